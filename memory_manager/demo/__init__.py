@@ -1,0 +1,1 @@
+"""The demo app, the gallery and the launcher behind `memory-manager demo` and `serve`."""

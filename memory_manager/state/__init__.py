@@ -1,0 +1,1 @@
+"""Bound components: the store, Reflex state and the controlled components, wired together."""

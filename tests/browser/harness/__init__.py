@@ -1,0 +1,19 @@
+"""What browser tests import. The fixtures are in tests/browser/conftest.py."""
+
+from tests.browser.harness.checks import assert_accessible, assert_no_sideways_scroll, tab_to
+from tests.browser.harness.servers import RunningApp
+from tests.browser.harness.tabs import Visit, sign_in
+from tests.browser.harness.wire import add_latency, forge, received, settle
+
+__all__ = [
+    "RunningApp",
+    "Visit",
+    "add_latency",
+    "assert_accessible",
+    "assert_no_sideways_scroll",
+    "forge",
+    "received",
+    "settle",
+    "sign_in",
+    "tab_to",
+]

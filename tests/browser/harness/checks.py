@@ -1,0 +1,58 @@
+"""Checks that any page should pass."""
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import Locator, Page
+
+WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+
+_FINISH_TRANSITIONS = """() => document.getAnimations()
+    .filter((animation) => animation instanceof CSSTransition)
+    .forEach((animation) => animation.finish())"""
+
+_TOO_WIDE = """() => [document.documentElement, ...document.querySelectorAll("body *")]
+    .filter((element) => element === document.documentElement
+        || ["auto", "scroll"].includes(getComputedStyle(element).overflowX))
+    .filter((element) => element.scrollWidth > element.clientWidth + 1)
+    .map((element) => `${element.tagName}.${element.className}: ${element.scrollWidth} > ${element.clientWidth}`)"""
+
+
+def assert_accessible(page: Page, selector: str | None = None, *, without: tuple[str, ...] = ()) -> None:
+    """axe finds no WCAG 2.2 AA violation in the page, or under `selector`. `without` names rules to skip."""
+    page.evaluate(_FINISH_TRANSITIONS)
+    options = {
+        "runOnly": {"type": "tag", "values": WCAG_22_AA},
+        "resultTypes": ["violations"],
+        "rules": {rule: {"enabled": False} for rule in without},
+    }
+    results = _run_axe(page, selector, options)
+    problems = [
+        f"{violation['id']}: {node['html'][:200]}\n{node['failureSummary']}"
+        for violation in results["violations"]
+        for node in violation["nodes"]
+    ]
+    assert not problems, "\n\n".join(problems)
+
+
+def _run_axe(page: Page, selector: str | None, options: dict) -> dict:
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)
+    return page.evaluate(
+        "([selector, options]) => axe.run(selector ?? document, options).then(({violations}) => ({violations}))",
+        [selector, options],
+    )
+
+
+def assert_no_sideways_scroll(page: Page) -> None:
+    """Neither the page nor any box in it scrolls sideways."""
+    too_wide = page.evaluate(_TOO_WIDE)
+    assert not too_wide, too_wide
+
+
+def tab_to(target: Locator, *, backwards: bool = False, limit: int = 80) -> None:
+    """Press Tab until `target` has the focus, as someone without a pointer would."""
+    target.wait_for(state="attached")
+    for _ in range(limit):
+        if target.evaluate("(element) => element === document.activeElement"):
+            return
+        target.page.keyboard.press("Shift+Tab" if backwards else "Tab")
+    raise AssertionError(f"{limit} presses of Tab did not reach {target}")
