@@ -1,0 +1,1 @@
+"""Embedders, in-process indexes, ranking and conflict detection. No SQL."""

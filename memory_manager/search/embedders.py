@@ -1,0 +1,179 @@
+"""Text to vectors: the default model, and a stand-in that needs none."""
+
+import os
+import threading
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol, runtime_checkable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memory_manager.search.words import fold, keywords
+
+MODEL_DIR_VARIABLE = "MEMORY_MANAGER_MODEL_DIR"
+
+_REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+_TOKENIZER = "tokenizer.json"
+_WEIGHTS = "onnx/model_quantized.onnx"
+_LONGEST_INPUT = 256
+_PLACES_PER_WORD = 8
+
+
+@runtime_checkable
+class Embedder(Protocol):
+    """Anything that turns texts into vectors. The store records `name`, so that two models never mix."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def dim(self) -> int: ...
+
+    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """One row of `dim` numbers for each text."""
+        ...
+
+
+class ModelUnavailable(RuntimeError):
+    """The model's files could not be found, fetched or read."""
+
+
+class _Model(NamedTuple):
+    tokenizer: Any
+    session: Any
+
+
+class MiniLMEmbedder:
+    """Quantized all-MiniLM-L6-v2 on the CPU: 23 MB, English, no key.
+
+    The files come from `folder`, else from the folder that `MEMORY_MANAGER_MODEL_DIR` names, else from the
+    Hugging Face cache, which is filled on first use. Nothing is loaded until the first text arrives.
+    """
+
+    name = "all-MiniLM-L6-v2-quantized"
+    dim = 384
+
+    def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
+        self._folder = folder
+
+    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        vectors = np.empty((len(texts), self.dim), np.float32)
+        if not len(texts):
+            return vectors
+        tokenizer, session = _shared_model(self._folder or os.environ.get(MODEL_DIR_VARIABLE) or None)
+        # One text a run: the model quantizes over a whole batch, so a text's vector would depend on the rest.
+        for row, text in enumerate(texts):
+            ids = tokenizer.encode(text, padding=None, truncation=None).ids
+            tokens = np.array([ids[:-1][: _LONGEST_INPUT - 1] + ids[-1:]], np.int64)
+            inputs = {
+                "input_ids": tokens,
+                "attention_mask": np.ones_like(tokens),
+                "token_type_ids": np.zeros_like(tokens),
+            }
+            vectors[row] = session.run(None, inputs)[0][0].mean(axis=0)
+        return _unit(vectors)
+
+
+class HashedEmbedder:
+    """Deterministic vectors from a text's keywords alone, for tests and benchmarks. It knows no synonyms."""
+
+    def __init__(self, dim: int = 384) -> None:
+        if dim < 1:
+            raise ValueError("An embedder needs at least one dimension.")
+        self.name = f"hashed-{dim}"
+        self.dim = dim
+
+    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        vectors = np.empty((len(texts), self.dim), np.float32)
+        for row, text in enumerate(texts):
+            words = keywords(text) or [fold(text)]
+            seeds = np.array([zlib.crc32(word.encode(errors="replace")) for word in words], np.uint64)
+            hashes = seeds[:, None] * _MULTIPLIERS
+            places = (hashes >> 40) % self.dim
+            # Uneven sizes, so that words do not cancel exactly and scores seldom tie.
+            sizes = ((hashes >> 24) & 0xFFFF) - 32767.5
+            vectors[row] = np.bincount(places.ravel().astype(np.intp), sizes.ravel(), self.dim)
+        return _unit(vectors)
+
+
+_MULTIPLIERS = np.array(
+    [pow(0x9E3779B97F4A7C15, power + 1, 2**64) for power in range(_PLACES_PER_WORD)], np.uint64
+)
+_models: dict[str | None, _Model] = {}
+_loading = threading.Lock()
+_inherited: list[_Model] = []
+
+
+def _unit(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
+    vectors /= np.maximum(np.sqrt(np.vecdot(vectors, vectors)), 1e-12)[:, None]
+    return vectors
+
+
+def _shared_model(folder: str | os.PathLike[str] | None) -> _Model:
+    key = None if folder is None else os.fspath(folder)
+    if key not in _models:
+        with _loading:
+            if key not in _models:
+                _models[key] = _load(*(_from_hub() if key is None else _from_folder(Path(key).expanduser())))
+    return _models[key]
+
+
+def _start_afresh() -> None:
+    """A forked worker loads its own model. The parent's is never freed, since its locks may be held."""
+    global _loading
+    _loading = threading.Lock()
+    _inherited.extend(_models.values())
+    _models.clear()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_start_afresh)
+
+
+def _from_folder(folder: Path) -> tuple[Path, Path]:
+    weights = next(
+        (path for path in (folder / _WEIGHTS, folder / Path(_WEIGHTS).name) if path.is_file()), None
+    )
+    if weights is None or not (folder / _TOKENIZER).is_file():
+        raise ModelUnavailable(f"{folder} must hold {_TOKENIZER} and {_WEIGHTS} from {_REPOSITORY}.")
+    return folder / _TOKENIZER, weights
+
+
+def _from_hub() -> tuple[Path, Path]:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    def fetch(name: str) -> Path:
+        cached = try_to_load_from_cache(_REPOSITORY, name)
+        if isinstance(cached, str):
+            return Path(cached)
+        try:
+            return Path(hf_hub_download(_REPOSITORY, name, token=False))
+        except Exception as error:
+            raise ModelUnavailable(
+                f"{name} of {_REPOSITORY} could not be downloaded ({type(error).__name__}). "
+                f"Check the network, or set {MODEL_DIR_VARIABLE} to a folder that holds the model."
+            ) from error
+
+    return fetch(_TOKENIZER), fetch(_WEIGHTS)
+
+
+def _load(tokenizer: Path, weights: Path) -> _Model:
+    # ONNX Runtime's official builds report to Microsoft unless this is set before they start.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    import onnxruntime
+    from tokenizers import Tokenizer
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    # Requests bring their own threads, and a pool that spins between them would take a core from the app.
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    try:
+        return _Model(
+            Tokenizer.from_file(str(tokenizer)).compile(),
+            onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"]),
+        )
+    except Exception as error:
+        raise ModelUnavailable(f"The model in {tokenizer.parent} could not be read: {error}") from error

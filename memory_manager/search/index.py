@@ -1,0 +1,187 @@
+"""One partition's memories in searchable form. A cache: SQL can always rebuild it."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memory_manager.search.postings import Postings
+from memory_manager.search.vectors import Vectors
+
+_VACANT = np.iinfo(np.int64).min
+_BYTES_PER_ROW = 110
+_BYTES_PER_FACET = 400
+_BYTES_WHEN_EMPTY = 4096
+
+
+class Entry(NamedTuple):
+    """What search needs of a memory. Times are microseconds, instants counted from the epoch."""
+
+    no: int
+    """The row number: unique across partitions, and larger for newer rows."""
+    text: str
+    extra: str
+    """Category and source label. A person's search matches them; recall does not."""
+    vector: bytes | None
+    """A unit float32 vector, or None until the text is embedded."""
+    facet: Hashable
+    """The attributes that filters look at. Many rows share one."""
+    until: int
+    """The row is invisible from this instant."""
+    half_life: float
+    """0 for a memory that never fades."""
+    touched: int
+
+
+class PartitionIndex:
+    """Rows live in numbered slots, with one array for each attribute. The caller does the locking."""
+
+    def __init__(self, dim: int) -> None:
+        self.texts = Postings()
+        self.extras = Postings()
+        self.vectors = Vectors(dim)
+        self.nos = np.zeros(0, np.int64)
+        self.embedded = np.zeros(0, np.bool_)
+        self.facet_ids = np.zeros(0, np.intp)
+        self.facets: dict[int, Hashable] = {}
+        self._until = np.zeros(0, np.int64)
+        self._half_life = np.zeros(0, np.float64)
+        self._touched = np.zeros(0, np.int64)
+        self._no_vector = bytes(4 * dim)
+        self._slot_of: dict[int, int] = {}
+        self._vacant: list[int] = []
+        self._id_of_facet: dict[Hashable, int] = {}
+        self._facet_rows: Counter[int] = Counter()
+        self._spare_facet_ids: list[int] = []
+
+    def __len__(self) -> int:
+        return len(self._slot_of)
+
+    @property
+    def size(self) -> int:
+        """The number of slots, vacant ones included. The arrays may be longer."""
+        return len(self._slot_of) + len(self._vacant)
+
+    @property
+    def nbytes(self) -> int:
+        parts = self.texts.nbytes + self.extras.nbytes + self.vectors.nbytes
+        rows = sum(column.nbytes for column in self._columns()) + self.size * _BYTES_PER_ROW
+        return _BYTES_WHEN_EMPTY + parts + rows + len(self.facets) * _BYTES_PER_FACET
+
+    def upsert(self, entries: Sequence[Entry]) -> None:
+        """Add rows, replacing any with the same number."""
+        if not {len(entry.vector) for entry in entries if entry.vector} <= {len(self._no_vector)}:
+            raise ValueError(f"This index takes vectors of {len(self._no_vector) // 4} float32 numbers.")
+        fresh: dict[int, Entry] = {}
+        for entry in entries:
+            if entry.no in self._slot_of:
+                self._release_facet(self._slot_of[entry.no])
+                self._overwrite(self._slot_of[entry.no], entry)
+            elif self._vacant:
+                self._slot_of[entry.no] = self._vacant.pop()
+                self._overwrite(self._slot_of[entry.no], entry)
+            else:
+                fresh[entry.no] = entry
+        if fresh:
+            self._append(list(fresh.values()))
+
+    def remove(self, nos: Iterable[int]) -> None:
+        """Drop rows, with their words and vectors. Unknown numbers are ignored."""
+        for no in nos:
+            slot = self._slot_of.pop(no, None)
+            if slot is None:
+                continue
+            self._release_facet(slot)
+            self._set_content(slot, "", "", None)
+            self._until[slot], self._half_life[slot], self.facet_ids[slot] = _VACANT, 0, 0
+            self._vacant.append(slot)
+
+    def unembedded(self, limit: int) -> list[int]:
+        """The numbers of rows that have no vector yet."""
+        waiting = ~self.embedded[: self.size] & (self._until[: self.size] != _VACANT)
+        nos: list[int] = self.nos[waiting.nonzero()[0][:limit]].tolist()
+        return nos
+
+    def visible(self, allows: Callable[[Hashable], bool], now: int) -> NDArray[np.bool_]:
+        """Which slots hold a row that has not expired and whose facet is allowed."""
+        visible = self._until[: self.size] > now
+        refused = [facet_id for facet_id, facet in self.facets.items() if not allows(facet)]
+        if refused:
+            allowed = np.ones(len(self.facets) + len(self._spare_facet_ids), np.bool_)
+            allowed[refused] = False
+            visible &= allowed.take(self.facet_ids[: self.size])
+        return visible
+
+    def slots_of(self, nos: Iterable[int]) -> list[int]:
+        return [self._slot_of[no] for no in nos if no in self._slot_of]
+
+    def strength(self, slots: NDArray[np.intp], now: int) -> NDArray[np.float64] | None:
+        """From 1 (fresh) down to 0 for each slot, or None when none of them fades."""
+        half_life = self._half_life[slots]
+        if not half_life.any():
+            return None
+        age = np.maximum(now - self._touched[slots], 0)
+        strength: NDArray[np.float64] = np.exp2(-age / np.where(half_life > 0, half_life, np.inf))
+        return strength
+
+    def _columns(self) -> tuple[NDArray[np.generic], ...]:
+        return self.nos, self.embedded, self.facet_ids, self._until, self._half_life, self._touched
+
+    def _append(self, entries: list[Entry]) -> None:
+        start, end = self.size, self.size + len(entries)
+        if end > len(self.nos):
+            for column in self._columns():
+                column.resize(end + start // 4, refcheck=False)
+        nos, texts, extras, vectors, facets, until, half_life, touched = zip(*entries, strict=True)
+        self.nos[start:end] = nos
+        self.embedded[start:end] = list(map(bool, vectors))
+        for facet, rows in Counter(facets).items():
+            self._claim_facet(facet, rows)
+        self.facet_ids[start:end] = list(map(self._id_of_facet.__getitem__, facets))
+        self._until[start:end] = until
+        self._half_life[start:end] = half_life
+        self._touched[start:end] = touched
+        self.texts.append(texts)
+        self.extras.append(extras)
+        joined = b"".join([vector or self._no_vector for vector in vectors])
+        self.vectors.append(np.frombuffer(joined, np.float32).reshape(len(entries), -1))
+        self._slot_of.update(zip(nos, range(start, end), strict=True))
+
+    def _overwrite(self, slot: int, entry: Entry) -> None:
+        self.nos[slot] = entry.no
+        self.facet_ids[slot] = self._claim_facet(entry.facet, 1)
+        self._until[slot] = entry.until
+        self._half_life[slot] = entry.half_life
+        self._touched[slot] = entry.touched
+        self._set_content(slot, entry.text, entry.extra, entry.vector)
+
+    def _set_content(self, slot: int, text: str, extra: str, vector: bytes | None) -> None:
+        self.texts.replace(slot, text)
+        self.extras.replace(slot, extra)
+        self.vectors.replace(slot, np.frombuffer(vector or self._no_vector, np.float32))
+        self.embedded[slot] = bool(vector)
+
+    def _claim_facet(self, facet: Hashable, rows: int) -> int:
+        facet_id = self._id_of_facet.get(facet)
+        if facet_id is None:
+            facet_id = self._spare_facet_ids.pop() if self._spare_facet_ids else len(self.facets)
+            self._id_of_facet[facet] = facet_id
+            self.facets[facet_id] = facet
+        self._facet_rows[facet_id] += rows
+        return facet_id
+
+    def _release_facet(self, slot: int) -> None:
+        facet_id = int(self.facet_ids[slot])
+        self._facet_rows[facet_id] -= 1
+        if not self._facet_rows[facet_id]:
+            del self._id_of_facet[self.facets.pop(facet_id)]
+            self._spare_facet_ids.append(facet_id)
+
+
+class View(NamedTuple):
+    """A partition as one reader sees it. `allows` is asked once for each distinct facet."""
+
+    index: PartitionIndex  # type: ignore[assignment]  # hides tuple.index, which nothing uses
+    allows: Callable[[Hashable], bool]

@@ -1,0 +1,192 @@
+"""Recall: meaning and keywords fused into one score, over the rows that a reader may see."""
+
+import math
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memory_manager.search.index import PartitionIndex, View
+from memory_manager.search.words import keywords
+
+MEANING_WEIGHT = 0.7
+CENTRING = 0.5
+"""How much of the reader's mean vector is taken from the query, so what every fact shares counts less."""
+FADED_WEIGHT = 0.7
+"""What is left of the score of a memory that has faded completely."""
+KEYWORD_FLOOR = 0.25
+
+_SHORTLIST = 48
+_SCORED_DIRECTLY = 256
+
+
+class _Rows(NamedTuple):
+    """The visible part of one partition."""
+
+    partition: PartitionIndex
+    visible: NDArray[np.bool_]
+    embedded: NDArray[np.bool_]
+    total: int
+
+
+@dataclass(frozen=True, slots=True)
+class _Query:
+    direction: NDArray[np.float32] | None
+    level: float
+    k: int
+    floor: float
+    fade_at: int | None
+
+
+def default_floor(memories: int) -> float:
+    """The score below which a hit is noise. The more memories, the higher the best chance resemblance."""
+    return min(0.17 + 0.025 * math.log(max(memories, 6)), 0.36)
+
+
+def rank(
+    views: Sequence[View],
+    query: str,
+    vector: NDArray[np.float32] | None,
+    *,
+    now: int,
+    k: int,
+    min_score: float | None,
+    exclude: Collection[int] = (),
+) -> list[tuple[int, float]]:
+    """The best `k` row numbers with their scores (0 to 1), best first, and newest first among equals.
+
+    Without a `vector`, keywords alone decide. Rows that a view hides have no effect on any score. Rows in
+    `exclude` are left out, and the others score as they would with them.
+    """
+    parts = _visible_rows(views, now)
+    if not parts or k <= 0:
+        return []
+    if min_score is None:
+        min_score = KEYWORD_FLOOR if vector is None else default_floor(sum(part.total for part in parts))
+    direction, level = _centred(parts, vector)
+    return _best(parts, query, _Query(direction, level, k, min_score, now), exclude)
+
+
+def neighbours(
+    views: Sequence[View], text: str, vector: NDArray[np.float32] | None, *, now: int, k: int
+) -> list[int]:
+    """The rows most like a new fact, faded or not: the ones that it might contradict."""
+    parts = _visible_rows(views, now)
+    if not parts or k <= 0:
+        return []
+    direction = None if vector is None else vector.astype(np.float32) * np.float32(MEANING_WEIGHT)
+    return [no for no, _ in _best(parts, text, _Query(direction, 0.0, k, 0.05, None), ())]
+
+
+def _visible_rows(views: Sequence[View], now: int) -> list[_Rows]:
+    parts = []
+    for index, allows in views:
+        if not len(index):
+            continue
+        visible = index.visible(allows, now)
+        if total := int(np.count_nonzero(visible)):
+            parts.append(_Rows(index, visible, visible & index.embedded[: index.size], total))
+    return parts
+
+
+def _centred(
+    parts: list[_Rows], vector: NDArray[np.float32] | None
+) -> tuple[NDArray[np.float32] | None, float]:
+    """The weighted direction to search in, and a constant that gives back what centring takes on average."""
+    embedded = 0 if vector is None else sum(int(np.count_nonzero(part.embedded)) for part in parts)
+    if vector is None or not embedded:
+        return None, 0.0
+    mean = sum(part.partition.vectors.sum(part.embedded) for part in parts) / embedded
+    direction = np.asarray(MEANING_WEIGHT * (vector - CENTRING * mean), np.float32)
+    return direction, MEANING_WEIGHT * CENTRING * float(np.dot(mean, mean))
+
+
+def _keyword_shares(parts: list[_Rows], text: str) -> list[NDArray[np.float32]]:
+    """For every slot, the share of the text's keywords that it holds, rare ones counting more."""
+    memories = sum(part.total for part in parts)
+    shares = [np.zeros(len(part.visible), np.float32) for part in parts]
+    whole = 0.0
+    for stem in keywords(text):
+        holders = []
+        for part in parts:
+            slots = part.partition.texts.with_stem(stem)
+            holders.append(slots if part.total == len(part.visible) else slots[part.visible[slots]])
+        found = sum(map(len, holders))
+        weight = math.log(1 + (memories - found + 0.5) / (found + 0.5))
+        whole += weight
+        for share, slots in zip(shares, holders, strict=True):
+            share[slots] += weight
+    if whole:
+        for share in shares:
+            share /= whole
+    return shares
+
+
+def _best(parts: list[_Rows], text: str, query: _Query, exclude: Collection[int]) -> list[tuple[int, float]]:
+    hits: list[tuple[float, int]] = []
+    for part, shares in zip(parts, _keyword_shares(parts, text), strict=True):
+        if exclude:
+            excluded = part.partition.slots_of(exclude)
+            part.visible[excluded] = part.embedded[excluded] = False
+        if query.direction is None:
+            hits += _by_keywords(part.partition, part.visible, shares, query)
+            continue
+        if np.count_nonzero(part.embedded) < part.total:
+            hits += _by_keywords(part.partition, part.visible & ~part.embedded, shares, query)
+        hits += _by_both(part, shares, query.direction, query)
+    return [(no, score) for score, no in sorted(hits, reverse=True)[: query.k]]
+
+
+def _by_keywords(
+    index: PartitionIndex, among: NDArray[np.bool_], shares: NDArray[np.float32], query: _Query
+) -> list[tuple[float, int]]:
+    slots = (among & (shares >= query.floor)).nonzero()[0]
+    return _top(index, slots, shares[slots], query)
+
+
+def _by_both(
+    part: _Rows, shares: NDArray[np.float32], direction: NDArray[np.float32], query: _Query
+) -> list[tuple[float, int]]:
+    """The top of the fused score, without computing it for every row.
+
+    FAISS gives the nearest rows, and so a ceiling on the meaning of all the others. Only rows whose keywords
+    could lift that ceiling past the k-th best score so far stay in the running, until none is left.
+    """
+    index, running = part.partition, part.embedded
+    hits: list[tuple[float, int]] = []
+    shortlist = max(_SHORTLIST, 2 * query.k)
+    direct = shortlist
+    while left := np.count_nonzero(running):
+        if left <= direct:
+            slots, ceiling = running.nonzero()[0], None
+        else:
+            slots, ceiling = index.vectors.nearest(direction, running, shortlist)
+        scores = index.vectors.dot(slots, direction) + (shares[slots] * (1 - MEANING_WEIGHT) + query.level)
+        hits = sorted(hits + _top(index, slots, scores, query), reverse=True)[: query.k]
+        if ceiling is None:
+            break
+        running[slots] = False
+        to_beat = hits[-1][0] if len(hits) == query.k else query.floor
+        if to_beat > 0 or len(hits) == query.k:
+            running &= shares > (to_beat - ceiling - query.level) / (1 - MEANING_WEIGHT)
+        shortlist *= 2
+        direct = max(_SCORED_DIRECTLY, shortlist)
+    return hits
+
+
+def _top(
+    index: PartitionIndex, slots: NDArray[np.intp], scores: NDArray[np.floating], query: _Query
+) -> list[tuple[float, int]]:
+    scores = np.minimum(np.maximum(scores, 0), 1)
+    strength = None if query.fade_at is None else index.strength(slots, query.fade_at)
+    if strength is not None:
+        scores = scores * (FADED_WEIGHT + (1 - FADED_WEIGHT) * strength)
+    if len(slots) > max(query.k, _SCORED_DIRECTLY):
+        contending = scores >= np.partition(scores, -query.k)[-query.k]
+        slots, scores = slots[contending], scores[contending]
+    nos = index.nos[slots]
+    order = np.lexsort((nos, scores))[-query.k :]
+    best = zip(scores[order].tolist(), nos[order].tolist(), strict=True)
+    return [(score, no) for score, no in best if score >= query.floor]

@@ -1,0 +1,106 @@
+"""Unit vectors by slot: scanned by FAISS at 8 bits, then scored at 16.
+
+Each component is a 16-bit fixed-point number, kept as two bytes in two tables. FAISS scans the high bytes, a
+quarter of the memory traffic of floats, and the low bytes make the shortlist's scores exact to about 1e-5.
+Components of a unit vector lie in [-1, 1] whatever the embedder, so nothing is trained.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+_SCALE = 127 * 256
+# The middle of high byte 128, which FAISS reads as 0: dropping the low byte then rounds to the nearest.
+_ZERO = 128 * 256 + 128
+_ROWS_AT_ONCE = 2048
+
+
+class Vectors:
+    def __init__(self, dim: int) -> None:
+        import faiss
+
+        self._faiss = faiss
+        self._dim = dim
+        self._index = faiss.IndexScalarQuantizer(
+            dim, faiss.ScalarQuantizer.QT_8bit_direct_signed, faiss.METRIC_INNER_PRODUCT
+        )
+        self._high: NDArray[np.uint8] = np.empty((0, dim), np.uint8)
+        self._low: NDArray[np.uint8] = np.empty((0, dim), np.uint8)
+        self._summed: NDArray[np.bool_] = np.zeros(0, np.bool_)
+        self._sum: NDArray[np.int64] = np.zeros(dim, np.int64)
+
+    @property
+    def nbytes(self) -> int:
+        return self._high.nbytes + self._low.nbytes + self._summed.nbytes + self._sum.nbytes
+
+    def append(self, vectors: NDArray[np.float32]) -> None:
+        high, low = _encode(vectors)
+        start, end = len(self._high), len(self._high) + len(vectors)
+        self._index.add_sa_codes(high)
+        # A view of FAISS's own table, which moves when it grows.
+        self._high = self._faiss.rev_swig_ptr(self._index.codes.data(), end * self._dim).reshape(end, -1)
+        if end > len(self._low):
+            room = end + start // 4
+            self._low.resize((room, self._dim), refcheck=False)
+            self._summed.resize(room, refcheck=False)
+        self._low[start:end] = low
+
+    def replace(self, slot: int, vector: NDArray[np.float32]) -> None:
+        if self._summed[slot]:
+            self._sum -= self._total(np.array([slot]))
+            self._summed[slot] = False
+        self._high[slot], self._low[slot] = _encode(vector)
+
+    def sum(self, among: NDArray[np.bool_]) -> NDArray[np.float32]:
+        """The sum of the chosen vectors, at the cost of those that differ from the last choice."""
+        summed = self._summed[: len(among)]
+        changed = (summed != among).nonzero()[0]
+        if len(changed):
+            joined = among[changed]
+            self._sum += self._total(changed[joined]) - self._total(changed[~joined])
+            summed[:] = among
+        return self._sum.astype(np.float32) / np.float32(_SCALE)
+
+    def dot(self, slots: NDArray[np.intp], query: NDArray[np.float32]) -> NDArray[np.float32]:
+        rows = self._high.take(slots, axis=0).astype(np.float32)
+        rows *= 256
+        rows += self._low.take(slots, axis=0)
+        rows -= _ZERO
+        # Unlike `@`, vecdot never wakes BLAS's thread pool, and a row's result does not depend on its place.
+        products: NDArray[np.float32] = np.vecdot(rows, query / np.float32(_SCALE))
+        return products
+
+    def nearest(
+        self, query: NDArray[np.float32], among: NDArray[np.bool_], count: int
+    ) -> tuple[NDArray[np.intp], float]:
+        """About the best `count` of more chosen slots than that, and the last one's product."""
+        faiss = self._faiss
+        stretch = 127 / max(float(np.abs(query).max()), 1e-9)
+        whole_numbers = np.rint(query * stretch)[None]
+        parameters = None
+        if not among.all():
+            bitmap = np.packbits(among, bitorder="little")
+            parameters = faiss.SearchParameters(sel=faiss.IDSelectorBitmap(bitmap))
+        # One query gains nothing from OpenMP, whose pool hangs in a forked worker. The setting is per thread.
+        threads = faiss.omp_get_max_threads()
+        faiss.omp_set_num_threads(1)
+        try:
+            products, slots = self._index.search(whole_numbers, count, params=parameters)
+        finally:
+            faiss.omp_set_num_threads(threads)
+        return slots[0], float(products[0, -1]) / (127 * stretch)
+
+    def _total(self, slots: NDArray[np.intp]) -> NDArray[np.int64]:
+        total = np.full(self._dim, -_ZERO * len(slots), np.int64)
+        for start in range(0, len(slots), _ROWS_AT_ONCE):
+            some = slots[start : start + _ROWS_AT_ONCE]
+            total += self._high.take(some, axis=0).sum(axis=0, dtype=np.int32) * 256
+            total += self._low.take(some, axis=0).sum(axis=0, dtype=np.int32)
+        return total
+
+
+def _encode(vectors: NDArray[np.float32]) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
+    scaled = vectors.clip(-1, 1)
+    scaled *= _SCALE
+    scaled += _ZERO + 0.5
+    codes = scaled.astype(np.uint16)
+    return (codes >> 8).astype(np.uint8), codes.astype(np.uint8)
