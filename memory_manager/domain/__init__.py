@@ -1,0 +1,1 @@
+"""Types, errors and rules. Nothing here does I/O."""

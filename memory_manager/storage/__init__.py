@@ -1,0 +1,1 @@
+"""Tables, migrations and the ledger. The only SQL in the project."""

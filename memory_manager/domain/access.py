@@ -1,0 +1,206 @@
+"""Who may read a memory, and who may do what to it. The store asks here and nowhere else."""
+
+from dataclasses import dataclass
+
+from memory_manager.domain.errors import InvalidInput, NotAllowed, NotFound
+from memory_manager.domain.record import (
+    Facet,
+    Record,
+    account_partition,
+    org_partition,
+    person_partition,
+    team_partition,
+    visible_until,
+)
+from memory_manager.domain.types import DEFAULT_CHANNEL, Audience, Reason, RequestKind, State, Verb
+
+_MODERATORS_RESTORE: tuple[Reason, ...] = ("owner_left", "moderated")
+_REFUSALS: dict[Verb, str] = {
+    "edit": "Only the owner can change a memory.",
+    "delete": "Only the owner can delete a memory.",
+    "erase": "Only the owner can erase a memory, and an agent cannot do it for them.",
+    "restore": "Only the owner restores a memory; after moderation or a leaver's window, only a moderator.",
+    "transfer": "Only the owner can transfer a shared fact, and an agent cannot do it for them.",
+    "set_audience": "Only a member who owns a workspace or channel fact can change its audience.",
+    "retract": "Only the owner can retract a fact at once.",
+    "request_retract": "Only another reader can ask to retract a shared fact, and not through an agent.",
+    "claim": "Only another reader can claim a shared fact, and not through an agent.",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Viewer:
+    """A person as the directory knows them now, and the agent and conversation they act through."""
+
+    user: str
+    workspace: str
+    member: bool = False
+    moderator: bool = False
+    teams: frozenset[str] = frozenset()
+    paused: bool = False
+    agent: str | None = None
+    conversation: str | None = None
+    channel: str = DEFAULT_CHANNEL
+
+
+def partitions(viewer: Viewer) -> list[str]:
+    """Every partition whose memories this person reads."""
+    keys = [person_partition(viewer.workspace, viewer.user), account_partition(viewer.user)]
+    if viewer.member:
+        keys.append(org_partition(viewer.workspace))
+        keys.extend(team_partition(viewer.workspace, team) for team in viewer.teams)
+    return keys
+
+
+def in_audience(viewer: Viewer, owner: str | None, audience: str, team: str | None) -> bool:
+    if audience == "me":
+        return owner == viewer.user
+    return viewer.member and (audience == "org" or team in viewer.teams)
+
+
+def standing(record: Record, now: int) -> tuple[State, Reason | None]:
+    """The state that a memory is really in, whether or not maintenance has written it down yet."""
+    until = visible_until(record.expires_at, record.retract_at)
+    if record.state == "live" and until <= now:
+        return "pruned", "owner_left" if until == record.retract_at else "expired"
+    return record.state, record.reason
+
+
+def is_live(record: Record, now: int) -> bool:
+    return standing(record, now)[0] == "live"
+
+
+def _agent_may_see(viewer: Viewer, agent: str | None) -> bool:
+    return agent is None or viewer.agent is None or agent == viewer.agent
+
+
+def is_reader(viewer: Viewer, record: Record) -> bool:
+    """Whether this person is in the memory's audience, whatever its state."""
+    return (
+        (record.scope == "account" or record.workspace == viewer.workspace)
+        and in_audience(viewer, record.owner, record.audience, record.team)
+        and _agent_may_see(viewer, record.agent)
+    )
+
+
+def can_read(viewer: Viewer, record: Record, now: int) -> bool:
+    return is_reader(viewer, record) and is_live(record, now)
+
+
+def moderates(viewer: Viewer, record: Record) -> bool:
+    """Moderation covers every shared fact of the workspace, and never a private one."""
+    return (
+        viewer.moderator
+        and viewer.agent is None
+        and record.audience != "me"
+        and record.workspace == viewer.workspace
+    )
+
+
+def can_trace(viewer: Viewer, record: Record, now: int) -> bool:
+    """Whether its history is open: to readers while it lives, then to the owner or a restoring moderator."""
+    state, reason = standing(record, now)
+    if is_reader(viewer, record) and (state == "live" or record.owner == viewer.user):
+        return True
+    return state != "live" and reason in _MODERATORS_RESTORE and moderates(viewer, record)
+
+
+def can_read_version(viewer: Viewer, record: Record, owner: str | None, audience: str, team: str | None) -> bool:
+    """A version keeps the audience it was written for, so widening shows nothing that came before."""
+    if owner == viewer.user or in_audience(viewer, owner, audience, team):
+        return True
+    return moderates(viewer, record) and (audience, team) == (record.audience, record.team)
+
+
+def applies_here(viewer: Viewer, facet: Facet) -> bool:
+    """Whether a readable memory reaches this handle's conversation, channel and agent."""
+    return (
+        _agent_may_see(viewer, facet.agent)
+        and (facet.scope != "conversation" or facet.conversation == viewer.conversation)
+        and (facet.scope != "channel" or facet.channel == viewer.channel)
+    )
+
+
+def can_meet(record: Record, facet: Facet) -> bool:
+    """Whether two facts can ever be recalled for the same answer, and so can disagree."""
+    return (
+        facet.kind == "fact"
+        and (None in (record.agent, facet.agent) or record.agent == facet.agent)
+        and (not record.scope == facet.scope == "conversation" or record.conversation == facet.conversation)
+        and (not record.scope == facet.scope == "channel" or record.channel == facet.channel)
+    )
+
+
+def can_be_shared(record: Record) -> bool:
+    return record.scope in ("workspace", "channel") and record.lifetime != "conversation"
+
+
+def verbs(viewer: Viewer, record: Record, now: int) -> tuple[Verb, ...]:
+    """Everything this person may do to this memory now."""
+    state, reason = standing(record, now)
+    reader = is_reader(viewer, record)
+    owner = reader and record.owner == viewer.user
+    person = viewer.agent is None
+    shared = record.audience != "me"
+    allowed: dict[Verb, bool]
+    if state == "live":
+        allowed = {
+            "edit": owner,
+            "delete": owner,
+            "erase": owner and person,
+            "transfer": owner and person and shared,
+            "set_audience": owner and viewer.member and can_be_shared(record) and (person or shared),
+            "retract": owner,
+            "request_retract": reader and person and not owner,
+            "claim": reader and person and not owner,
+        }
+    else:
+        restorer = moderates(viewer, record) if reason in _MODERATORS_RESTORE else owner and person
+        allowed = {"restore": restorer and state != "erased", "erase": owner and person}
+    return tuple(verb for verb, may in allowed.items() if may)
+
+
+def not_found() -> NotFound:
+    return NotFound("There is no such memory.")
+
+
+def require(viewer: Viewer, record: Record, verb: Verb, now: int) -> None:
+    if verb in verbs(viewer, record, now):
+        return
+    visible = can_trace if verb in ("restore", "erase") else can_read
+    if record.state == "erased" and verb == "restore" or not visible(viewer, record, now):  # noqa: RUF021
+        raise not_found()
+    raise NotAllowed(_REFUSALS[verb])
+
+
+def require_person(viewer: Viewer, what: str) -> None:
+    if viewer.agent is not None:
+        raise NotAllowed(f"An agent cannot {what}; only the person can.")
+
+
+def choose_team(viewer: Viewer, audience: Audience, team: str | None) -> str | None:
+    """Check that this person may share with an audience, and name the team if it is one."""
+    if audience != "team" and team is not None:
+        raise InvalidInput('team goes with audience="team" only.')
+    if audience != "me" and not viewer.member:
+        raise NotAllowed("Only a member of the workspace can share.")
+    if audience != "team":
+        return None
+    if team is None and len(viewer.teams) > 1:
+        raise InvalidInput("This person is in several teams: say which with team=.")
+    chosen = team if team is not None else next(iter(viewer.teams), None)
+    if chosen not in viewer.teams:
+        raise NotAllowed("A person can share only with a team of their own.")
+    return chosen
+
+
+def widens(record: Record, audience: Audience, team: str | None) -> bool:
+    """Whether someone who cannot read it now might afterwards. Another team counts."""
+    return audience != "me" and record.audience != "org" and (audience, team) != (record.audience, record.team)
+
+
+def can_decide(viewer: Viewer, record: Record, kind: RequestKind) -> bool:
+    owner = viewer.agent is None and record.owner == viewer.user and is_reader(viewer, record)
+    if kind == "widen":
+        return owner
+    return moderates(viewer, record) or (owner and kind != "adopt")

@@ -1,0 +1,25 @@
+"""Time inside the store is whole microseconds since the epoch: the same on every database, and quick."""
+
+from datetime import UTC, datetime, timedelta
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MICROSECOND = timedelta(microseconds=1)
+
+DAY = 86_400_000_000
+NEVER = 2**62
+
+
+def to_moment(when: datetime) -> int:
+    return (when - _EPOCH) // _MICROSECOND
+
+
+def to_span(length: timedelta) -> int:
+    return length // _MICROSECOND
+
+
+def to_datetime(moment: int) -> datetime:
+    return _EPOCH + _MICROSECOND * moment
+
+
+def to_optional_datetime(moment: int | None) -> datetime | None:
+    return None if moment is None else to_datetime(moment)

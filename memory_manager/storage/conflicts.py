@@ -1,0 +1,82 @@
+"""Pairs of memories that disagree, and the versions that wait to be compared."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, delete, exists, or_, select, update
+
+from memory_manager.domain.record import Record
+from memory_manager.storage import ledger
+from memory_manager.storage.tables import CONFLICT, KEPT_PAIR, MEMORY, UNCHECKED
+from memory_manager.storage.transaction import Transaction
+
+
+class Pair(NamedTuple):
+    first_no: int
+    second_no: int
+    reason: str
+
+
+_FIRST, _SECOND = MEMORY.alias("older"), MEMORY.alias("newer")
+_OPEN = (
+    select(CONFLICT.c.first_no, CONFLICT.c.second_no, CONFLICT.c.reason)
+    .where(
+        ~CONFLICT.c.edited,
+        exists().where(_FIRST.c.no == CONFLICT.c.first_no, _FIRST.c.state == "live"),
+        exists().where(_SECOND.c.no == CONFLICT.c.second_no, _SECOND.c.state == "live"),
+        ~exists().where(
+            KEPT_PAIR.c.first_no == CONFLICT.c.first_no,
+            KEPT_PAIR.c.second_no == CONFLICT.c.second_no,
+            KEPT_PAIR.c.person == bindparam("person"),
+        ),
+    )
+    .order_by(CONFLICT.c.second_no.desc(), CONFLICT.c.first_no.desc())
+)
+_IN_PARTITIONS = _OPEN.where(CONFLICT.c.partition.in_(bindparam("keys", expanding=True)))
+_NUMBERS = bindparam("nos", expanding=True, type_=MEMORY.c.no.type)
+_INVOLVING = _OPEN.where(or_(CONFLICT.c.first_no.in_(_NUMBERS), CONFLICT.c.second_no.in_(_NUMBERS)))
+
+
+def open_in(tx: Transaction, user: str, partitions: Sequence[str]) -> list[Pair]:
+    """Newest first. The second of a pair may be one that this person cannot read."""
+    return [Pair._make(row) for row in tx.rows(_IN_PARTITIONS, person=user, keys=partitions)]
+
+
+def open_involving(tx: Transaction, user: str, nos: Sequence[int]) -> list[Pair]:
+    return [Pair._make(row) for row in tx.rows(_INVOLVING, person=user, nos=nos)]
+
+
+def add(tx: Transaction, first: Record, second: Record, reason: str) -> bool:
+    """False if the pair was known."""
+    pair = {"first_no": first.no, "second_no": second.no}
+    if tx.rows(select(CONFLICT.c.reason).filter_by(**pair)):
+        return False
+    tx.insert_missing(CONFLICT, [{**pair, "partition": first.partition, "reason": reason, "edited": False}])
+    ledger.revise(tx, first)
+    ledger.revise(tx, second)
+    return True
+
+
+def settle_by_edit(tx: Transaction, no: int) -> None:
+    """Close this memory's pairs. They stay closed until one side is edited again."""
+    involved = or_(CONFLICT.c.first_no == no, CONFLICT.c.second_no == no)
+    tx.execute(delete(CONFLICT).where(involved, CONFLICT.c.edited))
+    tx.execute(update(CONFLICT).where(involved).values(edited=True))
+
+
+def keep_both(tx: Transaction, user: str, pair: Pair) -> None:
+    tx.insert_missing(KEPT_PAIR, [{"first_no": pair.first_no, "second_no": pair.second_no, "person": user}])
+
+
+def unchecked(tx: Transaction) -> list[int]:
+    return [no for (no,) in tx.rows(select(UNCHECKED.c.memory_no).order_by(UNCHECKED.c.memory_no))]
+
+
+_CHECKED = delete(UNCHECKED).where(
+    UNCHECKED.c.memory_no == bindparam("which"), UNCHECKED.c.version <= bindparam("seen")
+)
+
+
+def mark_checked(tx: Transaction, records: Sequence[Record]) -> None:
+    if records:
+        tx.execute(_CHECKED, [{"which": record.no, "seen": record.version} for record in records])

@@ -1,0 +1,118 @@
+"""Members, teams, and each person's own settings."""
+
+from collections import defaultdict
+from collections.abc import Collection
+
+from sqlalchemy import Select, Table, and_, bindparam, case, delete, func, literal, or_, select, union_all
+
+from memory_manager.domain.access import Viewer
+from memory_manager.domain.types import DEFAULT_CHANNEL, Member
+from memory_manager.storage.agent_tables import CONVERSATION
+from memory_manager.storage.tables import CHUNK, MEMBER, MEMORY, PAUSED, TEAM_MEMBER, USAGE
+from memory_manager.storage.transaction import Transaction
+
+
+def _about(table: Table, what: str, value: object) -> Select[str, str]:
+    return select(literal(what), value).where(  # type: ignore[call-overload,no-any-return]
+        table.c.workspace == bindparam("workspace"), table.c.person == bindparam("person")
+    )
+
+
+# One statement, because every operation starts with it.
+_VIEWER = union_all(
+    _about(MEMBER, "role", case((MEMBER.c.moderator, "moderator"), else_="member")),
+    _about(TEAM_MEMBER, "team", TEAM_MEMBER.c.team),
+    _about(PAUSED, "paused", PAUSED.c.person),
+    _about(CONVERSATION, "channel", CONVERSATION.c.channel).where(CONVERSATION.c.id == bindparam("conversation")),
+)
+
+
+def viewer(
+    tx: Transaction, user: str, workspace: str, agent: str | None = None, conversation: str | None = None
+) -> Viewer:
+    rows = tx.rows(_VIEWER, person=user, workspace=workspace, conversation=conversation)
+    known = {what: value for what, value in rows}
+    return Viewer(
+        user=user,
+        workspace=workspace,
+        member="role" in known,
+        moderator=known.get("role") == "moderator",
+        teams=frozenset(value for what, value in rows if what == "team"),
+        paused="paused" in known,
+        agent=agent,
+        conversation=conversation,
+        channel=known.get("channel", DEFAULT_CHANNEL),
+    )
+
+
+def members(tx: Transaction, workspace: str) -> list[Member]:
+    teams = defaultdict(list)
+    for row in tx.rows(select(TEAM_MEMBER).where(TEAM_MEMBER.c.workspace == workspace)):
+        teams[row.person].append(row.team)
+    found = [
+        Member(user=row.person, name=row.name, teams=tuple(sorted(teams[row.person])), moderator=row.moderator)
+        for row in tx.rows(select(MEMBER).where(MEMBER.c.workspace == workspace))
+    ]
+    return sorted(found, key=lambda member: (member.name.casefold(), member.user))
+
+
+def names(tx: Transaction, workspace: str, users: Collection[str]) -> dict[str, str]:
+    wanted = select(MEMBER.c.person, MEMBER.c.name).where(
+        MEMBER.c.workspace == workspace, MEMBER.c.person.in_(users)
+    )
+    return {user: name for user, name in tx.rows(wanted)}
+
+
+def reader_counts(tx: Transaction, workspace: str) -> dict[str | None, int]:
+    """By team; the whole workspace is under None."""
+    teams = select(TEAM_MEMBER.c.team, func.count()).where(TEAM_MEMBER.c.workspace == workspace)
+    counts: dict[str | None, int] = {team: size for team, size in tx.rows(teams.group_by(TEAM_MEMBER.c.team))}
+    counts[None] = tx.execute(select(func.count()).where(MEMBER.c.workspace == workspace)).scalar_one()
+    return counts
+
+
+def put_member(tx: Transaction, workspace: str, member: Member) -> None:
+    remove_member(tx, workspace, member.user)
+    who = {"workspace": workspace, "person": member.user}
+    tx.insert(MEMBER, [{**who, "name": member.name, "moderator": member.moderator}])
+    tx.insert(TEAM_MEMBER, [{**who, "team": team} for team in member.teams])
+
+
+def remove_member(tx: Transaction, workspace: str, user: str) -> None:
+    for table in (MEMBER, TEAM_MEMBER):
+        tx.execute(delete(table).where(table.c.workspace == workspace, table.c.person == user))
+
+
+def set_paused(tx: Transaction, workspace: str, user: str, paused: bool) -> None:
+    if paused:
+        tx.insert_missing(PAUSED, [{"workspace": workspace, "person": user}])
+    else:
+        tx.execute(delete(PAUSED).where(PAUSED.c.workspace == workspace, PAUSED.c.person == user))
+
+
+def archived_conversations(tx: Transaction, workspace: str, user: str) -> set[str]:
+    archived = select(CONVERSATION.c.id).where(
+        CONVERSATION.c.workspace == workspace, CONVERSATION.c.person == user, CONVERSATION.c.status == "archived"
+    )
+    return {conversation for (conversation,) in tx.rows(archived)}
+
+
+def presence(tx: Transaction, now: int, user: str | None = None) -> dict[str, dict[str, int]]:
+    """For each person, or for one: every workspace that holds something of theirs, and their live memories."""
+    found: dict[str, dict[str, int]] = defaultdict(dict)
+    for table in (MEMBER, PAUSED, CONVERSATION, USAGE, CHUNK):
+        seen = select(table.c.person, table.c.workspace).distinct()
+        for person, workspace in tx.rows(seen if user is None else seen.where(table.c.person == user)):
+            found[person][workspace] = 0
+    live = and_(
+        MEMORY.c.state == "live",
+        *(or_(end.is_(None), end > now) for end in (MEMORY.c.expires_at, MEMORY.c.retract_at)),
+    )
+    owned = (
+        select(MEMORY.c.owner, MEMORY.c.workspace, func.sum(case((live, 1), else_=0)))
+        .where(MEMORY.c.owner != "" if user is None else MEMORY.c.owner == user)
+        .group_by(MEMORY.c.owner, MEMORY.c.workspace)
+    )
+    for person, workspace, count in tx.rows(owned):
+        found[person][workspace] = count
+    return found

@@ -1,0 +1,79 @@
+"""From a path or URL to a configured SQLAlchemy engine."""
+
+import os
+import sqlite3
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Engine, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError
+
+from memory_manager.domain.errors import InvalidInput, StoreUnavailable
+
+# Transactions are begun by hand, since neither driver would emit the BEGIN that a writer needs.
+# Bound values are memories, so they stay out of error messages.
+_OPTIONS: dict[str, Any] = {"isolation_level": "AUTOCOMMIT", "hide_parameters": True}
+
+
+def locate(location: object) -> Path | URL:
+    """A file for SQLite, a URL for PostgreSQL."""
+    if isinstance(location, str) and "://" in location:
+        try:
+            location = make_url(location)
+        except (ArgumentError, ValueError):
+            raise InvalidInput("The database URL cannot be parsed.") from None
+    if isinstance(location, URL):
+        if location.get_backend_name() in ("postgres", "postgresql"):
+            return location.set(drivername="postgresql+psycopg")
+        if location.get_backend_name() != "sqlite":
+            raise InvalidInput(f"The store runs on SQLite and PostgreSQL, not {location.get_backend_name()}.")
+        location = location.database or ""
+    if not isinstance(location, str | os.PathLike):
+        raise InvalidInput(f"The database must be a path or a URL, not {type(location).__name__}.")
+    name = os.fspath(location)
+    if name in ("", ":memory:") or "\0" in name:
+        raise InvalidInput("The store needs a file. For a throwaway store, use one in a temporary folder.")
+    return Path(name).expanduser().resolve()
+
+
+def sqlite_engine(path: Path, timeout: float) -> Engine:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if not path.exists():
+            # SQLite gives the -wal and -shm files the same permissions.
+            path.touch(mode=0o600)
+    except OSError as error:
+        raise StoreUnavailable(f"{path} cannot be created: {error.strerror}.") from None
+    engine = create_engine(
+        URL.create("sqlite", database=str(path)),
+        connect_args={"timeout": timeout, "check_same_thread": False},
+        max_overflow=-1,
+        **_OPTIONS,
+    )
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, _: object) -> None:
+        for pragma in ("foreign_keys=ON", "secure_delete=ON", "synchronous=FULL", "journal_size_limit=8388608"):
+            connection.execute(f"PRAGMA {pragma}")
+
+    return engine
+
+
+def postgresql_engine(url: URL, timeout: float) -> Engine:
+    try:
+        engine = create_engine(
+            url,
+            connect_args={} if "connect_timeout" in url.query else {"connect_timeout": max(2, round(timeout))},
+            pool_pre_ping=True,
+            pool_timeout=timeout,
+            **_OPTIONS,
+        )
+    except ImportError:
+        raise StoreUnavailable("PostgreSQL needs the `postgres` extra of reflex-memory-manager.") from None
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: Any, _: object) -> None:
+        connection.execute(f"SET lock_timeout = {max(1, round(timeout * 1000))}")
+        connection.commit()
+
+    return engine

@@ -1,0 +1,56 @@
+"""Removing every row that holds a memory's content or a person's name."""
+
+import secrets
+from collections.abc import Sequence
+
+from sqlalchemy import delete, or_, update
+
+from memory_manager.domain.record import Record, account_partition, org_partition, person_partition
+from memory_manager.storage import agent_erasure, ledger, meta, partitions, records
+from memory_manager.storage import tables as t
+from memory_manager.storage.transaction import Transaction, batches
+
+
+def erase_records(tx: Transaction, actor: ledger.Actor, doomed: Sequence[Record]) -> None:
+    """Leaves a bare current-state row and the ledger, which holds no text."""
+    for record in doomed:
+        agent_erasure.purge_origins(tx, record)
+    drop_content(tx, actor, doomed)
+    partitions.start_again(tx, sorted({record.partition for record in doomed}))
+    meta.put(tx, "scrub_pending", secrets.token_hex(8))
+
+
+def drop_content(tx: Transaction, actor: ledger.Actor, doomed: Sequence[Record]) -> None:
+    for some in batches(doomed):
+        nos = [record.no for record in some]
+        for table in (t.VERSION, t.VECTOR, t.USAGE, t.UNCHECKED):
+            tx.execute(delete(table).where(table.c.memory_no.in_(nos)))
+        for table in (t.CONFLICT, t.KEPT_PAIR):
+            tx.execute(delete(table).where(or_(table.c.first_no.in_(nos), table.c.second_no.in_(nos))))
+    blank = dict.fromkeys(("reason", "key", "batch", "conversation", "channel"))
+    ledger.remove_all(tx, actor, "erased", doomed, state="erased", category="", uses=0, **blank)
+
+
+def erase_person(tx: Transaction, now: int, user: str, workspaces: Sequence[str]) -> list[Record]:
+    """Erase what they own, and take their name off everything else. Returns what was erased."""
+    doomed = [record for record in records.owned_anywhere(tx, user) if record.state != "erased"]
+    agent_erasure.purge_person(tx, user)
+    erase_records(tx, ledger.Actor(now), doomed)
+
+    # Facts that they handed on live on, without the versions that were private to them.
+    theirs = t.VERSION.c.owner == user
+    tx.execute(delete(t.VERSION).where(theirs, t.VERSION.c.audience == "me"))
+    tx.execute(update(t.VERSION).where(theirs).values(owner=None, fingerprint=None))
+    tx.execute(update(t.MEMORY).where(t.MEMORY.c.owner == user).values(owner="", partition=""))
+    tx.execute(update(t.LEDGER).where(t.LEDGER.c.owner == user).values(owner=None))
+    tx.execute(update(t.LEDGER).where(t.LEDGER.c.actor == user).values(actor=None))
+    tx.execute(delete(t.REQUEST).where(t.REQUEST.c.requester == user))
+    for table in (t.USAGE, t.CHUNK, t.EXCLUSION, t.KEPT_PAIR, t.PAUSED, t.MEMBER, t.TEAM_MEMBER):
+        tx.execute(delete(table).where(table.c.person == user))
+
+    own = [account_partition(user), *(person_partition(workspace, user) for workspace in workspaces)]
+    tx.execute(delete(t.DEPARTURE).where(t.DEPARTURE.c.partition.in_(own)))
+    tx.execute(delete(t.PARTITION).where(t.PARTITION.c.key.in_(own)))
+    for workspace in workspaces:
+        partitions.bump(tx, org_partition(workspace))
+    return doomed

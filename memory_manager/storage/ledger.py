@@ -1,0 +1,154 @@
+"""Every change to a memory: the current-state row, its version and its ledger entry, written together."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import and_, bindparam, delete, insert, select, update
+
+from memory_manager.domain.record import Record, fingerprint, org_partition, partition_of
+from memory_manager.domain.types import Action
+from memory_manager.storage import partitions
+from memory_manager.storage.records import VERSION_FIELDS
+from memory_manager.storage.tables import (
+    CONFLICT,
+    DEPARTURE,
+    LEDGER,
+    MEMORY,
+    REQUEST,
+    UNCHECKED,
+    VERSION,
+)
+from memory_manager.storage.transaction import Transaction, batches
+
+_MEMORY_FIELDS = [name for name in Record._fields if name not in (*VERSION_FIELDS, "no")]
+_NEEDS_A_VERSION = {*VERSION_FIELDS, "owner", "audience", "team"}
+_INSERT_MEMORY = insert(MEMORY).returning(MEMORY.c.id, MEMORY.c.no)
+_UPDATE_MEMORY = update(MEMORY).where(MEMORY.c.no == bindparam("which"))
+
+
+class Actor(NamedTuple):
+    """Who is making a change, and when. No user means the store itself."""
+
+    at: int
+    user: str | None = None
+    agent: str | None = None
+
+
+def revise(tx: Transaction, record: Record) -> int:
+    """Mark a memory's partition as changed.
+
+    Open panels watch the org partition for every shared fact, which saves them looking up their teams.
+    """
+    if record.audience == "team":
+        partitions.bump(tx, org_partition(record.workspace))
+    return partitions.bump(tx, record.partition)
+
+
+def _version_row(record: Record) -> dict[str, Any]:
+    return {
+        "memory_no": record.no,
+        "number": record.version,
+        "fingerprint": fingerprint(record.owner, record.text),
+        **{name: getattr(record, name) for name in _NEEDS_A_VERSION},
+    }
+
+
+def _entry(record: Record, action: Action, actor: Actor) -> dict[str, Any]:
+    return {
+        "memory_no": record.no,
+        "action": action,
+        "reason": record.reason,
+        "actor": actor.user,
+        "agent": actor.agent,
+        "at": actor.at,
+        "version": record.version,
+        "owner": record.owner,
+        "audience": record.audience,
+        "team": record.team,
+        "lifetime": record.lifetime,
+        "expires_at": record.expires_at,
+    }
+
+
+def _await_check(tx: Transaction, records: Sequence[Record]) -> None:
+    tx.replace(UNCHECKED, [{"memory_no": r.no, "version": r.version} for r in records if r.kind == "fact"])
+
+
+def add(tx: Transaction, actor: Actor, action: Action, records: Sequence[Record]) -> list[Record]:
+    """Store new memories, and return them with their row numbers."""
+    added: list[Record] = []
+    for some in batches(records):
+        rows = [
+            {"revision": revise(tx, record), **{name: getattr(record, name) for name in _MEMORY_FIELDS}}
+            for record in some
+        ]
+        numbers = {row.id: row.no for row in tx.execute(_INSERT_MEMORY, rows)}
+        numbered = [record._replace(no=numbers[record.id]) for record in some]
+        tx.insert(VERSION, [_version_row(record) for record in numbered])
+        tx.insert(LEDGER, [_entry(record, action, actor) for record in numbered])
+        _await_check(tx, numbered)
+        added += numbered
+    return added
+
+
+def change(tx: Transaction, actor: Actor, action: Action, record: Record, **changes: Any) -> Record:
+    """Apply one event. A new text, source, owner or audience makes a new version."""
+    changes["changed_at"] = actor.at
+    if _NEEDS_A_VERSION & changes.keys():
+        changes["version"] = record.version + 1
+    after = record._replace(**changes)
+    if after.text != record.text:
+        changes["text_version"] = after.version
+    changes["partition"] = partition_of(after.workspace, after.owner, after.audience, after.team, after.scope)
+    after = record._replace(**changes)
+
+    if after.partition != record.partition:
+        left = {"partition": record.partition, "revision": revise(tx, record), "memory_no": record.no}
+        tx.insert_missing(DEPARTURE, [left])
+        tx.execute(update(CONFLICT).where(CONFLICT.c.first_no == record.no).values(partition=after.partition))
+    columns = {name: value for name, value in changes.items() if name not in VERSION_FIELDS}
+    tx.execute(_UPDATE_MEMORY, {"which": record.no, "revision": revise(tx, after), **columns})
+    if after.version != record.version:
+        tx.insert(VERSION, [_version_row(after)])
+    if after.state != "live":
+        tx.execute(delete(REQUEST).where(REQUEST.c.memory_no == record.no))
+    elif after.version != record.version or action == "restored":
+        _await_check(tx, [after])
+    tx.insert(LEDGER, [_entry(after, action, actor)])
+    return after
+
+
+def remove_all(tx: Transaction, actor: Actor, action: Action, records: Sequence[Record], **changes: Any) -> None:
+    """The same event for many memories, where it ends their life and needs no new version."""
+    changes["changed_at"] = actor.at
+    for some in batches(records):
+        tx.execute(_UPDATE_MEMORY, [{"which": r.no, "revision": revise(tx, r), **changes} for r in some])
+        tx.execute(delete(REQUEST).where(REQUEST.c.memory_no.in_([record.no for record in some])))
+        tx.insert(LEDGER, [_entry(record._replace(**changes), action, actor) for record in some])
+
+
+def touch(tx: Transaction, record: Record, now: int) -> Record:
+    """Restart a memory's fading. Like a use, this is no ledger event."""
+    tx.execute(_UPDATE_MEMORY, {"which": record.no, "revision": revise(tx, record), "touched_at": now})
+    return record._replace(touched_at=now)
+
+
+_ENTRIES = (
+    select(LEDGER, *(VERSION.c[name] for name in VERSION_FIELDS))
+    .select_from(
+        LEDGER.outerjoin(
+            VERSION, and_(VERSION.c.memory_no == LEDGER.c.memory_no, VERSION.c.number == LEDGER.c.version)
+        )
+    )
+    .where(LEDGER.c.memory_no.in_(bindparam("nos", expanding=True)))
+    .order_by(LEDGER.c.no)
+)
+
+
+def entries(tx: Transaction, nos: Sequence[int]) -> dict[int, list[Any]]:
+    """Each memory's ledger rows, oldest first, with the text of the version that each left current."""
+    found: dict[int, list[Any]] = {no: [] for no in nos}
+    for some in batches(nos):
+        for row in tx.rows(_ENTRIES, nos=some):
+            found[row.memory_no].append(row)
+    return found

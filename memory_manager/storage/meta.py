@@ -1,0 +1,27 @@
+"""Settings that belong to the whole store."""
+
+from typing import Literal
+
+from sqlalchemy import delete, select
+
+from memory_manager.storage.tables import META
+from memory_manager.storage.transaction import Transaction
+
+Setting = Literal["embedder", "scrub_pending"]
+
+
+def get(tx: Transaction, key: Setting) -> str | None:
+    return tx.execute(select(META.c.value).where(META.c.key == key)).scalar()
+
+
+def put(tx: Transaction, key: Setting, value: str) -> None:
+    tx.replace(META, [{"key": key, "value": value}])
+
+
+def put_if_missing(tx: Transaction, key: Setting, value: str) -> None:
+    tx.insert_missing(META, [{"key": key, "value": value}])
+
+
+def clear(tx: Transaction, key: Setting, value: str) -> None:
+    """Only if it still has this value."""
+    tx.execute(delete(META).where(META.c.key == key, META.c.value == value))

@@ -1,0 +1,106 @@
+"""Revisions, and the changes that a cache needs to catch up with them."""
+
+import secrets
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+from sqlalchemy import Executable, and_, bindparam, select, tuple_, update
+
+from memory_manager.domain.moments import NEVER
+from memory_manager.domain.record import Facet
+from memory_manager.storage.records import CURRENT_VERSION
+from memory_manager.storage.tables import DEPARTURE, MEMORY, PARTITION, VECTOR, VERSION
+from memory_manager.storage.transaction import Transaction, batches, dialect_insert
+
+_CHUNK = 2_000
+
+
+class Mark(NamedTuple):
+    epoch: str
+    revision: int
+
+
+@cache
+def _bump(dialect: str) -> Executable:
+    statement = dialect_insert(dialect, PARTITION)
+    return statement.on_conflict_do_update(
+        index_elements=[PARTITION.c.key], set_={"revision": PARTITION.c.revision + 1}
+    ).returning(PARTITION.c.revision)
+
+
+def bump(tx: Transaction, key: str) -> int:
+    """This transaction's revision of a partition.
+
+    The row stays locked until the commit, so revisions are in commit order, which row numbers are not.
+    """
+    if key not in tx.revisions:
+        first = {"key": key, "epoch": secrets.token_hex(8), "revision": 1}
+        tx.revisions[key] = tx.execute(_bump(tx.dialect), first).scalar_one()
+    return tx.revisions[key]
+
+
+def start_again(tx: Transaction, keys: Sequence[str] | None = None) -> None:
+    """Make every cache of these partitions, or of all, drop what it holds."""
+    statement = update(PARTITION).values(epoch=secrets.token_hex(8))
+    tx.execute(statement if keys is None else statement.where(PARTITION.c.key.in_(keys)))
+
+
+_MARKS = select(PARTITION).where(PARTITION.c.key.in_(bindparam("keys", expanding=True)))
+
+
+def marks(tx: Transaction, keys: Sequence[str]) -> dict[str, Mark]:
+    """Partitions that were never written to are left out."""
+    return {
+        key: Mark(epoch, revision) for some in batches(keys) for key, epoch, revision in tx.rows(_MARKS, keys=some)
+    }
+
+
+_DEPARTURES = select(DEPARTURE.c.memory_no).where(
+    DEPARTURE.c.partition == bindparam("partition"), DEPARTURE.c.revision > bindparam("revision")
+)
+
+
+def departures(tx: Transaction, key: str, after: int) -> list[int]:
+    return [no for (no,) in tx.rows(_DEPARTURES, partition=key, revision=after)]
+
+
+_CHANGES = (
+    select(
+        MEMORY.c.revision,
+        MEMORY.c.no,
+        MEMORY.c.state,
+        VERSION.c.text,
+        VERSION.c.source_label,
+        VECTOR.c.data,
+        MEMORY.c.expires_at,
+        MEMORY.c.retract_at,
+        MEMORY.c.lifetime,
+        MEMORY.c.uses,
+        MEMORY.c.touched_at,
+        *(MEMORY.c[name] for name in Facet._fields),
+    )
+    .select_from(
+        MEMORY.outerjoin(VERSION, CURRENT_VERSION).outerjoin(
+            VECTOR, and_(VECTOR.c.memory_no == MEMORY.c.no, VECTOR.c.embedder == bindparam("embedder"))
+        )
+    )
+    .where(
+        MEMORY.c.partition == bindparam("partition"),
+        tuple_(MEMORY.c.revision, MEMORY.c.no)
+        > tuple_(bindparam("revision", type_=MEMORY.c.no.type), bindparam("no", type_=MEMORY.c.no.type)),
+    )
+    .order_by(MEMORY.c.revision, MEMORY.c.no)
+    .limit(_CHUNK)
+)
+
+
+def changes(tx: Transaction, key: str, after: int, embedder: str) -> Iterator[Sequence[Any]]:
+    """Rows changed after a revision, in chunks. A row that changes meanwhile comes again."""
+    revision, no = after + 1, -NEVER
+    while True:
+        rows = tx.rows(_CHANGES, partition=key, revision=revision, no=no, embedder=embedder)
+        yield rows
+        if len(rows) < _CHUNK:
+            return
+        revision, no = rows[-1][:2]

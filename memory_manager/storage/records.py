@@ -1,0 +1,123 @@
+"""Finding memories. Nothing here checks access: callers do, with `domain.access`."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from sqlalchemy import ColumnElement, and_, bindparam, func, or_, select
+
+from memory_manager.domain.record import Record
+from memory_manager.storage.tables import MEMORY, VERSION
+from memory_manager.storage.transaction import Transaction, batches
+
+CURRENT_VERSION = and_(VERSION.c.memory_no == MEMORY.c.no, VERSION.c.number == MEMORY.c.version)
+WITH_TEXT = MEMORY.outerjoin(VERSION, CURRENT_VERSION)
+VERSION_FIELDS = ("text", "source_label", "source_url", "source_at")
+# An erased memory has no version row.
+COLUMNS: list[Any] = [
+    *(MEMORY.c[name] for name in Record._fields if name not in VERSION_FIELDS),
+    func.coalesce(VERSION.c.text, ""),
+    func.coalesce(VERSION.c.source_label, ""),
+    VERSION.c.source_url,
+    func.coalesce(VERSION.c.source_at, MEMORY.c.created_at),
+]
+_ALL = select(*COLUMNS).select_from(WITH_TEXT)
+_LIVE = MEMORY.c.state == "live"
+
+_BY_ID = _ALL.where(MEMORY.c.id == bindparam("id"))
+_BY_NUMBERS = _ALL.where(MEMORY.c.no.in_(bindparam("nos", expanding=True)))
+_SAID = VERSION.alias("said")
+_BY_FINGERPRINTS = (
+    select(_SAID.c.fingerprint, *COLUMNS)
+    .select_from(_SAID.join(MEMORY, MEMORY.c.no == _SAID.c.memory_no).join(VERSION, CURRENT_VERSION))
+    .where(_SAID.c.fingerprint.in_(bindparam("fingerprints", expanding=True)))
+)
+
+
+def _where(tx: Transaction, *conditions: ColumnElement[bool]) -> list[Record]:
+    return sorted(Record._make(row) for row in tx.rows(_ALL.where(*conditions)))
+
+
+def by_id(tx: Transaction, memory_id: str) -> Record | None:
+    rows = tx.rows(_BY_ID, id=memory_id)
+    return Record._make(rows[0]) if rows else None
+
+
+def by_ids(tx: Transaction, ids: Sequence[str]) -> list[Record]:
+    return [record for some in batches(ids) for record in _where(tx, MEMORY.c.id.in_(some))]
+
+
+def by_numbers(tx: Transaction, nos: Sequence[int]) -> dict[int, Record]:
+    return {row[0]: Record._make(row) for some in batches(nos) for row in tx.rows(_BY_NUMBERS, nos=some)}
+
+
+def that_ever_said(tx: Transaction, fingerprints: Sequence[str]) -> Iterator[tuple[str, Record]]:
+    """Memories, as they are now, of which some version has one of these fingerprints."""
+    for some in batches(fingerprints):
+        for row in tx.rows(_BY_FINGERPRINTS, fingerprints=some):
+            yield row[0], Record._make(row[1:])
+
+
+def with_key(tx: Transaction, partitions: Sequence[str], key: str) -> list[Record]:
+    return _where(tx, MEMORY.c.partition.in_(partitions), MEMORY.c.key == key, _LIVE)
+
+
+def restricted_to(tx: Transaction, partitions: Sequence[str], agent: str) -> list[Record]:
+    return _where(tx, MEMORY.c.partition.in_(partitions), MEMORY.c.agent == agent, _LIVE)
+
+
+def from_conversation(tx: Transaction, partitions: Sequence[str], conversation: str) -> list[Record]:
+    """In any state."""
+    return _where(tx, MEMORY.c.partition.in_(partitions), MEMORY.c.conversation == conversation)
+
+
+def imported_in(tx: Transaction, batch: str) -> list[Record]:
+    return _where(tx, MEMORY.c.batch == batch)
+
+
+def owned_in(tx: Transaction, partitions: Sequence[str], owner: str) -> list[Record]:
+    return _where(tx, MEMORY.c.partition.in_(partitions), MEMORY.c.owner == owner, _LIVE)
+
+
+def owned_anywhere(tx: Transaction, owner: str) -> list[Record]:
+    """In any state."""
+    return _where(tx, MEMORY.c.owner == owner)
+
+
+def shared_by(tx: Transaction, workspace: str, owner: str) -> list[Record]:
+    return _where(tx, MEMORY.c.owner == owner, MEMORY.c.workspace == workspace, MEMORY.c.audience != "me", _LIVE)
+
+
+def _run_out(now: int) -> ColumnElement[bool]:
+    return and_(_LIVE, or_(MEMORY.c.expires_at <= now, MEMORY.c.retract_at <= now))
+
+
+def removed(
+    tx: Transaction, partitions: Sequence[str], owner: str, moderated: str | None, now: int, limit: int
+) -> list[Record]:
+    """The newest of this owner's removed memories, and of those that a moderator of a workspace restores."""
+    whose = and_(MEMORY.c.partition.in_(partitions), MEMORY.c.owner == owner)
+    if moderated is not None:
+        for_moderators = or_(
+            MEMORY.c.reason.in_(("owner_left", "moderated")), and_(_LIVE, MEMORY.c.retract_at <= now)
+        )
+        whose = or_(whose, and_(MEMORY.c.workspace == moderated, MEMORY.c.audience != "me", for_moderators))
+    gone = or_(MEMORY.c.state.in_(("deleted", "retracted", "pruned")), _run_out(now))
+    newest = _ALL.where(whose, gone).order_by(MEMORY.c.changed_at.desc(), MEMORY.c.no.desc()).limit(limit)
+    return [Record._make(row) for row in tx.rows(newest)]
+
+
+def prunable_numbers(tx: Transaction, now: int) -> list[int]:
+    """Whatever has run out, and every short-term memory, since any of them may have faded."""
+    short = and_(_LIVE, MEMORY.c.lifetime == "short")
+    return [no for (no,) in tx.rows(select(MEMORY.c.no).where(or_(_run_out(now), short)))]
+
+
+def repeated_fingerprints(tx: Transaction) -> list[str]:
+    repeated = (
+        select(VERSION.c.fingerprint)
+        .select_from(MEMORY.join(VERSION, CURRENT_VERSION))
+        .where(_LIVE)
+        .group_by(VERSION.c.fingerprint)
+        .having(func.count() > 1)
+    )
+    return [value for (value,) in tx.rows(repeated)]

@@ -1,0 +1,72 @@
+"""One connection's worth of work, the same on SQLite and PostgreSQL."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from typing import Any, TypeVar
+
+from sqlalchemy import Connection, CursorResult, Executable, Table
+from sqlalchemy.dialects import postgresql, sqlite
+
+T = TypeVar("T")
+
+_BATCH = 2_000
+
+
+def batches(values: Sequence[T], size: int = _BATCH) -> Iterator[Sequence[T]]:
+    """Slices small enough for one statement's bound values."""
+    for start in range(0, len(values), size):
+        yield values[start : start + size]
+
+
+def dialect_insert(dialect: str, table: Table) -> postgresql.Insert | sqlite.Insert:
+    return sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
+
+
+@cache
+def _insert(dialect: str, table: Table, on_conflict: str) -> Executable:
+    statement = dialect_insert(dialect, table)
+    if on_conflict == "ignore":
+        return statement.on_conflict_do_nothing()
+    if on_conflict == "replace":
+        return statement.on_conflict_do_update(
+            index_elements=list(table.primary_key),
+            set_={column.name: statement.excluded[column.name] for column in table.c if not column.primary_key},
+        )
+    return statement
+
+
+class Transaction:
+    """From `Database.reading()`, each statement sees the latest commit; from `writing()`, all commit as one."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self.dialect = connection.dialect.name
+        self.revisions: dict[str, int] = {}
+
+    def execute(
+        self, statement: Executable, values: Mapping[str, Any] | Sequence[Mapping[str, Any]] | None = None
+    ) -> CursorResult[Any]:
+        return self._connection.execute(statement, values)
+
+    def rows(self, statement: Executable, **values: Any) -> Sequence[Any]:
+        return self._connection.execute(statement, values).all()
+
+    def insert(self, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
+        self._put(table, rows, "fail")
+
+    def insert_missing(self, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
+        self._put(table, rows, "ignore")
+
+    def replace(self, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
+        self._put(table, rows, "replace")
+
+    def _put(self, table: Table, rows: Sequence[Mapping[str, Any]], on_conflict: str) -> None:
+        if rows:
+            self._connection.execute(_insert(self.dialect, table, on_conflict), rows)
+
+    def lock(self, *name: str) -> None:
+        """Wait for other writers that took this lock. SQLite has one writer anyway."""
+        if self.dialect == "postgresql":
+            self._connection.exec_driver_sql(
+                "SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", ("/".join(("mm", *name)),)
+            )
