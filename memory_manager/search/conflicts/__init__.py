@@ -1,0 +1,65 @@
+"""Whether two facts can both be true, decided by rules and without a model.
+
+`terms` reads a text's values and words, `claims` groups them into clauses, and `slots` and `denials` compare
+two clauses. The word lists are in `grammar`, `meanings` and `places`.
+"""
+
+from collections.abc import Sequence
+
+from memory_manager.search.conflicts.claims import Claim, read_claims
+from memory_manager.search.conflicts.denials import denial
+from memory_manager.search.conflicts.meanings import ROLE_HINTS
+from memory_manager.search.conflicts.slots import rival_value
+from memory_manager.search.words import fold, split_words
+
+__all__ = ["contradiction", "contradictions"]
+
+LONGEST_TEXT = 600
+"""Longer texts are notes or documents, where one differing word says little."""
+
+_OPENERS = frozenset("a always an avoid do don never no not our please t the there they".split())
+_SELF = frozenset("i m me my user we you your".split())
+
+
+def contradiction(first: str, second: str) -> str | None:
+    """Why `second` contradicts the older `first`, or None.
+
+    The reason is "number", "date", "currency", "place", "name", "value", "negation" or "change".
+    """
+    return contradictions([first], second)[0]
+
+
+def contradictions(earlier: Sequence[str], text: str) -> list[str | None]:
+    """`contradiction` of each earlier fact with one new text, which is read only once."""
+    reasons: list[str | None] = [None] * len(earlier)
+    if len(text) > LONGEST_TEXT:
+        return reasons
+    words = split_words(fold(text))
+    claims = None
+    for position, other in enumerate(earlier):
+        if len(other) <= LONGEST_TEXT and _may_share_a_subject(split_words(fold(other)), words):
+            claims = read_claims(text) if claims is None else claims
+            reasons[position] = _first_reason(read_claims(other), claims)
+    return reasons
+
+
+def _may_share_a_subject(first: list[str], second: list[str]) -> bool:
+    for words, others in ((first, second), (second, first)):
+        opening = next((word for word in words if word not in _OPENERS), None)
+        if opening is None:
+            return False
+        if opening in others or opening in _SELF:
+            return True
+    return not ROLE_HINTS.isdisjoint(first) and len(set(first).intersection(second)) > 1
+
+
+def _first_reason(older: list[Claim], newer: list[Claim]) -> str | None:
+    # A clause that the other text repeats is agreed on, whatever else that text says.
+    agreed = {claim.gist for claim in older} & {claim.gist for claim in newer}
+    for old in older:
+        for new in newer:
+            if old.gist in agreed or new.gist in agreed:
+                continue
+            if reason := rival_value(old, new) or denial(old, new):
+                return reason
+    return None

@@ -1,0 +1,204 @@
+"""English function words, verb forms and set phrases."""
+
+from memory_manager.search.words import stems
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def stemmed(text: str) -> frozenset[str]:
+    return frozenset(stems(text.split()))
+
+
+def pairs(text: str) -> dict[str, str]:
+    """Read "a b > c; d > e" as {a: c, b: c, d: e}."""
+    groups = (group.split(">") for group in text.split(";"))
+    return {word: target.strip() for sources, target in groups for word in sources.split()}
+
+
+SELF = words("i me my mine myself you your yours user we us our")
+INDEFINITE = words("a an another some")
+DETERMINERS = INDEFINITE | words("the this that these those his her its their any all")
+PREPOSITIONS = words("in on at to for from by with of as into via about than during per until insteadof")
+NEGATIONS = words("not no never none neither nor non nobody nothing")
+FILLERS = words(
+    """
+    always usually really very just also still only please currently generally typically normally often
+    strongly absolutely definitely actually recently already officially fully completely much quite ever yet
+    there they he she it them him exactly total anymore again and or both dr mr mrs ms
+    """
+)
+CHANGE_MARKERS = words("now nowadays instead henceforth anymore")
+AUXILIARIES = pairs(
+    """
+    be am is are was were been being > be; have has had having > have; do does did > do;
+    will shall should must can > will
+    """
+)
+PAST_AUXILIARIES = words("was were had did")
+# What follows these explains or dates a fact, and is not part of it.
+ASIDES = words("because since although though according which whereas")
+CONJUNCTIONS = words("and but so , ;")
+
+IRREGULAR_PAST = pairs(
+    """
+    went gone > go; left > leave; sold > sell; bought > buy; took taken > take; gave given > give; got > get;
+    made > make; ran > run; ate eaten > eat; drank > drink; drove driven > drive; wrote written > write;
+    built > build; met > meet; paid > pay; sent > send; kept > keep; held > hold; led > lead; grew grown > grow;
+    became > become; began begun > begin; saw seen > see; spoke spoken > speak; taught > teach; flew > fly;
+    found > find; felt > feel; thought > think; told > tell; said > say; spent > spend; wore worn > wear;
+    slept > sleep; woke > wake; broke broken > break; chose chosen > choose; rose risen > rise; fell > fall;
+    came > come; knew known > know; won > win; lost > lose; died > die; shown > show; brought > bring
+    """
+)
+
+# Left: words as written. Right: the words that they are read as.
+PHRASES = {
+    tuple(source.split()): target.split()
+    for line in """
+    no longer | not now
+    any more | anymore
+    any longer | anymore
+    these days, from now on, going forward | now
+    as of, due to, so that | since
+    used to | formerly
+    not stand, not bear | not like
+    a fan of, a big fan of, a huge fan of, fond of, keen on | like
+    would rather, would prefer, like best, likes best | prefer
+    would like | want
+    more than, better than, rather than, greater than | over
+    less than, fewer than, up to a maximum of, at most, no more than | under
+    free of, free from | not
+    gave up, given up, gives up, dropped out of, got rid of, retired from, resigned from | quit
+    stepped down as, stepped down from, opted out of, unsubscribed from, withdrew from | quit
+    fired from, laid off from, graduated from, moved out of, moved away from, recovered from | quit
+    asked to stop, called off | stopped
+    broke up, broken up, split up | separated
+    passed away | died
+    gave birth | delivered
+    took over, taken over, takes over | now handles
+    in charge of, responsible for, looks after | handles
+    went up, gone up, went down, gone down, pushed back, moved up, brought forward | changed
+    instead of, in place of | now insteadof
+    reports to, report to, reporting to | has manager
+    married to | has spouse
+    employed by, employed at, works for, work for, working for, hired by | works at
+    started a new job at, started a job at, got a job at, took a job at, has a job at | now works at
+    started working at, started at, started working for | now works at
+    hired as | now works as
+    goes by, go by, known as | called
+    years old, year old, years of age | aged
+    on call, on duty | oncall
+    full time | fulltime
+    part time | parttime
+    left handed | lefthanded
+    right handed | righthanded
+    morning person, early bird, early riser | earlybird
+    night owl, night person, evening person | nightowl
+    from home, at home | remotely
+    in the office, from the office, on site, in person, in office | onsite
+    time zone | timezone
+    e mail | email
+    phone call, phone calls | phone
+    job title | title
+    job hunting | looking for a job
+    head office | headquarters
+    only child | not sibling
+    out of stock, sold out | unavailable
+    in stock | available
+    turned on, switched on | enabled
+    turned off, switched off | disabled
+    takes place, take place | is
+    wakes up, wake up, gets up, get up | wakes
+    goes out, go out | goes
+    every day, each day, a day, per day | daily
+    every week, each week, a week, per week | weekly
+    every month, each month, a month, per month | monthly
+    every year, each year, a year, per year, per annum | yearly
+    every quarter, each quarter, per quarter | quarterly
+    every hour, an hour, per hour | hourly
+    every other week, every two weeks, every 2 weeks | fortnightly
+    per cent | percent
+    o clock | oclock
+    us dollars, u s dollars | usd
+    canadian dollars | cad
+    australian dollars | aud
+    swiss francs | chf
+    british pounds, pounds sterling | gbp
+    """.strip().splitlines()
+    for sources, target in [line.split("|")]
+    for source in sources.split(",")
+}
+
+NUMBERS = {
+    word: value
+    for value, word in enumerate(
+        """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+        seventeen eighteen nineteen twenty""".split()
+    )
+} | {"thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80, "ninety": 90}
+NUMBERS |= {"once": 1, "twice": 2}
+ORDINALS = {
+    word: value + 1
+    for value, word in enumerate("first second third fourth fifth sixth seventh eighth ninth tenth".split())
+}
+MAGNITUDES = {"hundred": 1e2, "k": 1e3, "thousand": 1e3, "million": 1e6, "bn": 1e9, "billion": 1e9}
+
+_DAY = 86400
+# A unit's dimension, and its size in that dimension.
+UNITS = {
+    word: (dimension, size)
+    for dimension, sizes in {
+        "duration": {
+            "ms milliseconds": 0.001,
+            "s sec secs second seconds": 1,
+            "min mins minute minutes": 60,
+            "h hr hrs hour hours": 3600,
+            "day days": _DAY,
+            "week weeks": 7 * _DAY,
+            "month months": 30.4 * _DAY,
+            "year years": 364.8 * _DAY,
+        },
+        "mass": {"mg": 1e-6, "g grams": 1e-3, "kg kilos kilograms": 1, "lb lbs": 0.4536},
+        "length": {"mm": 1e-3, "cm": 0.01, "m metres meters": 1, "km": 1e3, "mile miles": 1609, "ft feet": 0.3048},
+        "data": {"kb": 1e3, "mb": 1e6, "gb": 1e9, "tb": 1e12},
+        "share": {"% percent": 1},
+        "": {"time times x aged": 1},
+        "counter": {"時 点 人 名 席 個 个 件 円 元 歳 岁 日 月": 1},
+    }.items()
+    for names, size in sizes.items()
+    for word in names.split()
+}
+
+CURRENCIES = pairs(
+    "$ dollar dollars > usd; € euro euros > eur; £ pound pounds sterling > gbp; ¥ yen > jpy; "
+    "₹ rupee rupees > inr; franc francs > chf; yuan rmb > cny; bitcoin > btc"
+) | {
+    code: code
+    for code in """usd eur gbp jpy chf cad aud nzd sek nok dkk pln czk huf inr cny hkd sgd krw brl mxn zar aed ils
+    ngn kes thb idr myr btc""".split()
+}
+
+_MONTHS = "january february march april may june july august september october november december".split()
+_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday weekend weekday".split()
+# A word's part of the calendar, and its value there.
+DATES = (
+    {month: ("month", month) for month in _MONTHS}
+    | {day + plural: ("weekday", day) for day in _WEEKDAYS for plural in ("", "s")}
+    | {part + s: ("daypart", part) for part in ("morning", "afternoon", "evening", "night") for s in ("", "s")}
+    | {word: ("season", word) for word in ("spring", "summer", "autumn", "winter")}
+    | {word: ("quarter", word) for word in ("q1", "q2", "q3", "q4")}
+    | {word: ("time", "0:00") for word in ("noon", "midday", "midnight")}
+    | {
+        word: ("period", period)
+        for word, period in pairs(
+            "hourly > hourly; daily nightly > daily; weekly > weekly; fortnightly biweekly > fortnightly; "
+            "monthly > monthly; quarterly > quarterly; yearly annual annually > yearly"
+        ).items()
+    }
+)
+MONTHS = _MONTHS
+# These are months only beside a day or after a preposition: "Jan" is also a person and "may" a verb.
+UNSURE_MONTHS = {month[:3]: month for month in _MONTHS} | {"sept": "september"}
+UNSURE_MONTHS |= {month: month for month in ("march", "april", "june", "august")}
