@@ -1,6 +1,7 @@
 """Who may read a memory, and who may do what to it. The store asks here and nowhere else."""
 
 from dataclasses import dataclass
+from typing import Protocol
 
 from memory_manager.domain.errors import InvalidInput, NotAllowed, NotFound
 from memory_manager.domain.record import (
@@ -43,6 +44,17 @@ class Viewer:
     channel: str = DEFAULT_CHANNEL
 
 
+class Addressed(Protocol):
+    """A memory, or one version of it."""
+
+    @property
+    def owner(self) -> str | None: ...
+    @property
+    def audience(self) -> str: ...
+    @property
+    def team(self) -> str | None: ...
+
+
 def partitions(viewer: Viewer) -> list[str]:
     """Every partition whose memories this person reads."""
     keys = [person_partition(viewer.workspace, viewer.user), account_partition(viewer.user)]
@@ -52,10 +64,10 @@ def partitions(viewer: Viewer) -> list[str]:
     return keys
 
 
-def in_audience(viewer: Viewer, owner: str | None, audience: str, team: str | None) -> bool:
-    if audience == "me":
-        return owner == viewer.user
-    return viewer.member and (audience == "org" or team in viewer.teams)
+def in_audience(viewer: Viewer, subject: Addressed) -> bool:
+    if subject.audience == "me":
+        return subject.owner == viewer.user
+    return viewer.member and (subject.audience == "org" or subject.team in viewer.teams)
 
 
 def standing(record: Record, now: int) -> tuple[State, Reason | None]:
@@ -78,7 +90,7 @@ def is_reader(viewer: Viewer, record: Record) -> bool:
     """Whether this person is in the memory's audience, whatever its state."""
     return (
         (record.scope == "account" or record.workspace == viewer.workspace)
-        and in_audience(viewer, record.owner, record.audience, record.team)
+        and in_audience(viewer, record)
         and _agent_may_see(viewer, record.agent)
     )
 
@@ -97,19 +109,23 @@ def moderates(viewer: Viewer, record: Record) -> bool:
     )
 
 
+def can_see_in_trail(viewer: Viewer, record: Record, now: int) -> bool:
+    """Old answers show a fact to its readers while it lives, and afterwards to its owner alone."""
+    return is_reader(viewer, record) and (is_live(record, now) or record.owner == viewer.user)
+
+
 def can_trace(viewer: Viewer, record: Record, now: int) -> bool:
-    """Whether its history is open: to readers while it lives, then to the owner or a restoring moderator."""
-    state, reason = standing(record, now)
-    if is_reader(viewer, record) and (state == "live" or record.owner == viewer.user):
+    """Whether its history is open: as in a trail, and to a moderator who could restore it."""
+    if can_see_in_trail(viewer, record, now):
         return True
-    return state != "live" and reason in _MODERATORS_RESTORE and moderates(viewer, record)
+    return standing(record, now)[1] in _MODERATORS_RESTORE and moderates(viewer, record)
 
 
-def can_read_version(viewer: Viewer, record: Record, owner: str | None, audience: str, team: str | None) -> bool:
+def can_read_version(viewer: Viewer, record: Record, version: Addressed) -> bool:
     """A version keeps the audience it was written for, so widening shows nothing that came before."""
-    if owner == viewer.user or in_audience(viewer, owner, audience, team):
+    if version.owner == viewer.user or in_audience(viewer, version):
         return True
-    return moderates(viewer, record) and (audience, team) == (record.audience, record.team)
+    return moderates(viewer, record) and (version.audience, version.team) == (record.audience, record.team)
 
 
 def applies_here(viewer: Viewer, facet: Facet) -> bool:
@@ -121,7 +137,7 @@ def applies_here(viewer: Viewer, facet: Facet) -> bool:
     )
 
 
-def can_meet(record: Record, facet: Facet) -> bool:
+def can_meet(record: Record, facet: Facet | Record) -> bool:
     """Whether two facts can ever be recalled for the same answer, and so can disagree."""
     return (
         facet.kind == "fact"
@@ -168,7 +184,7 @@ def require(viewer: Viewer, record: Record, verb: Verb, now: int) -> None:
     if verb in verbs(viewer, record, now):
         return
     visible = can_trace if verb in ("restore", "erase") else can_read
-    if record.state == "erased" and verb == "restore" or not visible(viewer, record, now):  # noqa: RUF021
+    if record.state == "erased" or not visible(viewer, record, now):
         raise not_found()
     raise NotAllowed(_REFUSALS[verb])
 
@@ -196,7 +212,9 @@ def choose_team(viewer: Viewer, audience: Audience, team: str | None) -> str | N
 
 def widens(record: Record, audience: Audience, team: str | None) -> bool:
     """Whether someone who cannot read it now might afterwards. Another team counts."""
-    return audience != "me" and record.audience != "org" and (audience, team) != (record.audience, record.team)
+    return (
+        audience != "me" and record.audience != "org" and (audience, team) != (record.audience, record.team)
+    )
 
 
 def can_decide(viewer: Viewer, record: Record, kind: RequestKind) -> bool:
@@ -204,3 +222,21 @@ def can_decide(viewer: Viewer, record: Record, kind: RequestKind) -> bool:
     if kind == "widen":
         return owner
     return moderates(viewer, record) or (owner and kind != "adopt")
+
+
+def can_see_request(viewer: Viewer, record: Record, kind: RequestKind, requester: str | None) -> bool:
+    return can_decide(viewer, record, kind) or (requester == viewer.user and is_reader(viewer, record))
+
+
+def request_stands(
+    author: Viewer | None, record: Record, kind: RequestKind, audience: Audience | None, team: str | None
+) -> bool:
+    """Whether a request could still be made by its author. Adoption has none."""
+    if author is None:
+        return record.owner_left
+    if not in_audience(author, record):
+        return False
+    if kind != "widen":
+        return author.user != record.owner
+    joinable = author.member and (audience == "org" or team in author.teams)
+    return author.user == record.owner and joinable and widens(record, audience or "me", team)

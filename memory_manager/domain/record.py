@@ -79,6 +79,11 @@ def fingerprint(owner: str, text: str) -> str:
     return _digest("text", owner, normalise(text))
 
 
+def chunk_id(document: str, page: int | None, text: str) -> str:
+    """The same chunk gets the same id, so that it stays out when an answer is regenerated."""
+    return _digest("chunk", document, str(page), text)
+
+
 def person_partition(workspace: str, user: str) -> str:
     return _digest("person", workspace, user)
 

@@ -32,7 +32,14 @@ Action = Literal[
     "owner_returned",
 ]
 Reason = Literal[
-    "expired", "faded", "merged", "over_limit", "conversation_ended", "import_undone", "owner_left", "moderated"
+    "expired",
+    "faded",
+    "merged",
+    "over_limit",
+    "conversation_ended",
+    "import_undone",
+    "owner_left",
+    "moderated",
 ]
 
 DEFAULT_CATEGORY = "General"
@@ -234,6 +241,14 @@ class Member(Value):
     moderator: bool = False
 
 
+class AudienceChoice(Value):
+    """An audience that a person could choose, and who would then read the fact."""
+
+    audience: Audience
+    team: str | None = None
+    readers: list[Member]
+
+
 class Request(Value):
     """Something about a shared fact that waits for a person."""
 
@@ -274,3 +289,11 @@ class MaintenanceReport(Value):
     merged: int = 0
     embedded: int = 0
     conflicts_found: int = 0
+
+
+class Dossier(Value):
+    """A memory with everything that its owner can know about it."""
+
+    memory: Memory
+    history: list[LedgerEntry]
+    usages: list[Usage]

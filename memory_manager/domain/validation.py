@@ -104,7 +104,12 @@ def whole_number(value: object, what: str, least: int = 1) -> int:
 
 
 def score(value: Any, what: str) -> float:
-    if isinstance(value, bool | str) or not hasattr(value, "__float__") or math.isnan(value) or not 0 <= value <= 1:
+    if (
+        isinstance(value, bool | str)
+        or not hasattr(value, "__float__")
+        or math.isnan(value)
+        or not 0 <= value <= 1
+    ):
         raise InvalidInput(f"{what} must be a number from 0 to 1.")
     return float(value)
 

@@ -1,0 +1,1 @@
+"""The operations. Each is one transaction, checked by `domain.access`."""

@@ -35,7 +35,10 @@ def differences(tx: Transaction) -> Iterator[str]:
         for row in tx.rows(select(VERSION).where(VERSION.c.memory_no.in_(nos))):
             versions[row.memory_no].append(row)
         for no, record in records.by_numbers(tx, nos).items():
-            problems = [*_against_ledger(record, entries[no]), *_against_content(record, versions[no], no in embedded)]
+            problems = [
+                *_against_ledger(record, entries[no]),
+                *_against_content(record, versions[no], no in embedded),
+            ]
             yield from (f"memory {record.id}: {problem}" for problem in problems)
 
 
@@ -67,5 +70,7 @@ def _against_content(record: Record, versions: Sequence[Any], embedded: bool) ->
     for version in versions:
         if version.owner is not None and version.fingerprint != fingerprint(version.owner, version.text):
             yield f"the text of version {version.number} was changed outside the store"
-    if record.partition != partition_of(record.workspace, record.owner, record.audience, record.team, record.scope):
+    if record.partition != partition_of(
+        record.workspace, record.owner, record.audience, record.team, record.scope
+    ):
         yield "it is filed under another audience's partition"

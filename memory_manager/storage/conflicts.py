@@ -57,10 +57,12 @@ def add(tx: Transaction, first: Record, second: Record, reason: str) -> bool:
     return True
 
 
-def settle_by_edit(tx: Transaction, no: int) -> None:
-    """Close this memory's pairs. They stay closed until one side is edited again."""
+def close_pairs(tx: Transaction, no: int, *, by_person: bool) -> None:
+    """After an edit. A person's edit settles its pairs until the next edit; an agent's is compared afresh."""
     involved = or_(CONFLICT.c.first_no == no, CONFLICT.c.second_no == no)
-    tx.execute(delete(CONFLICT).where(involved, CONFLICT.c.edited))
+    tx.execute(
+        delete(CONFLICT).where(involved, CONFLICT.c.edited) if by_person else delete(CONFLICT).where(involved)
+    )
     tx.execute(update(CONFLICT).where(involved).values(edited=True))
 
 

@@ -57,7 +57,7 @@ class Database:
 
     @contextmanager
     def writing(self, *, alone: bool = False) -> Iterator[Transaction]:
-        """One durable transaction. On PostgreSQL it runs beside other writers unless it asks to be `alone`."""
+        """One durable transaction. On PostgreSQL it runs beside other writers unless it is `alone`."""
         begin = "BEGIN IMMEDIATE" if self.path else "BEGIN ISOLATION LEVEL READ COMMITTED"
         with self._only_writer(), self._connect() as connection, _transaction(connection, begin):
             if not self.path:
@@ -102,7 +102,9 @@ class Database:
             # PostgreSQL's later lines can quote a row, so the cause is cut short and not chained.
             cause = str(error.orig).partition("\n")[0]
             if "not a database" in cause:
-                raise IncompatibleStore(f"{self.path} is not a memory store: it is not a SQLite file.") from None
+                raise IncompatibleStore(
+                    f"{self.path} is not a memory store: it is not a SQLite file."
+                ) from None
             raise StoreUnavailable(f"The database cannot be used: {cause}.") from None
         except PoolTimeout:
             raise StoreUnavailable("Every connection to the database is busy.") from None

@@ -23,7 +23,9 @@ _VIEWER = union_all(
     _about(MEMBER, "role", case((MEMBER.c.moderator, "moderator"), else_="member")),
     _about(TEAM_MEMBER, "team", TEAM_MEMBER.c.team),
     _about(PAUSED, "paused", PAUSED.c.person),
-    _about(CONVERSATION, "channel", CONVERSATION.c.channel).where(CONVERSATION.c.id == bindparam("conversation")),
+    _about(CONVERSATION, "channel", CONVERSATION.c.channel).where(
+        CONVERSATION.c.id == bindparam("conversation")
+    ),
 )
 
 
@@ -31,7 +33,7 @@ def viewer(
     tx: Transaction, user: str, workspace: str, agent: str | None = None, conversation: str | None = None
 ) -> Viewer:
     rows = tx.rows(_VIEWER, person=user, workspace=workspace, conversation=conversation)
-    known = {what: value for what, value in rows}
+    known = dict(rows)
     return Viewer(
         user=user,
         workspace=workspace,
@@ -50,7 +52,9 @@ def members(tx: Transaction, workspace: str) -> list[Member]:
     for row in tx.rows(select(TEAM_MEMBER).where(TEAM_MEMBER.c.workspace == workspace)):
         teams[row.person].append(row.team)
     found = [
-        Member(user=row.person, name=row.name, teams=tuple(sorted(teams[row.person])), moderator=row.moderator)
+        Member(
+            user=row.person, name=row.name, teams=tuple(sorted(teams[row.person])), moderator=row.moderator
+        )
         for row in tx.rows(select(MEMBER).where(MEMBER.c.workspace == workspace))
     ]
     return sorted(found, key=lambda member: (member.name.casefold(), member.user))
@@ -60,13 +64,13 @@ def names(tx: Transaction, workspace: str, users: Collection[str]) -> dict[str, 
     wanted = select(MEMBER.c.person, MEMBER.c.name).where(
         MEMBER.c.workspace == workspace, MEMBER.c.person.in_(users)
     )
-    return {user: name for user, name in tx.rows(wanted)}
+    return dict(tx.rows(wanted))
 
 
 def reader_counts(tx: Transaction, workspace: str) -> dict[str | None, int]:
     """By team; the whole workspace is under None."""
     teams = select(TEAM_MEMBER.c.team, func.count()).where(TEAM_MEMBER.c.workspace == workspace)
-    counts: dict[str | None, int] = {team: size for team, size in tx.rows(teams.group_by(TEAM_MEMBER.c.team))}
+    counts: dict[str | None, int] = dict(tx.rows(teams.group_by(TEAM_MEMBER.c.team)))
     counts[None] = tx.execute(select(func.count()).where(MEMBER.c.workspace == workspace)).scalar_one()
     return counts
 
@@ -92,13 +96,15 @@ def set_paused(tx: Transaction, workspace: str, user: str, paused: bool) -> None
 
 def archived_conversations(tx: Transaction, workspace: str, user: str) -> set[str]:
     archived = select(CONVERSATION.c.id).where(
-        CONVERSATION.c.workspace == workspace, CONVERSATION.c.person == user, CONVERSATION.c.status == "archived"
+        CONVERSATION.c.workspace == workspace,
+        CONVERSATION.c.person == user,
+        CONVERSATION.c.status == "archived",
     )
     return {conversation for (conversation,) in tx.rows(archived)}
 
 
 def presence(tx: Transaction, now: int, user: str | None = None) -> dict[str, dict[str, int]]:
-    """For each person, or for one: every workspace that holds something of theirs, and their live memories."""
+    """By person, each workspace that holds something of theirs, and their live memories in it."""
     found: dict[str, dict[str, int]] = defaultdict(dict)
     for table in (MEMBER, PAUSED, CONVERSATION, USAGE, CHUNK):
         seen = select(table.c.person, table.c.workspace).distinct()

@@ -53,7 +53,12 @@ def sqlite_engine(path: Path, timeout: float) -> Engine:
 
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _: object) -> None:
-        for pragma in ("foreign_keys=ON", "secure_delete=ON", "synchronous=FULL", "journal_size_limit=8388608"):
+        for pragma in (
+            "foreign_keys=ON",
+            "secure_delete=ON",
+            "synchronous=FULL",
+            "journal_size_limit=8388608",
+        ):
             connection.execute(f"PRAGMA {pragma}")
 
     return engine
@@ -63,7 +68,9 @@ def postgresql_engine(url: URL, timeout: float) -> Engine:
     try:
         engine = create_engine(
             url,
-            connect_args={} if "connect_timeout" in url.query else {"connect_timeout": max(2, round(timeout))},
+            connect_args={}
+            if "connect_timeout" in url.query
+            else {"connect_timeout": max(2, round(timeout))},
             pool_pre_ping=True,
             pool_timeout=timeout,
             **_OPTIONS,

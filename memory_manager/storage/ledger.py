@@ -118,7 +118,9 @@ def change(tx: Transaction, actor: Actor, action: Action, record: Record, **chan
     return after
 
 
-def remove_all(tx: Transaction, actor: Actor, action: Action, records: Sequence[Record], **changes: Any) -> None:
+def remove_all(
+    tx: Transaction, actor: Actor, action: Action, records: Sequence[Record], **changes: Any
+) -> None:
     """The same event for many memories, where it ends their life and needs no new version."""
     changes["changed_at"] = actor.at
     for some in batches(records):

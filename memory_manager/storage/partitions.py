@@ -52,7 +52,9 @@ _MARKS = select(PARTITION).where(PARTITION.c.key.in_(bindparam("keys", expanding
 def marks(tx: Transaction, keys: Sequence[str]) -> dict[str, Mark]:
     """Partitions that were never written to are left out."""
     return {
-        key: Mark(epoch, revision) for some in batches(keys) for key, epoch, revision in tx.rows(_MARKS, keys=some)
+        key: Mark(epoch, revision)
+        for some in batches(keys)
+        for key, epoch, revision in tx.rows(_MARKS, keys=some)
     }
 
 

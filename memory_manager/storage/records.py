@@ -84,7 +84,9 @@ def owned_anywhere(tx: Transaction, owner: str) -> list[Record]:
 
 
 def shared_by(tx: Transaction, workspace: str, owner: str) -> list[Record]:
-    return _where(tx, MEMORY.c.owner == owner, MEMORY.c.workspace == workspace, MEMORY.c.audience != "me", _LIVE)
+    return _where(
+        tx, MEMORY.c.owner == owner, MEMORY.c.workspace == workspace, MEMORY.c.audience != "me", _LIVE
+    )
 
 
 def _run_out(now: int) -> ColumnElement[bool]:

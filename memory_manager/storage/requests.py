@@ -28,7 +28,10 @@ class Pending(NamedTuple):
 def find(tx: Transaction, workspace: str, **equal: object) -> list[Pending]:
     """Oldest first."""
     wanted = select(*(REQUEST.c[name] for name in Pending._fields)).filter_by(workspace=workspace, **equal)
-    return [Pending._make(row) for row in tx.rows(wanted.order_by(REQUEST.c.at, REQUEST.c.memory_no, REQUEST.c.id))]
+    return [
+        Pending._make(row)
+        for row in tx.rows(wanted.order_by(REQUEST.c.at, REQUEST.c.memory_no, REQUEST.c.id))
+    ]
 
 
 def open_one(
@@ -40,7 +43,15 @@ def open_one(
     team: str | None = None,
 ) -> Pending:
     """Asking twice gives the same request."""
-    same = find(tx, record.workspace, memory_no=record.no, kind=kind, requester=actor.user, audience=audience, team=team)
+    same = find(
+        tx,
+        record.workspace,
+        memory_no=record.no,
+        kind=kind,
+        requester=actor.user,
+        audience=audience,
+        team=team,
+    )
     if same:
         return same[0]
     request = Pending(

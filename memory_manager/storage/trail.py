@@ -30,7 +30,11 @@ class Annotated(NamedTuple):
 
 
 def _own_uses(usage: Any) -> ColumnElement[bool]:
-    return and_(usage.c.person == bindparam("person"), usage.c.workspace == bindparam("workspace"), usage.c.via == "match")
+    return and_(
+        usage.c.person == bindparam("person"),
+        usage.c.workspace == bindparam("workspace"),
+        usage.c.via == "match",
+    )
 
 
 def _of_reply(table: Table) -> ColumnElement[bool]:
@@ -51,9 +55,14 @@ _ANNOTATED = (
         *(USAGE.c[name] for name in USE_FIELDS),
         and_(
             MEMORY.c.text_version > 1,
-            exists().where(_USES_OF_ROW, _ANY.c.version < MEMORY.c.text_version, _ANY.c.at > bindparam("since")),
+            exists().where(
+                _USES_OF_ROW, _ANY.c.version < MEMORY.c.text_version, _ANY.c.at > bindparam("since")
+            ),
         ),
-        or_(exists().where(CONFLICT.c.first_no == MEMORY.c.no), exists().where(CONFLICT.c.second_no == MEMORY.c.no)),
+        or_(
+            exists().where(CONFLICT.c.first_no == MEMORY.c.no),
+            exists().where(CONFLICT.c.second_no == MEMORY.c.no),
+        ),
     )
     .select_from(records.WITH_TEXT.outerjoin(USAGE, USAGE.c.no == _LATEST))
     .where(MEMORY.c.no.in_(bindparam("nos", expanding=True)))
@@ -90,9 +99,11 @@ _UNCOUNT_USE = update(MEMORY).where(_THIS_MEMORY).values(uses=MEMORY.c.uses - 1)
 _FORGET_USE = delete(USAGE).where(_of_reply(USAGE), USAGE.c.memory_no == bindparam("which"))
 
 
-def record(tx: Transaction, reply: Reply, now: int, items: Sequence[tuple[Record, Mapping[str, Any]]]) -> None:
+def record(
+    tx: Transaction, reply: Reply, now: int, items: Sequence[tuple[Record, Mapping[str, Any]]]
+) -> None:
     """Add memories to an answer's trail. Each counts once, and a match replaces a preload."""
-    recorded = {no: via for no, via in tx.rows(_RECORDED, **_bound(reply))}
+    recorded = dict(tx.rows(_RECORDED, **_bound(reply)))
     rows, used = [], []
     for memory, details in items:
         if memory.no in recorded:
@@ -125,7 +136,9 @@ _IN_REPLY = (
         *(VERSION.c[name] for name in records.VERSION_FIELDS),
     )
     .select_from(
-        USAGE.join(VERSION, and_(VERSION.c.memory_no == USAGE.c.memory_no, VERSION.c.number == USAGE.c.version))
+        USAGE.join(
+            VERSION, and_(VERSION.c.memory_no == USAGE.c.memory_no, VERSION.c.number == USAGE.c.version)
+        )
     )
     .where(_of_reply(USAGE))
     .order_by(USAGE.c.no)

@@ -30,13 +30,15 @@ def _insert(dialect: str, table: Table, on_conflict: str) -> Executable:
     if on_conflict == "replace":
         return statement.on_conflict_do_update(
             index_elements=list(table.primary_key),
-            set_={column.name: statement.excluded[column.name] for column in table.c if not column.primary_key},
+            set_={
+                column.name: statement.excluded[column.name] for column in table.c if not column.primary_key
+            },
         )
     return statement
 
 
 class Transaction:
-    """From `Database.reading()`, each statement sees the latest commit; from `writing()`, all commit as one."""
+    """From `Database.reading()` each statement sees the latest commit; from `writing()` all are one."""
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection

@@ -38,7 +38,7 @@ def get(tx: Transaction, embedder: str, nos: Sequence[int]) -> dict[int, bytes]:
     wanted = select(VECTOR.c.memory_no, VECTOR.c.data).where(
         VECTOR.c.memory_no.in_(nos), VECTOR.c.embedder == embedder
     )
-    return {no: data for no, data in tx.rows(wanted)}
+    return dict(tx.rows(wanted))
 
 
 def backlog(tx: Transaction, embedder: str) -> list[int]:

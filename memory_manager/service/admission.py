@@ -1,0 +1,164 @@
+"""Deciding which drafts become memories, and storing those, inside a transaction."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from memory_manager.domain import access, decay
+from memory_manager.domain.record import Record, account_partition, duplicate_key, normalise, person_partition
+from memory_manager.domain.types import Outcome
+from memory_manager.service.core import Core, Step
+from memory_manager.service.drafts import Draft, place
+from memory_manager.service.embedding import Vector
+from memory_manager.storage import ledger, records, requests, vectors
+from memory_manager.storage.ledger import Actor
+
+
+class Admitted(NamedTuple):
+    outcome: Outcome
+    record: Record | None
+    new: bool = False
+
+
+def is_forgotten(step: Step, same_text: Sequence[Record]) -> bool:
+    """Whether the last thing that happened to this text was the person taking it away."""
+    here = [
+        r
+        for r in same_text
+        if r.kind == "fact" and (r.scope == "account" or r.workspace == step.viewer.workspace)
+    ]
+    if any(access.is_live(record, step.now) for record in here):
+        return False
+    latest = max(here, key=lambda record: (record.changed_at, record.no), default=None)
+    return latest is not None and latest.state in ("deleted", "retracted")
+
+
+def admit(
+    core: Core, step: Step, drafts: Sequence[Draft], embedded: Vector | None, batch: str | None = None
+) -> list[Admitted]:
+    """One result for each draft, in order. `batch` marks an import."""
+    drafts = [place(draft, step.viewer) for draft in drafts]
+    if step.viewer.paused:
+        return [Admitted("paused", None)] * len(drafts)
+    known: dict[str, list[Record]] = defaultdict(list)
+    for mark, record in records.that_ever_said(step.tx, list({draft.fingerprint for draft in drafts})):
+        if record.owner == step.viewer.user:
+            known[mark].append(record)
+
+    verdicts: list[tuple[Outcome, str | None]] = []
+    latest: dict[str, Record] = {}
+    fresh: dict[str, int] = {}
+    for position, draft in enumerate(drafts):
+        verdict = _judge(step, draft, known[draft.fingerprint], importing=batch is not None)
+        if verdict == "forgotten":
+            verdicts.append(("forgotten", None))
+        elif verdict is None:
+            record = draft.record._replace(batch=batch) if batch else draft.record
+            known[draft.fingerprint].append(record)
+            latest[record.id], fresh[record.id] = record, position
+            verdicts.append(("added", record.id))
+        else:
+            latest[verdict.id] = _repeat(
+                step, latest.get(verdict.id, verdict), draft, importing=batch is not None
+            )
+            verdicts.append(("duplicate", verdict.id))
+
+    stored = _store(
+        step, [(latest[id_], drafts[position]) for id_, position in fresh.items()], batch is not None
+    )
+    latest.update((record.id, record) for record in stored)
+    if embedded is not None:
+        vectors.put(step.tx, core.embedding.tag, [(r.no, embedded[fresh[r.id]].tobytes()) for r in stored])
+    if step.viewer.agent is not None and any(record.agent for record in stored):
+        latest.update((record.id, record) for record in _make_room(core, step, step.viewer.agent, stored))
+
+    results = []
+    for (outcome, memory_id), draft in zip(verdicts, drafts, strict=True):
+        result = Admitted(outcome, latest[memory_id] if memory_id else None, outcome == "added")
+        if (
+            result.record
+            and result.record.state == "live"
+            and access.widens(result.record, draft.audience, draft.team)
+        ):
+            requests.open_one(step.tx, step.actor, "widen", result.record, draft.audience, draft.team)
+            result = result._replace(outcome="proposed")
+        results.append(result)
+    return results
+
+
+def _judge(
+    step: Step, draft: Draft, ever_said: Sequence[Record], *, importing: bool
+) -> Record | Literal["forgotten"] | None:
+    """The memory that a draft repeats, if it may be learned at all."""
+    if not ever_said:
+        return None
+    text = normalise(draft.record.text)
+    same_text = [record for record in ever_said if normalise(record.text) == text]
+    live = [
+        record for record in same_text if record.no == 0 or access.can_read(step.viewer, record, step.now)
+    ]
+    for record in live:
+        if duplicate_key(record) == duplicate_key(draft.record):
+            return record
+    # The person may have shared it since it was exported, or since the agent proposed just that.
+    for record in live:
+        proposed = step.viewer.agent is not None and (record.audience, record.team) == (
+            draft.audience,
+            draft.team,
+        )
+        if record.audience != "me" and (importing or proposed):
+            return record
+    if (importing or step.viewer.agent is not None) and is_forgotten(step, same_text):
+        return "forgotten"
+    if importing and not live:
+        corrected = [r for r in ever_said if r not in same_text and access.is_reader(step.viewer, r)]
+        if any(record.reason != "import_undone" for record in corrected):
+            return "forgotten"
+    return None
+
+
+def _repeat(step: Step, record: Record, draft: Draft, *, importing: bool) -> Record:
+    """The longer life wins, and hearing a fact again restarts its fading."""
+    lifetime, expires_at = decay.longer_life(record, draft.record)
+    merged = {"lifetime": lifetime, "expires_at": expires_at, "key": record.key or draft.record.key}
+    if record.no == 0:
+        return record._replace(**merged)  # type: ignore[arg-type]
+    if importing:
+        # Undoing the import could not take such a change back.
+        return record
+    if changes := {name: value for name, value in merged.items() if value != getattr(record, name)}:
+        return ledger.change(step.tx, step.actor, "updated", record, touched_at=step.now, **changes)
+    return ledger.touch(step.tx, record, step.now) if record.lifetime == "short" else record
+
+
+def _store(step: Step, fresh: Sequence[tuple[Record, Draft]], importing: bool) -> list[Record]:
+    first_versions = [
+        draft.earlier[0][0]._replace(batch=record.batch, channel=record.channel) if draft.earlier else record
+        for record, draft in fresh
+    ]
+    stored = ledger.add(step.tx, step.actor, "imported" if importing else "learned", first_versions)
+    for position, (final, draft) in enumerate(fresh):
+        later = [*(version for version, _ in draft.earlier[1:]), final]
+        for version, (_, replaced_at) in zip(later, draft.earlier, strict=False):
+            content = {name: getattr(version, name) for name in records.VERSION_FIELDS}
+            actor = step.actor._replace(at=replaced_at)
+            stored[position] = ledger.change(
+                step.tx, actor, "edited", stored[position], edited_at=replaced_at, **content
+            )
+    return stored
+
+
+def _make_room(core: Core, step: Step, agent: str, newest: Sequence[Record]) -> list[Record]:
+    """Past the visitor limit, the weakest of what this agent learned gives way."""
+    own = [person_partition(step.viewer.workspace, step.viewer.user), account_partition(step.viewer.user)]
+    counted = [
+        record
+        for record in records.restricted_to(step.tx, own, agent)
+        if record.learned_by == agent and record.kind == "fact" and access.is_live(record, step.now)
+    ]
+    new = {record.no for record in newest}
+    counted.sort(key=lambda r: (r.no in new, decay.strength(r, step.now), r.uses, r.touched_at, r.no))
+    return [
+        ledger.change(step.tx, Actor(step.now), "pruned", record, state="pruned", reason="over_limit")
+        for record in counted[: max(0, len(counted) - core.visitor_limit)]
+    ]

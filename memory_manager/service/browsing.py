@@ -1,0 +1,184 @@
+"""A person's own view: search as they type, exact counts, and pages."""
+
+import base64
+import json
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from typing import Any, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memory_manager.domain import access, validation
+from memory_manager.domain.errors import InvalidInput
+from memory_manager.domain.record import Facet
+from memory_manager.domain.types import Audience, Conflict, Memory, Page, Scope
+from memory_manager.search.index import View
+from memory_manager.search.matching import match
+from memory_manager.search.ranking import rank
+from memory_manager.search.words import fold
+from memory_manager.service import presenting
+from memory_manager.service.core import Step
+from memory_manager.service.disputing import present_pairs
+from memory_manager.service.handle import Handle
+from memory_manager.storage import conflicts, directory
+from memory_manager.storage.transaction import batches
+
+Numbers = NDArray[np.int64]
+
+_RELATED = 5
+_CONFLICTS_SHOWN = 20
+
+
+class Browsing(Handle):
+    def get(self, id: str) -> Memory:
+        """A live memory that this person can read."""
+        with self._reading() as step:
+            return presenting.one(step, step.readable(id))
+
+    def browse(
+        self,
+        query: str = "",
+        *,
+        category: str | None = None,
+        limit: int = 50,
+        cursor: str | None = None,
+        scope: Scope | None = None,
+        audience: Audience | None = None,
+        shared: bool | None = None,
+        learned_by: str | None = None,
+        conversation: str | None = None,
+        include_archived: bool = False,
+        related: bool = True,
+    ) -> Page:
+        """Memories in which every typed word starts a word of the text, category or source. Never a use.
+
+        A person sees every scope; an agent sees only what it could recall. `conversation` keeps that
+        conversation's own memories, archived or not. `related=False` saves embedding the query.
+        """
+        query = validation.string(query, "query", validation.MAX_TEXT).strip()
+        category = None if category is None else validation.category(category)
+        limit = validation.whole_number(limit, "limit")
+        after = None if cursor is None else _read_cursor(cursor)
+        wanted = {
+            "scope": scope and validation.choice(scope, "scope", Scope),
+            "audience": audience and validation.choice(audience, "audience", Audience),
+            "learned_by": validation.optional_identifier(learned_by, "learned_by"),
+            "conversation": validation.optional_identifier(conversation, "conversation"),
+        }
+        filters = [(name, value) for name, value in wanted.items() if value]
+        vector = self._core.embedding.vector(query) if related and query and after is None else None
+
+        with self._reading() as step:
+            in_view = self._in_view(step, include_archived or conversation is not None)
+
+            def passes(facet: Any) -> bool:
+                return (
+                    in_view(facet)
+                    and all(getattr(facet, name) == value for name, value in filters)
+                    and (shared is None or shared == (facet.audience != "me"))
+                )
+
+            def in_category(facet: Any) -> bool:
+                return passes(facet) and category in (None, facet.category)
+
+            with self._core.searching(step, passes) as views:
+                groups = _by_category(match(views, query, now=step.now))
+                shown = {name: nos for name, nos in groups.items() if category in (None, name)}
+                matched = np.concatenate([np.empty(0, np.int64), *shown.values()])
+                facets: list[Any] = [facet for view in views for facet in view.index.facets.values()]
+                near = []
+                if vector is not None:
+                    within = [View(view.index, in_category) for view in views]
+                    skipped = matched.tolist()
+                    near = rank(
+                        within, query, vector, now=step.now, k=_RELATED, min_score=None, exclude=skipped
+                    )
+
+            nos, next_cursor = _one_page(shown, after, limit)
+            present = list(filter(in_view, facets))
+            return Page(
+                items=_memories(step, nos),
+                total=len(matched),
+                counts={name: len(nos) for name, nos in groups.items()},
+                next_cursor=next_cursor,
+                related=_memories(step, [no for no, _ in near]),
+                conflicts=_conflicts_touching(step, matched) if after is None else [],
+                scopes=[name for name in get_args(Scope) if any(facet.scope == name for facet in present)],
+                agents=sorted({facet.learned_by for facet in present if facet.learned_by}),
+            )
+
+    def count(self, *, owned: bool = False) -> int:
+        """How many memories this person sees, or with `owned`, how many `clear_all` would delete."""
+        with self._reading() as step:
+            in_view = self._in_view(step, archived=owned)
+            with self._core.searching(
+                step, lambda f: in_view(f) and (not owned or f.owner == self.user)
+            ) as views:
+                return sum(len(nos) for nos in match(views, "", now=step.now).values())
+
+    def _in_view(self, step: Step, archived: bool) -> Callable[[Facet], bool]:
+        if self.agent is not None:
+            return lambda facet: access.applies_here(step.viewer, facet)
+        hidden = set() if archived else directory.archived_conversations(step.tx, self.workspace, self.user)
+        return lambda facet: facet.conversation not in hidden
+
+
+def _memories(step: Step, nos: list[int]) -> list[Memory]:
+    return presenting.present(step, presenting.fetch_readable(step, nos))
+
+
+def _order(category: str) -> tuple[str, str]:
+    return fold(category), category
+
+
+def _by_category(matches: Mapping[Any, Numbers]) -> dict[str, Numbers]:
+    groups = defaultdict(list)
+    for facet, nos in matches.items():
+        groups[facet.category].append(nos)
+    return {name: np.concatenate(groups[name]) for name in sorted(groups, key=_order)}
+
+
+def _one_page(
+    groups: Mapping[str, Numbers], after: tuple[str, int] | None, limit: int
+) -> tuple[list[int], str | None]:
+    """The cursor names a place and not an offset, so writes between pages repeat or skip nothing."""
+    rows: list[tuple[str, int]] = []
+    for name, nos in groups.items():
+        if after is not None and _order(name) <= _order(after[0]):
+            if name != after[0]:
+                continue
+            nos = nos[nos < after[1]]
+        rows += ((name, no) for no in np.sort(nos)[::-1][: limit + 1 - len(rows)].tolist())
+        if len(rows) > limit:
+            return [no for _, no in rows[:limit]], base64.urlsafe_b64encode(
+                json.dumps(rows[limit - 1]).encode()
+            ).decode()
+    return [no for _, no in rows], None
+
+
+def _read_cursor(cursor: object) -> tuple[str, int]:
+    try:
+        name, no = json.loads(
+            base64.b64decode(validation.string(cursor, "cursor", 4_000), b"-_", validate=True)
+        )
+        if isinstance(name, str) and type(no) is int and 0 < no < 2**63:
+            return name, no
+    except (ValueError, TypeError, RecursionError):
+        pass
+    raise InvalidInput("cursor is not one that browse() returned.")
+
+
+def _conflicts_touching(step: Step, matched: Numbers) -> list[Conflict]:
+    pairs = conflicts.open_in(step.tx, step.viewer.user, step.partitions) if len(matched) else []
+    if not pairs:
+        return []
+    touching = np.isin(np.array([pair[:2] for pair in pairs]), matched).sum(axis=1)
+    shown: list[Conflict] = []
+    for some in batches(
+        [pair for pair, touches in zip(pairs, touching, strict=True) if touches], _CONFLICTS_SHOWN
+    ):
+        shown += present_pairs(step, some)
+        if len(shown) >= _CONFLICTS_SHOWN:
+            break
+    return shown[:_CONFLICTS_SHOWN]

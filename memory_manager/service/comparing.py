@@ -1,0 +1,125 @@
+"""Finding what a new or changed memory contradicts.
+
+This runs after the write has committed, so that two facts written at the same instant still find each other
+and a slow judge holds no lock. The write leaves a marker, which maintenance picks up after a crash.
+"""
+
+import logging
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from memory_manager.domain import access
+from memory_manager.domain.errors import StoreUnavailable
+from memory_manager.domain.record import Record, normalise
+from memory_manager.search.ranking import neighbours
+from memory_manager.service.core import Core, Step
+from memory_manager.storage import conflicts, directory, records, vectors
+from memory_manager.storage.transaction import Transaction, batches
+
+_log = logging.getLogger("memory_manager")
+
+_NEIGHBOURS = 8
+_AT_ONCE = 500
+"""A larger write finds its conflicts in maintenance."""
+_READERS_AT_ONCE = 25
+"""A fact with more readers is compared with their own memories in maintenance."""
+
+
+class _JudgeFailed(Exception):
+    pass
+
+
+def after_write(core: Core, nos: Sequence[int]) -> None:
+    """The write stands whatever happens here."""
+    if nos and len(nos) <= _AT_ONCE:
+        try:
+            compare(core, nos, most_readers=_READERS_AT_ONCE)
+        except StoreUnavailable as error:
+            _log.warning("Looking for conflicts was left to maintenance. %s", error)
+
+
+def compare(core: Core, nos: Sequence[int], most_readers: int | None = None) -> int:
+    """Returns how many new pairs were found."""
+    found = 0
+    for some in batches(nos, 200):
+        pairs: dict[tuple[Record, Record], str] = {}
+        done = []
+        with core.database.reading() as tx:
+            now = core.now()
+            stored = vectors.get(tx, core.embedding.tag, some)
+            for record in records.by_numbers(tx, some).values():
+                readers = _readers(tx, record) if access.is_live(record, now) else []
+                too_many = most_readers is not None and len(readers) > most_readers
+                try:
+                    others = _candidates(
+                        core, tx, now, record, stored.get(record.no), readers[:1] if too_many else readers
+                    )
+                    pairs.update(_disagreements(core, record, others))
+                except _JudgeFailed as error:
+                    _log.warning("The conflict judge raised %s. Maintenance will ask it again.", error)
+                    continue
+                if not too_many:
+                    done.append(record)
+        with core.database.writing(alone=bool(pairs)) as tx:
+            found += _save(tx, pairs)
+            conflicts.mark_checked(tx, done)
+    return found
+
+
+def _readers(tx: Transaction, record: Record) -> list[str]:
+    """The owner first."""
+    if record.audience == "me":
+        return [record.owner]
+    members = directory.members(tx, record.workspace)
+    readers = [member.user for member in members if record.audience == "org" or record.team in member.teams]
+    return sorted(readers, key=lambda user: user != record.owner)
+
+
+def _candidates(
+    core: Core, tx: Transaction, now: int, record: Record, data: bytes | None, readers: Sequence[str]
+) -> list[Record]:
+    """Similar facts that some one person can read along with this one."""
+    vector = None if data is None else np.frombuffer(data, np.float32)
+    found: dict[int, Record] = {}
+    for reader in readers:
+        step = Step(tx, directory.viewer(tx, reader, record.workspace), now)
+        with core.searching(step, lambda facet: access.can_meet(record, facet)) as views:
+            near = neighbours(views, record.text, vector, now=now, k=_NEIGHBOURS + 1)
+        others = list(
+            records.by_numbers(tx, [no for no in near if no != record.no and no not in found]).values()
+        )
+        if record.key is not None:
+            others += (
+                r for r in records.with_key(tx, step.partitions, record.key) if access.can_meet(record, r)
+            )
+        found.update((r.no, r) for r in others if r.no != record.no and access.can_read(step.viewer, r, now))
+    return list(found.values())
+
+
+def _disagreements(
+    core: Core, record: Record, others: Sequence[Record]
+) -> Iterator[tuple[tuple[Record, Record], str]]:
+    text = normalise(record.text)
+    for other in others:
+        if normalise(other.text) == text:
+            continue
+        first, second = sorted((record, other))
+        if record.key is not None and record.key == other.key:
+            yield (first, second), "key"
+            continue
+        try:
+            verdict = core.judge(first.text, second.text)
+        except Exception as error:
+            raise _JudgeFailed(type(error).__name__) from None
+        if verdict:
+            yield (first, second), verdict.replace("\0", "") if isinstance(verdict, str) else "judge"
+
+
+def _save(tx: Transaction, pairs: dict[tuple[Record, Record], str]) -> int:
+    latest = records.by_numbers(tx, list({record.no for pair in pairs for record in pair}))
+    return sum(
+        conflicts.add(tx, latest[first.no], latest[second.no], reason)
+        for (first, second), reason in pairs.items()
+        if latest[first.no].text == first.text and latest[second.no].text == second.text
+    )

@@ -1,0 +1,75 @@
+"""Showing a person the facts that disagree, and settling them."""
+
+from collections.abc import Sequence
+
+from memory_manager.domain import access
+from memory_manager.domain.errors import NotFound
+from memory_manager.domain.record import Record, person_partition
+from memory_manager.domain.types import Conflict, Request
+from memory_manager.service import presenting
+from memory_manager.service.core import Step
+from memory_manager.service.handle import Handle
+from memory_manager.service.moderating import ask
+from memory_manager.storage import conflicts, ledger, partitions, records
+from memory_manager.storage.conflicts import Pair
+from memory_manager.storage.trail import Annotated
+
+
+def readable_pairs(step: Step, pairs: Sequence[Pair]) -> list[Pair]:
+    """A pair exists only for someone who can read both sides."""
+    sides = records.by_numbers(step.tx, list({no for pair in pairs for no in pair[:2]}))
+    readable = {no for no, record in sides.items() if access.can_read(step.viewer, record, step.now)}
+    return [pair for pair in pairs if pair.first_no in readable and pair.second_no in readable]
+
+
+def present_pairs(step: Step, pairs: Sequence[Pair]) -> list[Conflict]:
+    sides = presenting.fetch_readable(step, list({no for pair in pairs for no in pair[:2]}))
+    memories = dict(zip((item.record.no for item in sides), presenting.present(step, sides), strict=True))
+    return [
+        Conflict(first=memories[first], second=memories[second], reason=reason)
+        for first, second, reason in pairs
+        if first in memories and second in memories
+    ]
+
+
+def disputed_among(step: Step, items: Sequence[Annotated]) -> set[int]:
+    suspects = [item.record.no for item in items if item.may_be_disputed]
+    if not suspects:
+        return set()
+    pairs = readable_pairs(step, conflicts.open_involving(step.tx, step.viewer.user, suspects))
+    return {no for pair in pairs for no in pair[:2]}
+
+
+class Disputing(Handle):
+    def conflicts(self) -> list[Conflict]:
+        """Every open pair of which this person can read both sides, newest first."""
+        with self._reading() as step:
+            return present_pairs(step, conflicts.open_in(step.tx, self.user, step.partitions))
+
+    def keep_this(self, id: str, other_id: str) -> Request | None:
+        """Settle a pair by deleting the other side, which `restore` undoes.
+
+        If the other side is someone else's, this asks for its retraction and returns the request.
+        """
+        with self._writing() as step:
+            _, other = _open_pair(step, id, other_id)
+            if other.owner != self.user:
+                return ask(step, "retract", other)
+            ledger.change(step.tx, step.actor, "deleted", other, state="deleted")
+        return None
+
+    def keep_both(self, id: str, other_id: str) -> None:
+        """Settle a pair for this person, for good."""
+        with self._writing() as step:
+            pair, _ = _open_pair(step, id, other_id)
+            conflicts.keep_both(step.tx, self.user, pair)
+            partitions.bump(step.tx, person_partition(self.workspace, self.user))
+
+
+def _open_pair(step: Step, memory_id: str, other_id: str) -> tuple[Pair, Record]:
+    kept, other = step.readable(memory_id), step.readable(other_id)
+    access.require_person(step.viewer, "settle a conflict")
+    for pair in conflicts.open_involving(step.tx, step.viewer.user, [kept.no]):
+        if {pair.first_no, pair.second_no} == {kept.no, other.no}:
+            return pair, other
+    raise NotFound("These two memories are not in conflict.")

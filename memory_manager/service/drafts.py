@@ -1,0 +1,116 @@
+"""From what a caller offers to a record that is ready to store."""
+
+import uuid
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from memory_manager.domain import access, validation
+from memory_manager.domain.access import Viewer
+from memory_manager.domain.errors import InvalidInput
+from memory_manager.domain.record import Record, fingerprint, partition_of
+from memory_manager.domain.types import Audience, Lifetime, NewMemory, Scope
+from memory_manager.service.handle import Handle
+
+
+class Draft(NamedTuple):
+    """A checked item. Its record is private until `place` has seen the directory."""
+
+    record: Record
+    fingerprint: str
+    audience: Audience
+    team: str | None
+    earlier: tuple[tuple[Record, int], ...]
+    """Versions that an import brings along, each with the moment it was replaced."""
+
+
+def draft_all(handle: Handle, items: Iterable[str | NewMemory], *, importing: bool = False) -> list[Draft]:
+    now = handle._core.now()
+    drafts = []
+    for position, item in enumerate(validation.several(items, "items"), 1):
+        try:
+            drafts.append(draft(handle, item, now, importing=importing))
+        except InvalidInput as error:
+            raise InvalidInput(f"Item {position}: {error}") from None
+    return drafts
+
+
+def draft(handle: Handle, item: str | NewMemory, now: int, *, importing: bool = False) -> Draft:
+    if isinstance(item, str):
+        item = _PLAIN.model_copy(update={"text": item})
+    if not isinstance(item, NewMemory):
+        raise InvalidInput(f"An item must be a string or a NewMemory, not {type(item).__name__}.")
+    text = validation.text(item.text)
+    audience = validation.choice(item.audience, "audience", Audience)
+    scope = validation.choice(item.scope, "scope", Scope)
+    lifetime = validation.choice(item.lifetime, "lifetime", Lifetime)
+    if "conversation" in (scope, lifetime) and handle.conversation is None:
+        raise InvalidInput("A conversation scope or lifetime needs a handle made with conversation=.")
+    if item.agent_only and handle.agent is None:
+        raise InvalidInput("agent_only needs a handle made with agent=.")
+    if item.earlier and not importing:
+        raise InvalidInput("Only an import can bring earlier versions.")
+    label, url, learned_at = validation.source(item.source, now)
+    record = Record(
+        no=0,
+        id=uuid.uuid4().hex,
+        partition=partition_of(handle.workspace, handle.user, "me", None, scope),
+        workspace=handle.workspace,
+        owner=handle.user,
+        audience="me",
+        team=None,
+        scope=scope,
+        conversation=handle.conversation,
+        channel=None,
+        agent=handle.agent if item.agent_only else None,
+        learned_by=handle.agent,
+        kind="fact",
+        lifetime=lifetime,
+        state="live",
+        reason=None,
+        version=1,
+        text_version=1,
+        category=validation.category(item.category),
+        key=validation.optional_identifier(item.key, "key"),
+        batch=None,
+        created_at=now,
+        changed_at=now,
+        touched_at=now,
+        edited_at=None,
+        edited_by_agent=None,
+        expires_at=validation.optional_moment(item.expires_at, "expires_at"),
+        retract_at=None,
+        owner_left=False,
+        uses=0,
+        text=text,
+        source_label=label,
+        source_url=url,
+        source_at=learned_at,
+    )
+    if audience != "me" and not access.can_be_shared(record):
+        raise InvalidInput('Conversation and account memories take audience="me" only.')
+    if audience != "me" and importing:
+        raise InvalidInput("Imported memories are always private.")
+    earlier = []
+    for version in item.earlier:
+        label, url, at = validation.source(version.source or item.source, learned_at)
+        said = validation.text(version.text, "An earlier version's text")
+        replaced_at = validation.optional_moment(version.replaced_at, "replaced_at")
+        past = record._replace(text=said, source_label=label, source_url=url, source_at=at)
+        earlier.append((past, now if replaced_at is None else replaced_at))
+    team = validation.optional_identifier(item.team, "team")
+    return Draft(record, fingerprint(handle.user, text), audience, team, tuple(earlier))
+
+
+def place(item: Draft, viewer: Viewer) -> Draft:
+    """Give a draft its channel and its audience. What an agent asks for stays a proposal."""
+    record = item.record
+    team = access.choose_team(viewer, item.audience, item.team)
+    if record.scope == "channel":
+        record = record._replace(channel=viewer.channel)
+    if item.audience != "me" and viewer.agent is None:
+        shared = partition_of(record.workspace, record.owner, item.audience, team, record.scope)
+        record = record._replace(audience=item.audience, team=team, partition=shared, conversation=None)
+    return item._replace(record=record, team=team)
+
+
+_PLAIN = NewMemory(text="")

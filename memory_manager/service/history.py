@@ -1,0 +1,90 @@
+"""What happened to a memory, and what has been removed."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from memory_manager.domain import access, validation
+from memory_manager.domain.moments import to_datetime, to_optional_datetime
+from memory_manager.domain.record import Record
+from memory_manager.domain.types import Dossier, LedgerEntry, Memory
+from memory_manager.service import presenting
+from memory_manager.service.core import Step
+from memory_manager.service.handle import Handle
+from memory_manager.storage import directory, ledger, records, trail
+from memory_manager.storage.transaction import batches
+
+
+class History(Handle):
+    def history(self, id: str, *, limit: int = 1_000) -> list[LedgerEntry]:
+        """The latest `limit` events, oldest first, leaving out versions that were not for this reader."""
+        limit = validation.whole_number(limit, "limit")
+        with self._reading() as step:
+            record = step.traceable(id)
+            rows = ledger.entries(step.tx, [record.no])[record.no]
+            return _entries(step, record, rows, trail.uses(step.tx, step.viewer, [record.no]))[-limit:]
+
+    def recently_deleted(self, *, limit: int = 50) -> list[Memory]:
+        """What this person could restore or erase, newest first: deleted, retracted, expired or pruned."""
+        limit = validation.whole_number(limit, "limit")
+        with self._reading() as step:
+            access.require_person(step.viewer, "list deleted memories")
+            moderated = self.workspace if step.viewer.moderator else None
+            gone = records.removed(step.tx, step.partitions, self.user, moderated, step.now, limit)
+            return presenting.several(step, (r for r in gone if access.can_trace(step.viewer, r, step.now)))
+
+    def dossiers(self) -> Iterator[Dossier]:
+        """Every live fact that this person owns, oldest first, with history and uses, at one moment."""
+        with self._core.database.snapshot() as tx:
+            step = self._step(tx)
+            owned = [
+                record
+                for record in records.owned_in(tx, step.partitions, self.user)
+                if record.kind == "fact" and access.can_read(step.viewer, record, step.now)
+            ]
+            for some in batches(owned):
+                nos = [record.no for record in some]
+                rows, uses = ledger.entries(tx, nos), defaultdict(list)
+                for use in trail.uses(tx, step.viewer, nos):
+                    uses[use.memory_no].append(use)
+                for record, memory in zip(some, presenting.several(step, some), strict=True):
+                    yield Dossier(
+                        memory=memory,
+                        history=_entries(step, record, rows[record.no], uses[record.no]),
+                        usages=[presenting.usage(use[1:]) for use in uses[record.no]],
+                    )
+
+
+def _entries(step: Step, record: Record, rows: Sequence[Any], uses: Sequence[Any]) -> list[LedgerEntry]:
+    readable = [access.can_read_version(step.viewer, record, row) for row in rows]
+    others = {row.actor for row in rows if row.actor not in (None, step.viewer.user)}
+    names = directory.names(step.tx, step.viewer.workspace, others) if others else {}
+    uses_of = Counter(use.version for use in uses)
+    entries = []
+    replaced_at = None
+    for position in reversed(range(len(rows))):
+        row = rows[position]
+        shown = readable[position] and row.text is not None
+        # Who first taught a fact stays in its history, even for a reader who may not see what they wrote.
+        if readable[position] or position == 0:
+            entries.append(
+                LedgerEntry(
+                    action=row.action,
+                    actor=row.actor,
+                    actor_name=names.get(row.actor, row.actor),
+                    agent=row.agent if readable[position] else None,
+                    at=to_datetime(row.at),
+                    version=row.version,
+                    text=row.text if shown else None,
+                    source=presenting.source(row) if shown else None,
+                    owner=row.owner,
+                    audience=row.audience,
+                    team=row.team if readable[position] else None,
+                    reason=row.reason,
+                    replaced_at=to_optional_datetime(replaced_at) if shown else None,
+                    uses=uses_of[row.version],
+                )
+            )
+        if row.action == "edited":
+            replaced_at = row.at
+    return entries[::-1]

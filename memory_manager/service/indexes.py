@@ -1,0 +1,128 @@
+"""In-process indexes, one per partition: built on demand, caught up before each read, bounded by an LRU."""
+
+import os
+import threading
+from collections import OrderedDict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from memory_manager.domain.decay import half_life
+from memory_manager.domain.record import Facet, visible_until
+from memory_manager.search.index import Entry, PartitionIndex
+from memory_manager.service.embedding import Embedding
+from memory_manager.storage import partitions
+from memory_manager.storage.transaction import Transaction
+
+
+@dataclass(slots=True)
+class _Slot:
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    index: PartitionIndex | None = None
+    epoch: str = ""
+    revision: int = 0
+    counted_bytes: int = 0
+
+
+class Indexes:
+    def __init__(self, embedding: Embedding, limit: int) -> None:
+        self._embedding = embedding
+        self._limit = limit
+        self.clear()
+
+    def clear(self) -> None:
+        self._pid = os.getpid()
+        self._lock = threading.Lock()
+        self._slots: OrderedDict[str, _Slot] = OrderedDict()
+        self.nbytes = 0
+
+    def drop(self, keys: Iterable[str]) -> None:
+        with self._lock:
+            for key in keys:
+                if slot := self._slots.pop(key, None):
+                    self.nbytes -= slot.counted_bytes
+
+    def drop_outdated(self, tx: Transaction) -> None:
+        """Let go of indexes that may hold something that another process erased."""
+        with self._lock:
+            held = {key: slot.epoch for key, slot in self._slots.items()}
+        marks = partitions.marks(tx, list(held))
+        self.drop(key for key, epoch in held.items() if key not in marks or marks[key].epoch != epoch)
+
+    @contextmanager
+    def holding(self, tx: Transaction, keys: Sequence[str]) -> Iterator[list[PartitionIndex]]:
+        """The current indexes of these partitions, for this thread alone.
+
+        Never inside a write: an index that had read uncommitted rows would keep them after a rollback.
+        """
+        if self._pid != os.getpid():
+            self.clear()
+        marks = partitions.marks(tx, keys)
+        self.drop(key for key in keys if key not in marks)
+        with self._lock:
+            # One order for every thread, so that none waits for another that waits for it.
+            slots = {key: self._most_recent(key) for key in sorted(marks)}
+        with ExitStack() as stack:
+            for slot in slots.values():
+                stack.enter_context(slot.lock)
+            stack.callback(self._account, slots)
+            yield [self._catch_up(tx, key, slot, marks[key]) for key, slot in slots.items()]
+
+    def _most_recent(self, key: str) -> _Slot:
+        if key not in self._slots:
+            self._slots[key] = _Slot()
+        self._slots.move_to_end(key)
+        return self._slots[key]
+
+    def _account(self, used: dict[str, _Slot]) -> None:
+        with self._lock:
+            for key, slot in used.items():
+                if slot.index is not None and self._slots.get(key) is slot:
+                    size = slot.index.nbytes
+                    self.nbytes += size - slot.counted_bytes
+                    slot.counted_bytes = size
+            while (
+                self.nbytes > self._limit and self._slots and (oldest := next(iter(self._slots))) not in used
+            ):
+                self.nbytes -= self._slots.pop(oldest).counted_bytes
+
+    def _catch_up(self, tx: Transaction, key: str, slot: _Slot, mark: partitions.Mark) -> PartitionIndex:
+        if slot.index is None or slot.epoch != mark.epoch:
+            self._embedding.read_recorded(tx)
+            slot.index, slot.epoch, slot.revision = PartitionIndex(self._embedding.dim), mark.epoch, 0
+        elif slot.revision < mark.revision:
+            slot.index.remove(partitions.departures(tx, key, slot.revision))
+        if slot.revision < mark.revision:
+            try:
+                for rows in partitions.changes(tx, key, slot.revision, self._embedding.tag):
+                    _apply(slot.index, rows)
+            except BaseException:
+                slot.index = None
+                raise
+            slot.revision = mark.revision
+        return slot.index
+
+
+def _apply(index: PartitionIndex, rows: Sequence[Any]) -> None:
+    entries, gone = [], []
+    facets: dict[tuple[Any, ...], Facet] = {}
+    for row in rows:
+        _, no, state, text, source, vector, expires_at, retract_at, lifetime, uses, touched_at = row[:11]
+        if state != "live":
+            gone.append(no)
+            continue
+        values = row[11:]
+        if (facet := facets.get(values)) is None:
+            facet = Facet._make(values)
+            # Where a fact was learned filters nothing, and would give each conversation a facet.
+            facet = facets[values] = (
+                facet if facet.scope == "conversation" else facet._replace(conversation=None)
+            )
+        until = visible_until(expires_at, retract_at)
+        fade = half_life(lifetime, facet.scope, uses)
+        entries.append(Entry(no, text, f"{facet.category}\n{source}", vector, facet, until, fade, touched_at))
+    if gone:
+        index.remove(gone)
+    if entries:
+        index.upsert(entries)

@@ -1,0 +1,83 @@
+"""Writing down what time has done, and catching up on work that was put off.
+
+Each step reads its rows again under the write lock, so any number of workers may run it at once.
+"""
+
+from collections import defaultdict
+
+from memory_manager.domain import access, decay
+from memory_manager.domain.record import Record, duplicate_key, fingerprint
+from memory_manager.domain.types import MaintenanceReport, Reason
+from memory_manager.service import backlog, comparing, erasing
+from memory_manager.service.core import Core
+from memory_manager.storage import conflicts, ledger, records
+from memory_manager.storage.ledger import Actor
+from memory_manager.storage.transaction import batches
+
+_TOGETHER = 200
+
+
+def maintain(core: Core) -> MaintenanceReport:
+    for chore in list(core.chores):
+        chore()
+    merged, pruned, embedded = _merge(core), _prune(core), backlog.embed_all(core)
+    with core.database.reading() as tx:
+        unchecked = conflicts.unchecked(tx)
+    found = comparing.compare(core, unchecked)
+    erasing.finish(core)
+    return MaintenanceReport(pruned=pruned, merged=merged, embedded=embedded, conflicts_found=found)
+
+
+def _why_prune(record: Record, now: int) -> Reason | None:
+    if record.state != "live":
+        return None
+    faded = decay.strength(record, now) < decay.FADED_BELOW
+    return access.standing(record, now)[1] or ("faded" if faded else None)
+
+
+def _prune(core: Core) -> int:
+    now = core.now()
+    with core.database.reading() as tx:
+        due = [
+            no
+            for some in batches(records.prunable_numbers(tx, now))
+            for no, record in records.by_numbers(tx, some).items()
+            if _why_prune(record, now)
+        ]
+    pruned = 0
+    for some in batches(due, _TOGETHER):
+        with core.database.writing(alone=True) as tx:
+            for record in records.by_numbers(tx, some).values():
+                if reason := _why_prune(record, now):
+                    ledger.change(tx, Actor(now), "pruned", record, state="pruned", reason=reason)
+                    pruned += 1
+    return pruned
+
+
+def _merge(core: Core) -> int:
+    """Of exact duplicates the oldest long-term one stays, with the longest life of them all."""
+    with core.database.reading() as tx:
+        repeated = records.repeated_fingerprints(tx)
+    merged = 0
+    for some in batches(repeated, _TOGETHER):
+        with core.database.writing(alone=True) as tx:
+            actor = Actor(core.now())
+            groups: dict[tuple[object, ...], set[Record]] = defaultdict(set)
+            for mark, record in records.that_ever_said(tx, some):
+                current = mark == fingerprint(record.owner, record.text)
+                if current and record.kind == "fact" and access.is_live(record, actor.at):
+                    groups[mark, *duplicate_key(record)].add(record)
+            for group in groups.values():
+                kept, *others = sorted(group, key=lambda record: (record.lifetime != "long", record.no))
+                for other in others:
+                    lifetime, expires_at = decay.longer_life(kept, other)
+                    life = {
+                        "lifetime": lifetime,
+                        "expires_at": expires_at,
+                        "touched_at": max(kept.touched_at, other.touched_at),
+                    }
+                    if kept._replace(**life) != kept:  # type: ignore[arg-type]
+                        kept = ledger.change(tx, actor, "updated", kept, **life)
+                    ledger.change(tx, actor, "pruned", other, state="pruned", reason="merged")
+                merged += len(others)
+    return merged

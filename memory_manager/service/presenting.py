@@ -1,0 +1,101 @@
+"""From stored records to memories as one person sees them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from memory_manager.domain import access, decay
+from memory_manager.domain.moments import DAY, to_datetime, to_optional_datetime
+from memory_manager.domain.record import Record, visible_until
+from memory_manager.domain.types import Memory, Source, Usage
+from memory_manager.service.core import Step
+from memory_manager.storage import directory, trail
+from memory_manager.storage.trail import Annotated
+
+_RECENT = 30 * DAY
+
+
+def fetch(step: Step, nos: Sequence[int]) -> list[Annotated]:
+    """In the order asked for. Unchecked."""
+    found = trail.annotated(step.tx, step.viewer, nos, step.now - _RECENT)
+    return [found[no] for no in nos if no in found]
+
+
+def fetch_readable(step: Step, nos: Sequence[int]) -> list[Annotated]:
+    """An index can be a moment behind, so whatever it found is checked again."""
+    return [item for item in fetch(step, nos) if access.can_read(step.viewer, item.record, step.now)]
+
+
+def one(step: Step, record: Record) -> Memory:
+    return present(step, fetch(step, [record.no]))[0]
+
+
+def several(step: Step, records: Iterable[Record]) -> list[Memory]:
+    """Only a memory that was ever used has a trail to look up."""
+    records = list(records)
+    used = {item.record.no: item for item in fetch(step, [record.no for record in records if record.uses])}
+    return present(step, [used.get(r.no) or Annotated(r, None, False, False) for r in records])
+
+
+def present(step: Step, items: Sequence[Annotated]) -> list[Memory]:
+    owners = {item.record.owner for item in items if item.record.audience != "me"}
+    names = directory.names(step.tx, step.viewer.workspace, owners) if owners else {}
+    readers = directory.reader_counts(step.tx, step.viewer.workspace) if owners else {}
+    return [_memory(step, item, names, readers) for item in items]
+
+
+def usage(row: Sequence[Any]) -> Usage:
+    response_id, label, at, version, score = row
+    return Usage(response_id=response_id, label=label, at=to_datetime(at), version=version, score=score)
+
+
+def source(row: Any) -> Source:
+    return Source(label=row.source_label, at=to_datetime(row.source_at), url=row.source_url)
+
+
+def _memory(
+    step: Step, item: Annotated, names: Mapping[str, str], readers: Mapping[str | None, int]
+) -> Memory:
+    record = item.record
+    own = record.owner == step.viewer.user
+    shared = record.audience != "me"
+    state, reason = access.standing(record, step.now)
+    strength = decay.strength(record, step.now)
+    removed_at = None
+    if state != "live":
+        ran_out = record.state == "live"
+        removed_at = visible_until(record.expires_at, record.retract_at) if ran_out else record.changed_at
+    return Memory(
+        id=record.id,
+        version=record.version,
+        text=record.text,
+        category=record.category,
+        source=source(record),
+        owner=record.owner,
+        owner_name=names.get(record.owner, record.owner) if shared else record.owner,
+        created_at=to_datetime(record.created_at),
+        audience=record.audience,
+        team=record.team,
+        reader_count=readers.get(record.team, 0) if shared else 1,
+        scope=record.scope,
+        conversation=record.conversation if own else None,
+        channel=record.channel,
+        lifetime=record.lifetime,
+        kind=record.kind,
+        key=record.key if own else None,
+        agent=record.agent,
+        learned_by=record.learned_by,
+        edited_at=to_optional_datetime(record.edited_at),
+        edited_by_agent=record.edited_by_agent,
+        expires_at=to_optional_datetime(record.expires_at),
+        uses=record.uses,
+        last_used=usage(item.last_use) if item.last_use else None,
+        used_before_edit=item.used_before_edit,
+        strength=strength,
+        fading=strength < decay.FADING_BELOW,
+        owner_left=record.owner_left,
+        retract_at=to_optional_datetime(record.retract_at),
+        state=state,
+        removed_at=to_optional_datetime(removed_at),
+        removed_reason=reason,
+        actions=access.verbs(step.viewer, record, step.now),
+    )

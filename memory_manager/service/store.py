@@ -1,0 +1,157 @@
+"""The store: opening it, handing out handles, and what only the host may do."""
+
+import os
+from collections.abc import Callable, Iterable
+from datetime import UTC, datetime, timedelta
+from typing import Self
+
+from memory_manager.domain import validation
+from memory_manager.domain.errors import InvalidInput
+from memory_manager.domain.moments import to_span
+from memory_manager.domain.record import account_partition, org_partition, person_partition
+from memory_manager.domain.types import MaintenanceReport, StoreStatus, UserSummary
+from memory_manager.search.conflicts import contradiction
+from memory_manager.search.embedders import Embedder, MiniLMEmbedder
+from memory_manager.service import backlog, erasing, maintenance
+from memory_manager.service.core import Core, Judge
+from memory_manager.service.embedding import Embedding
+from memory_manager.service.indexes import Indexes
+from memory_manager.service.memories import Memories
+from memory_manager.service.workspace import Workspace
+from memory_manager.storage import audit, directory, erasure, meta, partitions
+from memory_manager.storage.database import Database
+
+
+class MemoryStore:
+    """Everyone's memories, in a SQLite file or a PostgreSQL database. Make one per process and share it."""
+
+    def __init__(
+        self,
+        database: str | os.PathLike[str],
+        embedder: Embedder | None = None,
+        clock: Callable[[], datetime] | None = None,
+        *,
+        judge: Judge | None = None,
+        leaver_window: timedelta = timedelta(days=7),
+        visitor_limit: int = 200,
+        cache_bytes: int = 128 * 2**20,
+        timeout: float = 30.0,
+    ) -> None:
+        """Open a store, creating or migrating it as needed.
+
+        Args:
+            database: A path, whose folder is made, or a SQLAlchemy URL.
+            embedder: Turns text into vectors. The default is MiniLM, loaded on first use.
+            clock: Returns the time as an aware datetime.
+            judge: Given an older and a newer text, returns why they conflict, or nothing.
+            leaver_window: How long a leaver's team facts can still be claimed.
+            visitor_limit: How many facts restricted to itself an agent may learn about one person.
+            cache_bytes: The size of the in-process indexes past which the least recently used go.
+            timeout: Seconds to wait for another writer.
+        """
+        if not isinstance(leaver_window, timedelta) or not timedelta(0) <= leaver_window <= timedelta(
+            days=36_500
+        ):
+            raise InvalidInput("leaver_window must be a timedelta from zero to a hundred years.")
+        if not isinstance(timeout, int | float) or not 0 <= timeout <= 86_400:
+            raise InvalidInput("timeout must be a number of seconds, at most a day.")
+        if not isinstance(cache_bytes, int) or cache_bytes < 0:
+            raise InvalidInput("cache_bytes must be a whole number, 0 or more.")
+        for name, function in (("clock", clock), ("judge", judge)):
+            if function is not None and not callable(function):
+                raise InvalidInput(f"{name} must be a function.")
+        embedding = Embedding(MiniLMEmbedder() if embedder is None else embedder)
+        self._core = Core(
+            visitor_limit=validation.whole_number(visitor_limit, "visitor_limit"),
+            database=Database(database, timeout),
+            embedding=embedding,
+            indexes=Indexes(embedding, cache_bytes),
+            clock=clock or (lambda: datetime.now(UTC)),
+            judge=judge or contradiction,
+            leaver_window=to_span(leaver_window),
+        )
+        with self._core.database.reading() as tx:
+            recorded = embedding.read_recorded(tx)
+        if recorded is None:
+            with self._core.database.writing() as tx:
+                meta.put_if_missing(tx, "embedder", embedding.tag)
+                embedding.read_recorded(tx)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Release the connections and the indexes."""
+        self._core.database.close()
+        self._core.indexes.clear()
+
+    def as_user(
+        self,
+        user: str,
+        workspace: str = "default",
+        *,
+        agent: str | None = None,
+        conversation: str | None = None,
+    ) -> Memories:
+        """One person's memory. With `agent`, an agent is acting for them."""
+        return Memories(
+            self,
+            validation.identifier(user, "user"),
+            validation.identifier(workspace, "workspace"),
+            validation.optional_identifier(agent, "agent"),
+            validation.optional_identifier(conversation, "conversation"),
+        )
+
+    def workspace(self, name: str = "default") -> Workspace:
+        """The directory of one workspace."""
+        return Workspace(self._core, validation.identifier(name, "workspace"))
+
+    def users(self) -> list[UserSummary]:
+        """Everyone of whom the store holds anything."""
+        with self._core.database.snapshot() as tx:
+            presence = directory.presence(tx, self._core.now())
+        return [
+            UserSummary(user=user, memories=sum(counts.values()), workspaces=tuple(sorted(counts)))
+            for user, counts in sorted(presence.items())
+        ]
+
+    def erase_user(self, user: str) -> int:
+        """Delete an account, in every workspace and for good. Returns how many memories were erased."""
+        user = validation.identifier(user, "user")
+        with self._core.database.writing(alone=True) as tx:
+            now = self._core.now()
+            erased = erasure.erase_person(tx, now, user, sorted(directory.presence(tx, now, user)[user]))
+        erasing.finish(self._core)
+        return len(erased)
+
+    def status(self) -> StoreStatus:
+        """Whether search is by meaning and keyword or by keyword alone, and why. It loads no model."""
+        return self._core.embedding.status()
+
+    def reembed(self) -> int:
+        """Move the store to the embedder that it was opened with. Returns how many memories were embedded."""
+        return backlog.reembed(self._core)
+
+    def maintain(self) -> MaintenanceReport:
+        """Merge duplicates, prune what ran out or faded, and finish work that was put off."""
+        return maintenance.maintain(self._core)
+
+    def check(self) -> list[str]:
+        """Compare the current state with the ledger. Returns a line for each difference."""
+        with self._core.database.snapshot() as tx:
+            return list(audit.differences(tx))
+
+    def revisions(self, handles: Iterable[Memories]) -> list[str]:
+        """For each handle, a token that changes with any write that it could show. One query in all."""
+        watched = [
+            (person_partition(h.workspace, h.user), account_partition(h.user), org_partition(h.workspace))
+            for h in handles
+        ]
+        with self._core.database.reading() as tx:
+            marks = partitions.marks(tx, list({key for keys in watched for key in keys}))
+        return [
+            " ".join("{}.{}".format(*marks[key]) if key in marks else "-" for key in keys) for keys in watched
+        ]
