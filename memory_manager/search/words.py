@@ -30,12 +30,12 @@ _PLAIN = str.maketrans(
 
 STOP_WORDS = frozenset(
     """
-    a about after again all also am an and any anything are as at be because been before being both but by
-    can could d did didn do does doesn doing don during each for from had has have having he her here hers herself
-    him himself his how i if in into is isn it its itself just ll m many me might mine more most much my myself
-    no nor not of off on once only or other our ours out over please re s shall she should so some such t than
-    that the their theirs them themselves then there these they this those through to too up us ve very was we
-    were what when where which while who whom whose why will with would you your yours yourself
+    a about after again all also am an and any anything are as at be because been before being both but by can
+    could d did didn do does doesn doing don during each for from had has have having he her here hers herself
+    him himself his how i if in into is isn it its itself just ll m many me might mine more most much my
+    myself no nor not of off on once only or other our ours out over please re s shall she should so some such
+    t than that the their theirs them themselves then there these they this those through to too up us ve very
+    was we were what when where which while who whom whose why will with would you your yours yourself
     """.split()  # noqa: SIM905
 )
 

@@ -1,11 +1,14 @@
 """Whether two facts can both be true, decided by rules and without a model.
 
-`terms` reads a text's values and words, `claims` groups them into clauses, and `slots` and `denials` compare
-two clauses. The word lists are in `grammar`, `meanings` and `places`.
+`terms` reads a text's values and words, `clauses` parts them, and `claims` reads each part. Two claims
+conflict when one is among the other's `denials`, or when their `alignment` leaves one of the `slots` with
+rival `quantities`, `names` or `choices`. The word lists are in `grammar`, `measures`, `meanings` and
+`places`.
 """
 
 from collections.abc import Sequence
 
+from memory_manager.search.conflicts import grammar
 from memory_manager.search.conflicts.claims import Claim, read_claims
 from memory_manager.search.conflicts.denials import denial
 from memory_manager.search.conflicts.meanings import ROLE_HINTS
@@ -17,8 +20,8 @@ __all__ = ["contradiction", "contradictions"]
 LONGEST_TEXT = 600
 """Longer texts are notes or documents, where one differing word says little."""
 
-_OPENERS = frozenset("a always an avoid do don never no not our please t the there they".split())
-_SELF = frozenset("i m me my user we you your".split())
+_OPENERS = grammar.words("a always an avoid do don never no not our please t the there they")
+_SELF = grammar.words("i m me my user we you your")
 
 
 def contradiction(first: str, second: str) -> str | None:

@@ -1,12 +1,18 @@
-"""One claim denies what the other affirms."""
+"""One claim denies, or ends, what the other affirms."""
 
-from memory_manager.search.conflicts import meanings
-from memory_manager.search.conflicts.claims import SELF, Claim
-from memory_manager.search.conflicts.terms import Term
+from itertools import pairwise
 
-_ANY_VERB = frozenset(("use", "do", "have", "be", "includ"))
-_USING = meanings.LIGHT | meanings.EATING | {"add", "want", "book", "write"}
-_WHEN = frozenset(("last", "ago", "yesterday", "today", "week", "month", "year", "earlier"))
+from memory_manager.search.conflicts import grammar, meanings
+from memory_manager.search.conflicts.alignment import same_subject, widened
+from memory_manager.search.conflicts.claims import Claim
+
+# Denying one of these denies its object: "doesn't have a dog", "avoid jargon".
+_EMPTY_VERBS = grammar.stemmed("use do have be include")
+_USING = (meanings.LIGHT | meanings.EATING | grammar.stemmed("add want book write")) - {"be"}
+_WHEN = grammar.words("last ago yesterday today week month year earlier")
+_AFTER_NOUN = grammar.words("every each named called regularly")
+_SUBSTITUTES = grammar.stemmed("plant oat soy almond free") | meanings.DIETS.keys()
+_MOST_DETAILS = 3
 
 
 def denial(old: Claim, new: Claim) -> str | None:
@@ -15,94 +21,64 @@ def denial(old: Claim, new: Claim) -> str | None:
     if old.negated == new.negated:
         return "value" if not old.negated and (_breaks_diet(old, new) or _breaks_diet(new, old)) else None
     negative, positive = (old, new) if old.negated else (new, old)
-    if negative.ended:
-        # Having once stopped, or once done, something says little against a later fact.
-        return "change" if (negative is new or not negative.past) and _ends(negative, positive) else None
-    if positive.past and positive.verb != negative.verb:
+    if len(positive.objects) > len(negative.objects) + _MOST_DETAILS:
         return None
-    if not _denies(negative, positive):
+    if negative.ended and not negative.past:
+        return "change" if _ends(negative, positive) else None
+    # What used to be so may be so again, and an event is denied only by its own verb.
+    if (negative.ended and negative is old) or (positive.past and positive.verb != negative.verb):
         return None
-    return "change" if new.changed else "negation"
-
-
-def same_subject(one: Claim, other: Claim) -> bool:
-    """Equal subjects, or one name that is part of the other: "Dana" and "Dana Ortiz"."""
-    if one.subject == other.subject:
-        return True
-    shorter, longer = sorted((one, other), key=lambda claim: len(claim.subject))
-    subject = [term for term in longer.terms if term.in_subject]
-    return (
-        bool(shorter.subject)
-        and shorter.subject < longer.subject
-        and all(term.kind == "name" and term.phrase == subject[0].phrase for term in subject)
-    )
-
-
-def widened(terms: list[Term]) -> set[str]:
-    """The terms' keys, and everything that they are a kind of."""
-    keys = set()
-    for term in terms:
-        key: str | None = term.key
-        while key is not None:
-            keys.add(key)
-            key = meanings.WIDER.get(key)
-    return keys
+    if (negative.ended and positive.past) or not _denies(negative, positive):
+        return None
+    return "change" if new.changed or new.ended else "negation"
 
 
 def _denies(negative: Claim, positive: Claim) -> bool:
     """Whether the affirmation is a case of what is denied: "no pets" and "has a dog", but not the reverse."""
     denied = {term.key for term in negative.terms if not term.in_subject}
-    if negative.verb in _ANY_VERB and (negative.verb != "have" or positive.verb in meanings.LIGHT):
+    if negative.verb in _EMPTY_VERBS:
         denied.discard(negative.verb)
-        if negative.verb != "use" and positive.verb not in meanings.LIGHT | denied | {"own"}:
-            return False
-    elif positive.verb != negative.verb and positive.verb not in ("be", "have"):
-        return False
-    if negative.verb == "use" and positive.verb not in _USING:
-        return False
+        verbs = _USING if negative.verb == "use" else meanings.LIGHT | denied | {"own"}
+    else:
+        verbs = frozenset((negative.verb, "be", "have"))
     affirmed = [term for term in positive.terms if not term.in_subject]
-    if not denied or not denied <= widened(affirmed):
+    if positive.verb not in verbs or not denied or not denied <= widened(affirmed):
         return False
-    # What is denied must be the point of the affirmation, not a word that qualifies it: "dog allergy".
+    # What is denied must be the point of the affirmation, not a word that qualifies it: "a car seat".
     return not any(
-        term.key in denied and after.phrase == term.phrase and after.kind == "word" and _qualifies(term, after)
-        for term, after in zip(affirmed, affirmed[1:], strict=False)
-        if after.key not in denied
+        term.key in denied and after.key not in denied and after.word not in _AFTER_NOUN
+        for term, after in pairwise(affirmed)
+        if term.kind != "verb" and after.kind == "word" and after.phrase == term.phrase
     )
 
 
-def _qualifies(term: Term, after: Term) -> bool:
-    return term.kind != "verb" and after.word not in ("every", "each", "named", "called", "regularly")
-
-
 def _ends(ending: Claim, state: Claim) -> bool:
-    if state.past or (state.verb in meanings.ATTITUDES - {"want"} and state.verb != ending.verb):
+    if state.past or state.verb == ending.verb or state.verb in meanings.ATTITUDES - {"want"}:
         return False
     gone = {
         term.key
         for term in ending.objects
-        if term.word not in _WHEN and term.kind != "date" and term.preposition not in ("in", "for", "to", "after")
+        if term.word not in _WHEN and term.kind != "date" and term.preposition not in ("in", "for", "after")
     }
-    if ending.past:
-        return gone | {ending.verb} <= state.keys | {"be", "have"}
     held = widened([term for term in state.terms if not term.in_subject])
     if gone <= meanings.CONTRACTS and not held.isdisjoint(meanings.ENDS.get(ending.verb, ())):
         return True
     if not gone:
         # "The picnic was cancelled" ends its date.
         return ending.verb == "cancel" and any(term.kind == "date" for term in state.objects)
-    gone -= {"job", SELF} if state.verb == "work" else set()
-    specific = gone - meanings.CONTRACTS - meanings.LIGHT
-    return (specific or gone) <= held and (bool(gone) or state.verb == "work")
+    if state.verb == "work":
+        gone.discard("job")
+    return (gone - meanings.CONTRACTS - meanings.LIGHT or gone) <= held
 
 
 def _breaks_diet(diet: Claim, meal: Claim) -> bool:
-    if diet.past or meal.past or meal.verb not in meanings.EATING:
+    if diet.verb != "be" or diet.past or meal.past or meal.verb not in meanings.EATING:
         return False
-    if diet.verb == "be":
-        barred = {food for term in diet.objects for food in meanings.DIETS.get(term.key, ())}
-        if "allerg" in diet.keys and meal.verb in ("eat", "drink"):
-            barred = {term.key for term in diet.objects if term.preposition == "to"}
-        substitute = not meal.keys.isdisjoint([*meanings.DIETS, "plant", "oat", "soy", "almond", "free"])
-        return not substitute and not barred.isdisjoint(widened(meal.objects))
-    return False
+    if (meal.verb == "have" and meal.keys.isdisjoint(meanings.MEALS)) or not meal.keys.isdisjoint(
+        _SUBSTITUTES
+    ):
+        return False
+    barred = {food for term in diet.objects for food in meanings.DIETS.get(term.key, ())}
+    if "allerg" in diet.keys and meal.verb in ("eat", "drink"):
+        barred = {term.key for term in diet.objects if term.preposition == "to"}
+    return not barred.isdisjoint(widened(meal.objects))

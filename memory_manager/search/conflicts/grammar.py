@@ -26,7 +26,8 @@ FILLERS = words(
     """
     always usually really very just also still only please currently generally typically normally often
     strongly absolutely definitely actually recently already officially fully completely much quite ever yet
-    there they he she it them him exactly total anymore again and or both dr mr mrs ms
+    permanently mainly mostly primarily there they he she it them him exactly total anymore again and or both
+    dr mr mrs ms
     """
 )
 CHANGE_MARKERS = words("now nowadays instead henceforth anymore")
@@ -45,11 +46,12 @@ IRREGULAR_PAST = pairs(
     """
     went gone > go; left > leave; sold > sell; bought > buy; took taken > take; gave given > give; got > get;
     made > make; ran > run; ate eaten > eat; drank > drink; drove driven > drive; wrote written > write;
-    built > build; met > meet; paid > pay; sent > send; kept > keep; held > hold; led > lead; grew grown > grow;
-    became > become; began begun > begin; saw seen > see; spoke spoken > speak; taught > teach; flew > fly;
-    found > find; felt > feel; thought > think; told > tell; said > say; spent > spend; wore worn > wear;
-    slept > sleep; woke > wake; broke broken > break; chose chosen > choose; rose risen > rise; fell > fall;
-    came > come; knew known > know; won > win; lost > lose; died > die; shown > show; brought > bring
+    built > build; met > meet; paid > pay; sent > send; kept > keep; held > hold; led > lead;
+    grew grown > grow; became > become; began begun > begin; saw seen > see; spoke spoken > speak;
+    taught > teach; flew > fly; found > find; felt > feel; thought > think; told > tell; said > say;
+    spent > spend; wore worn > wear; slept > sleep; woke > wake; broke broken > break; chose chosen > choose;
+    rose risen > rise; fell > fall; came > come; knew known > know; won > win; lost > lose; died > die;
+    shown > show; brought > bring
     """
 )
 
@@ -87,7 +89,15 @@ PHRASES = {
     started a new job at, started a job at, got a job at, took a job at, has a job at | now works at
     started working at, started at, started working for | now works at
     hired as | now works as
-    goes by, go by, known as | called
+    goes by, go by | is called
+    known as | called
+    based out of | based in
+    got divorced, is divorced, am divorced | divorced
+    got married | is now married
+    back from, returned from | not now on
+    has ended, has expired, is over | stopped
+    a former | formerly a
+    to paying in, to paying by | to
     years old, year old, years of age | aged
     on call, on duty | oncall
     full time | fulltime
@@ -130,75 +140,3 @@ PHRASES = {
     for sources, target in [line.split("|")]
     for source in sources.split(",")
 }
-
-NUMBERS = {
-    word: value
-    for value, word in enumerate(
-        """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
-        seventeen eighteen nineteen twenty""".split()
-    )
-} | {"thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80, "ninety": 90}
-NUMBERS |= {"once": 1, "twice": 2}
-ORDINALS = {
-    word: value + 1
-    for value, word in enumerate("first second third fourth fifth sixth seventh eighth ninth tenth".split())
-}
-MAGNITUDES = {"hundred": 1e2, "k": 1e3, "thousand": 1e3, "million": 1e6, "bn": 1e9, "billion": 1e9}
-
-_DAY = 86400
-# A unit's dimension, and its size in that dimension.
-UNITS = {
-    word: (dimension, size)
-    for dimension, sizes in {
-        "duration": {
-            "ms milliseconds": 0.001,
-            "s sec secs second seconds": 1,
-            "min mins minute minutes": 60,
-            "h hr hrs hour hours": 3600,
-            "day days": _DAY,
-            "week weeks": 7 * _DAY,
-            "month months": 30.4 * _DAY,
-            "year years": 364.8 * _DAY,
-        },
-        "mass": {"mg": 1e-6, "g grams": 1e-3, "kg kilos kilograms": 1, "lb lbs": 0.4536},
-        "length": {"mm": 1e-3, "cm": 0.01, "m metres meters": 1, "km": 1e3, "mile miles": 1609, "ft feet": 0.3048},
-        "data": {"kb": 1e3, "mb": 1e6, "gb": 1e9, "tb": 1e12},
-        "share": {"% percent": 1},
-        "": {"time times x aged": 1},
-        "counter": {"時 点 人 名 席 個 个 件 円 元 歳 岁 日 月": 1},
-    }.items()
-    for names, size in sizes.items()
-    for word in names.split()
-}
-
-CURRENCIES = pairs(
-    "$ dollar dollars > usd; € euro euros > eur; £ pound pounds sterling > gbp; ¥ yen > jpy; "
-    "₹ rupee rupees > inr; franc francs > chf; yuan rmb > cny; bitcoin > btc"
-) | {
-    code: code
-    for code in """usd eur gbp jpy chf cad aud nzd sek nok dkk pln czk huf inr cny hkd sgd krw brl mxn zar aed ils
-    ngn kes thb idr myr btc""".split()
-}
-
-_MONTHS = "january february march april may june july august september october november december".split()
-_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday weekend weekday".split()
-# A word's part of the calendar, and its value there.
-DATES = (
-    {month: ("month", month) for month in _MONTHS}
-    | {day + plural: ("weekday", day) for day in _WEEKDAYS for plural in ("", "s")}
-    | {part + s: ("daypart", part) for part in ("morning", "afternoon", "evening", "night") for s in ("", "s")}
-    | {word: ("season", word) for word in ("spring", "summer", "autumn", "winter")}
-    | {word: ("quarter", word) for word in ("q1", "q2", "q3", "q4")}
-    | {word: ("time", "0:00") for word in ("noon", "midday", "midnight")}
-    | {
-        word: ("period", period)
-        for word, period in pairs(
-            "hourly > hourly; daily nightly > daily; weekly > weekly; fortnightly biweekly > fortnightly; "
-            "monthly > monthly; quarterly > quarterly; yearly annual annually > yearly"
-        ).items()
-    }
-)
-MONTHS = _MONTHS
-# These are months only beside a day or after a preposition: "Jan" is also a person and "may" a verb.
-UNSURE_MONTHS = {month[:3]: month for month in _MONTHS} | {"sept": "september"}
-UNSURE_MONTHS |= {month: month for month in ("march", "april", "june", "august")}

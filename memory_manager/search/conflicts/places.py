@@ -3,7 +3,8 @@
 # Each line is a region and what it contains. Underscores join the words of a name.
 _ATLAS = """
 europe: uk ireland france germany spain portugal italy netherlands belgium switzerland austria poland czechia
-europe: sweden norway denmark finland iceland greece hungary romania ukraine croatia serbia bulgaria estonia
+europe: sweden norway denmark finland iceland greece hungary romania ukraine croatia serbia
+europe: bulgaria estonia
 asia: china japan korea india pakistan bangladesh indonesia vietnam thailand malaysia philippines taiwan israel
 asia: uae turkey iran iraq jordan lebanon saudi_arabia qatar nepal sri_lanka singapore
 africa: egypt nigeria kenya ghana morocco ethiopia tanzania uganda south_africa tunisia senegal
@@ -63,7 +64,8 @@ quebec: montreal
 british_columbia: vancouver
 alberta: calgary
 usa: alabama alaska arizona arkansas california colorado connecticut delaware florida georgia hawaii idaho
-usa: illinois indiana iowa kansas kentucky louisiana maine maryland massachusetts michigan minnesota mississippi
+usa: illinois indiana iowa kansas kentucky louisiana maine maryland massachusetts michigan minnesota
+usa: mississippi
 usa: missouri montana nebraska nevada new_hampshire new_jersey new_mexico new_york north_carolina north_dakota
 usa: ohio oklahoma oregon pennsylvania rhode_island south_carolina south_dakota tennessee texas utah vermont
 usa: virginia washington west_virginia wisconsin wyoming
@@ -116,7 +118,7 @@ def is_place(name: list[str]) -> bool:
 
 
 def may_overlap(first: list[str], second: list[str]) -> bool:
-    """Whether one place may lie in the other. An unknown place is taken for a town, which any region may hold."""
+    """Whether one place may lie in the other. An unknown place counts as a town, in any region."""
     one, other = _canonical(first), _canonical(second)
     if is_place(first) and is_place(second):
         return one in _enclosing(other) or other in _enclosing(one)

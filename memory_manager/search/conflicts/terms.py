@@ -2,8 +2,9 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
-from memory_manager.search.conflicts import grammar
+from memory_manager.search.conflicts import grammar, measures
 from memory_manager.search.conflicts.meanings import NEGATIVES, SYNONYMS
 from memory_manager.search.words import UNSPACED, fold, stems
 
@@ -18,7 +19,9 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
-_CONTRACTION = re.compile(r"\b(?:can't|cannot|won't)|n't\b|'(?:m|re|ve|ll|d)\b|\b(?:Dr|Mrs?|Ms|St)\.", re.IGNORECASE)
+_CONTRACTION = re.compile(
+    r"\b(?:can't|cannot|won't)|n't\b|'(?:m|re|ve|ll|d)\b|\b(?:Dr|Mrs?|Ms|St)\.", re.IGNORECASE
+)
 _EXPANSIONS = {"can't": "can not", "cannot": "can not", "won't": "will not", "n't": " not", "'m": " am"}
 _EXPANSIONS |= {"'re": " are", "'ve": " have", "'ll": " will", "'d": " would"}
 _MERIDIEM = re.compile(r"\b([ap])\.m\b\.?")
@@ -41,7 +44,7 @@ _GRAMMATICAL = (
     | {"'s", ":", "=", ".", "!", "?", "formerly"}
 )
 _SPECIAL = frozenset(
-    [*grammar.NUMBERS, *grammar.ORDINALS, *grammar.CURRENCIES, *grammar.DATES, *grammar.UNSURE_MONTHS]
+    [*measures.NUMBERS, *measures.ORDINALS, *measures.CURRENCIES, *measures.DATES, *measures.UNSURE_MONTHS]
 )
 
 
@@ -56,6 +59,8 @@ class Term:
     unit: str = ""
     """A number's dimension, or a date's part of the calendar."""
     amount: float = 0.0
+    scale: float = 1.0
+    """The size of the unit that the amount was written in."""
     preposition: str = ""
     determiner: str = ""
     phrase: int = 0
@@ -73,7 +78,7 @@ def read_terms(text: str) -> list[Term]:
         if sign in words:
             # "Timezone: CET" reads as a sentence.
             written[words.index(sign)] = words[words.index(sign)] = "is"
-    if not _PHRASE_STARTS.isdisjoint(zip(words, words[1:], strict=False)):
+    if not _PHRASE_STARTS.isdisjoint(pairwise(words)):
         _rewrite_phrases(written, words)
     terms: list[Term] = []
     keys = stems([grammar.IRREGULAR_PAST.get(word, word) for word in words])
@@ -116,23 +121,23 @@ def _read_value(words: list[str], position: int, terms: list[Term]) -> int:
     word = words[position]
     before = words[position - 1] if position else ""
     after = words[position + 1] if position + 1 < len(words) else ""
-    if word in grammar.CURRENCIES:
-        terms.append(Term(word, grammar.CURRENCIES[word], "currency"))
-    elif word in grammar.UNSURE_MONTHS:
+    if word in measures.CURRENCIES:
+        terms.append(Term(word, measures.CURRENCIES[word], "currency"))
+    elif word in measures.UNSURE_MONTHS:
         dated = before in grammar.PREPOSITIONS or before in ("every", "each", "next", "the")
-        dated |= before == "is" and word in grammar.MONTHS and after in ("", ".")
+        dated |= before == "is" and word in measures.MONTHS and after in ("", ".")
         if not (dated or before[:1].isdigit() or before in _ORDINAL_ENDINGS or after[:1].isdigit()):
             return 0
-        terms.append(_date("month", grammar.UNSURE_MONTHS[word]))
-    elif word in grammar.DATES:
-        terms.append(_date(*grammar.DATES[word]))
+        terms.append(_date("month", measures.UNSURE_MONTHS[word]))
+    elif word in measures.DATES:
+        terms.append(_date(*measures.DATES[word]))
     elif found := _ISO_DATE.fullmatch(word):
-        month = grammar.MONTHS[int(found[2]) - 1]
+        month = measures.MONTHS[int(found[2]) - 1]
         terms += _date("year", found[1]), _date("month", month), _date("day", str(int(found[3])))
     elif ":" in word and word.replace(":", "").isdecimal():
         hour, minute = word.split(":")
         return _read_time(hour, minute, after, terms)
-    elif word in grammar.NUMBERS or word in grammar.ORDINALS or _QUANTITY.fullmatch(word):
+    elif word in measures.NUMBERS or word in measures.ORDINALS or _QUANTITY.fullmatch(word):
         return _read_number(words, position, terms)
     else:
         return 0
@@ -142,19 +147,19 @@ def _read_value(words: list[str], position: int, terms: list[Term]) -> int:
 def _read_number(words: list[str], start: int, terms: list[Term]) -> int:
     word, before = words[start], words[start - 1] if start else ""
     rest = [*words[start + 1 : start + 6], "", "", "", ""]
-    spelled = grammar.NUMBERS.get(word, grammar.ORDINALS.get(word))
+    spelled = measures.NUMBERS.get(word, measures.ORDINALS.get(word))
     amount = float(word.replace(",", "") if spelled is None else spelled)
     taken = 0
-    if spelled is not None and spelled >= 20 and 0 < grammar.NUMBERS.get(rest[0], 0) < 10:
-        amount, taken = amount + grammar.NUMBERS[rest[0]], 1
-    ordinal = word in grammar.ORDINALS or rest[taken] in _ORDINAL_ENDINGS
+    if spelled is not None and spelled >= 20 and 0 < measures.NUMBERS.get(rest[0], 0) < 10:
+        amount, taken = amount + measures.NUMBERS[rest[0]], 1
+    ordinal = word in measures.ORDINALS or rest[taken] in _ORDINAL_ENDINGS
     taken += rest[taken] in _ORDINAL_ENDINGS
     after = rest[taken]
-    ends_phrase = not after or after in _GRAMMATICAL or after in grammar.DATES
-    money = before in grammar.CURRENCIES or after in grammar.CURRENCIES
+    ends_phrase = not after or after in _GRAMMATICAL or after in measures.DATES
+    money = before in measures.CURRENCIES or after in measures.CURRENCIES
 
     month = rest[taken + 1] if after == "of" else after
-    beside_month = any(near in grammar.MONTHS or near in grammar.UNSURE_MONTHS for near in (before, month))
+    beside_month = any(near in measures.MONTHS or near in measures.UNSURE_MONTHS for near in (before, month))
     if amount <= 31 and (beside_month or (ordinal and before == "the" and spelled is None and ends_phrase)):
         terms.append(_date("day", f"{amount:g}"))
         return taken + 1
@@ -164,13 +169,13 @@ def _read_number(words: list[str], start: int, terms: list[Term]) -> int:
         terms.append(_date("year", word))
         return 1
 
-    if after in grammar.MAGNITUDES or (after == "m" and money):
-        amount *= grammar.MAGNITUDES.get(after, 1e6)
+    if after in measures.MAGNITUDES or (after == "m" and money):
+        amount *= measures.MAGNITUDES.get(after, 1e6)
         taken += 1
-    dimension, size = grammar.UNITS.get(rest[taken], ("ordinal" if ordinal else "", 1))
-    taken += rest[taken] in grammar.UNITS
+    dimension, size = measures.UNITS.get(rest[taken], ("ordinal" if ordinal else "", 1))
+    taken += rest[taken] in measures.UNITS
     amount *= size
-    terms.append(Term(word, f"{amount:.15g}{dimension}", "number", dimension, amount))
+    terms.append(Term(word, f"{amount:.15g}{dimension}", "number", dimension, amount, size))
     return taken + 1
 
 
