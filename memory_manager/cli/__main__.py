@@ -1,0 +1,3 @@
+from memory_manager.cli import main
+
+main()
