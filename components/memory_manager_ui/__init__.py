@@ -1,0 +1,43 @@
+"""Controlled Reflex components for an assistant's memory: props in, events out."""
+
+from memory_manager_ui.item import memory_item, memory_list
+from memory_manager_ui.kit.overlays import menu_item
+from memory_manager_ui.kit.surface import labels_provider
+from memory_manager_ui.labels import Labels
+from memory_manager_ui.manager import memory_manager
+from memory_manager_ui.recalled import memory_saved_chip, recalled_drawer
+from memory_manager_ui.shapes import (
+    NEW_MEMORY,
+    Conflict,
+    DeletedRow,
+    HistoryEntry,
+    MemoryRow,
+    PanelView,
+    SaveError,
+    Source,
+    Usage,
+)
+from memory_manager_ui.views import deleted_memories, memory_history, memory_usages
+
+__all__ = [
+    "NEW_MEMORY",
+    "Conflict",
+    "DeletedRow",
+    "HistoryEntry",
+    "Labels",
+    "MemoryRow",
+    "PanelView",
+    "SaveError",
+    "Source",
+    "Usage",
+    "deleted_memories",
+    "labels_provider",
+    "memory_history",
+    "memory_item",
+    "memory_list",
+    "memory_manager",
+    "memory_saved_chip",
+    "memory_usages",
+    "menu_item",
+    "recalled_drawer",
+]

@@ -1,0 +1,27 @@
+// The draft of a memory's category and expiry.
+import { useState } from "react";
+import { endOfDay, parseDate, toDayInput } from "./dates.js";
+import { useSurface } from "./surface.js";
+
+export function useDetails(row, close) {
+  const { emit } = useSurface();
+  const firstDay = toDayInput(row.expires_at);
+  const [category, setCategory] = useState(row.category ?? "");
+  const [day, setDay] = useState(firstDay);
+  return {
+    category: { value: category, onChange: (event) => setCategory(event.target.value) },
+    expiry: {
+      value: day,
+      min: day === firstDay ? undefined : toDayInput(Date.now()),
+      onChange: (event) => setDay(event.target.value),
+    },
+    clearExpiry: () => setDay(""),
+    submit(event) {
+      event.preventDefault();
+      event.stopPropagation();
+      const expiresAt = day && day === firstDay ? parseDate(row.expires_at).toISOString() : endOfDay(day);
+      close();
+      emit("detailsChange", row.id, category.trim() || (row.category ?? ""), expiresAt);
+    },
+  };
+}

@@ -1,0 +1,85 @@
+// Which row is being edited, and the drafts, which outlive their editors.
+import { useEffect, useLayoutEffect, useRef, useState } from "react";
+import { useSurface } from "./surface.js";
+
+export const NEW_MEMORY = "__new__";
+const SAVED_MS = 6000;
+
+export const editableText = (row) => row?.current_text ?? row?.text;
+
+export function useEditing(props, rows) {
+  const { can, emit, label, announce, focus } = useSurface();
+  const [drafts] = useState(() => new Map());
+  // `{id}` overrides the props when the parent has not wired the event that would change them.
+  const [own, setOwn] = useState(null);
+  const [submitted, setSubmitted] = useState(null);
+  const [savedId, setSavedId] = useState(null);
+  const [outdated, setOutdated] = useState({});
+
+  const savingId = props.savingId || null;
+  const error = props.saveError?.id ? props.saveError : null;
+  const failedId = error && error.id === submitted?.id ? error.id : null;
+  const id = own ? own.id : props.editingId || savingId || failedId;
+  const rowOf = (rowId) => rows.find((row) => row.id === rowId);
+  const contentOf = (rowId) => (rowId === NEW_MEMORY ? rows.map((row) => row.id).join() : editableText(rowOf(rowId)));
+
+  useLayoutEffect(() => setOwn(null), [props.editingId, savingId]);
+
+  const landed = submitted && (contentOf(submitted.id) !== submitted.before || submitted.text === submitted.before);
+  useLayoutEffect(() => {
+    if (landed && own?.id === submitted.id) setOwn(null);
+  }, [landed]);
+
+  useLayoutEffect(() => {
+    if (!submitted || id === submitted.id) return;
+    setSubmitted(null);
+    if (failedId || (id && !landed)) return;
+    drafts.delete(submitted.id);
+    setSavedId(submitted.id);
+    if (submitted.usedAt && submitted.text !== submitted.before) {
+      setOutdated((known) => ({ ...known, [submitted.id]: submitted.usedAt }));
+    }
+    announce(label("saved"));
+  }, [id]);
+
+  useEffect(() => {
+    const timer = savedId && setTimeout(() => setSavedId(null), SAVED_MS);
+    return () => clearTimeout(timer);
+  }, [savedId]);
+
+  // An editor that is open from the first render does not take the page's focus.
+  const focused = useRef(id);
+  useLayoutEffect(() => {
+    if (id && id !== focused.current) focus.focusRow(id);
+    focused.current = id;
+  }, [id]);
+
+  return {
+    id,
+    drafts,
+    stateOf: (row) => ({
+      editing: row.id === id,
+      saving: row.id === savingId,
+      error: error?.id === row.id ? error : null,
+      saved: row.id === (props.savedId || savedId),
+      usedOldValue: row.used_old_value ?? (Boolean(row.last_used?.at) && outdated[row.id] === row.last_used.at),
+    }),
+    start(rowId) {
+      setSavedId(null);
+      if (rowId === id) focus.focusRow(id);
+      if (can.editStart) emit("editStart", rowId);
+      else setOwn({ id: rowId });
+    },
+    cancel(rowId) {
+      drafts.delete(rowId);
+      setSubmitted(null);
+      emit("editCancel", rowId);
+      if (own || !can.editCancel) setOwn(props.editingId && !can.editCancel ? { id: null } : null);
+    },
+    save(rowId, text, category, expiresAt) {
+      setSubmitted({ id: rowId, text, before: contentOf(rowId), usedAt: rowOf(rowId)?.last_used?.at });
+      if (rowId === NEW_MEMORY) emit("add", text, category, expiresAt);
+      else emit("edit", rowId, text);
+    },
+  };
+}

@@ -1,0 +1,76 @@
+// Focus recovery. Rows carry `data-mm-key`. When the focused control leaves the page, focus goes to the same
+// key's new form (its `data-mm-focus` control), else the next row, else the previous, else the container.
+// A control may name another key to try first with `data-mm-next`, and stand in for a key
+// that has no row (a closed form) with `data-mm-home`.
+const keyOf = (element) => element.dataset.mmKey;
+
+export function createFocusKeeper() {
+  let root = null;
+  let held = null;
+  let awaited = null;
+
+  const rows = () => [...root.querySelectorAll("[data-mm-key]")];
+
+  function focusRow(key) {
+    const forms = root ? rows().filter((row) => keyOf(row) === key) : [];
+    const field = forms.map((row) => row.querySelector("textarea")).find(Boolean);
+    const home = () => [...(root?.querySelectorAll("[data-mm-home]") ?? [])].find((button) => button.dataset.mmHome === key);
+    const target = field ?? forms[0]?.querySelector("[data-mm-focus]") ?? forms[0] ?? home();
+    target?.focus();
+    return Boolean(target);
+  }
+
+  function hold(element) {
+    const row = element.closest("[data-mm-key]");
+    const all = rows();
+    const at = all.indexOf(row);
+    const neighbours = row ? [...all.slice(at + 1), ...all.slice(0, at).reverse()] : [];
+    const own = [element.dataset.mmNext, row && keyOf(row)].filter(Boolean);
+    held = { element, own, neighbours: neighbours.map(keyOf) };
+  }
+
+  // A Radix focus trap moves lost focus to its own container.
+  const isLost = () => !document.activeElement || (document.activeElement.contains(root) && document.activeElement !== root);
+
+  function recover() {
+    if (held && !held.element.isConnected && isLost()) {
+      const { own, neighbours } = held;
+      if (own.some(focusRow)) return;
+      if (!neighbours.some(focusRow)) root.focus({ preventScroll: true });
+      // A parent may remove a row in one update and send its Undo in the next.
+      awaited = { keys: own, standIn: document.activeElement, until: performance.now() + 3000 };
+    } else if (awaited?.standIn === document.activeElement && performance.now() < awaited.until) {
+      if (awaited.keys.some(focusRow)) awaited = null;
+    } else if (held?.element === document.activeElement) {
+      hold(held.element);
+    }
+  }
+
+  function release({ target }) {
+    // Chromium also fires focusout for a control that is being removed, so look again afterwards.
+    setTimeout(() => {
+      if (held?.element === target && document.activeElement !== target) held = null;
+    });
+  }
+
+  // Safari does not focus a button that is clicked.
+  const focusClicked = ({ target }) => target.closest("button")?.focus({ preventScroll: true });
+
+  function watch(element) {
+    root = element;
+    const listening = new AbortController();
+    const { signal } = listening;
+    root.addEventListener("focusin", ({ target }) => hold(target), { signal });
+    root.addEventListener("focusout", release, { signal });
+    root.addEventListener("click", focusClicked, { signal, capture: true });
+    const observer = new MutationObserver(recover);
+    observer.observe(root, { childList: true, subtree: true });
+    return () => {
+      listening.abort();
+      observer.disconnect();
+      root = held = awaited = null;
+    };
+  }
+
+  return { watch, focusRow, isHeld: () => held !== null };
+}

@@ -1,0 +1,164 @@
+// Everything that the manager draws, from its props.
+import { useId, useLayoutEffect, useRef, useState } from "react";
+import { useChangeAnnouncement } from "./changes.js";
+import { useControlled } from "./controlled.js";
+import { NEW_MEMORY } from "./editing.js";
+import { givenResults, ownResults, useCountAnnouncement, useFilters } from "./filters.js";
+import { useRows } from "./rows.js";
+import { useStable } from "./stable.js";
+import { useProps, useSurface } from "./surface.js";
+
+const BUILT_IN_VIEWS = { history: "history", usages: "usages", deleted: "recently_deleted" };
+
+function resolveConflicts(props) {
+  const find = (side) => (typeof side === "string" ? props.memories?.find((row) => row.id === side) : side);
+  return (props.conflicts ?? [])
+    .map((conflict) => ({ ...conflict, first: find(conflict.first), second: find(conflict.second) }))
+    .filter(({ first, second }) => first && second);
+}
+
+function conflictModels(conflicts, list, can) {
+  // A memory may be in several pairs; only its first appearance holds the editor.
+  const seen = new Set();
+  function side(row, other, allowed) {
+    const repeat = seen.has(row.id) ? { editing: false } : {};
+    seen.add(row.id);
+    return list.entry(row, { ...repeat, conflict: { dropId: other.id, canKeep: Boolean(can.keep) && allowed !== false } });
+  }
+  return conflicts.map(({ first, second, ...rights }) => ({
+    key: `${first.id} ${second.id}`,
+    firstId: first.id,
+    secondId: second.id,
+    canKeepBoth: Boolean(can.keepBoth) && rights.can_keep_both !== false,
+    sides: [side(first, second, rights.can_keep_first), side(second, first, rights.can_keep_second)],
+  }));
+}
+
+function groupEntries(entries, grouped, counts) {
+  const groups = new Map();
+  for (const entry of entries) {
+    const name = (grouped && entry.row.category) || "";
+    if (!groups.has(name)) groups.set(name, { key: name, name, count: counts.get(name) ?? 0, entries: [] });
+    groups.get(name).entries.push(entry);
+  }
+  return [...groups.values()].sort((one, other) => Boolean(one.name) - Boolean(other.name));
+}
+
+function byCategory(rows, categories) {
+  const rank = new Map(categories.map((name, index) => [name, index]));
+  const rankOf = (row) => rank.get(row.category) ?? rank.size;
+  return [...rows].sort((one, other) => rankOf(one) - rankOf(other));
+}
+
+function useOwnPages(signature, pageSize) {
+  const [paging, setPaging] = useState({ signature, pages: 1 });
+  const pages = paging.signature === signature ? paging.pages : 1;
+  return [pages * pageSize, () => setPaging({ signature, pages: pages + 1 })];
+}
+
+function useView(props) {
+  const { focus } = useSurface();
+  const [name, request] = useControlled(props.view || "list", "viewChange");
+  const [ownId, setOwnId] = useState("");
+  const id = props.viewId || ownId;
+  const ref = useRef(null);
+  const shown = useRef({ name, id });
+  useLayoutEffect(() => {
+    const before = shown.current;
+    shown.current = { name, id };
+    if (before.name === name || !focus.isHeld()) return;
+    const focusOn = (selector) => ref.current.querySelector(selector)?.focus();
+    if (name !== "list") focusOn("[data-mm-back]");
+    else if (!focus.focusRow(before.id)) focusOn(".mm-header [aria-haspopup]");
+  }, [name, id]);
+  function open(view, memoryId = "") {
+    setOwnId(memoryId);
+    request(view, memoryId);
+  }
+  return { name, id, open, ref };
+}
+
+export function usePanel() {
+  const props = useProps();
+  const { can, emit, label } = useSurface();
+  const status = props.status ?? "ready";
+  const filters = useFilters(props);
+  const view = useView(props);
+  const pairs = resolveConflicts(props);
+  const known = [...(props.memories ?? []), ...(props.related ?? []), ...pairs.flatMap(({ first, second }) => [first, second])];
+  const offered = (name) => Boolean(can.viewChange) && props[name] != null;
+  const list = useRows(props, known, {
+    openView: view.open,
+    confirmDelete: props.confirmDelete,
+    showScope: props.showScope,
+    views: { history: offered("history"), usages: offered("usages") },
+  });
+
+  const given = props.counts != null;
+  const results = given ? givenResults(props, filters) : ownResults(props, filters, list.undoIds);
+  const pageSize = props.pageSize ?? 50;
+  const [limit, showMore] = useOwnPages(filters.signature, pageSize);
+  const grouped = !results.category && (props.grouped ?? results.total > pageSize);
+  const conflicts = pairs.filter(({ first, second }) => [first, second].some(results.matches) && ![first, second].some((row) => list.undoIds.has(row.id)));
+  const paired = new Set(conflicts.flatMap(({ first, second }) => [first.id, second.id]));
+  const unpaired = results.rows.filter((row) => !paired.has(row.id));
+  const page = given ? unpaired : (grouped ? byCategory(unpaired, results.categories) : unpaired).slice(0, limit);
+  const drawn = new Set([...paired, ...page.map((row) => row.id)]);
+  const related = (props.related ?? []).filter((row) => !drawn.has(row.id) && !list.undoIds.has(row.id));
+  const elsewhere = new Set([...paired, ...related.map((row) => row.id)]);
+  const entries = list.arrange(page, { elsewhere, extra: { hideCategory: grouped } });
+
+  const filtered = Boolean(filters.query.trim() || results.category || filters.scope || filters.agent);
+  const nothing = entries.length + conflicts.length === 0;
+  const actionError = props.actionError && (label.has(`action_${props.actionError}`) ? label(`action_${props.actionError}`) : props.actionError);
+  useCountAnnouncement(filters.signature, results.total, status === "ready");
+  useChangeAnnouncement(actionError);
+  useChangeAnnouncement(label(props.paused ? "paused_notice" : "resumed_announcement"), Boolean(props.paused));
+
+  const names = [...new Set([...results.categories, results.category].filter(Boolean))];
+  const chips = useStable([
+    { key: "", name: null, count: results.all, pressed: !results.category },
+    ...names.map((name) => ({ key: `:${name}`, name, count: results.counts.get(name) ?? 0, pressed: name === results.category })),
+  ]);
+  const extraViews = props.extraViews ?? [];
+  const clearCount = props.clearCount ?? (props.memories ?? []).length;
+  const isList = view.name === "list" || status === "signed_out";
+  const menuViews = [offered("deleted") && { name: "deleted", title: "recently_deleted" }, ...extraViews.filter((extra) => extra.in_menu)];
+  const menuEntries = menuViews.filter(Boolean).map(({ name, title }) => ({ key: name, title: label(title) }));
+  const canClear = Boolean(can.clearAll) && clearCount > 0;
+  const level = props.headingLevel ?? 2;
+
+  return {
+    ...filters,
+    controls: list.controls,
+    toasts: list.toasts,
+    question: list.question && { ...list.question, count: clearCount },
+    titleId: useId(),
+    level,
+    sublevel: level + 1,
+    status,
+    state: status === "ready" && nothing ? (filtered ? "no-matches" : "empty") : status,
+    isList,
+    viewName: view.name,
+    viewId: view.id,
+    viewTitle: isList ? null : label(BUILT_IN_VIEWS[view.name] ?? extraViews.find(({ name }) => name === view.name)?.title ?? "title"),
+    viewSlot: `view:${view.name}`,
+    ref: view.ref,
+    total: results.total,
+    chips: status === "ready" && names.length > 0 ? chips : [],
+    scopes: (props.scopes ?? []).map((key) => ({ key, name: label.has(`scope_${key}`) ? label(`scope_${key}`) : key })),
+    agents: (props.agents ?? []).map((key) => ({ key, name: key })),
+    actionError,
+    adding: list.editingId === NEW_MEMORY ? list.entry({ id: NEW_MEMORY, text: "" }) : null,
+    conflicts: conflictModels(conflicts, list, can),
+    groups: groupEntries(entries, grouped, results.counts),
+    related: related.map((row) => list.entry(row)),
+    hasMore: given ? Boolean(props.hasMore && can.loadMore) : unpaired.length > limit,
+    shownCount: results.rows.length - unpaired.length + page.length,
+    lastKey: entries.at(-1)?.key,
+    loadMore: () => (given ? props.loadingMore || emit("loadMore") : showMore()),
+    menuEntries,
+    canClear,
+    hasMenu: status !== "signed_out" && (menuEntries.length > 0 || canClear || Boolean(can.pauseChange) || Boolean(props.slots.menu)),
+  };
+}

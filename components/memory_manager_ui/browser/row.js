@@ -1,0 +1,140 @@
+// What one memory's row shows and offers.
+import { useId } from "react";
+import { NEW_MEMORY } from "./editing.js";
+import { useProps, useSurface } from "./surface.js";
+
+/** Link attributes for an http(s) or relative address; null for any other. */
+export function safeLink(url) {
+  if (typeof url !== "string" || !url.trim()) return null;
+  const base = "https://relative.invalid";
+  try {
+    const { protocol, origin } = new URL(url, base);
+    if (protocol !== "https:" && protocol !== "http:") return null;
+    return origin === base ? { href: url } : { href: url, target: "_blank", rel: "noopener noreferrer" };
+  } catch {
+    return null;
+  }
+}
+
+function splitAtMatch(text, match) {
+  const found = match && new RegExp(match.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"), "iu").exec(text);
+  if (!found) return { before: text };
+  return { before: text.slice(0, found.index), marked: found[0], after: text.slice(found.index + found[0].length) };
+}
+
+export const sourceOf = (row) => (typeof row.source === "string" ? { label: row.source } : (row.source ?? {}));
+export const allows = (row, action) => row.id !== NEW_MEMORY && (!row.actions || row.actions.includes(action));
+
+/** A fact, short enough to go into a control's name. */
+export function excerpt(text) {
+  const characters = [...(text ?? "")];
+  return characters.length > 120 ? `${characters.slice(0, 120).join("")}…` : (text ?? "");
+}
+
+function reachBadges(row, label, showScope) {
+  if (row.kind === "knowledge") return [{ text: label("kind_knowledge"), tone: "info" }];
+  if (row.kind === "living") return [{ text: label("kind_living"), tone: "accent" }];
+  const shared = row.audience === "team" || row.audience === "org";
+  const audience = shared && (row.team && row.audience === "team" ? label("team_named", { name: row.team }) : label(`audience_${row.audience}`));
+  const readers = shared && row.reader_count != null && label("audience_readers", { audience, count: row.reader_count });
+  const onlyWorkspace = row.scope === "workspace" && !row.audience;
+  const named = row.scope === "channel" && row.channel && label("channel_named", { name: row.channel });
+  const scoped = label.has(`scope_${row.scope}`) && (row.scope !== "workspace" || (onlyWorkspace && showScope));
+  return [
+    shared && { text: readers || audience, tone: row.wide ? "attention" : "neutral", warns: Boolean(row.wide) },
+    showScope && !shared && !row.agent && !onlyWorkspace && (row.audience || row.scope === "user") && { text: label("audience_me") },
+    row.agent && { text: label("agent_named", { name: row.agent }) },
+    scoped && { text: named || label(`scope_${row.scope}`) },
+    row.kind === "working_note" && { text: label("kind_working_note"), tone: "accent" },
+  ];
+}
+
+function stateBadges(row, label, inConflict) {
+  return [
+    row.expires_at && { text: label("expires", { date: row.expires_at }), tone: "outline" },
+    row.leaves_at && { text: label("owner_left", { date: row.leaves_at }), tone: "attention", warns: true },
+    row.disputed && !inConflict && { text: label("disputed"), tone: "attention", warns: true },
+    row.fading && { text: label("fading"), tone: "outline" },
+    row.preloaded && { text: label("preloaded"), tone: "outline" },
+    row.removed && { text: label("removed_from_reply"), tone: "outline" },
+  ];
+}
+
+const keyed = (parts) => parts.filter(Boolean).map((part, key) => ({ key, ...part }));
+
+export const actorForm = (byYou, name) => (byYou ? "you" : name ? "named" : "other");
+
+function origin(row, label) {
+  if (row.edited_at) {
+    const text = label("history_edited", { form: actorForm(!row.edited_by, row.edited_by), name: row.edited_by });
+    return { text, date: row.edited_at };
+  }
+  const { label: name, page, url, at } = sourceOf(row);
+  const text = name && page != null && page !== "" ? label("source_page", { source: name, page: String(page) }) : name;
+  return { text, link: text ? safeLink(url) : null, date: at };
+}
+
+export function rowState({ row, editing, saving }) {
+  if (editing) return saving ? "saving" : "editing";
+  if (row.superseded_at) return "replaced";
+  return row.removed ? "removed" : "ready";
+}
+
+export function useRow(entry) {
+  const { label, can } = useSurface();
+  const { row, gone, showScope, showScore, hideCategory, conflict, views = {} } = entry;
+  const live = !row.superseded_at && !gone && row.changed !== "deleted";
+  const isFact = live && (row.kind ?? "fact") !== "knowledge" && row.kind !== "living";
+  const offers = (event, action) => Boolean(can[event]) && allows(row, action);
+  const source = origin(row, label);
+  const shared = row.audience === "team" || row.audience === "org";
+  const used = row.last_used;
+  const history = Boolean(views.history) && allows(row, "history");
+  const menu = {
+    history: history && !row.superseded_at && !gone,
+    usages: Boolean(views.usages) && live && allows(row, "usages"),
+    details: isFact && offers("detailsChange", "details"),
+  };
+  return {
+    ...splitAtMatch(row.text ?? "", row.match),
+    id: row.id,
+    data: row,
+    name: excerpt(row.text),
+    leadingBadges: keyed([
+      row.superseded_at && { text: label("replaced", { date: row.superseded_at }), tone: "outline" },
+      row.deleted_at && { text: label(`${row.deleted_reason ?? "deleted"}_on`, { date: row.deleted_at }), tone: "outline" },
+      row.category && !hideCategory && { text: row.category },
+      ...reachBadges(row, label, showScope),
+    ]),
+    trailingBadges: keyed(stateBadges(row, label, Boolean(conflict))),
+    facts: keyed([
+      source.text && { text: source.text, link: source.link },
+      source.date && { text: label("date", { date: source.date }) },
+      showScope && row.uses > 0 && { text: label("uses", { count: row.uses }) },
+      shared && (row.owned || row.owner) && { text: label("owner", { form: actorForm(row.owned, row.owner), name: row.owner }) },
+    ]),
+    score: showScore && row.score != null ? label("score", { score: row.score }) : null,
+    lastUsed: used?.at ? label(used.label ? "last_used_in" : "last_used", { date: used.at, answer: used.label }) : null,
+    responseId: can.openUsage ? used?.response_id : null,
+    change: row.changed && label(row.changed === "deleted" ? "since_deleted" : row.current_text ? "since_edited_to" : "since_edited", { text: row.current_text }),
+    canEdit: isFact && offers("edit", "edit"),
+    canDelete: isFact && offers("delete", "delete"),
+    canRemove: !row.removed && offers("remove", "remove"),
+    canKeepFading: Boolean(row.fading) && offers("keepFading", "keep"),
+    canRestore: Boolean(gone) && offers("restore", "restore"),
+    canErase: Boolean(gone) && offers("erase", "erase"),
+    linksHistory: history && !menu.history,
+    menuHistory: menu.history,
+    menuUsages: menu.usages,
+    menuDetails: menu.details,
+    hasRowMenu: live && entry.hasRowMenu,
+    hasMenu: (live && entry.hasRowMenu) || Object.values(menu).some(Boolean),
+  };
+}
+
+/** The categories to suggest while a person types one. */
+export function useCategoryOptions() {
+  const { categories, counts, memories } = useProps();
+  const names = categories ?? (counts ? Object.keys(counts) : (memories ?? []).map((row) => row.category));
+  return { id: useId(), names: [...new Set(names.filter(Boolean))].map((name) => ({ key: name })) };
+}

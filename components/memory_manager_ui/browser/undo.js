@@ -1,0 +1,52 @@
+// The deletions that can still be undone.
+import { useEffect, useRef, useState } from "react";
+import { useSurface } from "./surface.js";
+
+export function useUndoable(recentlyDeleted) {
+  const { can, emit, label, announce } = useSurface();
+  const given = [].concat(recentlyDeleted ?? []).filter((row) => row?.id);
+  const givenIds = given.map((row) => row.id);
+  const signature = JSON.stringify(givenIds);
+  const [own, setOwn] = useState({ signature, given, displaced: [], expired: [] });
+
+  if (own.signature !== signature) {
+    // A parent that holds one deletion at a time must not cost the earlier one its way back.
+    const replaced = !Array.isArray(recentlyDeleted) && given.length > 0 ? own.given : [];
+    const stillOpen = (row) => !givenIds.includes(row.id) && !own.expired.includes(row.id);
+    setOwn({
+      signature,
+      given,
+      displaced: [...own.displaced, ...replaced].filter(stillOpen),
+      expired: own.expired.filter((id) => givenIds.includes(id)),
+    });
+  }
+
+  const announced = useRef(givenIds);
+  useEffect(() => {
+    for (const { id, text } of given) {
+      if (!announced.current.includes(id)) announce(label("deleted_announcement", { text }));
+    }
+    announced.current = givenIds;
+  }, [signature]);
+
+  function settle(id, hide) {
+    setOwn((now) => ({
+      ...now,
+      displaced: now.displaced.filter((row) => row.id !== id),
+      expired: hide ? [...now.expired, id] : now.expired,
+    }));
+  }
+
+  return {
+    rows: [...own.displaced, ...given].filter((row) => !own.expired.includes(row.id)),
+    undo(id) {
+      settle(id, false);
+      emit("undoDelete", id);
+    },
+    expire(id) {
+      settle(id, !can.undoExpired && givenIds.includes(id));
+      emit("undoExpired", id);
+    },
+    rearm: (id) => setOwn((now) => ({ ...now, expired: now.expired.filter((other) => other !== id) })),
+  };
+}

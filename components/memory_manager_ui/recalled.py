@@ -1,0 +1,135 @@
+"""What a chat shows under a reply: what was recalled for it, and what was saved from it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import reflex as rx
+
+from memory_manager_ui.editable import EditableList
+from memory_manager_ui.kit import (
+    Event,
+    FlagEvent,
+    StringEvent,
+    Surface,
+    announced,
+    button,
+    by_status,
+    el,
+    emit,
+    equals,
+    expression,
+    icon,
+    imported,
+    label,
+    note,
+    part,
+    props,
+    slot,
+    use,
+    user_text,
+    when,
+    wired,
+)
+from memory_manager_ui.questions import open_question
+from memory_manager_ui.row import named_button, row_list
+from memory_manager_ui.undo import toasts
+
+
+@part
+def _drawer() -> rx.Component:
+    drawer = use("browser/lists.js", "useRecalled")
+    toggle = el(
+        "button.mm-recalled-toggle",
+        icon("spark"),
+        el("span", label("relied_on", count=drawer.count)),
+        icon("chevron"),
+        type="button",
+        aria_expanded=drawer.is_open,
+        aria_controls=expression("({} ? {} : undefined)", drawer.is_open, drawer.panel_id),
+        on_click=drawer.toggle,
+    )
+    title_id = expression('({} + "-title")', drawer.panel_id)
+    contents = el(
+        ".mm-stack",
+        el(".mm-heading", label("recalled"), id=title_id),
+        by_status(
+            drawer.status,
+            when(drawer.entries, row_list(drawer.entries, drawer.controls, "ul.mm-card.mm-list")),
+            slot("children"),
+            when(
+                drawer.can_regenerate,
+                el(".mm-row-buttons", button(label("regenerate"), on_click=emit("regenerate"))),
+            ),
+            retry=emit("retry"),
+            can_retry=wired("retry"),
+        ),
+        role="group",
+        id=drawer.panel_id,
+        aria_labelledby=title_id,
+    )
+    quote = when(drawer.quote, el("p.mm-recalled-quote", label("from_memory", text=drawer.quote)))
+    return when(
+        drawer.count,
+        toggle,
+        when(drawer.is_open, contents, otherwise=quote),
+        toasts(drawer),
+        open_question(drawer),
+    )
+
+
+class RecalledDrawer(EditableList):
+    """Says that a reply relied on memory, and opens to list everything that went into it."""
+
+    part_name = "recalled"
+    draw = staticmethod(_drawer)
+
+    # `MemoryRow`s with the text as it was then, in any order.
+    items: rx.Var[Sequence[Any]]
+    # How many there are, if `items` is loaded only on opening.
+    count: rx.Var[int]
+    open: rx.Var[bool]
+
+    on_open_change: FlagEvent
+    on_remove: StringEvent
+    on_regenerate: Event
+
+
+@part
+def _chip() -> rx.Component:
+    given = props()
+    undone = equals(given.state, "undone")
+    status = announced(label(expression('({} ? "memory_unsaved" : "memory_saved")', undone)))
+    name = imported("browser/row.js", "excerpt", given.text)
+    opener = user_text(
+        name, "button.mm-button", type="button", data_variant="link", on_click=emit("open", given.memory_id)
+    )
+    can_open = expression("({} && !{})", wired("open"), undone)
+    can_undo = expression("({} && !{})", wired("undo"), undone)
+    return el(
+        ".mm-saved-chip",
+        note("spark", status, tone="accent"),
+        when(name, when(can_open, opener, otherwise=user_text(name, "span.mm-saved-fact"))),
+        when(can_undo, named_button("undo", name, variant="link", on_click=emit("undo", given.memory_id))),
+        tab_index=-1,
+        data_mm_key="chip",
+        data_state=expression('({} ?? "saved")', given.state),
+    )
+
+
+class MemorySavedChip(Surface):
+    """Tells the person that the assistant has just saved a memory, and offers Undo."""
+
+    part_name = "saved-chip"
+    draw = staticmethod(_chip)
+
+    memory_id: rx.Var[str]
+    text: rx.Var[str]
+    # "saved" or "undone".
+    state: rx.Var[str]
+
+    on_undo: StringEvent
+    on_open: StringEvent
+
+
+recalled_drawer = RecalledDrawer.create
+memory_saved_chip = MemorySavedChip.create

@@ -1,0 +1,176 @@
+"""A memory's history, the answers that used it, and what was recently deleted."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import reflex as rx
+
+from memory_manager_ui.kit import (
+    Event,
+    Model,
+    StringEvent,
+    Surface,
+    Value,
+    as_var,
+    badge,
+    by_status,
+    call,
+    each,
+    el,
+    emit,
+    imported,
+    label,
+    note,
+    part,
+    placeholder,
+    props,
+    use,
+    user_text,
+    when,
+    wired,
+)
+from memory_manager_ui.questions import open_question
+from memory_manager_ui.row import facts, named_button, row_list, usage_line
+
+
+def _history_entry(entry: Model) -> rx.Component:
+    return el(
+        "li",
+        el(
+            ".mm-row",
+            when(entry.text, user_text(entry.text, "p.mm-text", data_expanded="")),
+            el(".mm-meta", when(entry.replaced, badge(entry.replaced, tone="outline")), facts(entry.facts)),
+            data_state=entry.state,
+        ),
+    )
+
+
+@part
+def history_view(entries: Value, memory_id: Value, actions: Value, controls: Value) -> rx.Component:
+    history = use("browser/lists.js", "useHistory", entries, memory_id, actions)
+    erase = call(Model(controls).ask, "erase", history.memory)
+    return when(
+        history.entries,
+        el(
+            "ol.mm-card.mm-list",
+            each(history.entries, _history_entry),
+            role="list",
+            aria_label=label("history"),
+        ),
+        el(
+            ".mm-row-buttons",
+            when(
+                history.can_restore,
+                named_button("restore", history.name, on_click=emit("restore", memory_id)),
+            ),
+            when(history.can_erase, named_button("erase", history.name, variant="danger", on_click=erase)),
+        ),
+        otherwise=placeholder(label("history_empty")),
+    )
+
+
+def _usage(usage: Model) -> rx.Component:
+    outdated = when(usage.used_old_value, note("warning", label("usage_of_old_value"), tone="attention"))
+    return el("li", el(".mm-row", usage_line(usage.text, usage.response_id), outdated))
+
+
+@part
+def usages_view(usages: Value) -> rx.Component:
+    lines = as_var(use("browser/lists.js", "useUsages", usages))
+    listed = el("ul.mm-card.mm-list", each(lines, _usage), role="list", aria_label=label("usages"))
+    return when(lines, listed, otherwise=placeholder(label("usages_empty")))
+
+
+@part
+def deleted_view(memories: Value, has_history: Value, controls: Value) -> rx.Component:
+    entries = imported("browser/lists.js", "deletedEntries", memories, has_history)
+    listed = row_list(entries, controls, "ul.mm-card.mm-list", aria_label=label("recently_deleted"))
+    return when(memories, listed, otherwise=placeholder(label("recently_deleted_empty")))
+
+
+def _lone_view() -> Model:
+    return use("browser/lists.js", "useLoneView")
+
+
+def _alone(view: rx.Component) -> rx.Component:
+    shown = by_status(props().status, view, retry=emit("retry"), can_retry=wired("retry"))
+    return rx.fragment(shown, open_question(_lone_view()))
+
+
+@part
+def _lone_history() -> rx.Component:
+    given = props()
+    return _alone(
+        history_view(
+            entries=given.entries,
+            memory_id=given.memory_id,
+            actions=given.actions,
+            controls=_lone_view().controls,
+        )
+    )
+
+
+@part
+def _lone_usages() -> rx.Component:
+    return _alone(usages_view(usages=props().usages))
+
+
+@part
+def _lone_deleted() -> rx.Component:
+    return _alone(
+        deleted_view(
+            memories=props().memories, has_history=wired("show_history"), controls=_lone_view().controls
+        )
+    )
+
+
+class _View(Surface):
+    # "ready", "loading" or "error".
+    status: rx.Var[str]
+
+    on_retry: Event
+
+
+class MemoryHistory(_View):
+    """Everything that happened to one memory, with Restore and Erase."""
+
+    part_name = "history"
+    draw = staticmethod(_lone_history)
+
+    # The ledger, newest first.
+    entries: rx.Var[Sequence[Any]]
+    memory_id: rx.Var[str]
+    # Which of "restore" and "erase" this person may do; both by default.
+    actions: rx.Var[Any]
+
+    on_restore: StringEvent
+    on_erase: StringEvent
+
+
+class MemoryUsages(_View):
+    """The answers that used one memory."""
+
+    part_name = "usages"
+    draw = staticmethod(_lone_usages)
+
+    usages: rx.Var[Sequence[Any]]
+
+    on_open_usage: StringEvent
+
+
+class DeletedMemories(_View):
+    """Recently deleted memories, with Restore and Erase."""
+
+    part_name = "deleted"
+    draw = staticmethod(_lone_deleted)
+
+    memories: rx.Var[Sequence[Any]]
+
+    on_restore: StringEvent
+    on_erase: StringEvent
+    on_show_history: StringEvent
+
+
+memory_history = MemoryHistory.create
+memory_usages = MemoryUsages.create
+deleted_memories = DeletedMemories.create

@@ -1,0 +1,45 @@
+"""The states of what sits under a chat message."""
+
+from typing import Any
+
+import reflex as rx
+
+from memory_manager.demo.gallery.rows import CURRENCY, LENGTH, MORE_SEATS, PRICING, ignoring
+from memory_manager_ui import MemoryRow, memory_saved_chip, recalled_drawer
+
+TITLE = "Under a reply"
+ORDER = 30
+
+_SEATS: MemoryRow = {
+    "id": "seats",
+    "text": "Northfield Dental has 25 seats",
+    "match": "25 seats",
+    "source": {"label": "Call notes", "url": "#calls"},
+    "audience": "me",
+    "uses": 14,
+    "score": 0.91,
+}
+
+
+def _drawer(**props: Any) -> rx.Component:
+    drawer: rx.Component = recalled_drawer(**ignoring("edit", "remove", "regenerate", "retry"), **props)
+    return drawer
+
+
+def states() -> dict[str, rx.Component]:
+    changed: list[MemoryRow] = [
+        {**_SEATS, "changed": "edited", "current_text": MORE_SEATS["text"]},
+        {**CURRENCY, "score": 0.6, "changed": "deleted"},
+        {**MORE_SEATS, "score": 0.55, "disputed": True, "removed": True},
+        {**LENGTH, "preloaded": True},
+    ]
+    saved = {"memory_id": "length", "text": LENGTH["text"], **ignoring("undo")}
+    return {
+        "Recalled, closed": _drawer(items=[PRICING, _SEATS]),
+        "Recalled, open": _drawer(items=[PRICING, _SEATS], open=True),
+        "Changed since the reply": _drawer(items=changed, open=True),
+        "Loading": _drawer(count=2, open=True, status="loading"),
+        "Error": _drawer(count=2, open=True, status="error"),
+        "Memory saved": memory_saved_chip(**saved),
+        "Memory saved, then undone": memory_saved_chip(**saved, state="undone"),
+    }
