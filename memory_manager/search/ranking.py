@@ -12,12 +12,16 @@ from memory_manager.search.index import PartitionIndex, View
 from memory_manager.search.words import keywords
 
 MEANING_WEIGHT = 0.7
-CENTRING = 0.5
-"""How much of the reader's mean vector is taken from the query, so what every fact shares counts less."""
+CENTRING = 0.75
+"""How much of the query's likeness to the reader's average memory is discounted: it tells no two apart."""
+CENTRING_GAIN = 0.1
+"""The most that centring adds to a cosine, so that the odd fact out does not answer every question."""
 FADED_WEIGHT = 0.7
 """What is left of the score of a memory that has faded completely."""
-KEYWORD_FLOOR = 0.25
+KEYWORD_FLOOR = 0.18
 
+_IMAGINED_MEMORIES = 20
+"""Added when weighing words, since a word in one of two memories is not thereby a common word."""
 _SHORTLIST = 48
 _SCORED_DIRECTLY = 256
 
@@ -33,7 +37,8 @@ class _Rows(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class _Query:
-    direction: NDArray[np.float32] | None
+    directions: NDArray[np.float32] | None
+    """The weighted query, centred and then as it came."""
     level: float
     k: int
     floor: float
@@ -42,7 +47,7 @@ class _Query:
 
 def default_floor(memories: int) -> float:
     """The score below which a hit is noise. The more memories, the higher the best chance resemblance."""
-    return min(0.17 + 0.025 * math.log(max(memories, 6)), 0.36)
+    return min(0.13 + 0.028 * math.log(max(memories, 6)), 0.36)
 
 
 def rank(
@@ -65,8 +70,8 @@ def rank(
         return []
     if min_score is None:
         min_score = KEYWORD_FLOOR if vector is None else default_floor(sum(part.total for part in parts))
-    direction, level = _centred(parts, vector)
-    return _best(parts, query, _Query(direction, level, k, min_score, now), exclude)
+    directions, level = _centred(parts, vector)
+    return _best(parts, query, _Query(directions, level, k, min_score, now), exclude)
 
 
 def neighbours(
@@ -76,8 +81,8 @@ def neighbours(
     parts = _visible_rows(views, now)
     if not parts or k <= 0:
         return []
-    direction = None if vector is None else vector.astype(np.float32) * np.float32(MEANING_WEIGHT)
-    return [no for no, _ in _best(parts, text, _Query(direction, 0.0, k, 0.05, None), ())]
+    directions = None if vector is None else np.array([vector * MEANING_WEIGHT], np.float32)
+    return [no for no, _ in _best(parts, text, _Query(directions, 0.0, k, 0.05, None), ())]
 
 
 def _visible_rows(views: Sequence[View], now: int) -> list[_Rows]:
@@ -94,18 +99,19 @@ def _visible_rows(views: Sequence[View], now: int) -> list[_Rows]:
 def _centred(
     parts: list[_Rows], vector: NDArray[np.float32] | None
 ) -> tuple[NDArray[np.float32] | None, float]:
-    """The weighted direction to search in, and a constant that gives back what centring takes on average."""
+    """The directions to search in, and a constant that gives back what centring takes on average."""
     embedded = 0 if vector is None else sum(int(np.count_nonzero(part.embedded)) for part in parts)
     if vector is None or not embedded:
         return None, 0.0
     mean = sum(part.partition.vectors.sum(part.embedded) for part in parts) / embedded
-    direction = np.asarray(MEANING_WEIGHT * (vector - CENTRING * mean), np.float32)
-    return direction, MEANING_WEIGHT * CENTRING * float(np.dot(mean, mean))
+    discount = CENTRING * max(float(np.dot(vector, mean)), 0.0)
+    centred = vector - mean * (discount / max(float(np.dot(mean, mean)), 1e-9))
+    return np.array([centred, vector], np.float32) * MEANING_WEIGHT, MEANING_WEIGHT * discount
 
 
 def _keyword_shares(parts: list[_Rows], text: str) -> list[NDArray[np.float32]]:
     """For every slot, the share of the text's keywords that it holds, rare ones counting more."""
-    memories = sum(part.total for part in parts)
+    memories = sum(part.total for part in parts) + _IMAGINED_MEMORIES
     shares = [np.zeros(len(part.visible), np.float32) for part in parts]
     whole = 0.0
     for stem in keywords(text):
@@ -130,12 +136,12 @@ def _best(parts: list[_Rows], text: str, query: _Query, exclude: Collection[int]
         if exclude:
             excluded = part.partition.slots_of(exclude)
             part.visible[excluded] = part.embedded[excluded] = False
-        if query.direction is None:
+        if query.directions is None:
             hits += _by_keywords(part.partition, part.visible, shares, query)
             continue
         if np.count_nonzero(part.embedded) < part.total:
             hits += _by_keywords(part.partition, part.visible & ~part.embedded, shares, query)
-        hits += _by_both(part, shares, query.direction, query)
+        hits += _by_both(part, shares, query.directions, query)
     return [(no, score) for score, no in sorted(hits, reverse=True)[: query.k]]
 
 
@@ -147,7 +153,7 @@ def _by_keywords(
 
 
 def _by_both(
-    part: _Rows, shares: NDArray[np.float32], direction: NDArray[np.float32], query: _Query
+    part: _Rows, shares: NDArray[np.float32], directions: NDArray[np.float32], query: _Query
 ) -> list[tuple[float, int]]:
     """The top of the fused score, without computing it for every row.
 
@@ -162,8 +168,10 @@ def _by_both(
         if left <= direct:
             slots, ceiling = running.nonzero()[0], None
         else:
-            slots, ceiling = index.vectors.nearest(direction, running, shortlist)
-        scores = index.vectors.dot(slots, direction) + (shares[slots] * (1 - MEANING_WEIGHT) + query.level)
+            slots, ceiling = index.vectors.nearest(directions[0], running, shortlist)
+        products = index.vectors.dot(slots, directions)
+        meaning = np.minimum(products[0] + query.level, products[-1] + MEANING_WEIGHT * CENTRING_GAIN)
+        scores = meaning + shares[slots] * (1 - MEANING_WEIGHT)
         hits = sorted(hits + _top(index, slots, scores, query), reverse=True)[: query.k]
         if ceiling is None:
             break

@@ -60,13 +60,14 @@ class Vectors:
             summed[:] = among
         return self._sum.astype(np.float32) / np.float32(_SCALE)
 
-    def dot(self, slots: NDArray[np.intp], query: NDArray[np.float32]) -> NDArray[np.float32]:
+    def dot(self, slots: NDArray[np.intp], queries: NDArray[np.float32]) -> NDArray[np.float32]:
+        """One row for each query, holding its product with each slot's vector."""
         rows = self._high.take(slots, axis=0).astype(np.float32)
         rows *= 256
         rows += self._low.take(slots, axis=0)
         rows -= _ZERO
         # Unlike `@`, vecdot never wakes BLAS's thread pool, and a row's result does not depend on its place.
-        products: NDArray[np.float32] = np.vecdot(rows, query / np.float32(_SCALE))
+        products: NDArray[np.float32] = np.vecdot(rows, queries[:, None]) / np.float32(_SCALE)
         return products
 
     def nearest(

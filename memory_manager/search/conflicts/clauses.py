@@ -2,6 +2,7 @@
 
 from memory_manager.search.conflicts import grammar, meanings
 from memory_manager.search.conflicts.terms import Term
+from memory_manager.search.words import IRREGULAR_PAST
 
 _PLURAL_PRONOUNS = frozenset(("i", "you", "we", "they"))
 _PRONOUNS = frozenset(("he", "she", "it", "they"))
@@ -62,7 +63,7 @@ def _opens_clause(terms: list[Term], position: int) -> bool:
 
 
 def is_past(word: str) -> bool:
-    return word in grammar.IRREGULAR_PAST or (word.endswith("ed") and not word.endswith("eed"))
+    return word in IRREGULAR_PAST or (word.endswith("ed") and not word.endswith("eed"))
 
 
 def find_verb(clause: list[Term], *, continues: bool) -> int:

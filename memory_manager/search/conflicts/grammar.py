@@ -42,19 +42,6 @@ PAST_AUXILIARIES = words("was were had did")
 ASIDES = words("because since although though according which whereas")
 CONJUNCTIONS = words("and but so , ;")
 
-IRREGULAR_PAST = pairs(
-    """
-    went gone > go; left > leave; sold > sell; bought > buy; took taken > take; gave given > give; got > get;
-    made > make; ran > run; ate eaten > eat; drank > drink; drove driven > drive; wrote written > write;
-    built > build; met > meet; paid > pay; sent > send; kept > keep; held > hold; led > lead;
-    grew grown > grow; became > become; began begun > begin; saw seen > see; spoke spoken > speak;
-    taught > teach; flew > fly; found > find; felt > feel; thought > think; told > tell; said > say;
-    spent > spend; wore worn > wear; slept > sleep; woke > wake; broke broken > break; chose chosen > choose;
-    rose risen > rise; fell > fall; came > come; knew known > know; won > win; lost > lose; died > die;
-    shown > show; brought > bring
-    """
-)
-
 # Left: words as written. Right: the words that they are read as.
 PHRASES = {
     tuple(source.split()): target.split()

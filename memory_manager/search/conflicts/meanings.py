@@ -14,7 +14,7 @@ SYNONYMS = _stem_pairs(
     love enjoy adore > like; reside based located situated > live; relocate emigrate > move;
     kid children > child; people staff employee headcount > person; license > licence; color > colour;
     favorite fave > favourite; price priced charge > cost; boss supervisor > manager; wife husband > spouse;
-    goes > go; brief concise terse succinct > short; detailed lengthy verbose thorough > long;
+    brief concise terse succinct > short; detailed lengthy verbose thorough > long;
     informal relaxed > casual; reply response respond > answer; begin commence > start;
     finish expire expiry > end; deadline > due; called codenamed nicknamed > named;
     hq headquartered > headquarters; apartment > flat; movie > film; permitted > allowed;
@@ -126,8 +126,8 @@ def is_classed(*keys: str) -> bool:
 
 # Verbs that add nothing when the rest of two sentences agrees: "has 25 seats", "pays for 30 seats".
 LIGHT = stemmed(
-    "be have do get go last cost pay hold run keep take set schedule plan happen fall stand come send use wear "
-    "include contain employ aged long worth make put occur"
+    "be have do get go last cost pay hold run keep take set schedule plan happen fall stand come send use "
+    "wear include contain employ aged long worth make put occur"
 )
 CHANGING = stemmed(
     """
@@ -205,8 +205,8 @@ ATTRIBUTES = frozenset(
     )
 )
 SEVERAL = stemmed(
-    "friend sister brother sibling cousin child son daughter colleague coworker neighbour neighbor hobby goal "
-    "interest skill client customer competitor pet uncle aunt student teammate dream passion strength "
+    "friend sister brother sibling cousin child son daughter colleague coworker neighbour neighbor hobby "
+    "goal interest skill client customer competitor pet uncle aunt student teammate dream passion strength "
     "investor supplier vendor sponsor member guest user fan advisor"
 )
 MEMBERSHIPS = stemmed("plan team department squad division shift")

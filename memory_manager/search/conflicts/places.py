@@ -5,8 +5,8 @@ _ATLAS = """
 europe: uk ireland france germany spain portugal italy netherlands belgium switzerland austria poland czechia
 europe: sweden norway denmark finland iceland greece hungary romania ukraine croatia serbia
 europe: bulgaria estonia
-asia: china japan korea india pakistan bangladesh indonesia vietnam thailand malaysia philippines taiwan israel
-asia: uae turkey iran iraq jordan lebanon saudi_arabia qatar nepal sri_lanka singapore
+asia: china japan korea india pakistan bangladesh indonesia vietnam thailand malaysia philippines taiwan
+asia: israel uae turkey iran iraq jordan lebanon saudi_arabia qatar nepal sri_lanka singapore
 africa: egypt nigeria kenya ghana morocco ethiopia tanzania uganda south_africa tunisia senegal
 north_america: usa canada mexico
 south_america: brazil argentina chile peru colombia uruguay ecuador venezuela bolivia

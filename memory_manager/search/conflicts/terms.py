@@ -81,7 +81,7 @@ def read_terms(text: str) -> list[Term]:
     if not _PHRASE_STARTS.isdisjoint(pairwise(words)):
         _rewrite_phrases(written, words)
     terms: list[Term] = []
-    keys = stems([grammar.IRREGULAR_PAST.get(word, word) for word in words])
+    keys = stems(words)
     position = 0
     while position < len(words):
         word, key = words[position], keys[position]
@@ -95,7 +95,7 @@ def read_terms(text: str) -> list[Term]:
         elif not word.isalpha() and len(word) > 2 and _ADDRESS.search(word):
             terms.append(Term(word, word, "address"))
         elif word in NEGATIVES and (opens or not capital):
-            [key] = stems([grammar.IRREGULAR_PAST.get(NEGATIVES[word], NEGATIVES[word])])
+            [key] = stems([NEGATIVES[word]])
             terms += Term("not", "not", "grammar"), Term(word, SYNONYMS.get(key, key), "word")
         else:
             terms.append(Term(word, SYNONYMS.get(key, key), "name" if capital else "word"))
