@@ -11,12 +11,16 @@ import reflex as rx
 
 @dataclass(frozen=True, kw_only=True)
 class DemoPage:
-    """A page of the demo. `title` is its link in the navigation, where `order` places it."""
+    """A page of the demo. `title` is its link in the navigation, where `order` places it.
+
+    `seed` adds the page's sample data. It runs at every start, so it must be safe to repeat.
+    """
 
     route: str
     title: str
     content: Callable[[], rx.Component]
     order: int = 50
+    seed: Callable[[], None] = lambda: None
 
 
 def modules_in(package: ModuleType) -> list[ModuleType]:

@@ -1,1 +1,16 @@
 """Bound components: the store, Reflex state and the controlled components, wired together."""
+
+from memory_manager.state.binding import clear_memory_ui
+from memory_manager.state.drawer import recalled_drawer
+from memory_manager.state.identity import Resolver, current_memories
+from memory_manager.state.panel import memory_panel
+from memory_manager.state.saved_chip import memory_saved_chip
+
+__all__ = [
+    "Resolver",
+    "clear_memory_ui",
+    "current_memories",
+    "memory_panel",
+    "memory_saved_chip",
+    "recalled_drawer",
+]

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import Browser, expect, sync_playwright
 
+from memory_manager import Memories, MemoryStore
 from tests.browser.harness.servers import RunningApp, build_test_site
 from tests.browser.harness.tabs import Visit, launch_chromium
 
@@ -52,10 +53,8 @@ def start_app(
 
 
 @pytest.fixture(scope="session")
-def site_store(site: RunningApp):
+def site_store(site: RunningApp) -> Iterator[MemoryStore]:
     """The shared server's store, opened from this process."""
-    from memory_manager import MemoryStore
-
     with MemoryStore(site.db) as store:
         yield store
 
@@ -71,7 +70,7 @@ def workspace_name() -> str:
 
 
 @pytest.fixture
-def mine(site_store, person: str, workspace_name: str):
+def mine(site_store: MemoryStore, person: str, workspace_name: str) -> Memories:
     """The `Memories` of the person whom `visit` signs in."""
     return site_store.as_user(person, workspace=workspace_name)
 

@@ -27,7 +27,8 @@ def test_a_broken_page_fails_every_check(visit):
     with page.context.expect_event("weberror"):
         page.evaluate(
             """() => {
-                document.body.insertAdjacentHTML("beforeend", '<button style="width: 900px; height: 30px"></button>');
+                const nameless = '<button style="width: 900px; height: 30px"></button>';
+                document.body.insertAdjacentHTML("beforeend", nameless);
                 setTimeout(() => { throw new Error("broken") });
             }"""
         )

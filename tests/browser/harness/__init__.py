@@ -1,6 +1,7 @@
 """What browser tests import. The fixtures are in tests/browser/conftest.py."""
 
 from tests.browser.harness.checks import assert_accessible, assert_no_sideways_scroll, tab_to
+from tests.browser.harness.rows import row_of
 from tests.browser.harness.servers import RunningApp
 from tests.browser.harness.tabs import Visit, sign_in
 from tests.browser.harness.wire import add_latency, forge, received, settle
@@ -13,6 +14,7 @@ __all__ = [
     "assert_no_sideways_scroll",
     "forge",
     "received",
+    "row_of",
     "settle",
     "sign_in",
     "tab_to",

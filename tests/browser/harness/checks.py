@@ -13,7 +13,7 @@ _TOO_WIDE = """() => [document.documentElement, ...document.querySelectorAll("bo
     .filter((element) => element === document.documentElement
         || ["auto", "scroll"].includes(getComputedStyle(element).overflowX))
     .filter((element) => element.scrollWidth > element.clientWidth + 1)
-    .map((element) => `${element.tagName}.${element.className}: ${element.scrollWidth} > ${element.clientWidth}`)"""
+    .map((element) => `${element.tagName}.${element.className} holds ${element.scrollWidth}px`)"""
 
 
 def assert_accessible(page: Page, selector: str | None = None, *, without: tuple[str, ...] = ()) -> None:
@@ -24,20 +24,19 @@ def assert_accessible(page: Page, selector: str | None = None, *, without: tuple
         "resultTypes": ["violations"],
         "rules": {rule: {"enabled": False} for rule in without},
     }
-    results = _run_axe(page, selector, options)
     problems = [
         f"{violation['id']}: {node['html'][:200]}\n{node['failureSummary']}"
-        for violation in results["violations"]
+        for violation in _violations(page, selector, options)
         for node in violation["nodes"]
     ]
     assert not problems, "\n\n".join(problems)
 
 
-def _run_axe(page: Page, selector: str | None, options: dict) -> dict:
+def _violations(page: Page, selector: str | None, options: dict) -> list[dict]:
     if not page.evaluate("'axe' in window"):
         page.evaluate(Axe().axe_script)
     return page.evaluate(
-        "([selector, options]) => axe.run(selector ?? document, options).then(({violations}) => ({violations}))",
+        "([selector, options]) => axe.run(selector ?? document, options).then((found) => found.violations)",
         [selector, options],
     )
 

@@ -38,7 +38,11 @@ class Visit:
     """The `visit` fixture. Each call opens a route in a new browser context and returns the hydrated page."""
 
     def __init__(
-        self, browser: Browser, default_app: Callable[[], RunningApp], person: str, workspace: str
+        self,
+        browser: Browser,
+        default_app: Callable[[], RunningApp] | None = None,
+        person: str = "",
+        workspace: str = "",
     ) -> None:
         self.problems: list[str] = []
         self._browser = browser
@@ -75,7 +79,10 @@ class Visit:
             "test_workspace": workspace or self._workspace,
         }
         context.add_cookies(
-            [{"name": name, "value": _encoded(value), "url": _origin(url)} for name, value in cookies.items()]
+            [
+                {"name": name, "value": quote(value, safe=""), "url": _origin(url)}
+                for name, value in cookies.items()
+            ]
         )
         page = context.new_page()
         page.on("websocket", lambda socket: self._check_address(socket.url))
@@ -95,7 +102,3 @@ class Visit:
 
 def _origin(url: str) -> str:
     return f"http://{urlsplit(url).netloc}"
-
-
-def _encoded(value: str) -> str:
-    return quote(value, safe="")

@@ -1,20 +1,9 @@
 """A stand-in for a host's login: the person and workspace come from cookies that `visit` sets."""
 
-import functools
-import os
-from typing import TYPE_CHECKING
-
 import reflex as rx
 
-if TYPE_CHECKING:
-    from memory_manager import Memories, MemoryStore
-
-
-@functools.cache
-def store() -> "MemoryStore":
-    from memory_manager import MemoryStore
-
-    return MemoryStore(os.environ["MEMORY_MANAGER_DB"])
+from memory_manager import Memories
+from memory_manager.demo.store import store
 
 
 class Login(rx.State):
@@ -27,7 +16,7 @@ class Login(rx.State):
         self.person = form["person"]
 
 
-async def current(state: rx.State) -> "Memories | None":
+async def current(state: rx.State) -> Memories | None:
     login = await state.get_state(Login)
     return store().as_user(login.person, workspace=login.workspace) if login.person else None
 

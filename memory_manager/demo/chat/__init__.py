@@ -1,0 +1,1 @@
+"""The demo's first page: a chat beside the memory panel."""

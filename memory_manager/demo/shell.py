@@ -1,0 +1,48 @@
+"""The frame around every page of the demo: its stylesheet, its header and its navigation."""
+
+from collections.abc import Sequence
+
+import reflex as rx
+from reflex_base.utils.imports import ImportDict
+
+from memory_manager.demo.discovery import DemoPage
+
+# Without an icon of its own, a page asks the server for /favicon.ico and logs a 404.
+FAVICON = (
+    "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 24 24'%3E"
+    "%3Cpath fill='%236d5ae6' d='M12 1l3 8 8 3-8 3-3 8-3-8-8-3 8-3z'/%3E%3C/svg%3E"
+)
+
+
+class _Styled(rx.el.Div):
+    def add_imports(self) -> ImportDict:
+        return {"": rx.asset("shell.css", shared=True).importable_path}
+
+
+def new_app() -> rx.App:
+    return rx.App(html_lang="en", head_components=[rx.el.link(rel="icon", href=FAVICON)])
+
+
+def frame(*children: rx.Component) -> rx.Component:
+    return _Styled.create(*children, class_name="demo")
+
+
+def shell(page: DemoPage, pages: Sequence[DemoPage]) -> rx.Component:
+    links = [
+        rx.el.a(other.title, href=other.route, aria_current="page" if other is page else "false")
+        for other in pages
+    ]
+    return frame(
+        rx.el.header(
+            rx.el.span(rx.el.span("✦", aria_hidden="true"), "Memory manager", class_name="demo-brand"),
+            rx.el.nav(*links, aria_label="Demo pages"),
+            rx.el.button(
+                rx.icon("sun-moon", size=18, aria_hidden="true"),
+                aria_label="Switch between light and dark",
+                on_click=rx.toggle_color_mode,
+                class_name="demo-icon-button",
+            ),
+            class_name="demo-header",
+        ),
+        page.content(),
+    )

@@ -1,0 +1,130 @@
+"""`recalled_drawer`: what went into one answer. All of a page's drawers share a state, keyed by response id."""
+
+import inspect
+from typing import Any, ClassVar
+
+import reflex as rx
+from reflex_base.event import EventHandler, EventSpec
+
+import memory_manager_ui as ui
+from memory_manager import InvalidInput, Memories, NotFound
+from memory_manager.domain.validation import MAX_TEXT
+from memory_manager.state.actions import action
+from memory_manager.state.binding import bind, state_for, with_host_props
+from memory_manager.state.editing import EditingState
+from memory_manager.state.identity import Resolver
+from memory_manager.state.rows import Row, recalled_row
+
+
+class DrawerState(EditingState, mixin=True):
+    # A drawer that vanished would say that its answer had relied on nothing.
+    _keeps_rows_on_failure: ClassVar[bool] = True
+
+    # For each answer: `count`, `open`, `items` (only the one to quote while closed) and `recently_deleted`.
+    trails: rx.Field[dict[str, Row]] = rx.field(default_factory=dict)
+
+    _opened: frozenset[str] = frozenset()
+
+    def _read(self, memories: Memories) -> dict[str, object]:
+        undo_rows = self._undo_rows(memories)
+        trails = {}
+        for response_id in self._subjects:
+            if items := _items(memories, response_id):
+                is_open = response_id in self._opened
+                quoted = [item for item in items if not item.get("removed") and not item.get("preloaded")]
+                trails[response_id] = {
+                    "count": len(items),
+                    "open": is_open,
+                    "items": items if is_open else quoted[:1],
+                    "recently_deleted": undo_rows.get(response_id, []),
+                }
+        return {"trails": trails}
+
+    @action
+    def set_open(self, memories: Memories, response_id: str, is_open: bool) -> None:
+        opened = self._opened | {response_id} if is_open else self._opened - {response_id}
+        self._opened = opened.intersection(self._subjects)
+
+    @action
+    def remove(self, memories: Memories, response_id: str, item_id: str) -> None:
+        memories.remove_from_reply(response_id, item_id)
+
+
+def _items(memories: Memories, response_id: str) -> list[Row]:
+    try:
+        hits = memories.recalled_for(response_id)
+    except InvalidInput:
+        # A host's own messages have no response id, and one blank id must not fail every drawer.
+        return []
+    removed = [_removed_row(memories, item_id) for item_id in memories.removed_from_reply(response_id)]
+    return [*(recalled_row(hit, memories.user) for hit in hits), *removed]
+
+
+def _removed_row(memories: Memories, item_id: str) -> Row:
+    try:
+        text = memories.get(item_id).text
+    except NotFound:
+        # A removed chunk is no longer stored.
+        text = ""
+    return {"id": item_id, "text": text, "removed": True, "actions": []}
+
+
+def recalled_drawer(
+    *children: rx.Component,
+    memories: Resolver,
+    response_id: rx.Var[str] | str,
+    on_remove: Any = None,
+    on_regenerate: Any = None,
+    **props: Any,
+) -> rx.Component:
+    """Says that an answer relied on memory, and opens to list and correct it. Works inside `rx.foreach`.
+
+    Args:
+        *children: Shown at the end of the open drawer.
+        memories: The same resolver as `memory_panel` takes.
+        response_id: The id that was given to `recall` for this answer.
+        on_remove: Told `(response_id, item_id)` after the person drops an item from this answer's context.
+        on_regenerate: Told `(response_id)`. With it, the drawer offers to regenerate an outdated answer.
+        **props: Props of the controlled `recalled_drawer`.
+    """
+    state = state_for(DrawerState, memories)
+    reply = rx.Var.create(response_id).to(str)
+    trail = state.trails[reply].to(dict)
+    editing_here = state.editing_place == reply
+    wiring = {
+        "items": trail["items"].to(list),
+        "count": rx.cond(trail, trail["count"].to(int), 0),
+        "open": trail["open"].to(bool),
+        "recently_deleted": trail["recently_deleted"],
+        "editing_id": rx.cond(editing_here, state.editing_id, ""),
+        "saving_id": rx.cond(editing_here, state.saving_id, ""),
+        "save_error": rx.cond(editing_here, state.save_error, {}),
+        "status": state.status,
+        "reset_key": state.reset_key,
+        "max_length": MAX_TEXT,
+        "confirm_delete": True,
+        "on_open_change": lambda is_open: state.set_open(reply, is_open),
+        "on_edit_start": lambda memory_id: state.start_edit(memory_id, reply),
+        "on_edit_cancel": state.cancel_edit,
+        "on_edit": lambda memory_id, text: state.save(memory_id, text, reply),
+        "on_delete": lambda memory_id: state.delete(memory_id, reply),
+        "on_undo_delete": state.undo_delete,
+        "on_undo_expired": state.expire_undo,
+        "on_remove": lambda item_id: [state.remove(reply, item_id), *_told(on_remove, reply, item_id)],
+        "on_regenerate": None if on_regenerate is None else lambda: _told(on_regenerate, reply),
+        "on_retry": state.refresh,
+    }
+    return bind(state, ui.recalled_drawer(*children, **with_host_props(wiring, props)), subject=reply)
+
+
+def _told(callback: Any, *arguments: rx.Var[str]) -> list[Any]:
+    """The host's events, each given as many of the arguments as it takes."""
+    if callback is None:
+        return []
+    if isinstance(callback, list):
+        return [event for one in callback for event in _told(one, *arguments)]
+    if isinstance(callback, EventSpec):
+        return [callback]
+    if isinstance(callback, EventHandler):
+        return [callback(*arguments[: len(callback.get_parameters()) - (callback.state is not None)])]
+    return _told(callback(*arguments[: len(inspect.signature(callback).parameters)]))

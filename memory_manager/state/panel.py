@@ -1,0 +1,60 @@
+"""`memory_panel`: the memory manager, bound to the store."""
+
+from typing import Any
+
+import reflex as rx
+
+from memory_manager.domain.validation import MAX_TEXT
+from memory_manager.state.binding import bind, state_for, with_host_props
+from memory_manager.state.identity import Resolver
+from memory_manager.state.panel_state import PAGE_SIZE, PanelState
+from memory_manager_ui import memory_manager
+
+_SAME_NAMED_PROPS = (
+    "status reset_key action_error query category categories scope scopes agent agents counts total has_more "
+    "related conflicts paused keyword_only clear_count editing_id saving_id save_error recently_deleted "
+    "view view_id history history_actions usages deleted"
+)
+
+
+def memory_panel(*, memories: Resolver, name: str = "", **props: Any) -> rx.Component:
+    """Everything that the assistant remembers about the signed-in person, live.
+
+    Args:
+        memories: Runs on the server for every event. Returns the person's `Memories`, or None if signed out.
+        name: Gives this panel its own search and editor, apart from another with the same resolver.
+        **props: Props of `memory_manager`, such as `labels`, `confirm_delete` and `on_open_usage`. A handler
+            for an event that the panel handles runs after the panel's; None takes that control away.
+    """
+    state = state_for(PanelState, memories, name=name)
+    wiring = {
+        **{prop: getattr(state, prop) for prop in _SAME_NAMED_PROPS.split()},
+        "memories": state.rows,
+        "view_status": state.status,
+        "page_size": PAGE_SIZE,
+        "max_length": MAX_TEXT,
+        "on_query_change": state.search,
+        "on_category_change": state.choose_category,
+        "on_scope_change": state.choose_scope,
+        "on_agent_change": state.choose_agent,
+        "on_load_more": state.load_more,
+        "on_view_change": state.open_view,
+        "on_edit_start": state.start_edit,
+        "on_edit_cancel": state.cancel_edit,
+        "on_edit": state.save,
+        "on_add": state.add,
+        "on_details_change": state.change_details,
+        "on_delete": state.delete,
+        "on_undo_delete": state.undo_delete,
+        "on_undo_expired": state.expire_undo,
+        "on_restore": state.undo_delete,
+        "on_erase": state.erase,
+        "on_keep": state.keep_this,
+        "on_keep_both": state.keep_both,
+        "on_keep_fading": state.keep_fading,
+        "on_clear_all": state.clear_all,
+        "on_pause_change": state.change_pause,
+        "on_retry": state.refresh,
+        "on_dismiss_error": state.dismiss_error,
+    }
+    return bind(state, memory_manager(**with_host_props(wiring, props)))

@@ -1,0 +1,151 @@
+"""The bound components, in the places where hosts put them."""
+
+import asyncio
+import functools
+import os
+from datetime import UTC, datetime
+from pathlib import Path
+
+import reflex as rx
+
+from memory_manager import Memories, MemoryStore, StoreUnavailable
+from memory_manager.state import (
+    clear_memory_ui,
+    current_memories,
+    memory_panel,
+    memory_saved_chip,
+    recalled_drawer,
+)
+from tests.browser.site.identity import Login, current, person_switch, store
+
+
+def _is_broken(part: str) -> bool:
+    return Path(f"{os.environ['MEMORY_MANAGER_DB']}.broken-{part}").exists()
+
+
+def _fragile_clock() -> datetime:
+    if _is_broken("store"):
+        raise StoreUnavailable("Broken by the test.")
+    return datetime.now(UTC)
+
+
+@functools.cache
+def _fragile_store() -> MemoryStore:
+    return MemoryStore(os.environ["MEMORY_MANAGER_DB"], clock=_fragile_clock, timeout=0.3)
+
+
+async def fragile(state: rx.State) -> Memories | None:
+    """Fails while the test keeps a marker file beside the database, and gives up quickly on a lock."""
+    if _is_broken("login"):
+        raise ConnectionError("Broken by the test.")
+    memories = await current(state)
+    return memories and _fragile_store().as_user(memories.user, memories.workspace)
+
+
+def in_workspace(suffix: str):
+    async def resolver(state: rx.State) -> Memories | None:
+        memories = await current(state)
+        return memories and store().as_user(memories.user, memories.workspace + suffix, agent="Milky")
+
+    return resolver
+
+
+class Host(rx.State):
+    heard: str = ""
+    replies: list[str] = rx.field(default_factory=lambda: ["r1", "r2", ""])
+    saved: list[str] = rx.field(default_factory=list)
+    words: int = 0
+
+    @rx.event
+    def hear(self, first: str):
+        self.heard = first
+
+    @rx.event
+    def hear_both(self, first: str, second: str):
+        self.heard = f"{first} {second}"
+
+    @rx.event
+    async def log_out(self):
+        await clear_memory_ui(self)
+        (await self.get_state(Login)).person = ""
+
+    @rx.event(background=True)
+    async def learn_and_stream(self):
+        memories = await current_memories(self, memories=current)
+        learned = await asyncio.to_thread(memories.remember, f"Learned fact {'AB'[len(self.saved)]}")
+        async with self:
+            self.saved.append(learned.id)
+        for _ in range(60):
+            async with self:
+                self.words += 1
+            await asyncio.sleep(0.05)
+
+
+def _page(*children: rx.Component) -> rx.Component:
+    return rx.el.main(
+        person_switch(),
+        rx.el.button("Log out", on_click=Host.log_out, height="28px"),
+        rx.el.a("Elsewhere", href="/test/elsewhere", padding="8px"),
+        rx.el.p(Host.heard, id="heard"),
+        *children,
+        padding="8px",
+        background=rx.color_mode_cond("white", "#111"),
+        color=rx.color_mode_cond("black", "white"),
+    )
+
+
+def _in_drawer() -> rx.Component:
+    content = rx.drawer.content(
+        rx.drawer.title("Settings"),
+        memory_panel(memories=current),
+        flex_direction="column",
+        left="auto",
+        width="360px",
+        background="white",
+    )
+    return _page(
+        rx.drawer.root(
+            rx.drawer.trigger(rx.el.button("Open settings")),
+            rx.drawer.overlay(),
+            rx.drawer.portal(content),
+            direction="right",
+        )
+    )
+
+
+def _replies() -> rx.Component:
+    def reply(response_id: rx.Var[str]) -> rx.Component:
+        drawer = recalled_drawer(
+            memories=current, response_id=response_id, on_remove=Host.hear_both, on_regenerate=Host.hear
+        )
+        return rx.el.div(drawer, id=f"reply-{response_id}")
+
+    return _page(
+        rx.foreach(Host.replies, reply),
+        rx.el.button("Learn", on_click=Host.learn_and_stream, height="28px"),
+        rx.el.p(Host.words, id="words"),
+        rx.el.div(
+            rx.foreach(Host.saved, lambda id: memory_saved_chip(memories=current, memory_id=id)), id="chips"
+        ),
+        rx.el.div(memory_panel(memories=current), id="panel"),
+    )
+
+
+def _several() -> rx.Component:
+    return _page(
+        rx.el.div(memory_panel(memories=current), id="first"),
+        rx.el.div(memory_panel(memories=current, name="second", on_clear_all=None), id="second"),
+        rx.el.div(memory_panel(memories=in_workspace("-a")), id="a"),
+        rx.el.div(memory_panel(memories=in_workspace("-b"), on_delete=Host.hear), id="b"),
+    )
+
+
+PAGES = {
+    "/test/panel": lambda: _page(memory_panel(memories=current, on_open_usage=Host.hear)),
+    "/test/panel-confirming": lambda: _page(memory_panel(memories=current, confirm_delete=True)),
+    "/test/panel-fragile": lambda: _page(memory_panel(memories=fragile)),
+    "/test/panel-in-drawer": _in_drawer,
+    "/test/panels": _several,
+    "/test/replies": _replies,
+    "/test/elsewhere": lambda: _page(rx.el.a("Memory", href="/test/panel")),
+}
