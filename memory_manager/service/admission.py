@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from memory_manager.domain import access, decay
 from memory_manager.domain.record import Record, account_partition, duplicate_key, normalise, person_partition
@@ -33,39 +33,47 @@ def is_forgotten(step: Step, same_text: Sequence[Record]) -> bool:
     return latest is not None and latest.state in ("deleted", "retracted")
 
 
-def admit(
-    core: Core, step: Step, drafts: Sequence[Draft], embedded: Vector | None, batch: str | None = None
-) -> list[Admitted]:
-    """One result for each draft, in order. `batch` marks an import."""
-    drafts = [place(draft, step.viewer) for draft in drafts]
+class _Sifted(NamedTuple):
+    verdicts: list[tuple[Outcome, str | None]]
+    """For each draft, its outcome and the id of the memory that stands for it."""
+    latest: dict[str, Record]
+    fresh: dict[str, int]
+    """The ids still to be stored, each with its draft's position."""
+
+
+def sift(step: Step, drafts: Sequence[Draft], *, importing: bool) -> _Sifted:
+    """Sort placed drafts into new, repeated and unwanted. For an import this writes nothing."""
     if step.viewer.paused:
-        return [Admitted("paused", None)] * len(drafts)
+        return _Sifted([("paused", None)] * len(drafts), {}, {})
     known: dict[str, list[Record]] = defaultdict(list)
     for mark, record in records.that_ever_said(step.tx, list({draft.fingerprint for draft in drafts})):
         if record.owner == step.viewer.user:
             known[mark].append(record)
 
-    verdicts: list[tuple[Outcome, str | None]] = []
-    latest: dict[str, Record] = {}
-    fresh: dict[str, int] = {}
+    verdicts, latest, fresh = sifted = _Sifted([], {}, {})
     for position, draft in enumerate(drafts):
-        verdict = _judge(step, draft, known[draft.fingerprint], importing=batch is not None)
+        verdict = _judge(step, draft, known[draft.fingerprint], importing=importing)
         if verdict == "forgotten":
             verdicts.append(("forgotten", None))
         elif verdict is None:
-            record = draft.record._replace(batch=batch) if batch else draft.record
+            record = draft.record
             known[draft.fingerprint].append(record)
             latest[record.id], fresh[record.id] = record, position
             verdicts.append(("added", record.id))
         else:
-            latest[verdict.id] = _repeat(
-                step, latest.get(verdict.id, verdict), draft, importing=batch is not None
-            )
+            latest[verdict.id] = _repeat(step, latest.get(verdict.id, verdict), draft, importing=importing)
             verdicts.append(("duplicate", verdict.id))
+    return sifted
 
-    stored = _store(
-        step, [(latest[id_], drafts[position]) for id_, position in fresh.items()], batch is not None
-    )
+
+def admit(
+    core: Core, step: Step, drafts: Sequence[Draft], embedded: Vector | None, batch: str | None = None
+) -> list[Admitted]:
+    """One result for each draft, in order. `batch` marks an import."""
+    drafts = [place(draft, step.viewer) for draft in drafts]
+    verdicts, latest, fresh = sift(step, drafts, importing=batch is not None)
+    new = [(latest[id_]._replace(batch=batch), drafts[position]) for id_, position in fresh.items()]
+    stored = _store(step, new, importing=batch is not None)
     latest.update((record.id, record) for record in stored)
     if embedded is not None:
         vectors.put(step.tx, core.embedding.tag, [(r.no, embedded[fresh[r.id]].tobytes()) for r in stored])
@@ -102,11 +110,8 @@ def _judge(
             return record
     # The person may have shared it since it was exported, or since the agent proposed just that.
     for record in live:
-        proposed = step.viewer.agent is not None and (record.audience, record.team) == (
-            draft.audience,
-            draft.team,
-        )
-        if record.audience != "me" and (importing or proposed):
+        as_proposed = step.viewer.agent and (record.audience, record.team) == (draft.audience, draft.team)
+        if record.audience != "me" and (importing or as_proposed):
             return record
     if (importing or step.viewer.agent is not None) and is_forgotten(step, same_text):
         return "forgotten"
@@ -131,19 +136,22 @@ def _repeat(step: Step, record: Record, draft: Draft, *, importing: bool) -> Rec
     return ledger.touch(step.tx, record, step.now) if record.lifetime == "short" else record
 
 
-def _store(step: Step, fresh: Sequence[tuple[Record, Draft]], importing: bool) -> list[Record]:
+def _content(version: Record) -> dict[str, Any]:
+    return {name: getattr(version, name) for name in records.VERSION_FIELDS}
+
+
+def _store(step: Step, fresh: Sequence[tuple[Record, Draft]], *, importing: bool) -> list[Record]:
     first_versions = [
-        draft.earlier[0][0]._replace(batch=record.batch, channel=record.channel) if draft.earlier else record
+        record._replace(**_content(draft.earlier[0][0])) if draft.earlier else record
         for record, draft in fresh
     ]
     stored = ledger.add(step.tx, step.actor, "imported" if importing else "learned", first_versions)
     for position, (final, draft) in enumerate(fresh):
         later = [*(version for version, _ in draft.earlier[1:]), final]
         for version, (_, replaced_at) in zip(later, draft.earlier, strict=False):
-            content = {name: getattr(version, name) for name in records.VERSION_FIELDS}
             actor = step.actor._replace(at=replaced_at)
             stored[position] = ledger.change(
-                step.tx, actor, "edited", stored[position], edited_at=replaced_at, **content
+                step.tx, actor, "edited", stored[position], edited_at=replaced_at, **_content(version)
             )
     return stored
 

@@ -61,8 +61,8 @@ class Browsing(Handle):
         limit = validation.whole_number(limit, "limit")
         after = None if cursor is None else _read_cursor(cursor)
         wanted = {
-            "scope": scope and validation.choice(scope, "scope", Scope),
-            "audience": audience and validation.choice(audience, "audience", Audience),
+            "scope": None if scope is None else validation.choice(scope, "scope", Scope),
+            "audience": None if audience is None else validation.choice(audience, "audience", Audience),
             "learned_by": validation.optional_identifier(learned_by, "learned_by"),
             "conversation": validation.optional_identifier(conversation, "conversation"),
         }
@@ -119,7 +119,7 @@ class Browsing(Handle):
 
     def _in_view(self, step: Step, archived: bool) -> Callable[[Facet], bool]:
         if self.agent is not None:
-            return lambda facet: access.applies_here(step.viewer, facet)
+            return lambda facet: not step.viewer.paused and access.applies_here(step.viewer, facet)
         hidden = set() if archived else directory.archived_conversations(step.tx, self.workspace, self.user)
         return lambda facet: facet.conversation not in hidden
 

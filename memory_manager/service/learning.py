@@ -21,9 +21,9 @@ from memory_manager.domain.types import (
     Source,
 )
 from memory_manager.service import comparing, presenting
-from memory_manager.service.admission import Admitted, admit
+from memory_manager.service.admission import Admitted, admit, sift
 from memory_manager.service.core import Step
-from memory_manager.service.drafts import Draft, draft, draft_all
+from memory_manager.service.drafts import Draft, draft, draft_all, place
 from memory_manager.service.embedding import Vector
 from memory_manager.service.handle import Handle
 from memory_manager.storage import ledger, records
@@ -94,6 +94,14 @@ class Learning(Handle):
                 new += _new_numbers(results)
         comparing.after_write(self._core, new)
         return ImportBatch(id=batch, outcomes=tuple(outcomes))
+
+    def preview_import(self, items: Iterable[str | NewMemory]) -> tuple[Outcome, ...]:
+        """The outcomes that `import_memories` would give now. Nothing is embedded or stored."""
+        drafts = draft_all(self, items, importing=True)
+        with self._reading() as step:
+            access.require_person(step.viewer, "import memories")
+            sifted = sift(step, [place(item, step.viewer) for item in drafts], importing=True)
+        return tuple(outcome for outcome, _ in sifted.verdicts)
 
     def undo_import(self, batch_id: str) -> int:
         """Take back what an import added and the person has not shared since. Returns how many went."""
