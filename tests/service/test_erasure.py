@@ -8,6 +8,7 @@ import psycopg
 import pytest
 
 from memory_manager import (
+    HashedEmbedder,
     Knowledge,
     NewMemory,
     NotAllowed,
@@ -79,10 +80,8 @@ def test_erase_leaves_no_byte_while_other_connections_are_open(database, open_st
 @on_sqlite
 def test_erase_reaches_the_copies_that_moving_rows_between_pages_leaves(database, open_store):
     """With this seed, secure_delete and a checkpoint alone leave a copy of the 102nd behind."""
-    dana, chance = (
-        open_store(embedder=HashedEmbedder(4), judge=lambda *_: None).as_user("d"),
-        random.Random(3),
-    )
+    dana = open_store(embedder=HashedEmbedder(4), judge=lambda *_: None).as_user("d")
+    chance = random.Random(3)
     saved = dana.remember_many(
         NewMemory(text=f"marker{n:03}x " + "y" * chance.randrange(900), key=f"marker{n:03}x")
         for n in range(150)
