@@ -1,15 +1,133 @@
 """What an erasure removes from the agents' tables, inside the erasure's own transaction."""
 
-from sqlalchemy import delete
+import secrets
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
+from sqlalchemy import delete, select, update
+
+from memory_manager.domain.mentions import Mentions
 from memory_manager.domain.record import Record
-from memory_manager.storage.agent_tables import CONVERSATION
-from memory_manager.storage.transaction import Transaction
+from memory_manager.domain.types import DEFAULT_CHANNEL
+from memory_manager.storage import conversations, partitions, records, turns
+from memory_manager.storage.agent_tables import CONVERSATION, ORIGIN, TURN
+from memory_manager.storage.conversations import Key
+from memory_manager.storage.tables import MEMORY, USAGE, VERSION
+from memory_manager.storage.transaction import Transaction, batches
+
+
+@dataclass
+class _Exposure:
+    """What one person said or was told of the doomed facts. Pairs start with the workspace."""
+
+    texts: set[str] = field(default_factory=set)
+    conversations: set[tuple[str, str]] = field(default_factory=set)
+    replies: set[tuple[str, str]] = field(default_factory=set)
 
 
 def purge_origins(tx: Transaction, record: Record) -> None:
-    """Drop what a memory was learned from. Runs before the memory's own rows go."""
+    purge_traces(tx, [record])
+
+
+def purge_traces(tx: Transaction, doomed: Sequence[Record]) -> list[Record]:
+    """Drop the logs, queued learning and names that these memories came from or were repeated in.
+
+    Runs before the memories' own rows go. Returns the working notes that must be erased with them.
+    """
+    notes: dict[int, Record] = {}
+    for person, exposure in _exposures(tx, doomed).items():
+        mentions = Mentions(exposure.texts)
+        _purge_log(tx, person, exposure, mentions)
+        _purge_names(tx, person, exposure, mentions)
+        for note in _notes(tx, person):
+            if (note.workspace, note.conversation) in exposure.conversations or any(
+                text in mentions for text in (note.key or "", *_wordings(tx, [note.no])[note.no])
+            ):
+                notes[note.no] = note
+    erased = {record.no for record in doomed}
+    return [note for no, note in notes.items() if no not in erased]
 
 
 def purge_person(tx: Transaction, user: str) -> None:
-    tx.execute(delete(CONVERSATION).where(CONVERSATION.c.person == user))
+    for table in (CONVERSATION, TURN, ORIGIN):
+        tx.execute(delete(table).where(table.c.person == user))
+
+
+def _wordings(tx: Transaction, nos: Sequence[int]) -> dict[int, set[str]]:
+    found = defaultdict(set)
+    for no, text in tx.rows(select(VERSION.c.memory_no, VERSION.c.text).where(VERSION.c.memory_no.in_(nos))):
+        found[no].add(text)
+    return found
+
+
+def _exposures(tx: Transaction, doomed: Sequence[Record]) -> dict[str, _Exposure]:
+    """By person: the owner, whoever taught it, and whoever had an answer that drew on it."""
+    found: dict[str, _Exposure] = defaultdict(_Exposure)
+    for some in batches(doomed):
+        nos = [record.no for record in some]
+        wordings = _wordings(tx, nos)
+        for record in some:
+            found[record.owner].texts |= wordings[record.no]
+            if record.kind == "fact" and record.conversation is not None:
+                found[record.owner].conversations.add((record.workspace, record.conversation))
+        told = select(USAGE.c.memory_no, USAGE.c.person).where(USAGE.c.memory_no.in_(nos)).distinct()
+        for no, person in tx.rows(told):
+            found[person].texts |= wordings[no]
+        for origin in tx.rows(delete(ORIGIN).where(ORIGIN.c.memory_no.in_(nos)).returning(ORIGIN)):
+            found[origin.person].texts |= wordings[origin.memory_no]
+            found[origin.person].conversations.add((origin.workspace, origin.conversation))
+            found[origin.person].replies.add((origin.workspace, origin.response_id))
+    return found
+
+
+def _purge_log(tx: Transaction, person: str, exposure: _Exposure, mentions: Mentions) -> None:
+    """Their other messages still wait to be learned from. Any reply may have put the fact in other words."""
+    tainted = [
+        turn.no
+        for turn in turns.of_person(tx, person)
+        if (turn.workspace, turn.conversation) in exposure.conversations or turn.message in mentions
+    ]
+    turns.drop(tx, tainted)
+    tx.execute(update(TURN).where(TURN.c.person == person).values(reply=""))
+    tx.execute(update(CONVERSATION).where(CONVERSATION.c.person == person).values(epoch=secrets.token_hex(8)))
+
+
+def _purge_names(tx: Transaction, person: str, exposure: _Exposure, mentions: Mentions) -> None:
+    """Topics, and the channels and answer labels named after them, are the person's own words."""
+    theirs = tx.rows(select(CONVERSATION).where(CONVERSATION.c.person == person))
+    if not theirs:
+        return
+    for row in theirs:
+        origin = (row.workspace, row.id) in exposure.conversations
+        blanked = {part: "" for part in ("name", "topic") if getattr(row, part) in mentions}
+        if origin or blanked:
+            conversations.change(tx, Key(person, row.workspace, row.id), **{**blanked, "topic": ""})
+    for workspace, channel in {(row.workspace, row.channel) for row in theirs}:
+        chosen = any(r.channel_chosen for r in theirs if (r.workspace, r.channel) == (workspace, channel))
+        if channel != DEFAULT_CHANNEL and not chosen and channel in mentions:
+            _rename_channel(tx, person, workspace, channel)
+    labelled = select(USAGE).where(USAGE.c.person == person, USAGE.c.label.is_not(None))
+    tainted = [
+        use.no
+        for use in tx.rows(labelled)
+        if (use.workspace, use.response_id) in exposure.replies or use.label in mentions
+    ]
+    for some in batches(tainted):
+        tx.execute(update(USAGE).where(USAGE.c.no.in_(some)).values(label=None))
+
+
+def _rename_channel(tx: Transaction, person: str, workspace: str, channel: str) -> None:
+    name = f"channel {secrets.token_hex(3)}"
+    for table, who in ((CONVERSATION, CONVERSATION.c.person), (MEMORY, MEMORY.c.owner)):
+        in_it = update(table).where(who == person, table.c.workspace == workspace, table.c.channel == channel)
+        tx.execute(in_it.values(channel=name))
+    moved = select(MEMORY.c.partition).where(MEMORY.c.owner == person, MEMORY.c.channel == name).distinct()
+    partitions.start_again(tx, [key for (key,) in tx.rows(moved)])
+
+
+def _notes(tx: Transaction, person: str) -> list[Record]:
+    theirs = select(MEMORY.c.no).where(
+        MEMORY.c.owner == person, MEMORY.c.kind == "working_note", MEMORY.c.state != "erased"
+    )
+    return list(records.by_numbers(tx, [no for (no,) in tx.rows(theirs)]).values())

@@ -1,0 +1,72 @@
+"""Conversations, their logged turns, and what an agent distils from them."""
+
+from datetime import datetime
+from enum import IntEnum
+from typing import Literal, NamedTuple
+
+from memory_manager.domain.types import Value
+
+Status = Literal["active", "idle", "archived"]
+
+REFLECT_AFTER_CONVERSATIONS = 10
+REFLECT_AFTER_CHARACTERS = 10_000
+LIVING_MEMORY_LIMIT = 2_000
+
+_MINUTE = 60_000_000
+_LONGEST_WAIT = 360 * _MINUTE
+
+
+class Conversation(Value):
+    """One of a person's conversations. Until it is renamed, its name is its first topic."""
+
+    id: str
+    name: str
+    channel: str
+    status: Status
+    agent: str | None
+    started_at: datetime
+    active_at: datetime
+
+
+class LivingMemory(Value):
+    """An agent's latest reflection in one workspace, and how much is waiting for the next."""
+
+    agent: str
+    text: str = ""
+    reflected_at: datetime | None = None
+    conversations: int = 0
+    """How many conversations the text was drawn from."""
+    method: Literal["model", "extractive"] | None = None
+    waiting_conversations: int = 0
+    waiting_characters: int = 0
+
+
+class Stage(IntEnum):
+    """How far learning has got with a turn."""
+
+    NEW = 0
+    LEARNED = 1
+    REVIEWED = 2
+
+
+class Turn(NamedTuple):
+    """A logged exchange. It is kept until it has been both reviewed and reflected on."""
+
+    no: int
+    person: str
+    workspace: str
+    conversation: str
+    agent: str
+    response_id: str
+    message: str
+    reply: str
+    answered: bool
+    stage: int
+    reflected: bool
+    attempts: int
+    due_at: int
+
+
+def retry_at(now: int, attempts: int) -> int:
+    """A minute after the first failure, and twice as long after each further one."""
+    return now + min(_MINUTE << min(attempts - 1, 16), _LONGEST_WAIT)

@@ -1,0 +1,72 @@
+"""The start and the end of a session in a conversation."""
+
+from collections.abc import Callable
+from typing import Any
+
+from memory_manager.domain.errors import InvalidInput
+from memory_manager.domain.record import Record, account_partition, person_partition
+from memory_manager.service.core import Core
+from memory_manager.service.handle import Handle
+from memory_manager.storage import conversations, ledger, partitions, records
+from memory_manager.storage.conversations import Key
+from memory_manager.storage.ledger import Actor
+from memory_manager.storage.transaction import Transaction
+
+
+def key_of(handle: Handle) -> Key:
+    if handle.conversation is None:
+        raise InvalidInput("This needs a conversation: pass conversation=.")
+    return Key(handle.user, handle.workspace, handle.conversation)
+
+
+def memories_from(tx: Transaction, key: Key) -> list[Record]:
+    """The live private memories and notes that began in a conversation, oldest first."""
+    own = [person_partition(key.workspace, key.person), account_partition(key.person)]
+    found = records.from_conversation(tx, own, key.id)
+    return [record for record in found if record.state == "live" and record.workspace == key.workspace]
+
+
+def tell_panels(tx: Transaction, key: Key) -> None:
+    partitions.bump(tx, person_partition(key.workspace, key.person))
+
+
+def _clear(tx: Transaction, key: Key, now: int, which: Callable[[Record], bool]) -> None:
+    doomed = list(filter(which, memories_from(tx, key)))
+    ledger.remove_all(tx, Actor(now), "pruned", doomed, state="pruned", reason="conversation_ended")
+
+
+def carry_on(tx: Transaction, key: Key, agent: str | None, now: int, idle_after: int) -> Any:
+    """Mark a conversation active and return its row. A new session starts with an empty scratchpad."""
+    row = conversations.get(tx, key)
+    changes: dict[str, object] = {"status": "active", "active_at": now, "idle_at": now + idle_after}
+    if row is None:
+        conversations.add(tx, key, agent, now)
+    elif row.status != "active":
+        _clear(tx, key, now, lambda record: record.kind == "working_note")
+        changes["turns"] = 0
+    if row is None or row.status != "active":
+        tell_panels(tx, key)
+    conversations.change(tx, key, **changes)
+    return conversations.get(tx, key)
+
+
+def end(tx: Transaction, key: Key, now: int) -> None:
+    """Safe to repeat. Its logged turns now wait for a review."""
+    _clear(tx, key, now, lambda record: record.lifetime == "conversation")
+    row = conversations.get(tx, key)
+    if row is not None and row.status == "active":
+        conversations.change(tx, key, status="idle")
+        tell_panels(tx, key)
+
+
+def end_abandoned(core: Core) -> None:
+    """A closed tab tells nobody, so a conversation that has been quiet for long enough is over."""
+    now = core.now()
+    with core.database.reading() as tx:
+        quiet = conversations.abandoned(tx, now)
+    for key in quiet:
+        with core.database.writing() as tx:
+            tx.lock("person", key.person)
+            row = conversations.get(tx, key)
+            if row is not None and row.idle_at <= now:
+                end(tx, key, now)

@@ -1,0 +1,118 @@
+"""The raw log of turns, as a queue for learning and as the material for reflection."""
+
+from collections.abc import Mapping, Sequence
+
+from sqlalchemy import ColumnElement, and_, case, delete, func, or_, select, update
+
+from memory_manager.domain.conversations import Stage, Turn
+from memory_manager.storage.agent_tables import CONVERSATION, ORIGIN, TURN
+from memory_manager.storage.conversations import Key
+from memory_manager.storage.tables import MEMORY, VERSION
+from memory_manager.storage.transaction import Transaction, batches
+
+_WITH_CONVERSATION = TURN.join(
+    CONVERSATION,
+    and_(
+        CONVERSATION.c.person == TURN.c.person,
+        CONVERSATION.c.workspace == TURN.c.workspace,
+        CONVERSATION.c.id == TURN.c.conversation,
+    ),
+)
+_ENDED = CONVERSATION.c.status != "active"
+_UNREVIEWED = TURN.c.stage < int(Stage.REVIEWED)
+
+
+def _where(tx: Transaction, *conditions: ColumnElement[bool]) -> list[Turn]:
+    found = select(*TURN.c[Turn._fields]).where(*conditions).order_by(TURN.c.no)
+    return [Turn._make(row) for row in tx.rows(found)]
+
+
+def _in_log(workspace: str, agent: str) -> ColumnElement[bool]:
+    return and_(TURN.c.agent == agent, TURN.c.workspace == workspace, ~TURN.c.reflected)
+
+
+def add(tx: Transaction, key: Key, now: int, turn: Mapping[str, object]) -> None:
+    place = {"person": key.person, "workspace": key.workspace, "conversation": key.id}
+    progress = {"stage": int(Stage.NEW), "reflected": False, "attempts": 0, "due_at": now, "lease": None}
+    tx.insert_missing(TURN, [{**place, **progress, **turn}])
+
+
+def of_person(tx: Transaction, person: str) -> list[Turn]:
+    return _where(tx, TURN.c.person == person)
+
+
+def unreviewed(tx: Transaction, key: Key, agent: str) -> list[Turn]:
+    here = and_(TURN.c.person == key.person, TURN.c.workspace == key.workspace, TURN.c.conversation == key.id)
+    return _where(tx, here, TURN.c.agent == agent, _UNREVIEWED)
+
+
+def conversations_due(tx: Transaction, agent: str, now: int) -> list[Key]:
+    """Those with a turn to learn from, or to review because they ended or their log was reflected on."""
+    due = (
+        select(TURN.c.person, TURN.c.workspace, TURN.c.conversation)
+        .select_from(_WITH_CONVERSATION)
+        .where(TURN.c.agent == agent, TURN.c.due_at <= now, _UNREVIEWED)
+        .where(or_(TURN.c.stage == int(Stage.NEW), TURN.c.reflected, _ENDED))
+        .distinct()
+    )
+    return [Key._make(row) for row in tx.rows(due)]
+
+
+def change(tx: Transaction, nos: Sequence[int], **values: object) -> None:
+    for some in batches(nos):
+        tx.execute(update(TURN).where(TURN.c.no.in_(some)).values(values))
+        tx.execute(delete(TURN).where(TURN.c.no.in_(some), TURN.c.reflected, ~_UNREVIEWED))
+
+
+def drop(tx: Transaction, nos: Sequence[int]) -> None:
+    for some in batches(nos):
+        tx.execute(delete(TURN).where(TURN.c.no.in_(some)))
+
+
+def leased(tx: Transaction, person: str, lease: str) -> list[int]:
+    return [no for (no,) in tx.rows(select(TURN.c.no).where(TURN.c.person == person, TURN.c.lease == lease))]
+
+
+def unreflected(tx: Transaction, workspace: str, agent: str) -> list[Turn]:
+    return _where(tx, _in_log(workspace, agent))
+
+
+def workspaces_with_log(tx: Transaction, agent: str) -> list[str]:
+    logged = select(TURN.c.workspace).where(TURN.c.agent == agent, ~TURN.c.reflected).distinct()
+    return [workspace for (workspace,) in tx.rows(logged)]
+
+
+def log_size(tx: Transaction, workspace: str, agent: str) -> tuple[int, int]:
+    """The finished conversations and the characters that wait for a reflection."""
+    each = (
+        select(
+            func.max(case((_ENDED, 1), else_=0)),
+            func.sum(func.length(TURN.c.message) + func.length(TURN.c.reply)),
+        )
+        .select_from(_WITH_CONVERSATION)
+        .where(_in_log(workspace, agent))
+        .group_by(TURN.c.person, TURN.c.conversation)
+    )
+    rows = tx.rows(each)
+    return sum(ended for ended, _ in rows), sum(characters for _, characters in rows)
+
+
+def link(tx: Transaction, key: Key, memory_nos: Sequence[int], response_ids: Sequence[str]) -> None:
+    place = {"person": key.person, "workspace": key.workspace, "conversation": key.id}
+    tx.insert_missing(
+        ORIGIN, [{**place, "memory_no": no, "response_id": id_} for no in memory_nos for id_ in response_ids]
+    )
+
+
+def ever_learned(tx: Transaction, key: Key) -> list[tuple[str, bool]]:
+    """Every wording of every fact learned in a conversation, and whether the fact still says that."""
+    learned_here = select(ORIGIN.c.memory_no).where(
+        ORIGIN.c.person == key.person, ORIGIN.c.workspace == key.workspace, ORIGIN.c.conversation == key.id
+    )
+    wordings = (
+        select(VERSION.c.text, and_(MEMORY.c.state == "live", VERSION.c.number >= MEMORY.c.text_version))
+        .select_from(VERSION.join(MEMORY, MEMORY.c.no == VERSION.c.memory_no))
+        .where(MEMORY.c.no.in_(learned_here), VERSION.c.owner == key.person)
+        .order_by(MEMORY.c.no, VERSION.c.number)
+    )
+    return [(text, bool(stands)) for text, stands in tx.rows(wordings)]
