@@ -31,6 +31,7 @@ class MemoryStore:
         embedder: Embedder | None = None,
         clock: Callable[[], datetime] | None = None,
         *,
+        create: bool = True,
         judge: Judge | None = None,
         leaver_window: timedelta = timedelta(days=7),
         visitor_limit: int = 200,
@@ -43,6 +44,7 @@ class MemoryStore:
             database: A path, whose folder is made, or a SQLAlchemy URL.
             embedder: Turns text into vectors. The default is MiniLM, loaded on first use.
             clock: Returns the time as an aware datetime.
+            create: If False, a store that does not exist raises `NotFound`, and nothing is written.
             judge: Given an older and a newer text, returns why they conflict, or nothing.
             leaver_window: How long a leaver's team facts can still be claimed.
             visitor_limit: How many facts restricted to itself an agent may learn about one person.
@@ -63,7 +65,7 @@ class MemoryStore:
         embedding = Embedding(MiniLMEmbedder() if embedder is None else embedder)
         self._core = Core(
             visitor_limit=validation.whole_number(visitor_limit, "visitor_limit"),
-            database=Database(database, timeout),
+            database=Database(database, timeout, create=create),
             embedding=embedding,
             indexes=Indexes(embedding, cache_bytes),
             clock=clock or (lambda: datetime.now(UTC)),

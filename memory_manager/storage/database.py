@@ -1,43 +1,52 @@
-"""Connections, transactions and locks."""
+"""Connections and transactions."""
 
+import math
 import os
 import threading
+import time
 import weakref
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 
-import filelock
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
-from sqlalchemy.exc import TimeoutError as PoolTimeout
 
-from memory_manager.domain.errors import IncompatibleStore, StoreUnavailable
-from memory_manager.storage import engines, migrations
+from memory_manager.domain.errors import NotFound, StoreUnavailable
+from memory_manager.storage import engines, failures, migrations
+from memory_manager.storage.borrowers import Borrowers
 from memory_manager.storage.transaction import Transaction
+from memory_manager.storage.writer_lock import WriterLock
 
-_LOCKED = "The database is locked by another writer."
+_CHECKPOINT_TRY_SECONDS = 0.1
 
 
 class Database:
     """Safe to share between threads, and to inherit through a fork."""
 
-    def __init__(self, location: object, timeout: float) -> None:
+    def __init__(self, location: object, timeout: float, *, create: bool = True) -> None:
         place = engines.locate(location)
         self._timeout = timeout
         self._closed = False
+        self._inode: int | None = None
+        self.path = place if isinstance(place, Path) else None
+        self._writer_lock = WriterLock(self.path, timeout) if self.path else None
+        self._borrowers = self._no_borrowers()
+        missing = NotFound(f"There is no memory store at {engines.describe(place)}.")
         if isinstance(place, Path):
-            self.path: Path | None = place
+            if not create and not os.path.isfile(place):
+                raise missing
             self._engine = engines.sqlite_engine(place, timeout)
         else:
-            self.path = None
             self._engine = engines.postgresql_engine(place, timeout)
-        self._make_locks()
-        _OPEN.add(self)
+        weakref.finalize(self, self._engine.dispose).atexit = False
+        with _forking:
+            _databases.add(self)
         try:
-            self._prepare()
+            self._prepare(None if create else missing)
         finally:
             self._engine.dispose()
+        self._inode = self._inode_now()
 
     def close(self) -> None:
         self._closed = True
@@ -58,11 +67,7 @@ class Database:
     @contextmanager
     def writing(self, *, alone: bool = False) -> Iterator[Transaction]:
         """One durable transaction. On PostgreSQL it runs beside other writers unless it is `alone`."""
-        begin = "BEGIN IMMEDIATE" if self.path else "BEGIN ISOLATION LEVEL READ COMMITTED"
-        with self._only_writer(), self._connect() as connection, _transaction(connection, begin):
-            if not self.path:
-                lock = "pg_advisory_xact_lock" if alone else "pg_advisory_xact_lock_shared"
-                connection.exec_driver_sql(f"SELECT {lock}(hashtextextended('mm', 0))")
+        with self._connect() as connection, self._only_writer(), _transaction(connection, self._begin(alone)):
             yield Transaction(connection)
 
     def scrub(self) -> None:
@@ -72,80 +77,114 @@ class Database:
         """
         if not self.path:
             return
-        with self._only_writer(), self._connect() as connection:
-            connection.exec_driver_sql("VACUUM")
-            # An open reader blocks the checkpoint without raising.
-            if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()[0]:
-                raise StoreUnavailable("Another connection is still reading the database.")
-
-    def _prepare(self) -> None:
         with self._connect() as connection:
-            current = migrations.is_current(connection)
-        if current:
-            return
-        with self._only_writer(), self._connect() as connection:
-            if self.path:
-                connection.exec_driver_sql("PRAGMA journal_mode=WAL")
-            with _transaction(connection, "BEGIN IMMEDIATE" if self.path else "BEGIN"):
-                if not self.path:
-                    connection.exec_driver_sql("SELECT pg_advisory_xact_lock(hashtextextended('mm', 0))")
-                migrations.upgrade(connection)
+            with self._only_writer():
+                connection.exec_driver_sql("VACUUM")
+            deadline = time.monotonic() + self._timeout
+            while not self._empty_the_log(connection):
+                if time.monotonic() >= deadline:
+                    raise StoreUnavailable("Another connection is still reading the database.")
+                time.sleep(_CHECKPOINT_TRY_SECONDS)
+
+    def _empty_the_log(self, connection: Connection) -> bool:
+        """One short try, because every writer waits while this waits for a reader."""
+        with self._only_writer():
+            connection.exec_driver_sql(f"PRAGMA busy_timeout={_CHECKPOINT_TRY_SECONDS * 1000:.0f}")
+            try:
+                # An open reader blocks the checkpoint without raising.
+                return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()[0]
+            finally:
+                connection.exec_driver_sql(f"PRAGMA busy_timeout={self._timeout * 1000:.0f}")
+
+    def _begin(self, alone: bool) -> str:
+        if self.path:
+            return "BEGIN IMMEDIATE"
+        lock = "pg_advisory_xact_lock" if alone else "pg_advisory_xact_lock_shared"
+        return (
+            "BEGIN ISOLATION LEVEL READ COMMITTED; "
+            f"SET LOCAL lock_timeout = {max(1, round(self._timeout * 1000))}; "
+            f"SELECT {lock}(hashtextextended('mm', 0))"
+        )
+
+    def _prepare(self, if_missing: Exception | None) -> None:
+        with self._connect() as connection:
+            version = migrations.stored_version(connection)
+            if version == 0 and if_missing:
+                raise if_missing
+            # A backup made by VACUUM INTO has left WAL mode too.
+            if (
+                self.path
+                and connection.exec_driver_sql("PRAGMA journal_mode").scalar() != "wal"
+                and (version == 0 or all(os.access(p, os.W_OK) for p in (self.path, self.path.parent)))
+            ):
+                with self._only_writer():
+                    connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+            if version < migrations.latest_version():
+                with self._only_writer(), _transaction(connection, self._begin(alone=True)):
+                    migrations.upgrade(connection)
 
     @contextmanager
     def _connect(self) -> Iterator[Connection]:
         if self._closed:
             raise StoreUnavailable("The store is closed.")
-        try:
-            with self._engine.connect() as connection:
-                yield connection
-        except DBAPIError as error:
-            # PostgreSQL's later lines can quote a row, so the cause is cut short and not chained.
-            cause = str(error.orig).partition("\n")[0]
-            if "not a database" in cause:
-                raise IncompatibleStore(
-                    f"{self.path} is not a memory store: it is not a SQLite file."
-                ) from None
-            raise StoreUnavailable(f"The database cannot be used: {cause}.") from None
-        except PoolTimeout:
-            raise StoreUnavailable("Every connection to the database is busy.") from None
-
-    def _make_locks(self) -> None:
-        self._thread_lock = threading.Lock()
-        self._file_lock = filelock.FileLock(f"{self.path}-lock", thread_local=False) if self.path else None
-
-    @contextmanager
-    def _only_writer(self) -> Iterator[None]:
-        """Hold other writers off until the checkpoint that may follow a commit is over.
-
-        SQLite before 3.51.3 can corrupt a WAL database when one connection checkpoints as another writes,
-        and its own write lock is already released by then.
-        """
-        if self._file_lock is None:
-            yield
-            return
-        if not self._thread_lock.acquire(timeout=self._timeout):
-            raise StoreUnavailable(_LOCKED)
-        try:
+        if self.path in _inherited_in_use:
+            raise StoreUnavailable(
+                "This process was forked in the middle of an operation on the store, so it cannot use the "
+                "same SQLite file safely."
+            )
+        with self._borrowers.borrowing():
+            # An open connection would go on writing to a file that nobody can open again, and a new one
+            # would make an empty file in its place.
+            if self._inode is not None and self._inode != self._inode_now():
+                raise StoreUnavailable(f"{self.path} was deleted or replaced while the store was open.")
+            pool = self._engine.pool
             try:
-                self._file_lock.acquire(timeout=self._timeout, poll_interval=0.002)
-            except filelock.Timeout:
-                raise StoreUnavailable(_LOCKED) from None
-            except OSError as error:
-                raise StoreUnavailable(f"The database cannot be written: {error.strerror}.") from None
-            try:
-                yield
+                with self._engine.connect() as connection:
+                    yield connection
+            except DBAPIError as error:
+                # A connection that was opened on a read-only file or a standby stays read-only.
+                if failures.spoils_connections(error.orig):
+                    self._engine.dispose()
+                raise failures.explain(error.orig, self.path) from None
             finally:
-                self._file_lock.release()
-        finally:
-            self._thread_lock.release()
+                # The connection went back to a pool that was retired meanwhile.
+                if pool is not self._engine.pool and self.path not in _inherited_in_use:
+                    pool.dispose()
+
+    def _inode_now(self) -> int | None:
+        try:
+            return os.stat(self.path).st_ino if self.path else None
+        except FileNotFoundError:
+            return None
+        except OSError as error:
+            raise StoreUnavailable(f"{self.path} cannot be opened: {error.strerror}.") from None
+
+    def _only_writer(self) -> AbstractContextManager[None]:
+        return self._writer_lock.held() if self._writer_lock else nullcontext()
+
+    def _no_borrowers(self) -> Borrowers:
+        return Borrowers(math.inf if self.path else engines.POSTGRESQL_THREADS, self._timeout)
+
+    def _before_fork(self) -> None:
+        """A child would get SQLite's record of the locks that this process holds, but not the locks."""
+        self._borrowers.pause()
+        self._engine.dispose()
+
+    def _in_forked_child(self) -> None:
+        if self.path and self._borrowers.any:
+            _inherited_in_use.add(self.path)
+        if self._writer_lock:
+            self._writer_lock.start_afresh()
+        self._borrowers = self._no_borrowers()
+        self._engine.dispose(close=False)
 
 
 @contextmanager
 def _transaction(connection: Connection, begin: str) -> Iterator[None]:
-    connection.exec_driver_sql(begin)
     try:
+        connection.exec_driver_sql(begin)
         yield
-        connection.exec_driver_sql("COMMIT")
+        _commit(connection)
     except BaseException:
         # A full disk or a lost connection has rolled back already.
         with suppress(SQLAlchemyError):
@@ -153,19 +192,39 @@ def _transaction(connection: Connection, begin: str) -> Iterator[None]:
         raise
 
 
-_OPEN: weakref.WeakSet[Database] = weakref.WeakSet()
+def _commit(connection: Connection) -> None:
+    try:
+        connection.exec_driver_sql("COMMIT")
+    except DBAPIError as error:
+        if not error.connection_invalidated:
+            raise
+        raise StoreUnavailable(
+            "The connection to the database was lost during a commit, which may or may not have happened."
+        ) from None
+
+
+_databases: weakref.WeakSet[Database] = weakref.WeakSet()
+_inherited_in_use: set[Path] = set()
+_forking = threading.Lock()
 
 
 def _before_fork() -> None:
-    for database in list(_OPEN):
-        database._engine.dispose()
+    _forking.acquire()
+    for database in _databases:
+        database._before_fork()
 
 
-def _in_forked_child() -> None:
-    for database in list(_OPEN):
-        database._engine.dispose(close=False)
-        database._make_locks()
+def _in_parent() -> None:
+    for database in _databases:
+        database._borrowers.resume()
+    _forking.release()
+
+
+def _in_child() -> None:
+    for database in _databases:
+        database._in_forked_child()
+    _forking.release()
 
 
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(before=_before_fork, after_in_child=_in_forked_child)
+    os.register_at_fork(before=_before_fork, after_in_parent=_in_parent, after_in_child=_in_child)

@@ -12,7 +12,26 @@ from memory_manager.domain.errors import InvalidInput, StoreUnavailable
 
 # Transactions are begun by hand, since neither driver would emit the BEGIN that a writer needs.
 # Bound values are memories, so they stay out of error messages.
-_OPTIONS: dict[str, Any] = {"isolation_level": "AUTOCOMMIT", "hide_parameters": True}
+_OPTIONS: dict[str, Any] = {
+    "isolation_level": "AUTOCOMMIT",
+    "hide_parameters": True,
+    "max_overflow": -1,
+    "pool_use_lifo": True,
+}
+
+POSTGRESQL_THREADS = 10
+"""How many threads of one process use PostgreSQL at once."""
+
+# By default a machine that vanishes is noticed after two hours, and its locks are held until then.
+_KEEPALIVES = {"keepalives_idle": 15, "keepalives_interval": 5, "keepalives_count": 3}
+_SESSION = "; ".join(
+    [
+        *(f"SET tcp_{name} = {value}" for name, value in _KEEPALIVES.items()),
+        # With "off", the server acknowledges commits that a crash can still lose.
+        "SELECT set_config('synchronous_commit', 'local', false) "
+        "WHERE current_setting('synchronous_commit') = 'off'",
+    ]
+)
 
 
 def locate(location: object) -> Path | URL:
@@ -36,6 +55,15 @@ def locate(location: object) -> Path | URL:
     return Path(name).expanduser().resolve()
 
 
+def describe(place: Path | URL) -> str:
+    """Without the password, which may also be in a URL's query."""
+    if isinstance(place, Path):
+        return str(place)
+    return URL.create(
+        "postgresql", host=place.host, port=place.port, database=place.database
+    ).render_as_string()
+
+
 def sqlite_engine(path: Path, timeout: float) -> Engine:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -47,7 +75,7 @@ def sqlite_engine(path: Path, timeout: float) -> Engine:
     engine = create_engine(
         URL.create("sqlite", database=str(path)),
         connect_args={"timeout": timeout, "check_same_thread": False},
-        max_overflow=-1,
+        pool_size=8,
         **_OPTIONS,
     )
 
@@ -65,14 +93,18 @@ def sqlite_engine(path: Path, timeout: float) -> Engine:
 
 
 def postgresql_engine(url: URL, timeout: float) -> Engine:
+    defaults = {
+        "connect_timeout": max(2, round(timeout)),
+        "client_encoding": "utf8",
+        "tcp_user_timeout": 30_000,
+        **_KEEPALIVES,
+    }
     try:
         engine = create_engine(
             url,
-            connect_args={}
-            if "connect_timeout" in url.query
-            else {"connect_timeout": max(2, round(timeout))},
+            connect_args={name: value for name, value in defaults.items() if name not in url.query},
             pool_pre_ping=True,
-            pool_timeout=timeout,
+            pool_size=POSTGRESQL_THREADS,
             **_OPTIONS,
         )
     except ImportError:
@@ -80,7 +112,7 @@ def postgresql_engine(url: URL, timeout: float) -> Engine:
 
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _: object) -> None:
-        connection.execute(f"SET lock_timeout = {max(1, round(timeout * 1000))}")
+        connection.execute(_SESSION)
         connection.commit()
 
     return engine

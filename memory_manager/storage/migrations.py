@@ -20,7 +20,7 @@ def latest_version() -> int:
     return len(STEPS) + 1
 
 
-def _stored_version(connection: Connection) -> int:
+def stored_version(connection: Connection) -> int:
     """0 for a database that may become a store. Raises for one that must be left alone."""
     names = inspect(connection).get_table_names()
     if META.name not in names:
@@ -42,13 +42,9 @@ def _stored_version(connection: Connection) -> int:
     return version
 
 
-def is_current(connection: Connection) -> bool:
-    return _stored_version(connection) == latest_version()
-
-
 def upgrade(connection: Connection) -> None:
     """Runs in one transaction under the write lock, where another worker may have got there first."""
-    version = _stored_version(connection)
+    version = stored_version(connection)
     if version == 0:
         Row.metadata.create_all(connection, checkfirst=False)
         connection.execute(insert(META).values(key="schema_version", value=str(latest_version())))

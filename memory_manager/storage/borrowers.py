@@ -1,0 +1,54 @@
+"""Which threads have a connection out."""
+
+import threading
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from memory_manager.domain.errors import StoreUnavailable
+
+
+class Borrowers:
+    """Limits threads and not connections: under a pool's limit, threads that each need a second deadlock."""
+
+    def __init__(self, limit: float, timeout: float) -> None:
+        self._limit = limit
+        self._timeout = timeout
+        self._changed = threading.Condition(threading.RLock())
+        self._loans: Counter[int] = Counter()
+        self._pauses = 0
+
+    @property
+    def any(self) -> bool:
+        return bool(self._loans)
+
+    @contextmanager
+    def borrowing(self) -> Iterator[None]:
+        # A generator may be finished by another thread than the one that began it.
+        thread = threading.get_ident()
+        with self._changed:
+            if thread not in self._loans and not self._changed.wait_for(self._has_room, self._timeout):
+                raise StoreUnavailable("Every connection to the database is busy.")
+            self._loans[thread] += 1
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._loans[thread] -= 1
+                if not self._loans[thread]:
+                    del self._loans[thread]
+                    self._changed.notify_all()
+
+    def pause(self) -> None:
+        """Let no more threads in, and give the others until the timeout to finish."""
+        with self._changed:
+            self._pauses += 1
+            self._changed.wait_for(lambda: self._loans.keys() <= {threading.get_ident()}, self._timeout)
+
+    def resume(self) -> None:
+        with self._changed:
+            self._pauses -= 1
+            self._changed.notify_all()
+
+    def _has_room(self) -> bool:
+        return not self._pauses and len(self._loans) < self._limit

@@ -1,0 +1,96 @@
+"""One writer at a time on a SQLite file, across threads and processes, with turns for all.
+
+SQLite's own write lock will not do. Its waiters poll, so a busy process can keep it from them for ever. And
+it is released before the checkpoint that follows a commit, which before SQLite 3.51.3 can corrupt a WAL
+database if another connection writes at that instant.
+"""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from filelock import lock_descriptor, unlock_descriptor
+
+from memory_manager.domain.errors import StoreUnavailable
+
+LOCKED = "The database is locked by another writer."
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.0002, 0.01
+
+
+class WriterLock:
+    """Each lock has a queue lock in front. A waiter holds that, so the last writer cannot go again first."""
+
+    def __init__(self, database: Path, timeout: float) -> None:
+        self._database = database
+        self._timeout = timeout
+        self._descriptors: set[int] = set()
+        self.start_afresh()
+
+    def start_afresh(self) -> None:
+        """In a forked child, whose copy of a descriptor would keep a dead parent's lock."""
+        while self._descriptors:
+            os.close(self._descriptors.pop())
+        self._thread_locks = {"queue": threading.Lock(), "lock": threading.Lock()}
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        deadline = time.monotonic() + self._timeout
+        kinds: tuple[Callable[[str, float], AbstractContextManager[None]], ...] = (self._thread, self._file)
+        with ExitStack() as stack:
+            for lock in kinds:
+                with lock("queue", deadline):
+                    stack.enter_context(lock("lock", deadline))
+            yield
+
+    @contextmanager
+    def _thread(self, name: str, deadline: float) -> Iterator[None]:
+        lock = self._thread_locks[name]
+        if not lock.acquire(timeout=max(0, deadline - time.monotonic())):
+            raise StoreUnavailable(LOCKED)
+        try:
+            yield
+        finally:
+            lock.release()
+
+    @contextmanager
+    def _file(self, name: str, deadline: float) -> Iterator[None]:
+        descriptor = self._open(f"{self._database}-{name}")
+        self._descriptors.add(descriptor)
+        try:
+            _wait_for(descriptor, deadline)
+            try:
+                yield
+            finally:
+                unlock_descriptor(descriptor)
+        finally:
+            self._descriptors.discard(descriptor)
+            os.close(descriptor)
+
+    def _open(self, path: str) -> int:
+        try:
+            with suppress(FileNotFoundError):
+                return os.open(path, os.O_RDONLY)
+            like = self._database.stat()
+            descriptor = os.open(path, os.O_RDONLY | os.O_CREAT | getattr(os, "O_NOFOLLOW", 0), 0o600)
+        except OSError as error:
+            raise StoreUnavailable(f"The database cannot be written: {error.strerror} ({path}).") from None
+        # As SQLite does for its own files, so that a command run as root does not lock the app's user out.
+        with suppress(OSError, AttributeError):
+            os.fchmod(descriptor, like.st_mode & 0o666)
+            os.fchown(descriptor, like.st_uid, like.st_gid)
+        return descriptor
+
+
+def _wait_for(descriptor: int, deadline: float) -> None:
+    started = time.monotonic()
+    try:
+        while not lock_descriptor(descriptor, blocking=False):
+            if (now := time.monotonic()) >= deadline:
+                raise StoreUnavailable(LOCKED)
+            # A writer that has waited long must not poll much less often than a newcomer.
+            time.sleep(min(_SHORTEST_PAUSE + (now - started) / 100, _LONGEST_PAUSE))
+    except OSError as error:
+        raise StoreUnavailable(f"The database cannot be locked: {error.strerror}.") from None

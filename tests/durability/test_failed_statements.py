@@ -1,0 +1,150 @@
+"""For each kind of write and every N, the Nth SQL statement fails."""
+
+from contextlib import contextmanager
+from datetime import timedelta
+from types import SimpleNamespace
+
+import pytest
+from sqlalchemy import event
+
+from memory_manager import EarlierVersion, Knowledge, NewMemory, NotFound, StoreUnavailable
+from tests.durability.contents import all_rows, put_back, texts
+
+
+@pytest.fixture
+def scene(store, dana, clock):
+    acme = store.workspace("acme")
+    for user in ("dana", "sam"):
+        acme.add_member(user, teams=["sales"])
+    sam = store.as_user("sam", "acme")
+    seats = dana.remember("Northfield Dental has 25 seats", key="seats").id
+    more = dana.remember("Northfield Dental has 40 seats", key="seats").id
+    shared = dana.remember("Renewals close on Fridays", audience="team", team="sales").id
+    gone = dana.remember("Kite & Co is billed in GBP").id
+    dana.delete(gone)
+    dana.recall("Northfield Dental seats", response_id="r1")
+    batch = dana.import_memories(["Prefers morning calls"]).id
+    claim = sam.claim(shared).id
+    dana.remember("The trial is running", expires_at=clock() + timedelta(hours=1))
+    clock.advance(days=1)
+    agent = store.as_user("dana", "acme", agent="helper")
+    return SimpleNamespace(**locals())
+
+
+WRITES = {
+    "remember": lambda s: s.dana.remember("Northfield Dental has 60 seats", key="seats"),
+    "remember_many": lambda s: s.dana.remember_many(["Likes tea", NewMemory(text="Ships", audience="org")]),
+    "offer": lambda s: s.agent.offer([NewMemory(text="Quotes last a month", audience="org")]),
+    "import": lambda s: s.dana.import_memories(
+        [NewMemory(text="Now", earlier=[EarlierVersion(text="Then")])]
+    ),
+    "undo_import": lambda s: s.dana.undo_import(s.batch),
+    "edit": lambda s: s.dana.edit(s.seats, "Northfield Dental has 30 seats"),
+    "update": lambda s: s.dana.update(s.seats, category="Customers"),
+    "delete": lambda s: s.dana.delete(s.shared),
+    "clear_all": lambda s: s.dana.clear_all(),
+    "restore": lambda s: s.dana.restore(s.gone),
+    "erase": lambda s: s.dana.erase(s.seats),
+    "pause": lambda s: s.dana.pause(),
+    "recall": lambda s: s.dana.recall("Northfield Dental seats", response_id="r2"),
+    "attach_knowledge": lambda s: s.dana.attach_knowledge("r1", [Knowledge(text="The price list")]),
+    "remove_from_reply": lambda s: s.dana.remove_from_reply("r1", s.seats),
+    "discard_trail": lambda s: s.dana.discard_trail("r1"),
+    "keep_this": lambda s: s.dana.keep_this(s.more, s.seats),
+    "keep_both": lambda s: s.dana.keep_both(s.more, s.seats),
+    "set_audience": lambda s: s.dana.set_audience(s.shared, "me"),
+    "transfer": lambda s: s.dana.transfer(s.shared, "sam"),
+    "retract": lambda s: s.dana.retract(s.shared),
+    "request": lambda s: s.sam.retract(s.shared),
+    "approve": lambda s: s.dana.approve(s.claim),
+    "decline": lambda s: s.dana.decline(s.claim),
+    "add_member": lambda s: s.acme.add_member("dana", teams=["support"]),
+    "remove_member": lambda s: s.acme.remove_member("dana"),
+    "erase_user": lambda s: s.store.erase_user("dana"),
+    "maintain": lambda s: s.store.maintain(),
+}
+
+_RANDOM = {"id", "no", "batch", "epoch"}
+_FINISHED_LATER = {"mm_meta", "mm_unchecked", "mm_conflict"}
+
+
+def meaning(rows, *, settled=False):
+    """The rows without what differs between two runs. Conflicts and file cleaning may wait for maintenance."""
+    place = {row["no"]: position for position, row in enumerate(rows["mm_memory"])}
+
+    def described(row):
+        kept = {name: value for name, value in row.items() if name not in (*_RANDOM, "revision")}
+        return repr({name: place[value] if name.endswith("_no") else value for name, value in kept.items()})
+
+    return {
+        name: sorted(map(described, table))
+        for name, table in rows.items()
+        if name != "mm_partition" and (settled or name not in _FINISHED_LATER)
+    }
+
+
+@contextmanager
+def failing_at(store, n):
+    """Yields a list that holds the failed statement, if the write got that far."""
+    engine, failed, seen = store._core.database._engine, [], iter(range(1, 10_000))
+
+    def fail(_cursor, statement, *_):
+        if next(seen) == n:
+            failed.append(statement)
+            raise engine.dialect.loaded_dbapi.OperationalError("injected failure")
+
+    hooks = ("do_execute", "do_executemany", "do_execute_no_params")
+    for hook in hooks:
+        event.listen(engine, hook, fail)
+    try:
+        yield failed
+    finally:
+        for hook in hooks:
+            event.remove(engine, hook, fail)
+
+
+@pytest.mark.parametrize("name", WRITES)
+def test_a_write_happens_whole_or_not_at_all_and_the_same_store_carries_on(store, scene, name):
+    write, before = WRITES[name], all_rows(store)
+    write(scene)
+    after, shown_after = meaning(all_rows(store)), texts(scene.dana)
+    store.maintain()
+    settled = meaning(all_rows(store), settled=True)
+    assert after != meaning(before)
+    put_back(store, before)
+    shown_before = texts(scene.dana)
+
+    for n in range(1, 500):
+        with failing_at(store, n) as failed:
+            try:
+                write(scene)
+                acknowledged = True
+            except StoreUnavailable as error:
+                acknowledged, message = False, str(error)
+        rows = all_rows(store)
+        if rows == before:
+            assert not acknowledged, failed
+            assert "injected failure" in message
+            assert texts(scene.dana) == shown_before, failed
+            continue
+        # Only work that is safe to repeat may raise after its commit.
+        assert acknowledged or name in ("erase", "erase_user", "maintain"), failed
+        assert meaning(rows) == after, failed
+        assert texts(scene.dana) == shown_after, failed
+        store.maintain()
+        assert meaning(all_rows(store), settled=True) == settled, failed
+        if not failed:
+            break
+        put_back(store, before)
+        texts(scene.dana)
+
+    assert 4 < n < 499
+
+
+def test_a_rollback_that_fails_leaves_no_transaction_open(store, dana):
+    for n in range(1, 8):
+        with failing_at(store, n), pytest.raises((NotFound, StoreUnavailable)):
+            dana.delete("no such memory")
+        dana.remember(f"Written after failure f{n}")
+
+    assert dana.count() == 7
