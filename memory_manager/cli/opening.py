@@ -1,17 +1,34 @@
 """Opening the store that `--db` names."""
 
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from memory_manager.domain.errors import NotFound
-
 if TYPE_CHECKING:
-    from memory_manager import MemoryStore
+    from memory_manager import Memories, MemoryStore
 
 
 def open_store(db: str, *, create: bool = False) -> "MemoryStore":
     from memory_manager import MemoryStore
 
-    if not create and "://" not in db and not Path(db).expanduser().is_file():
-        raise NotFound(f"There is no memory store at {db}.")
-    return MemoryStore(db)
+    return MemoryStore(db, create=create)
+
+
+@contextmanager
+def open_memories(db: str, user: str, workspace: str, *, create: bool = False) -> Iterator["Memories"]:
+    from memory_manager.domain import validation
+
+    validation.identifier(user, "--user")
+    validation.identifier(workspace, "--workspace")
+    with open_store(db, create=create) as store:
+        yield store.as_user(user, workspace)
+
+
+def where_else(memories: "Memories") -> str:
+    """For an empty result: whether `--user` or `--workspace` looks mistyped."""
+    known = next((summary for summary in memories.store.users() if summary.user == memories.user), None)
+    if known is None:
+        return f" The store holds nothing of {memories.user!r}."
+    if memories.workspace in known.workspaces or not known.workspaces:
+        return ""
+    return f" Try --workspace with: {', '.join(known.workspaces)}."

@@ -1,0 +1,68 @@
+"""Prints the command line's reference page: `python -m memory_manager.cli.reference > docs/cli.md`."""
+
+import inspect
+from collections.abc import Iterator
+from typing import Any
+
+import typer
+
+from memory_manager.cli.app import PROGRAM, app
+
+_INTRODUCTION = f"""\
+# Command line
+
+<!-- Generated: python -m memory_manager.cli.reference > docs/cli.md -->
+
+```sh
+{PROGRAM} import memories.json --db .data/memory.db --user dana
+{PROGRAM} list --db .data/memory.db --user dana
+{PROGRAM} recall "How many seats?" --db .data/memory.db --user dana --json
+```
+
+- Options follow the command. Results go to standard output; progress, warnings and errors to standard error.
+- An error is one line. The exit status is 1 for a failure, 2 for a mistake in the arguments and 130 for
+  Ctrl-C. `MEMORY_MANAGER_DEBUG=1` adds a traceback to an unexpected failure.
+- Only `import`, `mcp` and `demo` make a store. For the others, a `--db` that does not exist is an error.
+- Tables spell out control characters (`\\x1b`). In a pipe, each row is one line.
+- Commands use the default embedder. On a store with another, they say so and search by keyword, and what
+  they add is embedded by your app's next `maintain()`.
+
+See also [import and export](import-export.md) and [MCP](mcp.md).
+"""
+
+
+def reference() -> str:
+    """The page, from the same definitions as `--help`."""
+    group: Any = typer.main.get_command(app)
+    sections = (line for name, command in group.commands.items() for line in _section(name, command))
+    return _INTRODUCTION + "\n".join(sections) + "\n"
+
+
+def _section(name: str, command: Any) -> Iterator[str]:
+    parameters = sorted(command.params, key=lambda parameter: parameter.param_type_name != "argument")
+    usage = [
+        _spelling(parameter) if parameter.required else f"[{_spelling(parameter)}]"
+        for parameter in parameters
+        if parameter.required or parameter.param_type_name == "argument"
+    ]
+    yield f"\n## {name}\n\n```\n{PROGRAM} {' '.join([name, *usage])} [OPTIONS]\n```\n"
+    yield " ".join(inspect.cleandoc(command.help).split()) + "\n"
+    yield "| Argument | Meaning | Default |\n|---|---|---|"
+    for parameter in parameters:
+        cells = (f"`{_spelling(parameter)}`", parameter.help, _default(parameter))
+        yield "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
+
+
+def _spelling(parameter: Any) -> str:
+    if parameter.param_type_name == "argument":
+        return str(parameter.name).upper()
+    return " ".join(filter(None, (", ".join(parameter.opts), parameter.metavar)))
+
+
+def _default(parameter: Any) -> str:
+    value = "required" if parameter.required else f"`{parameter.default}`" if parameter.default else ""
+    return f"`${parameter.envvar}`, else {value}" if parameter.envvar else value
+
+
+if __name__ == "__main__":
+    print(reference(), end="")

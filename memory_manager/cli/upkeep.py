@@ -1,0 +1,92 @@
+"""Commands for whoever looks after the store."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from memory_manager.cli import terminal
+from memory_manager.cli.opening import open_memories, open_store
+from memory_manager.cli.options import DEFAULT_WORKSPACE, Database, Json, User, Workspace
+from memory_manager.domain.errors import InvalidInput, MemoryManagerError, NotFound
+
+
+def erase(
+    context: typer.Context,
+    db: Database,
+    user: User,
+    memory_id: Annotated[
+        str | None, typer.Option("--id", metavar="ID", help="Erase only this memory, with its history.")
+    ] = None,
+    workspace: Workspace = DEFAULT_WORKSPACE,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask. A script must give this.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Erase a person's account, or one memory, for good.
+
+    Without --id, their memories go from every workspace.
+    """
+    source = context.get_parameter_source("workspace")
+    if memory_id is None and source and source.name == "COMMANDLINE":
+        raise typer.BadParameter("--workspace goes with --id: an account is erased from every workspace.")
+    with open_memories(db, user, workspace) as memories:
+        if memory_id is not None:
+            memories.history(memory_id, limit=1)
+            _confirm(f"Erase memory {memory_id} for good?", yes)
+            memories.erase(memory_id)
+            erased = 1
+        else:
+            known = next((summary for summary in memories.store.users() if summary.user == user), None)
+            if known is None:
+                raise NotFound(f"The store holds nothing of {user!r}.")
+            _confirm(f"Erase {user!r} and their {terminal.counted(known.memories)} for good?", yes)
+            erased = memories.store.erase_user(user)
+    if as_json:
+        terminal.print_json({"erased": erased})
+    else:
+        terminal.say(f"Erased {terminal.counted(erased)}.")
+
+
+def maintain(
+    db: Database,
+    reembed: Annotated[
+        bool, typer.Option("--reembed", help="First move the store to the default embedder.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Prune, merge duplicates, and finish deferred work."""
+    with open_store(db) as store:
+        reembedded = store.reembed() if reembed else 0
+        report = store.maintain()
+    report = report.model_copy(update={"embedded": report.embedded + reembedded})
+    if as_json:
+        terminal.print_json(report.model_dump())
+        return
+    conflicts = terminal.counted(report.conflicts_found, "conflict", "conflicts")
+    done = f"Pruned {report.pruned:,}, merged {report.merged:,}, embedded {report.embedded:,}"
+    terminal.say(f"{done}, found {conflicts}.")
+
+
+def check(db: Database, as_json: Json = False) -> None:
+    """Compare every memory with its ledger.
+
+    Prints each difference, and exits with 1 if there is any.
+    """
+    with open_store(db) as store:
+        differences = store.check()
+    if as_json:
+        terminal.print_json({"ok": not differences, "differences": differences})
+    else:
+        for line in differences or ["The store agrees with its ledger."]:
+            terminal.say(line)
+    if differences:
+        found = terminal.counted(len(differences), "difference", "differences")
+        raise MemoryManagerError(f"The store disagrees with its ledger: {found}.")
+
+
+def _confirm(question: str, already: bool) -> None:
+    if already:
+        return
+    if not sys.stdin.isatty():
+        raise InvalidInput("Erasing cannot be undone. Give --yes to go ahead.")
+    typer.confirm(terminal.one_line(question), abort=True, err=True)

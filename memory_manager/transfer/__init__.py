@@ -1,0 +1,18 @@
+"""Bringing memories in from other products, and taking them out again."""
+
+from memory_manager.transfer.errors import ImportQuestion, UnreadableFile
+from memory_manager.transfer.exporting import export_memories, save_export
+from memory_manager.transfer.importing import import_memories, preview_import
+from memory_manager.transfer.report import Caution, ImportReport, ImportRow
+
+__all__ = [
+    "Caution",
+    "ImportQuestion",
+    "ImportReport",
+    "ImportRow",
+    "UnreadableFile",
+    "export_memories",
+    "import_memories",
+    "preview_import",
+    "save_export",
+]

@@ -1,0 +1,207 @@
+"""Dates as files spell them. A date with no zone is in UTC, so a file reads the same on every machine."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from typing import Literal
+
+from dateutil import parser
+
+from memory_manager.transfer.errors import ImportQuestion, UnreadableFile
+
+DateOrder = Literal["dmy", "mdy"]
+
+_LONGEST = 80
+_NO_DATE = re.compile(
+    r"|[-–—?]+|n/?a|none|null|nan|nat|never|0|(date )?(unknown|unavailable|not available)|undated"
+    r"|no (date|expiry|expiration)( \w+)?|unknown date|nie|unbekannt|なし|不明",
+    re.IGNORECASE,
+)
+_NUMERIC = re.compile(r"(\d{1,2}) ?([/.-]) ?(\d{1,2}) ?\2 ?(\d{4}|\d{2})(?!\d)(.*)")
+_YEAR_FIRST = re.compile(r"(\d{4}) ?[/.年년-] ?(\d{1,2}) ?[/.月월-] ?(\d{1,2})(?!\d)[日일.]?(.*)")
+_YEAR_MONTH = re.compile(r"(\d{4})(?:[/-](\d{1,2}))?")
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:[eE]\+?\d{1,2})?")
+_CLOCK = re.compile(r"\d:\d|\d ?[ap]\.?m\b", re.IGNORECASE)
+_SPREADSHEET_DAY_ZERO = datetime(1899, 12, 30, tzinfo=UTC)
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_ZONE_HOURS = {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
+_ZONE_HOURS |= {"BST": 1, "CET": 1, "CEST": 2, "MEZ": 1, "MESZ": 2, "JST": 9}
+
+
+class _Words(parser.parserinfo):
+    """English, German, French and Spanish month names, without their accents."""
+
+    MONTHS = [  # noqa: RUF012
+        tuple(names.split())  # type: ignore[misc]
+        for names in (
+            "jan january januar janner janvier janv enero ene",
+            "feb february februar fevrier fevr febrero",
+            "mar march marz mrz mars marzo",
+            "apr april avril avr abril abr",
+            "may mai mayo",
+            "jun june juni juin junio",
+            "jul july juli juillet juil julio",
+            "aug august aout agosto ago",
+            "sep sept september septembre septiembre",
+            "oct october oktober okt octobre octubre",
+            "nov november novembre noviembre",
+            "dec december dezember dez decembre diciembre dic",
+        )
+    ]
+    JUMP = [*parser.parserinfo.JUMP, "de", "um", "uhr", "er"]  # noqa: RUF012
+
+    def convertyear(self, year: int, century_specified: bool = False) -> int:
+        return year if century_specified or year >= 100 else 2000 + year
+
+
+_PARSER = parser.parser(_Words())
+
+
+def means_no_date(spelled: str) -> bool:
+    return bool(_NO_DATE.fullmatch(spelled))
+
+
+def looks_like_date(spelled: str) -> bool:
+    """For telling a date from other words. A bare number is not taken for one."""
+    if _NUMBER.fullmatch(spelled):
+        return bool(re.fullmatch(r"(19|20)\d\d", spelled))
+    return _read(spelled, "dmy") is not None or _read(spelled, "mdy") is not None
+
+
+def settle_order(dates: Iterable[tuple[int, str]], chosen: DateOrder | None, unit: str) -> DateOrder:
+    """Whether 03/04/2026 is in April or March: as chosen, else as the file's other dates show."""
+    proof: dict[DateOrder, tuple[int, str]] = {}
+    doubtful = None
+    for row, spelled in dates:
+        if not (parts := _NUMERIC.fullmatch(_plain(spelled))):
+            continue
+        first, second = int(parts[1]), int(parts[3])
+        if (first > 12) != (second > 12):
+            proof.setdefault("dmy" if first > 12 else "mdy", (row, spelled))
+        # Wherever dates are written with dots, the day comes first.
+        elif first != second and 0 < first <= 12 and second and parts[2] != ".":
+            doubtful = doubtful or (row, spelled)
+    if chosen:
+        if against := proof.get("mdy" if chosen == "dmy" else "dmy"):
+            message = f"{unit} {against[0]}: {against[1]} does not fit the date order {chosen}."
+            raise UnreadableFile("bad_date", message, against[0])
+        return chosen
+    if len(proof) == 2:
+        (row, day_first), (other, month_first) = proof["dmy"], proof["mdy"]
+        raise UnreadableFile(
+            "bad_date",
+            f"{unit} {row} puts the day first ({day_first}) and {unit.lower()} {other} the month "
+            f"({month_first}). Write the dates one way.",
+            max(row, other),
+        )
+    if doubtful and not proof:
+        row, spelled = doubtful
+        orders: tuple[DateOrder, ...] = ("dmy", "mdy")
+        readings = {str(order): learned_at(spelled, order) for order in orders}
+        if all(readings.values()):
+            raise ImportQuestion(
+                "date_order",
+                f"{unit} {row}: {spelled} could have the day or the month first.",
+                {order: when.isoformat() for order, when in readings.items() if when},
+            )
+    return next(iter(proof), "dmy")
+
+
+def learned_at(spelled: str, order: DateOrder) -> datetime | None:
+    """A bare day is taken at noon, which is the same day for nearly every viewer."""
+    return _at(_read(spelled, order), time(12))
+
+
+def expires_at(spelled: str, order: DateOrder) -> datetime | None:
+    """An expiry date includes its day."""
+    return _at(_read(spelled, order, whole=True), time.max)
+
+
+def _at(when: date | None, clock: time) -> datetime | None:
+    return when if when is None or isinstance(when, datetime) else datetime.combine(when, clock, UTC)
+
+
+def _plain(spelled: str) -> str:
+    if not spelled.isascii():
+        letters = unicodedata.normalize("NFKD", spelled[: _LONGEST + 1])
+        kept = "".join(char for char in letters if unicodedata.category(char) not in ("Mn", "Cf"))
+        spelled = unicodedata.normalize("NFC", re.sub("[‐-―−]", "-", kept))
+    return spelled if len(spelled) <= _LONGEST else ""
+
+
+def _read(spelled: str, order: DateOrder, *, whole: bool = False) -> date | None:
+    try:
+        when = _parse(_plain(spelled), order, whole)
+        if isinstance(when, datetime):
+            return when.replace(tzinfo=when.tzinfo or UTC).astimezone(UTC)
+    except (ValueError, ArithmeticError):
+        return None
+    return when
+
+
+def _parse(spelled: str, order: DateOrder, whole: bool) -> date | None:
+    if parts := _YEAR_MONTH.fullmatch(spelled):
+        return None if whole or int(parts[1]) < 1900 else date(int(parts[1]), int(parts[2] or 1), 1)
+    if _NUMBER.fullmatch(spelled):
+        return _from_number(spelled)
+    if parts := _YEAR_FIRST.fullmatch(spelled):
+        return _with_clock(date(int(parts[1]), int(parts[2]), int(parts[3])), parts[4])
+    if parts := _NUMERIC.fullmatch(spelled):
+        day, month = (parts[1], parts[3]) if order == "dmy" else (parts[3], parts[1])
+        year = int(parts[4]) + (2000 if len(parts[4]) == 2 else 0)
+        return _with_clock(date(year, int(month), int(day)), parts[5])
+    return _from_words(spelled, whole)
+
+
+def _from_number(spelled: str) -> date | None:
+    if re.fullmatch(r"(19|20|21)\d{6}", spelled):
+        return date(int(spelled[:4]), int(spelled[4:6]), int(spelled[6:]))
+    number = float(spelled.replace(",", "."))
+    if 20_000 <= number < 2_958_466:
+        when = _SPREADSHEET_DAY_ZERO + timedelta(seconds=round(number * 86_400))
+        return when.date() if number.is_integer() else when
+    # Seconds, milliseconds, microseconds or nanoseconds since 1970.
+    for per_second in (1, 10**3, 10**6, 10**9):
+        if 10**8 <= number / per_second < 10**11:
+            return _EPOCH + timedelta(seconds=number / per_second)
+    return None
+
+
+def _with_clock(day: date, rest: str) -> date | None:
+    clock = rest.strip(" ,Tt")
+    if not clock:
+        return day
+    if not _CLOCK.search(clock):
+        return None
+    try:
+        return datetime.fromisoformat(f"{day}T{clock}")
+    except ValueError:
+        return _from_words(f"{day} {clock}", whole=True)
+
+
+def _from_words(spelled: str, whole: bool) -> date | None:
+    if not re.search(r"\d\d", spelled):
+        return None
+    # JavaScript writes "GMT+0100 (Central European Time)", whose sign dateutil would turn round.
+    spelled = re.sub(r"(?:GMT|UTC)(?=[+-]\d)| \(.*\)$", "", spelled)
+    spelled = re.sub(r"^(\d{1,2})\. ", r"\1 ", spelled)
+    early, late = (
+        _PARSER.parse(
+            spelled,
+            default=default,
+            dayfirst=spelled[:2].strip().isdigit() and not spelled[:4].isdigit(),
+            tzinfos=_zone,
+        )
+        for default in (datetime(1904, 1, 1, tzinfo=UTC), datetime(1908, 3, 2, tzinfo=UTC))
+    )
+    # What differs between the two readings came from the default and not from the file.
+    if (early.year, early.month) != (late.year, late.month) or (whole and early.day != late.day):
+        return None
+    return early if _CLOCK.search(spelled) or re.search(r"\dT\d", spelled) else early.date()
+
+
+def _zone(name: str | None, offset: int | None) -> tzinfo:
+    if offset is None and name and name not in _ZONE_HOURS:
+        raise ValueError("unknown time zone")
+    return timezone(timedelta(seconds=_ZONE_HOURS.get(name or "", 0) * 3600 if offset is None else offset))

@@ -1,0 +1,43 @@
+"""What every reader produces: entries as the file gave them, with dates still unread."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import islice
+
+from memory_manager.domain.types import EarlierVersion, Lifetime, Scope
+from memory_manager.transfer import limits
+from memory_manager.transfer.report import Caution, Shape, Skip
+
+
+@dataclass(slots=True)
+class Entry:
+    row: int
+    text: str
+    category: str = ""
+    source: str = ""
+    url: str = ""
+    learned: str = ""
+    expires: str = ""
+    person: str = ""
+    skip: Skip | None = None
+    key: str = ""
+    scope: Scope = "workspace"
+    lifetime: Lifetime = "long"
+    earlier: tuple[EarlierVersion, ...] = ()
+
+
+@dataclass
+class Contents:
+    shape: Shape
+    entries: list[Entry]
+    warnings: list[Caution] = field(default_factory=list)
+    unit: str = "Line"
+    """What `Entry.row` counts, for messages."""
+
+
+def collect(entries: Iterable[Entry]) -> list[Entry]:
+    """Stops reading at the first entry past the limit."""
+    collected = list(islice(entries, limits.MAX_ROWS + 1))
+    if len(collected) > limits.MAX_ROWS:
+        raise limits.too_many_rows()
+    return collected

@@ -1,0 +1,68 @@
+"""Writing out the facts that a person owns."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal
+
+from memory_manager.domain import validation
+from memory_manager.domain.errors import InvalidInput
+from memory_manager.domain.moments import to_datetime
+from memory_manager.service.memories import Memories
+from memory_manager.transfer.formats import csv_file, json_file, markdown_file
+
+Format = Literal["json", "csv", "markdown"]
+
+_BY_SUFFIX: dict[str, Format] = {".json": "json", ".csv": "csv", ".md": "markdown", ".markdown": "markdown"}
+
+
+def export_memories(memories: Memories, *, format: Format = "json") -> str:
+    """Every live fact that the person owns. Only JSON carries history and usage."""
+    return "".join(pieces(memories, format))
+
+
+def save_export(memories: Memories, path: str | os.PathLike[str], *, format: Format | None = None) -> None:
+    """Write an export to a file that only its owner can read. The format defaults to the path's suffix.
+
+    A file that is already there is replaced only once the export is whole.
+    """
+    target = Path(path).expanduser()
+    format = format or _BY_SUFFIX.get(target.suffix.lower(), "json")
+    try:
+        if target.exists() and not target.is_file():
+            raise InvalidInput(f"{target} is not a file.")
+        if _is_database(target):
+            raise InvalidInput(f"{target} is a database, and an export would overwrite it.")
+        target = target.resolve()
+        descriptor, partial = tempfile.mkstemp(dir=target.parent, prefix=".export-")
+        try:
+            with open(descriptor, "w", encoding=file_encoding(format), newline="") as file:
+                file.writelines(pieces(memories, format))
+                file.flush()
+                os.fsync(descriptor)
+            os.replace(partial, target)
+        finally:
+            Path(partial).unlink(missing_ok=True)
+    except OSError as error:
+        raise InvalidInput(f"{target} cannot be written: {error.strerror}.") from None
+
+
+def file_encoding(format: Format) -> str:
+    """Excel reads a CSV file as UTF-8 only if it starts with a byte-order mark."""
+    return "utf-8-sig" if format == "csv" else "utf-8"
+
+
+def pieces(memories: Memories, format: Format) -> Iterator[str]:
+    validation.choice(format, "format", Format)
+    if format == "json":
+        now = to_datetime(memories._core.now())
+        return json_file.write(memories.dossiers(), memories.user, memories.workspace, now)
+    return (csv_file if format == "csv" else markdown_file).write(memories.dossiers())  # type: ignore[no-any-return]
+
+
+def _is_database(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(15) == b"SQLite format 3"

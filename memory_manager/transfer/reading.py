@@ -1,0 +1,172 @@
+"""From a file to the memories that it offers. No store is involved."""
+
+import os
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from memory_manager.domain import validation
+from memory_manager.domain.errors import InvalidInput
+from memory_manager.domain.types import DEFAULT_CATEGORY, NewMemory, Source
+from memory_manager.transfer import dates, decoding, limits, unpacking
+from memory_manager.transfer.dates import DateOrder
+from memory_manager.transfer.entries import Contents, Entry
+from memory_manager.transfer.errors import ImportQuestion, UnreadableFile
+from memory_manager.transfer.report import Caution, ImportRow, Shape, Skip
+from memory_manager.transfer.shapes import detection
+from memory_manager.transfer.shapes.fields import tidy
+
+File = str | os.PathLike[str] | bytes | IO[bytes] | IO[str]
+
+
+class Answers(NamedTuple):
+    """The caller's answers to what a file leaves open."""
+
+    person: str | None = None
+    date_order: DateOrder | None = None
+    encoding: str | None = None
+    column: str | None = None
+
+
+@dataclass
+class Reading:
+    """`items` has one item for each row whose outcome is still "added", in order."""
+
+    shape: Shape
+    warnings: list[Caution]
+    rows: list[ImportRow] = field(default_factory=list)
+    items: list[NewMemory] = field(default_factory=list)
+
+
+def read(file: File, answers: Answers, now: datetime) -> Reading:
+    if answers.date_order is not None:
+        validation.choice(answers.date_order, "date_order", DateOrder)
+    contents = detection.read(*_text_and_name(file, answers.encoding), answers.column)
+    _keep_to_one_person(contents.entries, answers.person)
+    for entry in contents.entries:
+        entry.skip = entry.skip or _why_unusable(entry.text)
+    spelled = (
+        (entry.row, when)
+        for entry in contents.entries
+        if not entry.skip
+        for when in (entry.learned, entry.expires)
+    )
+    return _dated(contents, dates.settle_order(spelled, answers.date_order, contents.unit), now)
+
+
+def _text_and_name(file: File, encoding: str | None) -> tuple[str, str]:
+    data: bytes | str
+    if isinstance(file, bytes):
+        data, name = file, ""
+    elif isinstance(file, str | os.PathLike):
+        data, name = _from_path(Path(file)), os.fspath(file)
+    elif hasattr(file, "read"):
+        data, name = file.read(limits.MAX_BYTES + 1), str(getattr(file, "name", ""))
+    else:
+        raise InvalidInput(f"file must be a path, bytes or an open file, not {type(file).__name__}.")
+    if len(data) > limits.MAX_BYTES:
+        raise limits.too_large()
+    if isinstance(data, str):
+        return data, name
+    data, name = unpacking.unpack(data, name)
+    return decoding.decode(data, encoding), name
+
+
+def _from_path(path: Path) -> bytes:
+    try:
+        with path.expanduser().open("rb") as file:
+            if os.fstat(file.fileno()).st_size > limits.MAX_BYTES:
+                raise limits.too_large()
+            return file.read(limits.MAX_BYTES + 1)
+    except OSError as error:
+        # Pasted text that was passed in place of a path must not end up in a log.
+        name = "The path" if "\n" in str(path) or len(str(path)) > 500 else str(path)
+        raise UnreadableFile("cannot_open", f"{name} cannot be read: {error.strerror}.") from None
+
+
+def _keep_to_one_person(entries: list[Entry], person: str | None) -> None:
+    examples: dict[str, str] = {}
+    for entry in entries:
+        if entry.text and entry.skip != "not_a_memory" and not examples.get(entry.person):
+            examples[entry.person] = "" if entry.skip else entry.text[:200]
+    named = [name for name in examples if name]
+    if not named or (len(named) == 1 and person is None):
+        return
+    if person is None:
+        raise ImportQuestion("person", f"The file holds the memories of {len(named):,} people.", examples)
+    if (person := person if person in examples else tidy(person)) not in examples:
+        raise ImportQuestion("person", f"The file holds no memories of {person!r}.", examples)
+    for entry in entries:
+        if entry.person != person and (entry.person or len(named) > 1) and entry.skip != "not_a_memory":
+            entry.skip = "other_person"
+
+
+def _why_unusable(text: str) -> Skip | None:
+    if len(text) > validation.MAX_TEXT:
+        return "too_long"
+    return "blank" if _is_blank(text) else None
+
+
+def _is_blank(text: str) -> bool:
+    try:
+        validation.text(text)
+    except InvalidInput:
+        return True
+    return False
+
+
+def _dated(contents: Contents, order: DateOrder, now: datetime) -> Reading:
+    reading = Reading(contents.shape, contents.warnings)
+    undated = []
+    for entry in contents.entries:
+        if entry.skip:
+            text = "" if entry.skip == "other_person" else entry.text
+            reading.rows.append(ImportRow(entry.row, entry.skip, text))
+            continue
+        learned = dates.learned_at(entry.learned, order) if entry.learned else None
+        if learned is None and not dates.means_no_date(entry.learned):
+            undated.append(entry.row)
+        expires = _expiry(entry, order, contents.unit)
+        category = _cut(entry.category, validation.MAX_NAME) or DEFAULT_CATEGORY
+        label = _cut(entry.source, validation.MAX_LABEL)
+        expired = expires is not None and expires <= now
+        reading.rows.append(
+            ImportRow(
+                entry.row, "expired" if expired else "added", entry.text, category, label, learned, expires
+            )
+        )
+        if not expired:
+            url = entry.url if len(entry.url) <= validation.MAX_URL else ""
+            reading.items.append(
+                NewMemory(
+                    text=entry.text,
+                    category=category,
+                    source=Source(label=label, at=learned, url=url or None),
+                    expires_at=expires,
+                    scope=entry.scope,
+                    lifetime=entry.lifetime,
+                    key=_cut(entry.key, validation.MAX_NAME) or None,
+                    earlier=entry.earlier,
+                )
+            )
+    if undated:
+        where = f"{contents.unit} {undated[0]}" + (f" and {len(undated) - 1:,} more" if undated[1:] else "")
+        reading.warnings.append(Caution("undated", f"{where}: the date cannot be read, so today's is used."))
+    return reading
+
+
+def _expiry(entry: Entry, order: DateOrder, unit: str) -> datetime | None:
+    """Unlike a bad date of learning, a bad expiry is refused: the fact would outlive its time."""
+    if dates.means_no_date(entry.expires):
+        return None
+    if (expires := dates.expires_at(entry.expires, order)) is None:
+        message = (
+            f"{unit} {entry.row}: the expiry {entry.expires[:30]!r} is not a date. Write it as 2026-12-31."
+        )
+        raise UnreadableFile("bad_date", message, entry.row)
+    return expires
+
+
+def _cut(label: str, limit: int) -> str:
+    return "" if not label or _is_blank(label[:limit]) else label[:limit]

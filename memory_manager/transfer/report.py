@@ -1,0 +1,76 @@
+"""What an import did, or would do."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+Shape = Literal[
+    "memory-manager",
+    "mem0",
+    "mem0-platform",
+    "openmemory",
+    "open-webui",
+    "librechat",
+    "mcp-memory",
+    "claude",
+    "chatgpt",
+    "list",
+    "table",
+    "json",
+]
+Skip = Literal[
+    "duplicate",
+    "forgotten",
+    "deleted",
+    "replaced",
+    "inactive",
+    "expired",
+    "other_person",
+    "blank",
+    "too_long",
+    "not_a_memory",
+]
+
+
+@dataclass(frozen=True, slots=True)
+class ImportRow:
+    """One entry of the file. `row` is its line, or in JSON its place among the records, counted from 1."""
+
+    row: int
+    outcome: Literal["added"] | Skip
+    text: str
+    """Empty for another person's entry."""
+    category: str = ""
+    source: str = ""
+    learned_at: datetime | None = None
+    expires_at: datetime | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Caution:
+    """Something to check that did not stop the import."""
+
+    kind: Literal["partial", "maybe_partial", "undated", "unrestricted"]
+    message: str
+
+
+@dataclass(frozen=True)
+class ImportReport:
+    """Every entry of a file, with what became of it."""
+
+    shape: Shape
+    rows: tuple[ImportRow, ...] = field(repr=False)
+    warnings: tuple[Caution, ...] = ()
+    batch_id: str | None = None
+    """For `Memories.undo_import`. None for a preview, and when nothing was added."""
+
+    @property
+    def added(self) -> int:
+        """How many memories were added, or in a preview would be."""
+        return sum(row.outcome == "added" for row in self.rows)
+
+    @property
+    def skipped(self) -> dict[Skip, int]:
+        """How many entries were left out for each reason, the commonest first."""
+        return dict(Counter(row.outcome for row in self.rows if row.outcome != "added").most_common())

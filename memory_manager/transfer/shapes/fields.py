@@ -1,0 +1,130 @@
+"""What a JSON key or a column name means, and the entry that one record or row makes."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from typing import Any
+
+from memory_manager.transfer.dates import means_no_date
+from memory_manager.transfer.entries import Entry
+from memory_manager.transfer.report import Skip
+
+# In each list the earlier name wins.
+_NAMES = {
+    "text": "text memory memorytext content memorycontent fact facts memories observation statement value "
+    "note notes entry body description erinnerung erinnerungen inhalt notiz texte souvenir texto memoria "
+    "テキスト 内容 記憶 メモ 本文 النص نص الذكرى",
+    "category": "category categories topic group section tag tags kategorie thema categorie categoria "
+    "カテゴリ カテゴリー 分類 الفئة",
+    "source": "source sourcelabel origin app appname quelle fuente ソース 出典 المصدر",
+    "url": "sourceurl url link",
+    "learned": "learnedat learned createdat created date datecreated createddate createdon creationdate "
+    "createdtime createtime dateadded added addedon addedat datesaved saved savedat timestamp datetime when "
+    "datum erstellt erstelltam fecha 日付 作成日 التاريخ updatedat updated lastupdated modified",
+    "expires": "expiresat expires expiry expirydate expiration expirationdate expireson expiredate expire "
+    "validuntil until ablauf ablaufdatum gultigbis caducidad 有効期限 期限 الانتهاء",
+    "person": "userid user username owner ownerid useremail person benutzer nutzer ユーザー المستخدم",
+    "state": "lifecyclestate state status event",
+    "deleted": "deleted isdeleted deletedat removed removedat",
+    "replaced": "replacedby supersededby superseded supersededat replaced replacedat invalidat",
+    "inactive": "archived isarchived archivedat",
+    "active": "active isactive",
+}
+_MEANINGS = {
+    unicodedata.normalize("NFKD", name): (meaning, rank)
+    for meaning, names in _NAMES.items()
+    for rank, name in enumerate(names.split())
+}
+_STATES: dict[str, Skip] = {
+    **dict.fromkeys(
+        ["deleted", "delete", "removed", "erased", "retracted", "pruned", "forgotten"], "deleted"
+    ),
+    **dict.fromkeys(["superseded", "replaced", "merged", "outdated"], "replaced"),
+    **dict.fromkeys(["archived", "paused", "inactive", "disabled"], "inactive"),
+    "expired": "expired",
+}
+_NO = {"false", "no", "n", "f", "0", "nein", "falsch"}
+_ODD = re.compile("\r\n?|[\0\xa0\u202f\ufeff\ud800-\udfff]")
+_TIDIED = {"\r\n": "\n", "\r": "\n", "\0": "", "\ufeff": "", "\xa0": " ", "\u202f": " "}
+
+
+def tidy(value: object) -> str:
+    """A value as text, without what saving and copying add to it."""
+    if value is None or isinstance(value, dict | list):
+        return ""
+    text = _ODD.sub(lambda odd: _TIDIED.get(odd[0], "\ufffd"), str(value))
+    return unicodedata.normalize("NFC", text).strip()
+
+
+@lru_cache(maxsize=1024)
+def keyword(name: str) -> str:
+    """A key, column name or state without its case, accents, punctuation and bracketed remark."""
+    plain = unicodedata.normalize("NFKD", name[:100]).casefold().partition("(")[0]
+    return re.sub(r"[^\w\u3099\u309a]|_", "", plain)
+
+
+def meaning_of(name: str) -> str | None:
+    return _MEANINGS.get(keyword(name), (None,))[0]
+
+
+@lru_cache(maxsize=256)
+def _by_meaning(names: tuple[str, ...]) -> dict[str, list[str]]:
+    known = sorted((_MEANINGS[keyword(name)], name) for name in names if meaning_of(name))
+    grouped: dict[str, list[str]] = {}
+    for (meaning, _), name in known:
+        grouped.setdefault(meaning, []).append(name)
+    # A row whose text is blank must not take its "notes" instead.
+    return {meaning: found[:1] if meaning == "text" else found for meaning, found in grouped.items()}
+
+
+def has_text(record: Mapping[str, Any]) -> bool:
+    return any(isinstance(record[name], str) for name in _by_meaning(tuple(record)).get("text", ()))
+
+
+def entry_of(row: int, record: Mapping[str, Any], clean: Callable[[object], str] = tidy) -> Entry:
+    found = _values(record, clean)
+    if isinstance(metadata := record.get("metadata"), dict):
+        extra = _values(metadata, clean)
+        found = {key: extra[key] for key in ("category", "source", "url", "expires") if key in extra} | found
+    if isinstance(source := record.get("source"), dict):
+        parts = {"source": source.get("label"), "url": source.get("url"), "learned": source.get("at")}
+        found |= {meaning: clean(value) for meaning, value in parts.items() if value}
+    return Entry(
+        row,
+        found.get("text", ""),
+        category=found.get("category", ""),
+        source=found.get("source", ""),
+        url=found.get("url", ""),
+        learned=found.get("learned", ""),
+        expires=found.get("expires", ""),
+        person=found.get("person", ""),
+        skip=_why_not_live(found),
+    )
+
+
+def _values(record: Mapping[str, Any], clean: Callable[[object], str]) -> dict[str, str]:
+    found = {}
+    for meaning, names in _by_meaning(tuple(record)).items():
+        for name in names:
+            value = record[name]
+            if isinstance(value, list) and meaning != "text":
+                value = value[0] if value else None
+            if isinstance(value, dict) and meaning != "text":
+                value = next(filter(None, map(value.get, ("$date", "$oid", "user_id", "name", "id"))), None)
+            if text := clean(value):
+                found[meaning] = text
+                break
+    return found
+
+
+def _why_not_live(found: Mapping[str, str]) -> Skip | None:
+    state = keyword(found.get("state", ""))
+    if state in _STATES:
+        return _STATES[state]
+    # A row that was archived and brought back keeps the date on which it was archived.
+    flags: tuple[Skip, ...] = ("replaced",) if state == "active" else ("deleted", "replaced", "inactive")
+    for flag in flags:
+        if flag in found and found[flag].casefold() not in _NO and not means_no_date(found[flag]):
+            return flag
+    return "inactive" if found.get("active", "").casefold() in _NO else None

@@ -1,0 +1,86 @@
+"""JSON as it is really saved: one value, a value a line, edited by hand, or printed by Python."""
+
+import ast
+import json
+import re
+import warnings
+from typing import Any
+
+from memory_manager.transfer import limits
+from memory_manager.transfer.errors import UnreadableFile
+
+_START = re.compile(
+    r"""(?:\s|//[^\r\n]*+|/\*.*?\*/)*+(?:\[\s*+(?:[\[{"']|\]\s*+$|$)|\{\s*+(?:["'}]|//|$))""", re.DOTALL
+)
+_BETWEEN_VALUES = re.compile(r"[\s,\x1e]*+")
+_STRING_OR_SLIP = re.compile(r'("(?:[^"\\]|\\.)*+"?)|//[^\r\n]*+|/\*.*?(?:\*/|\Z)|,(?=\s*+[\]}])', re.DOTALL)
+_WIKI_LINK = re.compile(r"\s*\[\[\w[^\[\]]*\]\]")
+_LONGEST_PYTHON_LITERAL = 2**20
+_DECODER = json.JSONDecoder(strict=False)
+
+
+def looks_like_json(text: str) -> bool:
+    return bool(_START.match(text[:10_000])) and not _WIKI_LINK.match(text)
+
+
+def load(text: str) -> list[Any]:
+    """Every top-level value, in order."""
+    if (
+        text.count("{") + text.count("[") > limits.MAX_JSON_CONTAINERS
+        or text.count(",") + text.count("\n") > limits.MAX_JSON_VALUES
+    ):
+        raise UnreadableFile("too_large", "The JSON holds more values than an import may. Split it.")
+    try:
+        values = _lenient(text)
+    except RecursionError:
+        raise limits.too_deep() from None
+    level = [value for value in values if isinstance(value, dict | list)]
+    for _ in range(limits.MAX_DEPTH):
+        level = [
+            child
+            for parent in level
+            for child in (parent.values() if isinstance(parent, dict) else parent)
+            if isinstance(child, (dict, list))
+        ]
+    if level:
+        raise limits.too_deep()
+    return values
+
+
+def _lenient(text: str) -> list[Any]:
+    try:
+        return _values(text)
+    except UnreadableFile:
+        raise
+    except ValueError:
+        mended = _STRING_OR_SLIP.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
+    try:
+        return _values(mended)
+    except ValueError as error:
+        if (printed := _python_literal(text)) is not None:
+            return [printed]
+        line = getattr(error, "lineno", None)
+        where = f" at line {line}" if line else ""
+        raise UnreadableFile("damaged", f"The JSON is broken or cut short{where}.", line) from None
+
+
+def _values(text: str) -> list[Any]:
+    values: list[Any] = []
+    end = 0
+    while (gap := _BETWEEN_VALUES.match(text, end)) and gap.end() < len(text):
+        if len(values) == limits.MAX_ROWS:
+            raise limits.too_many_rows()
+        value, end = _DECODER.raw_decode(text, gap.end())
+        values.append(value)
+    return values
+
+
+def _python_literal(text: str) -> Any:
+    """`print(memory.get_all())` is how many people get their memories out of mem0."""
+    if len(text) > _LONGEST_PYTHON_LITERAL:
+        return None
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return json.loads(json.dumps(ast.literal_eval(text.strip())))
+    except (ValueError, SyntaxError, TypeError, MemoryError):
+        return None

@@ -1,0 +1,156 @@
+"""The JSON that other products save."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any
+
+from memory_manager.transfer import limits
+from memory_manager.transfer.entries import Contents, Entry, collect
+from memory_manager.transfer.errors import UnreadableFile
+from memory_manager.transfer.report import Caution, Shape
+from memory_manager.transfer.shapes import lists
+from memory_manager.transfer.shapes.fields import entry_of, has_text, keyword, tidy
+
+Record = dict[str, Any]
+
+_LISTS = ("results", "memories", "items", "data", "facts", "entries", "records", "rows")
+_MEM0_DEFAULT_LIMITS = (20, 100)
+_PRODUCTS: dict[Shape, str] = {
+    "mem0": "mem0",
+    "mem0-platform": "mem0",
+    "openmemory": "OpenMemory",
+    "open-webui": "Open WebUI",
+    "librechat": "LibreChat",
+    "mcp-memory": "MCP memory server",
+    "claude": "Claude",
+}
+
+
+def read(values: list[Any]) -> Contents:
+    envelopes: list[Record] = []
+    records = [record for value in values for record in _records(value, envelopes)]
+    if len(records) > limits.MAX_ROWS:
+        raise limits.too_many_rows()
+    shape = _shape(records, envelopes)
+    entries = collect(chain.from_iterable(_entries(row, r, shape) for row, r in enumerate(records, 1)))
+    return Contents(shape, entries, list(_warnings(shape, records, envelopes)), unit="Record")
+
+
+def _records(value: Any, envelopes: list[Record]) -> Iterator[Record]:
+    """The records inside any lists and envelopes, each with what its envelope says about it."""
+    if isinstance(value, list):
+        if len(value) > limits.MAX_ROWS:
+            raise limits.too_many_rows()
+        for item in value:
+            yield from _records(item, envelopes)
+    elif not isinstance(value, dict):
+        yield {"text": value} if isinstance(value, str) else {}
+    elif isinstance(value.get("entities"), list) and "relations" in value:
+        yield from _records([value["entities"], value["relations"] or []], envelopes)
+    elif inner := _inner_list(value):
+        envelopes.append(value)
+        owner = value.get("user_id") or value.get("userId") or value.get("user")
+        apps, categories = _names(value.get("apps")), _names(value.get("categories"))
+        for record in _records(value[inner], envelopes):
+            # OpenMemory's rows hold a database key in user_id, and the envelope the person's own id.
+            if owner and ("export_meta" in value or not entry_of(0, record).person):
+                record["user_id"] = owner
+            if "app_id" in record:
+                record.setdefault("app", apps.get(tidy(record["app_id"])))
+            if isinstance(ids := record.get("category_ids"), list):
+                record.setdefault("categories", [categories.get(tidy(each)) for each in ids])
+            yield record
+    else:
+        yield value
+
+
+def _inner_list(value: Record) -> str | None:
+    holders = [
+        name
+        for name, inner in value.items()
+        if isinstance(inner, list | dict) and keyword(name) in (*_LISTS, "memory")
+    ]
+    return holders[0] if holders and not has_text(value) else None
+
+
+def _names(listed: Any) -> dict[str, Any]:
+    items = listed if isinstance(listed, list) else []
+    return {tidy(item.get("id")): item.get("name") for item in items if isinstance(item, dict)}
+
+
+def _shape(records: list[Record], envelopes: list[Record]) -> Shape:
+    keys = {key for record in records[:100] for key in record}
+    if keys & {"mapping", "chat_messages", "messages", "role"} and "memory" not in keys:
+        raise UnreadableFile("unsupported", "This file holds conversations, not a list of memories.")
+    if keys & {"observations", "relationType", "entityType"}:
+        return "mcp-memory"
+    if keys & {"conversations_memory", "project_memories"}:
+        return "claude"
+    if records and not any(has_text(record) for record in records):
+        raise UnreadableFile("unsupported", 'No record in the JSON has a "text", "memory" or "content".')
+    if "memory" in keys and (envelopes or keys & {"id", "hash"}):
+        return "mem0-platform" if any("next" in envelope for envelope in envelopes) else "mem0"
+    if {"content", "state"} <= keys and keys & {"app", "app_id", "app_name"}:
+        return "openmemory"
+    if {"key", "value"} <= keys:
+        return "librechat"
+    return "open-webui" if {"content", "user_id", "updated_at"} <= keys else "json"
+
+
+def _entries(row: int, record: Record, shape: Shape) -> Iterator[Entry]:
+    product = _PRODUCTS.get(shape, "")
+    if shape == "mcp-memory":
+        category = tidy(record.get("entityType"))
+        yield from (Entry(row, text, category, product) for text in _graph_facts(record) or [""])
+        return
+    if shape == "claude":
+        yield from _claude_summaries(row, record)
+        return
+    entry = entry_of(row, record)
+    if shape == "librechat":
+        key = tidy(record.get("key"))
+        entry.source, entry.key = key, key and f"librechat:{key}"
+    if shape == "openmemory" and keyword(tidy(record.get("state"))) not in ("active", ""):
+        entry.skip = entry.skip or "inactive"
+    entry.source = ": ".join(filter(None, (product, entry.source)))
+    yield entry
+
+
+def _graph_facts(record: Record) -> list[str]:
+    if "relationType" in record:
+        relation = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", _spaced(record["relationType"])).lower()
+        parts = [_spaced(record.get("from")), relation, _spaced(record.get("to"))]
+        return [" ".join(parts)] if all(parts) else []
+    name, observations = _spaced(record.get("name")), record.get("observations")
+    said = map(tidy, observations if isinstance(observations, list) else [observations])
+    return [f"{name}: {text}" if name and text else text for text in said]
+
+
+def _spaced(name: object) -> str:
+    return tidy(name).replace("_", " ").strip()
+
+
+def _claude_summaries(row: int, record: Record) -> Iterator[Entry]:
+    """Claude's data export has one Markdown summary for chats, and one for each project."""
+    projects = record.get("project_memories")
+    for summary in (
+        record.get("conversations_memory"),
+        *(projects.values() if isinstance(projects, dict) else ()),
+    ):
+        for entry in lists.read(tidy(summary)).entries:
+            entry.row, entry.source, entry.person = row, "Claude", tidy(record.get("account_uuid"))
+            yield entry
+
+
+def _warnings(shape: Shape, records: list[Record], envelopes: list[Record]) -> Iterator[Caution]:
+    last = envelopes[-1] if envelopes else {}
+    total = last.get("count", last.get("total"))
+    if last.get("next") or (isinstance(total, int) and total > len(records)):
+        yield Caution("partial", "The file is one page of a longer list. Export and import the others too.")
+    elif shape == "mem0" and len(records) in _MEM0_DEFAULT_LIMITS:
+        yield Caution(
+            "maybe_partial",
+            f"The file has exactly {len(records)} rows, where mem0 stops by default, so it may be cut short. "
+            "Export again with a higher limit.",
+        )

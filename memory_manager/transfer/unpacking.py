@@ -1,0 +1,77 @@
+"""From a zip or gzip to the one file in it that holds memories. Nothing is written to disk."""
+
+import gzip
+import io
+import lzma
+import zipfile
+import zlib
+from pathlib import PurePosixPath
+
+from memory_manager.transfer import limits
+from memory_manager.transfer.errors import UnreadableFile
+
+_READABLE = {".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".txt", ".md", ".gz"}
+_WORKBOOK_PARTS = {"xl/workbook.xml", "content.xml", "Index/Document.iwa"}
+_MOST_MEMBERS = 50_000
+_ZIP_DIRECTORY_ENTRY = b"PK\x01\x02"
+# What zipfile and gzip raise for a cut, corrupt, encrypted or oddly compressed archive.
+_BROKEN = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError, ValueError)
+
+
+def unpack(data: bytes, name: str) -> tuple[bytes, str]:
+    """The contents and name of the file to read: `data` itself unless it is an archive."""
+    try:
+        if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+            data, name = _from_zip(data)
+        if data.startswith(b"\x1f\x8b"):
+            with gzip.GzipFile(fileobj=io.BytesIO(data)) as packed:
+                data, name = packed.read(limits.MAX_BYTES + 1), name.removesuffix(".gz")
+    except UnreadableFile:
+        raise
+    except (*_BROKEN, OverflowError):
+        raise UnreadableFile("damaged", "The archive is damaged or needs a password.") from None
+    if len(data) > limits.MAX_BYTES:
+        raise limits.too_large("Unzipped, the file")
+    return data, name
+
+
+def spreadsheet() -> UnreadableFile:
+    return UnreadableFile("spreadsheet", "This is a workbook or document. Save it as CSV or plain text.")
+
+
+def _from_zip(data: bytes) -> tuple[bytes, str]:
+    if data.count(_ZIP_DIRECTORY_ENTRY) > _MOST_MEMBERS:
+        raise UnreadableFile("too_large", f"The archive is over the limit of {_MOST_MEMBERS:,} files.")
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        names = set(archive.namelist())
+        if names & _WORKBOOK_PARTS or "[Content_Types].xml" in names:
+            raise spreadsheet()
+        member = _choose([member for member in archive.infolist() if _is_readable(member)])
+        if member.file_size > limits.MAX_BYTES:
+            raise limits.too_large("Unzipped, the file")
+        # zipfile bounds what it inflates only for these two methods.
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise UnreadableFile("unsupported", "The archive's compression is unusual. Unzip it first.")
+        with archive.open(member) as packed:
+            return packed.read(member.file_size + 1), member.filename
+
+
+def _is_readable(member: zipfile.ZipInfo) -> bool:
+    path = PurePosixPath(member.filename)
+    hidden = path.name.startswith(".") or "__MACOSX" in path.parts
+    return not hidden and path.suffix.lower() in _READABLE and path.name != "conversations.json"
+
+
+def _choose(members: list[zipfile.ZipInfo]) -> zipfile.ZipInfo:
+    # OpenMemory saves the same rows twice, and only memories.json says whose they are.
+    for candidates in (
+        [member for member in members if PurePosixPath(member.filename).name.lower() == "memories.json"],
+        [member for member in members if "memor" in member.filename.lower()],
+        members,
+    ):
+        if len(candidates) == 1:
+            return candidates[0]
+    raise UnreadableFile(
+        "unsupported",
+        "The archive holds no single file of memories. Unzip it and import the file that lists them.",
+    )
