@@ -20,7 +20,7 @@ FADED_WEIGHT = 0.7
 """What is left of the score of a memory that has faded completely."""
 KEYWORD_FLOOR = 0.18
 
-_IMAGINED_MEMORIES = 20
+IMAGINED_MEMORIES = 20
 """Added when weighing words, since a word in one of two memories is not thereby a common word."""
 _SHORTLIST = 48
 _SCORED_DIRECTLY = 256
@@ -111,7 +111,7 @@ def _centred(
 
 def _keyword_shares(parts: list[_Rows], text: str) -> list[NDArray[np.float32]]:
     """For every slot, the share of the text's keywords that it holds, rare ones counting more."""
-    memories = sum(part.total for part in parts) + _IMAGINED_MEMORIES
+    memories = sum(part.total for part in parts) + IMAGINED_MEMORIES
     shares = [np.zeros(len(part.visible), np.float32) for part in parts]
     whole = 0.0
     for stem in keywords(text):

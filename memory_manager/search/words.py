@@ -42,15 +42,15 @@ STOP_WORDS = frozenset(
 # Each verb, then the past forms that stemming cannot lead back to it.
 _IRREGULAR_VERBS = """
     become became, begin began begun, break broke broken, bring brought, build built, buy bought,
-    catch caught, choose chose chosen, come came, die died, draw drew drawn, drink drank, drive drove driven,
-    eat ate eaten, fall fell fallen, feel felt, fight fought, find found, fly flew flown,
-    forget forgot forgotten, get got gotten, give gave given, go went gone, grow grew grown, hear heard,
-    hold held, keep kept, know knew known, lead led, learn learnt, leave left, lend lent, lose lost, make made,
-    mean meant, meet met, pay paid, ride rode ridden, rise risen, run ran, say said, see saw seen, seek sought,
-    sell sold, send sent, shoot shot, show shown, sing sang sung, sit sat, sleep slept, speak spoke spoken,
-    spend spent, stand stood, steal stole stolen, swim swam, take took taken, teach taught, tell told,
-    think thought, throw threw thrown, understand understood, wake woke, wear wore worn, win won,
-    write wrote written
+    catch caught, choose chose chosen, come came, die died, draw drew drawn, drink drank,
+    drive drove driven, eat ate eaten, fall fell fallen, feel felt, fight fought, find found,
+    fly flew flown, forget forgot forgotten, get got gotten, give gave given, go went gone, grow grew grown,
+    hear heard, hold held, keep kept, know knew known, lead led, learn learnt, leave left, lend lent,
+    lose lost, make made, mean meant, meet met, pay paid, ride rode ridden, rise risen, run ran, say said,
+    see saw seen, seek sought, sell sold, send sent, shoot shot, show shown, sing sang sung, sit sat,
+    sleep slept, speak spoke spoken, spend spent, stand stood, steal stole stolen, swim swam,
+    take took taken, teach taught, tell told, think thought, throw threw thrown, understand understood,
+    wake woke, wear wore worn, win won, write wrote written
 """
 IRREGULAR_PAST = {
     past: verb for verb, *forms in map(str.split, _IRREGULAR_VERBS.split(",")) for past in forms

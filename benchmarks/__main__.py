@@ -1,0 +1,65 @@
+"""Run sections and print their tables as Markdown. Exits with 1 if a target is missed."""
+
+import argparse
+import os
+import platform
+import sqlite3
+import sys
+import tempfile
+from importlib import import_module, metadata
+from pathlib import Path
+
+# Each is a module with `run(bench)`, which yields tables.
+STANDARD = ("quality", "conflicts", "speed", "overlap", "tenants", "cold")
+OPTIONAL = ("peers",)
+
+
+def _arguments(argv: list[str] | None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument(
+        "sections",
+        nargs="*",
+        help=f"any of {', '.join(STANDARD)} (the default is all of these), or {', '.join(OPTIONAL)}",
+    )
+    parser.add_argument("--locomo", type=Path, help="LoCoMo's JSON file; without it, its rows are left out")
+    parser.add_argument("--scale", type=float, default=1.0, help="multiplies every size; targets need 1")
+    arguments = parser.parse_args(argv)
+    if unknown := [name for name in arguments.sections if name not in STANDARD + OPTIONAL]:
+        parser.error(f"there is no section called {unknown[0]}")
+    if arguments.locomo and not arguments.locomo.is_file():
+        parser.error(f"{arguments.locomo} is not a file")
+    if not 0 < arguments.scale <= 100:
+        parser.error("--scale must be above 0 and at most 100")
+    return arguments
+
+
+def _machine() -> str:
+    processor = platform.processor() or platform.machine()
+    if (listing := Path("/proc/cpuinfo")).exists():
+        names = (line for line in listing.read_text().splitlines() if line.startswith("model name"))
+        processor = next((line.split(":", 1)[1].strip() for line in names), processor)
+    return (
+        f"{processor}, {os.cpu_count()} cores (one used), Python {platform.python_version()}, "
+        f"SQLite {sqlite3.sqlite_version}, faiss-cpu {metadata.version('faiss-cpu')}"
+    )
+
+
+def main(argv: list[str] | None = None) -> int:
+    arguments = _arguments(argv)
+    from benchmarks.bench import Bench
+
+    print(_machine())
+    missed = False
+    with tempfile.TemporaryDirectory(prefix="memory-benchmarks-") as folder:
+        bench = Bench(Path(folder), arguments.locomo, arguments.scale)
+        for name in arguments.sections or STANDARD:
+            for table in import_module(f"benchmarks.{name}").run(bench):
+                print(f"\n{table.markdown()}", flush=True)
+                missed |= table.missed
+    return int(missed and arguments.scale == 1)
+
+
+if __name__ == "__main__":
+    # Before NumPy and FAISS load, so that the floor and the store both get one thread.
+    os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    sys.exit(main())
