@@ -224,6 +224,11 @@ def can_decide(viewer: Viewer, record: Record, kind: RequestKind) -> bool:
     return moderates(viewer, record) or (owner and kind != "adopt")
 
 
+def can_withdraw(viewer: Viewer, requester: str | None, agent: str | None) -> bool:
+    """An agent takes back only what it proposed itself."""
+    return requester == viewer.user and viewer.agent in (None, agent)
+
+
 def can_see_request(viewer: Viewer, record: Record, kind: RequestKind, requester: str | None) -> bool:
     return can_decide(viewer, record, kind) or (requester == viewer.user and is_reader(viewer, record))
 

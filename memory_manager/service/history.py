@@ -61,7 +61,8 @@ def _entries(step: Step, record: Record, rows: Sequence[Any], uses: Sequence[Any
     names = directory.names(step.tx, step.viewer.workspace, others) if others else {}
     uses_of = Counter(use.version for use in uses)
     entries = []
-    replaced_at = None
+    # A text that was replaced out of this reader's sight counts as replaced when they next saw the fact.
+    replaced_at = first_seen_after = None
     for position in reversed(range(len(rows))):
         row = rows[position]
         shown = readable[position] and row.text is not None
@@ -86,5 +87,7 @@ def _entries(step: Step, record: Record, rows: Sequence[Any], uses: Sequence[Any
                 )
             )
         if row.action == "edited":
-            replaced_at = row.at
+            replaced_at = row.at if readable[position] else first_seen_after
+        if readable[position]:
+            first_seen_after = row.at
     return entries[::-1]

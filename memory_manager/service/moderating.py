@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from memory_manager.domain import access
+from memory_manager.domain.errors import InvalidInput
 from memory_manager.domain.moments import to_datetime
 from memory_manager.domain.record import Record
 from memory_manager.domain.types import Audience, Request, RequestKind
@@ -57,14 +58,19 @@ def close_moot_requests(tx: Transaction, workspace: str, **which: object) -> Non
     requests.close(tx, moot)
 
 
-def without_source(keep_source: bool) -> dict[str, Any]:
-    return {} if keep_source else {"source_label": "", "source_url": None}
+def without_source(record: Record, keep_source: bool) -> dict[str, Any]:
+    if not isinstance(keep_source, bool):
+        raise InvalidInput("keep_source must be True or False.")
+    if keep_source or not (record.source_label or record.source_url):
+        return {}
+    return {"source_label": "", "source_url": None}
 
 
 def hand_over(step: Step, record: Record, to: str, keep_source: bool = True) -> Record:
-    changes = {"owner": to, "owner_left": False, "retract_at": None, **without_source(keep_source)}
+    changes = {"owner": to, "owner_left": False, "retract_at": None, **without_source(record, keep_source)}
     # "Edited by you" and undoing an import belong to the last owner.
-    record = ledger.change(step.tx, step.actor, "transferred", record, edited_at=None, batch=None, **changes)
+    changes.update(edited_at=None, edited_by_agent=None, batch=None)
+    record = ledger.change(step.tx, step.actor, "transferred", record, **changes)
     close_moot_requests(step.tx, record.workspace, memory_no=record.no)
     return record
 
@@ -84,6 +90,8 @@ def reunite(tx: Transaction, now: int, record: Record) -> Record:
 
 def ownership_on_restore(core: Core, step: Step, record: Record) -> Record:
     """A restored fact needs an owner who can read it: its own, else the moderator, else a new window."""
+    # If it ran out and maintenance has not been since, its old requests are still stored.
+    requests.close(step.tx, requests.find(step.tx, record.workspace, memory_no=record.no))
     if record.audience == "me":
         return record
     if access.in_audience(directory.viewer(step.tx, record.owner, record.workspace), record):

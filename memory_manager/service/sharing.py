@@ -116,8 +116,8 @@ class Sharing(Handle):
         """Take back one's own request."""
         with self._writing() as step:
             pending, record = _find_request(step, request_id)
-            if pending.requester != self.user:
-                raise NotAllowed("Only the person who made a request can withdraw it.")
+            if not access.can_withdraw(step.viewer, pending.requester, pending.agent):
+                raise NotAllowed("Only whoever made a request can withdraw it.")
             _close(step, pending, record)
 
 
@@ -127,19 +127,20 @@ def _set_audience(
     access.require(step.viewer, record, "edit", step.now)
     if audience == "team" and team is None:
         team = record.team
+    source_changes = moderating.without_source(record, keep_source)
     if (audience, team) == (record.audience, record.team):
+        if source_changes:
+            return ledger.change(step.tx, step.actor, "updated", record, **source_changes)
         return record
     if not access.can_be_shared(record):
         raise InvalidInput('Conversation and account memories take audience="me" only.')
     team = access.choose_team(step.viewer, audience, team)
     if access.widens(record, audience, team):
         access.require_person(step.viewer, "widen an audience")
-    changes = {
-        "audience": audience,
-        "team": team,
-        "conversation": None,
-        **moderating.without_source(keep_source),
-    }
+    changes = {"audience": audience, "team": team, "conversation": None, **source_changes}
+    if record.audience == "me":
+        # That it was corrected while private is part of its private past.
+        changes.update(edited_at=None, edited_by_agent=None)
     record = ledger.change(step.tx, step.actor, "audience_changed", record, **changes)
     moderating.close_moot_requests(step.tx, record.workspace, memory_no=record.no)
     return record

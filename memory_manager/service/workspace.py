@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 
 from memory_manager.domain import access, validation
-from memory_manager.domain.record import org_partition
+from memory_manager.domain.access import Viewer
+from memory_manager.domain.record import Record, org_partition, person_partition
 from memory_manager.domain.types import Member
-from memory_manager.service import moderating
+from memory_manager.service import comparing, moderating
 from memory_manager.service.core import Core
-from memory_manager.storage import directory, partitions, records
+from memory_manager.storage import directory, ledger, partitions, records
 from memory_manager.storage.transaction import Transaction
 
 
@@ -30,8 +31,11 @@ class Workspace:
         with self._core.database.writing(alone=True) as tx:
             name = name or directory.names(tx, self.name, [user]).get(user, user)
             member = Member(user=user, name=name, teams=tuple(joined), moderator=bool(moderator))
+            before = directory.viewer(tx, user, self.name)
             directory.put_member(tx, self.name, member)
-            self._follow_change(tx, user)
+            newly_met = _newly_read_together(tx, before, self._follow_change(tx, user))
+            ledger.await_check(tx, newly_met)
+        comparing.after_write(self._core, [record.no for record in newly_met])
 
     def remove_member(self, user: str) -> None:
         """They lose access to shared facts at once. Their own private memories stay."""
@@ -45,7 +49,7 @@ class Workspace:
         with self._core.database.snapshot() as tx:
             return directory.members(tx, self.name)
 
-    def _follow_change(self, tx: Transaction, user: str) -> None:
+    def _follow_change(self, tx: Transaction, user: str) -> Viewer:
         """Leaving one team is leaving, as far as that team's facts go."""
         now = self._core.now()
         viewer = directory.viewer(tx, user, self.name)
@@ -58,3 +62,17 @@ class Workspace:
                 moderating.close_moot_requests(tx, self.name, memory_no=record.no)
         moderating.close_moot_requests(tx, self.name, requester=user)
         partitions.bump(tx, org_partition(self.name))
+        return viewer
+
+
+def _newly_read_together(tx: Transaction, before: Viewer, after: Viewer) -> list[Record]:
+    """One side of every pair of facts that nobody could read together until this person joined."""
+    gained = sorted({*access.partitions(after)} - {*access.partitions(before)})
+    if not gained:
+        return []
+    own = records.live_in(tx, [person_partition(after.workspace, after.user)])
+    if own and len(shared := records.live_in(tx, gained)) <= len(own):
+        return shared
+    of_teams = records.live_in(tx, [key for key in gained if key != org_partition(after.workspace)])
+    others = [m for m in directory.members(tx, after.workspace) if m.user != after.user] if of_teams else []
+    return own if any(after.teams <= {*other.teams} for other in others) else [*own, *of_teams]

@@ -8,7 +8,7 @@ from sqlalchemy import Select, Table, and_, bindparam, case, delete, func, liter
 from memory_manager.domain.access import Viewer
 from memory_manager.domain.types import DEFAULT_CHANNEL, Member
 from memory_manager.storage.agent_tables import CONVERSATION
-from memory_manager.storage.tables import CHUNK, MEMBER, MEMORY, PAUSED, TEAM_MEMBER, USAGE
+from memory_manager.storage.tables import CHUNK, FORMER_MEMBER, MEMBER, MEMORY, PAUSED, TEAM_MEMBER, USAGE
 from memory_manager.storage.transaction import Transaction
 
 
@@ -26,6 +26,15 @@ _VIEWER = union_all(
     _about(CONVERSATION, "channel", CONVERSATION.c.channel).where(
         CONVERSATION.c.id == bindparam("conversation")
     ),
+)
+_PEOPLE = bindparam("people", expanding=True, type_=MEMBER.c.person.type)
+_NAMES = union_all(
+    *(
+        select(table.c.person, table.c.name).where(
+            table.c.workspace == bindparam("workspace"), table.c.person.in_(_PEOPLE)
+        )
+        for table in (MEMBER, FORMER_MEMBER)
+    )
 )
 
 
@@ -61,10 +70,8 @@ def members(tx: Transaction, workspace: str) -> list[Member]:
 
 
 def names(tx: Transaction, workspace: str, users: Collection[str]) -> dict[str, str]:
-    wanted = select(MEMBER.c.person, MEMBER.c.name).where(
-        MEMBER.c.workspace == workspace, MEMBER.c.person.in_(users)
-    )
-    return dict(tx.rows(wanted))
+    """Of members, and of those who have left."""
+    return dict(tx.rows(_NAMES, workspace=workspace, people=list(users)))
 
 
 def reader_counts(tx: Transaction, workspace: str) -> dict[str | None, int]:
@@ -76,14 +83,21 @@ def reader_counts(tx: Transaction, workspace: str) -> dict[str | None, int]:
 
 
 def put_member(tx: Transaction, workspace: str, member: Member) -> None:
-    remove_member(tx, workspace, member.user)
+    _strike_out(tx, workspace, member.user)
     who = {"workspace": workspace, "person": member.user}
     tx.insert(MEMBER, [{**who, "name": member.name, "moderator": member.moderator}])
     tx.insert(TEAM_MEMBER, [{**who, "team": team} for team in member.teams])
 
 
 def remove_member(tx: Transaction, workspace: str, user: str) -> None:
-    for table in (MEMBER, TEAM_MEMBER):
+    name = names(tx, workspace, [user]).get(user)
+    _strike_out(tx, workspace, user)
+    if name is not None:
+        tx.insert(FORMER_MEMBER, [{"workspace": workspace, "person": user, "name": name}])
+
+
+def _strike_out(tx: Transaction, workspace: str, user: str) -> None:
+    for table in (MEMBER, FORMER_MEMBER, TEAM_MEMBER):
         tx.execute(delete(table).where(table.c.workspace == workspace, table.c.person == user))
 
 
@@ -106,7 +120,7 @@ def archived_conversations(tx: Transaction, workspace: str, user: str) -> set[st
 def presence(tx: Transaction, now: int, user: str | None = None) -> dict[str, dict[str, int]]:
     """By person, each workspace that holds something of theirs, and their live memories in it."""
     found: dict[str, dict[str, int]] = defaultdict(dict)
-    for table in (MEMBER, PAUSED, CONVERSATION, USAGE, CHUNK):
+    for table in (MEMBER, FORMER_MEMBER, PAUSED, CONVERSATION, USAGE, CHUNK):
         seen = select(table.c.person, table.c.workspace).distinct()
         for person, workspace in tx.rows(seen if user is None else seen.where(table.c.person == user)):
             found[person][workspace] = 0

@@ -13,8 +13,7 @@ from memory_manager.storage.transaction import Transaction, batches
 
 def erase_records(tx: Transaction, actor: ledger.Actor, doomed: Sequence[Record]) -> None:
     """Leaves a bare current-state row and the ledger, which holds no text."""
-    for record in doomed:
-        agent_erasure.purge_origins(tx, record)
+    doomed = [*doomed, *agent_erasure.purge_traces(tx, doomed)]
     drop_content(tx, actor, doomed)
     partitions.start_again(tx, sorted({record.partition for record in doomed}))
     meta.put(tx, "scrub_pending", secrets.token_hex(8))
@@ -45,7 +44,16 @@ def erase_person(tx: Transaction, now: int, user: str, workspaces: Sequence[str]
     tx.execute(update(t.LEDGER).where(t.LEDGER.c.owner == user).values(owner=None))
     tx.execute(update(t.LEDGER).where(t.LEDGER.c.actor == user).values(actor=None))
     tx.execute(delete(t.REQUEST).where(t.REQUEST.c.requester == user))
-    for table in (t.USAGE, t.CHUNK, t.EXCLUSION, t.KEPT_PAIR, t.PAUSED, t.MEMBER, t.TEAM_MEMBER):
+    for table in (
+        t.USAGE,
+        t.CHUNK,
+        t.EXCLUSION,
+        t.KEPT_PAIR,
+        t.PAUSED,
+        t.MEMBER,
+        t.FORMER_MEMBER,
+        t.TEAM_MEMBER,
+    ):
         tx.execute(delete(table).where(table.c.person == user))
 
     own = [account_partition(user), *(person_partition(workspace, user) for workspace in workspaces)]

@@ -70,7 +70,7 @@ def _entry(record: Record, action: Action, actor: Actor) -> dict[str, Any]:
     }
 
 
-def _await_check(tx: Transaction, records: Sequence[Record]) -> None:
+def await_check(tx: Transaction, records: Sequence[Record]) -> None:
     tx.replace(UNCHECKED, [{"memory_no": r.no, "version": r.version} for r in records if r.kind == "fact"])
 
 
@@ -86,7 +86,7 @@ def add(tx: Transaction, actor: Actor, action: Action, records: Sequence[Record]
         numbered = [record._replace(no=numbers[record.id]) for record in some]
         tx.insert(VERSION, [_version_row(record) for record in numbered])
         tx.insert(LEDGER, [_entry(record, action, actor) for record in numbered])
-        _await_check(tx, numbered)
+        await_check(tx, numbered)
         added += numbered
     return added
 
@@ -113,7 +113,7 @@ def change(tx: Transaction, actor: Actor, action: Action, record: Record, **chan
     if after.state != "live":
         tx.execute(delete(REQUEST).where(REQUEST.c.memory_no == record.no))
     elif after.version != record.version or action == "restored":
-        _await_check(tx, [after])
+        await_check(tx, [after])
     tx.insert(LEDGER, [_entry(after, action, actor)])
     return after
 

@@ -78,6 +78,10 @@ def owned_in(tx: Transaction, partitions: Sequence[str], owner: str) -> list[Rec
     return _where(tx, MEMORY.c.partition.in_(partitions), MEMORY.c.owner == owner, _LIVE)
 
 
+def live_in(tx: Transaction, partitions: Sequence[str]) -> list[Record]:
+    return _where(tx, MEMORY.c.partition.in_(partitions), _LIVE)
+
+
 def owned_anywhere(tx: Transaction, owner: str) -> list[Record]:
     """In any state."""
     return _where(tx, MEMORY.c.owner == owner)

@@ -221,6 +221,15 @@ class MemberRow(Row, table=True):
     moderator: bool
 
 
+class FormerMemberRow(Row, table=True):
+    """A leaver's name, so that their facts and their place in a history still show it."""
+
+    __tablename__ = "mm_former_member"
+    workspace: str = Field(primary_key=True)
+    person: str = Field(primary_key=True)
+    name: str
+
+
 class TeamMemberRow(Row, table=True):
     __tablename__ = "mm_team_member"
     workspace: str = Field(primary_key=True)
@@ -258,5 +267,6 @@ KEPT_PAIR = table(KeptPairRow)
 UNCHECKED = table(UncheckedRow)
 PAUSED = table(PausedRow)
 MEMBER = table(MemberRow)
+FORMER_MEMBER = table(FormerMemberRow)
 TEAM_MEMBER = table(TeamMemberRow)
 REQUEST = table(RequestRow)
