@@ -71,6 +71,9 @@ async def clear_memory_ui(state: rx.State) -> None:
         (await state.get_state(bound))._start_over()
 
 
+_subjects_and_key = passthrough_event_spec(list[str], str)
+
+
 class _Attachment(rx.Component):
     tag = "MemoryAttachment"
 
@@ -79,7 +82,7 @@ class _Attachment(rx.Component):
     socket: rx.Var[str]
     drift: rx.Var[str]
     reset_key: rx.Var[str]
-    on_attach: rx.EventHandler[passthrough_event_spec(list[str], str)]  # type: ignore[valid-type]
+    on_attach: rx.EventHandler[_subjects_and_key]  # type: ignore[type-arg, valid-type]
 
 
 def bind(
@@ -87,7 +90,7 @@ def bind(
 ) -> rx.Component:
     """Keep `state` loaded and live while `component` is on the page, and hide it from the next person.
 
-    Components that share a state inside `rx.foreach` each give a `subject`; `_read` finds them in `_subjects`.
+    Components that share a state in `rx.foreach` each give a `subject`; `_read` finds them in `_subjects`.
     """
     attachment = _Attachment.create(
         # Named here, since `rx.asset` writes into the current folder and an import should not.

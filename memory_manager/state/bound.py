@@ -77,7 +77,7 @@ class BoundState(TransientState, mixin=True):
     @rx.event
     async def attach(self, subjects: list[str], reset_key: str) -> None:
         """The browser says what it has mounted, and whose data it holds. Also sent on every reconnect."""
-        mounted = [subject for subject in subjects if isinstance(subject, str)]
+        mounted = [one for one in subjects if isinstance(one, str)] if isinstance(subjects, list) else []
         self._subjects = tuple(mounted[-MAX_SUBJECTS:])
         socket = self.router.session.session_id
         lost_here = bool(reset_key) and not self.reset_key
@@ -172,7 +172,7 @@ class BoundState(TransientState, mixin=True):
         socket, token = self.router.session.session_id, self.router.session.client_token
         # The tab sends the event back, so it is handled like any other: under the tab's lock, as whoever is
         # signed in by then.
-        ask_again = StateUpdate(events=Event.from_event_type(type(self).refresh))
+        ask_again = StateUpdate(events=Event.from_event_type(self.event_handlers["refresh"]))
         watcher.add(
             self._watch_key(),
             Watch(

@@ -1,4 +1,4 @@
-"""`recalled_drawer`: what went into one answer. All of a page's drawers share a state, keyed by response id."""
+"""`recalled_drawer`: what went into one answer. A page's drawers share a state, keyed by response id."""
 
 import inspect
 from typing import Any, ClassVar
@@ -87,7 +87,7 @@ def recalled_drawer(
         on_regenerate: Told `(response_id)`. With it, the drawer offers to regenerate an outdated answer.
         **props: Props of the controlled `recalled_drawer`.
     """
-    state = state_for(DrawerState, memories)
+    state: Any = state_for(DrawerState, memories)
     reply = rx.Var.create(response_id).to(str)
     trail = state.trails[reply].to(dict)
     editing_here = state.editing_place == reply

@@ -155,6 +155,11 @@ class PanelState(EditingState, mixin=True):
             self._offer_undo(drop_id)
 
     @action
+    def retract(self, memories: Memories, memory_id: str) -> None:
+        if memories.retract(memory_id) is None:
+            self._offer_undo(memory_id)
+
+    @action
     def keep_both(self, memories: Memories, first_id: str, second_id: str) -> None:
         memories.keep_both(first_id, second_id)
 

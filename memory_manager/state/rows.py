@@ -32,6 +32,7 @@ def row_of(memory: Memory, viewer: str) -> Row:
         reader_count=shared and memory.reader_count,
         owner=shared and memory.owner_name,
         owned=shared and owned,
+        owner_left=memory.owner_left,
         leaves_at=memory.retract_at,
         fading=memory.fading,
         deleted_at=memory.removed_at,

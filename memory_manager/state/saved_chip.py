@@ -1,4 +1,4 @@
-"""`memory_saved_chip`: tells the person, in the chat, what was just remembered, and lets them take it back."""
+"""`memory_saved_chip`: says in the chat what was just remembered, and offers to take it back."""
 
 from typing import Any
 
@@ -47,7 +47,7 @@ def memory_saved_chip(*, memories: Resolver, memory_id: rx.Var[str] | str, **pro
         memory_id: The id of the memory that `remember` returned. A blank or unknown id shows nothing.
         **props: Props of the controlled `memory_saved_chip`, such as `on_open`.
     """
-    state = state_for(SavedChipState, memories)
+    state: Any = state_for(SavedChipState, memories)
     subject = rx.Var.create(memory_id).to(str)
     chip = state.chips[subject].to(dict)
     wiring = {

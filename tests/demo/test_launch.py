@@ -55,8 +55,10 @@ def test_the_database_is_found_from_the_folder_where_the_command_was_typed(given
     assert Settings(db=given).to_environment()["MEMORY_MANAGER_DB"] == passed_on.format(here=Path.cwd())
 
 
-def test_a_second_start_reuses_the_build(built_site):  # noqa: F811
-    assert build(TEST_SITE, on_start=lambda: pytest.fail("It was built again")) == built_site
+@pytest.mark.usefixtures("built_site")
+def test_a_second_start_reuses_the_build():
+    first = build(TEST_SITE)
+    assert build(TEST_SITE, on_start=lambda: pytest.fail("It was built again")) == first
 
 
 def test_a_failed_build_shows_its_cause():

@@ -1,5 +1,7 @@
 """The chat, and the memory panel beside it. On a phone they take turns."""
 
+from typing import Any
+
 import reflex as rx
 from reflex_base.utils.imports import ImportDict
 
@@ -7,6 +9,8 @@ from memory_manager.demo.chat.state import Chat, Turn
 from memory_manager.demo.store import ASSISTANT, current
 from memory_manager.state import memory_panel, memory_saved_chip, recalled_drawer
 
+# mypy cannot see that `rx.event` leaves a handler callable.
+_EVENTS: Any = Chat
 _SUGGESTIONS = (
     "How many seats does Northfield Dental have?",
     "Who approves refunds?",
@@ -41,7 +45,7 @@ def chat_page() -> rx.Component:
 
 def _pane_button(label: str, pane: str) -> rx.Component:
     return rx.el.button(
-        label, aria_pressed=Chat.pane == pane, on_click=Chat.show_pane(pane), class_name="demo-button"
+        label, aria_pressed=Chat.pane == pane, on_click=_EVENTS.show_pane(pane), class_name="demo-button"
     )
 
 
@@ -76,7 +80,7 @@ def _welcome() -> rx.Component:
         ),
         rx.el.div(
             *(
-                rx.el.button(text, on_click=Chat.suggest(text), class_name="demo-button")
+                rx.el.button(text, on_click=_EVENTS.suggest(text), class_name="demo-button")
                 for text in _SUGGESTIONS
             )
         ),

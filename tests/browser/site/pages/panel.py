@@ -16,6 +16,7 @@ from memory_manager.state import (
     memory_saved_chip,
     recalled_drawer,
 )
+from memory_manager.state.watcher import watcher
 from tests.browser.site.identity import Login, current, person_switch, store
 
 
@@ -63,6 +64,10 @@ class Host(rx.State):
     @rx.event
     def hear_both(self, first: str, second: str):
         self.heard = f"{first} {second}"
+
+    @rx.event
+    def ask_watcher(self):
+        self.heard = "watching" if watcher.running else "idle"
 
     @rx.event
     async def log_out(self):
@@ -122,7 +127,7 @@ def _replies() -> rx.Component:
 
     return _page(
         rx.foreach(Host.replies, reply),
-        rx.el.button("Learn", on_click=Host.learn_and_stream, height="28px"),
+        rx.el.button("Learn and stream", on_click=Host.learn_and_stream, height="28px"),
         rx.el.p(Host.words, id="words"),
         rx.el.div(
             rx.foreach(Host.saved, lambda id: memory_saved_chip(memories=current, memory_id=id)), id="chips"
@@ -147,5 +152,7 @@ PAGES = {
     "/test/panel-in-drawer": _in_drawer,
     "/test/panels": _several,
     "/test/replies": _replies,
-    "/test/elsewhere": lambda: _page(rx.el.a("Memory", href="/test/panel")),
+    "/test/elsewhere": lambda: _page(
+        rx.el.a("Memory", href="/test/panel"), rx.el.button("Ask the watcher", on_click=Host.ask_watcher)
+    ),
 }
