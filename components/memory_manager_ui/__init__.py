@@ -17,10 +17,15 @@ from memory_manager_ui.shapes import (
     Source,
     Usage,
 )
+from memory_manager_ui.sharing.chip import teach_chip
+from memory_manager_ui.sharing.ledger import shared_ledger
+from memory_manager_ui.sharing.queue import request_queue
+from memory_manager_ui.sharing.shapes import AudienceChoice, SharingRequest
 from memory_manager_ui.views import deleted_memories, memory_history, memory_usages
 
 __all__ = [
     "NEW_MEMORY",
+    "AudienceChoice",
     "Conflict",
     "DeletedRow",
     "HistoryEntry",
@@ -28,6 +33,7 @@ __all__ = [
     "MemoryRow",
     "PanelView",
     "SaveError",
+    "SharingRequest",
     "Source",
     "Usage",
     "deleted_memories",
@@ -40,4 +46,7 @@ __all__ = [
     "memory_usages",
     "menu_item",
     "recalled_drawer",
+    "request_queue",
+    "shared_ledger",
+    "teach_chip",
 ]

@@ -4,6 +4,7 @@ from typing import Any
 
 import reflex as rx
 
+from memory_manager_ui.failure import Fallible
 from memory_manager_ui.kit import Event, StringEvent, Surface, TwoStringEvent
 
 
@@ -24,6 +25,8 @@ class Editable(Undoable):
     save_error: rx.Var[Any]
     # The most characters that can be saved.
     max_length: rx.Var[int]
+    # A shared fact with more readers than this is marked as wide. 50 by default.
+    wide_threshold: rx.Var[int]
     # Ask "Forget this fact?" first, and offer Undo in a toast.
     confirm_delete: rx.Var[bool]
 
@@ -35,7 +38,7 @@ class Editable(Undoable):
     on_keep_fading: StringEvent
 
 
-class EditableList(Editable):
+class EditableList(Editable, Fallible):
     # "ready", "loading", "error" or "signed_out".
     status: rx.Var[str]
     # The row whose editor is open.

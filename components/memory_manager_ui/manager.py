@@ -35,7 +35,7 @@ class MemoryManager(EditableList):
     counts: rx.Var[Any]
     # With `counts`: the matches in the chosen category.
     total: rx.Var[int]
-    # With `counts`: whether there is another page, and whether it is on its way.
+    # With `counts`: whether there is another page (of `deleted`, in that view), and whether it is on its way.
     has_more: rx.Var[bool]
     loading_more: rx.Var[bool]
     # Rows per page. 50 by default.
@@ -50,8 +50,6 @@ class MemoryManager(EditableList):
     paused: rx.Var[bool]
     # Say that search by meaning is unavailable.
     keyword_only: rx.Var[bool]
-    # Why the last action failed: "failed", "not_allowed", "gone", or a sentence.
-    action_error: rx.Var[str | None]
     # How many memories Clear all would delete. By default, as many as `memories` holds.
     clear_count: rx.Var[int]
     # Also show the User badge and use counts.
@@ -82,7 +80,6 @@ class MemoryManager(EditableList):
     on_load_more: Event
     on_clear_all: Event
     on_pause_change: FlagEvent
-    on_dismiss_error: Event
     on_view_change: TwoStringEvent
     on_restore: StringEvent
     on_erase: StringEvent

@@ -2,6 +2,7 @@
 
 import reflex as rx
 
+from memory_manager_ui.failure import action_notice
 from memory_manager_ui.filters import filters
 from memory_manager_ui.kit import (
     Model,
@@ -81,19 +82,12 @@ def _header(panel: Model) -> rx.Component:
     )
 
 
-def _error_notice(panel: Model) -> rx.Component:
-    dismiss = when(
-        wired("dismiss_error"), icon_button("close", label("dismiss"), on_click=emit("dismiss_error"))
-    )
-    return when(panel.action_error, notice("warning", panel.action_error, dismiss, tone="danger"))
-
-
 def _notices(panel: Model) -> rx.Component:
     resume = when(wired("pause_change"), button(label("resume"), on_click=emit("pause_change", False)))
     return rx.fragment(
         when(props().paused, notice("pause", label("paused_notice"), resume, tone="attention")),
         when(props().keyword_only, notice("info", label("keyword_only"))),
-        _error_notice(panel),
+        action_notice(),
         slot("notice"),
     )
 
@@ -123,18 +117,15 @@ def _group(group: Model, panel: Model) -> rx.Component:
     )
 
 
-def _pager(panel: Model) -> rx.Component:
+def _show_more(load: Value, last_key: Value) -> rx.Component:
     loading = props().loading_more
-    return el(
-        ".mm-pager",
-        el("span.mm-count", label("showing", shown=panel.shown_count, count=panel.total)),
-        button(
-            when(loading, label("loading"), otherwise=label("load_more")),
-            aria_disabled=flag(loading),
-            data_mm_next=panel.last_key,
-            on_click=panel.load_more,
-        ),
-    )
+    text = when(loading, label("loading"), otherwise=label("load_more"))
+    return button(text, aria_disabled=flag(loading), data_mm_next=last_key, on_click=load)
+
+
+def _pager(panel: Model) -> rx.Component:
+    shown = el("span.mm-count", label("showing", shown=panel.shown_count, count=panel.total))
+    return el(".mm-pager", shown, _show_more(panel.load_more, panel.last_key))
 
 
 def _results(panel: Model) -> rx.Component:
@@ -187,10 +178,14 @@ def _other_view(panel: Model) -> rx.Component:
             icon_button("back", label("back"), data_mm_back="", on_click=call(open_view, "list", "")),
             el(".mm-header-text", heading(panel.view_title, panel.level, ".mm-title", id=panel.title_id)),
         ),
-        _error_notice(panel),
+        action_notice(),
         by_status(
             given.view_status,
             *(when(equals(panel.view_name, name), view) for name, view in built_in.items()),
+            when(
+                panel.has_more_deleted,
+                el(".mm-pager", _show_more(panel.request_more, panel.last_deleted_key)),
+            ),
             slot(panel.view_slot),
             retry=call(open_view, panel.view_name, panel.view_id),
         ),

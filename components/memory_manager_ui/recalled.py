@@ -6,11 +6,11 @@ from typing import Any
 import reflex as rx
 
 from memory_manager_ui.editable import EditableList
+from memory_manager_ui.failure import Fallible, action_notice
 from memory_manager_ui.kit import (
     Event,
     FlagEvent,
     StringEvent,
-    Surface,
     announced,
     button,
     by_status,
@@ -52,6 +52,7 @@ def _drawer() -> rx.Component:
     contents = el(
         ".mm-stack",
         el(".mm-heading", label("recalled"), id=title_id),
+        action_notice(),
         by_status(
             drawer.status,
             when(drawer.entries, row_list(drawer.entries, drawer.controls, "ul.mm-card.mm-list")),
@@ -105,7 +106,7 @@ def _chip() -> rx.Component:
     )
     can_open = expression("({} && !{})", wired("open"), undone)
     can_undo = expression("({} && !{})", wired("undo"), undone)
-    return el(
+    chip = el(
         ".mm-saved-chip",
         note("spark", status, tone="accent"),
         when(name, when(can_open, opener, otherwise=user_text(name, "span.mm-saved-fact"))),
@@ -114,9 +115,10 @@ def _chip() -> rx.Component:
         data_mm_key="chip",
         data_state=expression('({} ?? "saved")', given.state),
     )
+    return rx.fragment(chip, action_notice())
 
 
-class MemorySavedChip(Surface):
+class MemorySavedChip(Fallible):
     """Tells the person that the assistant has just saved a memory, and offers Undo."""
 
     part_name = "saved-chip"

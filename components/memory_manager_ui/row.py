@@ -143,7 +143,7 @@ def _buttons(entry: Model, row: Model, controls: Model) -> rx.Component:
         ),
         when(
             row.can_restore,
-            named_button("restore", row.name, data_mm_focus="", on_click=emit("restore", row.id)),
+            named_button("restore", row.name, data_mm_focus="", on_click=call(controls.restore, row.data)),
         ),
         when(
             row.can_erase,

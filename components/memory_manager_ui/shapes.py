@@ -54,6 +54,7 @@ class MemoryRow(TypedDict, total=False):
     owner: str | None
     owned: bool
     leaves_at: When | None
+    owner_left: bool
     fading: bool
     disputed: bool
     actions: list[str] | None

@@ -5,11 +5,11 @@ from typing import Any
 
 import reflex as rx
 
+from memory_manager_ui.failure import Fallible, action_notice
 from memory_manager_ui.kit import (
     Event,
     Model,
     StringEvent,
-    Surface,
     Value,
     as_var,
     badge,
@@ -61,7 +61,7 @@ def history_view(entries: Value, memory_id: Value, actions: Value, controls: Val
             ".mm-row-buttons",
             when(
                 history.can_restore,
-                named_button("restore", history.name, on_click=emit("restore", memory_id)),
+                named_button("restore", history.name, on_click=call(Model(controls).restore, history.memory)),
             ),
             when(history.can_erase, named_button("erase", history.name, variant="danger", on_click=erase)),
         ),
@@ -94,7 +94,7 @@ def _lone_view() -> Model:
 
 def _alone(view: rx.Component) -> rx.Component:
     shown = by_status(props().status, view, retry=emit("retry"), can_retry=wired("retry"))
-    return rx.fragment(shown, open_question(_lone_view()))
+    return el(".mm-stack", action_notice(), shown, open_question(_lone_view()))
 
 
 @part
@@ -124,7 +124,7 @@ def _lone_deleted() -> rx.Component:
     )
 
 
-class _View(Surface):
+class _View(Fallible):
     # "ready", "loading" or "error".
     status: rx.Var[str]
 

@@ -1,5 +1,5 @@
 import { useEffect, useRef } from "react";
-import { useSurface } from "./surface.js";
+import { useProps, useSurface } from "./surface.js";
 
 /** Announces `text` whenever `cause` changes after the first render. */
 export function useChangeAnnouncement(text, cause = text) {
@@ -18,4 +18,29 @@ export function useAnnounced(text) {
     if (text) announce(text);
   }, [text]);
   return text;
+}
+
+/** The enclosing component's `action_error` in words, announced when it changes. */
+export function useActionOutcome() {
+  const { label } = useSurface();
+  const { actionError } = useProps();
+  const text = actionError && (label.has(`action_${actionError}`) ? label(`action_${actionError}`) : actionError);
+  useChangeAnnouncement(text, actionError);
+  return { text, isRequest: actionError === "requested" };
+}
+
+const ANSWER_MS = 10_000;
+
+/** A function that queues a text, to be announced once `evidence` changes, and so the parent has acted. */
+export function useConfirmation(evidence, failure) {
+  const { announce } = useSurface();
+  const queued = useRef(null);
+  useEffect(() => {
+    if (failure) queued.current = null;
+  }, [failure]);
+  useEffect(() => {
+    if (queued.current && performance.now() < queued.current.until) announce(queued.current.text);
+    queued.current = null;
+  }, [evidence]);
+  return (text) => (queued.current = { text, until: performance.now() + ANSWER_MS });
 }

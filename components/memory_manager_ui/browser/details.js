@@ -1,21 +1,26 @@
 // The draft of a memory's category and expiry.
-import { useState } from "react";
+import { useRef, useState } from "react";
 import { endOfDay, parseDate, toDayInput } from "./dates.js";
 import { useSurface } from "./surface.js";
 
 export function useDetails(row, close) {
   const { emit } = useSurface();
+  const expiry = useRef(null);
   const firstDay = toDayInput(row.expires_at);
   const [category, setCategory] = useState(row.category ?? "");
   const [day, setDay] = useState(firstDay);
   return {
     category: { value: category, onChange: (event) => setCategory(event.target.value) },
     expiry: {
+      ref: expiry,
       value: day,
       min: day === firstDay ? undefined : toDayInput(Date.now()),
       onChange: (event) => setDay(event.target.value),
     },
-    clearExpiry: () => setDay(""),
+    clearExpiry() {
+      setDay("");
+      expiry.current.focus();
+    },
     submit(event) {
       event.preventDefault();
       event.stopPropagation();

@@ -7,6 +7,7 @@ const keyOf = (element) => element.dataset.mmKey;
 export function createFocusKeeper() {
   let root = null;
   let held = null;
+  let place = null;
   let awaited = null;
 
   const rows = () => [...root.querySelectorAll("[data-mm-key]")];
@@ -22,11 +23,14 @@ export function createFocusKeeper() {
 
   function hold(element) {
     const row = element.closest("[data-mm-key]");
-    const all = rows();
-    const at = all.indexOf(row);
-    const neighbours = row ? [...all.slice(at + 1), ...all.slice(0, at).reverse()] : [];
+    // A toast sits after the list, but the rows around it are those of the row that it replaced.
+    if (row && !(row.matches(".mm-toast") && place?.key === keyOf(row))) {
+      const all = rows();
+      const at = all.indexOf(row);
+      place = { key: keyOf(row), neighbours: [...all.slice(at + 1), ...all.slice(0, at).reverse()].map(keyOf) };
+    }
     const own = [element.dataset.mmNext, row && keyOf(row)].filter(Boolean);
-    held = { element, own, neighbours: neighbours.map(keyOf) };
+    held = { element, own, neighbours: row ? place.neighbours : [] };
   }
 
   // A Radix focus trap moves lost focus to its own container.

@@ -104,4 +104,7 @@ export const deletedEntries = (memories, history) =>
   (memories ?? []).map((row) => ({ key: row.id, row, gone: true, views: { history } }));
 
 /** The confirmations of a view that stands alone. */
-export const useLoneView = () => pick(useRows({}, [], useShowHistory()));
+export function useLoneView() {
+  const props = useProps();
+  return pick(useRows(props, [], { ...useShowHistory(), ledger: [props.memories, props.entries] }));
+}

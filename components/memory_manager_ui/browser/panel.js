@@ -91,6 +91,7 @@ export function usePanel() {
     openView: view.open,
     confirmDelete: props.confirmDelete,
     showScope: props.showScope,
+    ledger: [props.deleted, props.history],
     views: { history: offered("history"), usages: offered("usages") },
   });
 
@@ -110,9 +111,7 @@ export function usePanel() {
 
   const filtered = Boolean(filters.query.trim() || results.category || filters.scope || filters.agent);
   const nothing = entries.length + conflicts.length === 0;
-  const actionError = props.actionError && (label.has(`action_${props.actionError}`) ? label(`action_${props.actionError}`) : props.actionError);
   useCountAnnouncement(filters.signature, results.total, status === "ready");
-  useChangeAnnouncement(actionError);
   useChangeAnnouncement(label(props.paused ? "paused_notice" : "resumed_announcement"), Boolean(props.paused));
 
   const names = [...new Set([...results.categories, results.category].filter(Boolean))];
@@ -126,12 +125,13 @@ export function usePanel() {
   const menuViews = [offered("deleted") && { name: "deleted", title: "recently_deleted" }, ...extraViews.filter((extra) => extra.in_menu)];
   const menuEntries = menuViews.filter(Boolean).map(({ name, title }) => ({ key: name, title: label(title) }));
   const canClear = Boolean(can.clearAll) && clearCount > 0;
+  const requestMore = () => props.loadingMore || emit("loadMore");
   const level = props.headingLevel ?? 2;
 
   return {
     ...filters,
     controls: list.controls,
-    toasts: list.toasts,
+    toasts: status === "signed_out" ? [] : list.toasts,
     question: list.question && { ...list.question, count: clearCount },
     titleId: useId(),
     level,
@@ -148,7 +148,6 @@ export function usePanel() {
     chips: status === "ready" && names.length > 0 ? chips : [],
     scopes: (props.scopes ?? []).map((key) => ({ key, name: label.has(`scope_${key}`) ? label(`scope_${key}`) : key })),
     agents: (props.agents ?? []).map((key) => ({ key, name: key })),
-    actionError,
     adding: list.editingId === NEW_MEMORY ? list.entry({ id: NEW_MEMORY, text: "" }) : null,
     conflicts: conflictModels(conflicts, list, can),
     groups: groupEntries(entries, grouped, results.counts),
@@ -156,7 +155,10 @@ export function usePanel() {
     hasMore: given ? Boolean(props.hasMore && can.loadMore) : unpaired.length > limit,
     shownCount: results.rows.length - unpaired.length + page.length,
     lastKey: entries.at(-1)?.key,
-    loadMore: () => (given ? props.loadingMore || emit("loadMore") : showMore()),
+    loadMore: given ? requestMore : showMore,
+    requestMore,
+    hasMoreDeleted: view.name === "deleted" && Boolean(props.hasMore && can.loadMore),
+    lastDeletedKey: props.deleted?.at(-1)?.id,
     menuEntries,
     canClear,
     hasMenu: status !== "signed_out" && (menuEntries.length > 0 || canClear || Boolean(can.pauseChange) || Boolean(props.slots.menu)),

@@ -3,6 +3,9 @@ import { useId } from "react";
 import { NEW_MEMORY } from "./editing.js";
 import { useProps, useSurface } from "./surface.js";
 
+/** Past this many readers, an audience is marked as wide. */
+export const WIDE_THRESHOLD = 50;
+
 /** Link attributes for an http(s) or relative address; null for any other. */
 export function safeLink(url) {
   if (typeof url !== "string" || !url.trim()) return null;
@@ -31,17 +34,18 @@ export function excerpt(text) {
   return characters.length > 120 ? `${characters.slice(0, 120).join("")}…` : (text ?? "");
 }
 
-function reachBadges(row, label, showScope) {
+function reachBadges({ row, showScope, wideThreshold }, label) {
   if (row.kind === "knowledge") return [{ text: label("kind_knowledge"), tone: "info" }];
   if (row.kind === "living") return [{ text: label("kind_living"), tone: "accent" }];
   const shared = row.audience === "team" || row.audience === "org";
   const audience = shared && (row.team && row.audience === "team" ? label("team_named", { name: row.team }) : label(`audience_${row.audience}`));
   const readers = shared && row.reader_count != null && label("audience_readers", { audience, count: row.reader_count });
+  const wide = row.wide ?? row.reader_count > (wideThreshold ?? WIDE_THRESHOLD);
   const onlyWorkspace = row.scope === "workspace" && !row.audience;
   const named = row.scope === "channel" && row.channel && label("channel_named", { name: row.channel });
   const scoped = label.has(`scope_${row.scope}`) && (row.scope !== "workspace" || (onlyWorkspace && showScope));
   return [
-    shared && { text: readers || audience, tone: row.wide ? "attention" : "neutral", warns: Boolean(row.wide) },
+    shared && { text: readers || audience, tone: wide ? "attention" : "neutral", warns: wide },
     showScope && !shared && !row.agent && !onlyWorkspace && (row.audience || row.scope === "user") && { text: label("audience_me") },
     row.agent && { text: label("agent_named", { name: row.agent }) },
     scoped && { text: named || label(`scope_${row.scope}`) },
@@ -53,6 +57,7 @@ function stateBadges(row, label, inConflict) {
   return [
     row.expires_at && { text: label("expires", { date: row.expires_at }), tone: "outline" },
     row.leaves_at && { text: label("owner_left", { date: row.leaves_at }), tone: "attention", warns: true },
+    row.owner_left && !row.leaves_at && { text: label("owner_gone"), tone: "attention", warns: true },
     row.disputed && !inConflict && { text: label("disputed"), tone: "attention", warns: true },
     row.fading && { text: label("fading"), tone: "outline" },
     row.preloaded && { text: label("preloaded"), tone: "outline" },
@@ -84,15 +89,16 @@ export function useRow(entry) {
   const { label, can } = useSurface();
   const { row, gone, showScope, showScore, hideCategory, conflict, views = {} } = entry;
   const live = !row.superseded_at && !gone && row.changed !== "deleted";
-  const isFact = live && (row.kind ?? "fact") !== "knowledge" && row.kind !== "living";
+  const isStored = row.kind !== "knowledge" && row.kind !== "living";
+  const isFact = live && isStored;
   const offers = (event, action) => Boolean(can[event]) && allows(row, action);
   const source = origin(row, label);
   const shared = row.audience === "team" || row.audience === "org";
   const used = row.last_used;
-  const history = Boolean(views.history) && allows(row, "history");
+  const history = Boolean(views.history) && isStored && allows(row, "history");
   const menu = {
     history: history && !row.superseded_at && !gone,
-    usages: Boolean(views.usages) && live && allows(row, "usages"),
+    usages: Boolean(views.usages) && isFact && allows(row, "usages"),
     details: isFact && offers("detailsChange", "details"),
   };
   return {
@@ -104,7 +110,7 @@ export function useRow(entry) {
       row.superseded_at && { text: label("replaced", { date: row.superseded_at }), tone: "outline" },
       row.deleted_at && { text: label(`${row.deleted_reason ?? "deleted"}_on`, { date: row.deleted_at }), tone: "outline" },
       row.category && !hideCategory && { text: row.category },
-      ...reachBadges(row, label, showScope),
+      ...reachBadges(entry, label),
     ]),
     trailingBadges: keyed(stateBadges(row, label, Boolean(conflict))),
     facts: keyed([

@@ -1,5 +1,6 @@
 // What every list of memories shares: editing, deleting with Undo, confirmations, and steady positions.
 import { useEffect, useRef } from "react";
+import { useConfirmation } from "./changes.js";
 import { useDisclosure } from "./dialog.js";
 import { useEditing } from "./editing.js";
 import { excerpt } from "./row.js";
@@ -20,7 +21,7 @@ function keepPlaces(rows, previous, stays) {
   return merged;
 }
 
-/** Announces a row that comes back after its Undo or Restore was pressed. */
+/** Announces a row that comes back after its Undo was pressed. */
 function useReturns(rows, undoIds) {
   const { announce, label } = useSurface();
   const awaited = useRef(new Set());
@@ -33,17 +34,19 @@ function useReturns(rows, undoIds) {
 }
 
 /**
- * `rows` are all the memories that the component knows. `options` go into every entry. Call `arrange` once a render,
+ * `rows` are all the memories that the component knows. `ledger` is the data that a Restore or an Erase changes.
+ * Other options go into every entry. Call `arrange` once a render,
  * with the rows of the main list, for the entries to draw.
  */
-export function useRows(props, rows, { openView, confirmDelete, undoInToast = confirmDelete, ...options }) {
-  const { emit } = useSurface();
+export function useRows(props, rows, { openView, confirmDelete, undoInToast = confirmDelete, ledger = [], ...options }) {
+  const { emit, label } = useSurface();
   const editing = useEditing(props, rows);
-  const undoable = useUndoable(props.recentlyDeleted);
+  const undoable = useUndoable(props.recentlyDeleted, rows);
   const dialog = useDisclosure();
   const intern = useInterning();
   const undoIds = new Set(undoable.rows.map((row) => row.id));
   const returning = useReturns(rows, undoIds);
+  const confirmLater = useConfirmation(JSON.stringify(ledger), props.actionError);
   const lastDeleted = useRef(null);
   const placed = { rows: null };
   const previous = useLatest(placed);
@@ -71,13 +74,19 @@ export function useRows(props, rows, { openView, confirmDelete, undoInToast = co
       const { kind, row } = dialog.subject;
       dialog.close();
       if (kind === "forget") remove(row.id);
-      else if (kind === "erase") emit("erase", row.id);
-      else emit("clearAll");
+      if (kind === "clear_all") emit("clearAll");
+      if (kind !== "erase") return;
+      confirmLater(label("erased_announcement"));
+      emit("erase", row.id);
+    },
+    restore({ id, text }) {
+      confirmLater(label("restored_announcement", { text }));
+      emit("restore", id);
     },
     openView: (view, id) => openView(view, id),
   });
 
-  const shared = { ...options, maxLength: props.maxLength, hasRowMenu: Boolean(props.rowSlots?.row_menu), hasRowActions: Boolean(props.rowSlots?.row_actions) };
+  const shared = { ...options, maxLength: props.maxLength, wideThreshold: props.wideThreshold, hasRowMenu: Boolean(props.rowSlots?.row_menu), hasRowActions: Boolean(props.rowSlots?.row_actions) };
   const entry = (row, extra) => intern({ key: row.id, row, ...shared, ...editing.stateOf(row), ...extra });
   const undoEntry = ({ id, text }, category) =>
     intern({ key: id, row: { id, category }, name: excerpt(text), deleted: true, seconds: props.undoSeconds ?? 10 });

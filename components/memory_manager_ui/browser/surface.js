@@ -1,6 +1,6 @@
 // The root of every component. It hands labels, props, events and slots to the Python markup inside.
 import {
-  Fragment, createContext, createElement, useContext, useLayoutEffect, useMemo, useRef, useSyncExternalStore,
+  Fragment, createContext, createElement, useContext, useImperativeHandle, useLayoutEffect, useMemo, useRef, useSyncExternalStore,
 } from "react";
 import { announce } from "./announcer.js";
 import { createFocusKeeper } from "./focus.js";
@@ -62,6 +62,7 @@ function useSurfaceValue(props, labels, root, list) {
 
 function Root({ children, className, ref, slotNames = [], resetKey, ...props }) {
   const root = useRef(null);
+  useImperativeHandle(ref, () => root.current, []);
   const labels = useContext(LabelsContext);
   const outer = useContext(SurfaceContext);
   const list = props.part === "item" && outer?.isList ? outer : null;
@@ -84,11 +85,7 @@ function Root({ children, className, ref, slotNames = [], resetKey, ...props }) 
     list ? "li" : "div",
     {
       ...Object.fromEntries(Object.entries(props).filter(([name]) => ROOT_ATTRIBUTE.test(name))),
-      ref(element) {
-        root.current = element;
-        if (typeof ref === "function") ref(element);
-        else if (ref) ref.current = element;
-      },
+      ref: root,
       className: [!list && "mm-root", className].filter(Boolean).join(" "),
       lang: labels.locale,
       dir: labels.direction,

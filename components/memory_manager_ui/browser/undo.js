@@ -1,13 +1,14 @@
 // The deletions that can still be undone.
-import { useEffect, useRef, useState } from "react";
+import { useEffect, useLayoutEffect, useRef, useState } from "react";
 import { useSurface } from "./surface.js";
 
-export function useUndoable(recentlyDeleted) {
+export function useUndoable(recentlyDeleted, rows) {
   const { can, emit, label, announce } = useSurface();
   const given = [].concat(recentlyDeleted ?? []).filter((row) => row?.id);
   const givenIds = given.map((row) => row.id);
   const signature = JSON.stringify(givenIds);
   const [own, setOwn] = useState({ signature, given, displaced: [], expired: [] });
+  const undone = useRef(new Set());
 
   if (own.signature !== signature) {
     // A parent that holds one deletion at a time must not cost the earlier one its way back.
@@ -37,16 +38,26 @@ export function useUndoable(recentlyDeleted) {
     }));
   }
 
+  // The offer stands until its row is back. A parent with no `on_undo_expired` may never withdraw it itself.
+  useLayoutEffect(() => {
+    for (const { id } of undone.current.size ? rows : []) {
+      if (undone.current.delete(id)) settle(id, !can.undoExpired && givenIds.includes(id));
+    }
+  });
+
   return {
     rows: [...own.displaced, ...given].filter((row) => !own.expired.includes(row.id)),
     undo(id) {
-      settle(id, false);
+      undone.current.add(id);
       emit("undoDelete", id);
     },
     expire(id) {
       settle(id, !can.undoExpired && givenIds.includes(id));
       emit("undoExpired", id);
     },
-    rearm: (id) => setOwn((now) => ({ ...now, expired: now.expired.filter((other) => other !== id) })),
+    rearm(id) {
+      undone.current.delete(id);
+      if (own.expired.includes(id)) setOwn({ ...own, expired: own.expired.filter((other) => other !== id) });
+    },
   };
 }

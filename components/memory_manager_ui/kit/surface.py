@@ -49,7 +49,8 @@ class _Slot(_FromSurfaceModule):
 
 def _row_renderer(draw: RowSlot) -> Value:
     row = rx.Var(_js_expr="memoryRow").to(ObjectVar, MemoryRow)
-    return ArgsFunctionOperation.create(("memoryRow",), rx.Var.create(rx.fragment(draw(row))))
+    renderer: Value = ArgsFunctionOperation.create(("memoryRow",), rx.Var.create(rx.fragment(draw(row))))
+    return renderer
 
 
 class Surface(_FromSurfaceModule):

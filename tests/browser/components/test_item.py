@@ -1,0 +1,95 @@
+from playwright.sync_api import expect
+
+from tests.browser.components.parent import CURRENCY, EMAIL, SEATS, fact
+
+LONG = "Seats are billed monthly at the list price, and the List Price is fixed for a year. " * 2
+
+
+def test_more_appears_only_while_the_text_really_overflows(open_panel):
+    panel = open_panel("/items")
+    panel.give(memories=[fact("long", LONG), fact("three", "one\ntwo\nthree")])
+    more = panel.page.get_by_role("button", name="More: ")
+    expect(more).to_have_count(1)
+    clamped = panel.texts().first.bounding_box()["height"]
+    assert clamped == panel.texts().last.bounding_box()["height"]
+    more.click()
+    assert panel.texts().first.bounding_box()["height"] > clamped
+    panel.keys.press("Enter")
+    expect(more).to_be_focused()
+    panel.page.locator("main").evaluate("(main) => { main.style.maxWidth = 'none' }")
+    expect(more).to_have_count(0)
+
+
+def test_a_chunk_has_one_mark_a_page_a_score_and_only_remove(open_panel):
+    panel = open_panel("/items")
+    source = {"label": "Pricing guide", "page": 1204, "url": "/docs/pricing"}
+    panel.give(
+        memories=[fact("chunk", LONG[:80], kind="knowledge", match="LIST price", score=0.7, source=source)]
+    )
+    expect(panel.page.locator("mark")).to_have_text(["list price"])
+    expect(panel.page.get_by_role("link")).to_have_text("Pricing guide · p. 1204")
+    expect(panel.page.locator(".mm-badge")).to_have_text(["Knowledge"])
+    expect(panel.page.locator(".mm-score")).to_have_text("Match score 0.70")
+    expect(panel.page.locator(".mm-score")).to_have_css("font-variant-numeric", "tabular-nums")
+    panel.rows.get_by_role("button").click()
+    panel.expect_event("remove", "chunk")
+
+
+def test_a_replaced_fact_offers_only_its_history(open_panel):
+    panel = open_panel("/items")
+    panel.give(
+        memories=[
+            fact(
+                "old",
+                SEATS,
+                superseded_at="2020-03-02T12:00:00Z",
+                audience="me",
+                uses=14,
+                actions=["edit", "history"],
+            )
+        ]
+    )
+    expect(panel.page.locator(".mm-meta")).to_have_text("Replaced 2 Mar 2020UserUsed 14 times")
+    panel.rows.get_by_role("button").click()
+    panel.expect_event("show_history", "old")
+
+
+def test_actions_show_on_hover_and_focus_and_always_on_touch(open_panel):
+    panel = open_panel("/items")
+    actions = panel.row(EMAIL).locator(".mm-row-actions").first
+    expect(actions).to_have_css("opacity", "0")
+    panel.row(EMAIL).hover()
+    expect(actions).to_have_css("opacity", "1")
+    panel.page.mouse.move(900, 10)
+    panel.button(f"Edit: {EMAIL}").focus()
+    expect(actions).to_have_css("opacity", "1")
+    touch = open_panel("/items", has_touch=True, is_mobile=True)
+    expect(touch.row(EMAIL).locator(".mm-row-actions").first).to_have_css("opacity", "1")
+
+
+def test_an_item_in_a_list_is_edited_then_forgotten_and_its_toast_lasts_ten_seconds(open_panel):
+    panel = open_panel("/items")
+    panel.button(f"Edit: {EMAIL}").click()
+    panel.keys.type("!")
+    panel.keys.press("Enter")
+    expect(panel.button(f"Edit: {EMAIL}!")).to_be_focused()
+    panel.stop_clock()
+    panel.button(f"Delete: {EMAIL}!").click()
+    panel.button("Forget").click()
+    undo = panel.button(f"Undo: {EMAIL}!")
+    expect(undo).to_be_focused()
+    panel.page.mouse.move(900, 10)
+    panel.pass_time(9.5)
+    expect(undo).to_be_visible()
+    panel.pass_time(1)
+    expect(panel.button(f"Edit: {CURRENCY}")).to_be_focused()
+
+
+def test_an_item_alone_asks_and_offers_undo(open_panel):
+    panel = open_panel("/item")
+    expect(panel.page.locator(".mm-badge")).to_have_text(["Workspace"])
+    panel.button(f"Delete: {CURRENCY}").click()
+    panel.button("Forget").click()
+    expect(panel.button(f"Undo: {CURRENCY}")).to_be_focused()
+    panel.keys.press("Enter")
+    expect(panel.texts()).to_have_text([CURRENCY])
