@@ -1,0 +1,165 @@
+"""`shared_ledger`: shared facts, each with its owner, its audience and its reader count."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import reflex as rx
+
+from memory_manager_ui.kit import (
+    Event,
+    Model,
+    StringEvent,
+    Surface,
+    Value,
+    badge,
+    button,
+    by_status,
+    call,
+    each,
+    el,
+    emit,
+    expression,
+    heading,
+    icon,
+    label,
+    note,
+    part,
+    placeholder,
+    props,
+    use,
+    user_text,
+    when,
+    wired,
+)
+from memory_manager_ui.row import clamped_text, named_button
+from memory_manager_ui.sharing.actions import ScopeEvent, SurfaceSharing, TransferEvent, fact_actions, refusal
+from memory_manager_ui.sharing.picker import reach_badge
+
+
+class SharingList(Surface):
+    # "ready", "loading", "error" or "signed_out".
+    status: rx.Var[str]
+    # The `AudienceChoice`s of this person.
+    audiences: rx.Var[Sequence[Any]]
+    # The open `SharingRequest`s.
+    requests: rx.Var[Sequence[Any]]
+    # An audience with more readers than this turns brass. 50 by default.
+    wide_threshold: rx.Var[int]
+    # "failed", "not_allowed", "gone", or a sentence of your own.
+    action_error: rx.Var[str]
+    # The level of its heading. 2 by default.
+    heading_level: rx.Var[int]
+
+    on_withdraw: StringEvent
+    on_retry: Event
+    on_dismiss_error: Event
+
+
+def titled_list(title: Value, count: rx.Component, *content: Any, has_heading: object = True) -> rx.Component:
+    """The frame of a `SharingList`: its heading, a refusal, and its rows once they are ready."""
+    given = props()
+    level = expression("({} ?? 2)", given.heading_level)
+    return el(
+        ".mm-stack",
+        when(has_heading, el(".mm-share-header", heading(title, level, ".mm-share-title"), count)),
+        refusal(given.action_error, dismiss=emit("dismiss_error"), can_dismiss=wired("dismiss_error")),
+        by_status(given.status, *content, retry=emit("retry"), can_retry=wired("retry")),
+    )
+
+
+@part
+def fact_summary(row: Value, text: Value, name: Value) -> rx.Component:
+    ownership = use("sharing/ledger.js", "useOwnership", row)
+    return rx.fragment(
+        clamped_text(text=text, marked="", after="", name=name),
+        el(
+            ".mm-meta",
+            reach_badge(ownership.reach),
+            when(ownership.owner, el("span", ownership.owner)),
+            when(ownership.removed, badge(ownership.removed, tone="outline")),
+        ),
+        when(ownership.owner_left, note("warning", ownership.owner_left, tone="attention")),
+    )
+
+
+def _row(entry: Model, *buttons: Any, state: str) -> rx.Component:
+    return el(
+        ".mm-row.mm-shared-row",
+        fact_summary(row=entry.row, text=entry.text, name=entry.name),
+        el(".mm-row-buttons", *buttons),
+        tab_index=-1,
+        data_mm_key=entry.key,
+        data_state=state,
+    )
+
+
+def _entry(entry: Model, ledger: Model) -> rx.Component:
+    undo = el(
+        ".mm-undo",
+        el(".mm-undo-text", label("share_retracted"), " ", user_text(entry.name, "span.mm-undo-fact")),
+        named_button("undo", entry.name, data_mm_focus="", on_click=call(ledger.restore, entry.row)),
+        data_mm_key=entry.key,
+        data_state="retracted",
+    )
+    actions = fact_actions(row=entry.row, shared_only=False, before_retract=ledger.note_retraction)
+    return el("li", when(entry.undoable, undo, otherwise=_row(entry, actions, state="ready")))
+
+
+def _removed(ledger: Model) -> rx.Component:
+    def restorable(entry: Model) -> rx.Component:
+        restore = named_button("restore", entry.name, on_click=call(ledger.restore, entry.row))
+        return el("li", _row(entry, restore, state="removed"))
+
+    title = label("share_removed", count=Model(ledger.removed).length)
+    return el(
+        "details.mm-removed",
+        el("summary", icon("chevron"), title),
+        el("ul.mm-card.mm-list", each(ledger.removed, restorable), role="list", aria_label=title),
+    )
+
+
+@part
+def _ledger() -> rx.Component:
+    ledger = use("sharing/ledger.js", "useLedger")
+    rows = each(ledger.entries, lambda entry: _entry(entry, ledger))
+    more = button(label("load_more"), on_click=emit("load_more"))
+    return titled_list(
+        label("share_title"),
+        when(ledger.total, el("span", label("share_count", count=ledger.total))),
+        when(
+            ledger.entries,
+            el("ul.mm-card.mm-list", rows, role="list", aria_label=label("share_title")),
+            otherwise=placeholder(label("share_empty"), el("p", label("share_empty_description"))),
+        ),
+        when(expression("({} && {})", props().has_more, wired("load_more")), more),
+        when(ledger.removed, _removed(ledger)),
+    )
+
+
+class SharedLedger(SharingList):
+    """Who owns each shared fact and who reads it, with the actions that this person may take."""
+
+    part_name = "ledger"
+
+    # The `MemoryRow`s to list.
+    facts: rx.Var[Sequence[Any]]
+    # Retracted or pruned `MemoryRow`s that this person can restore.
+    removed: rx.Var[Sequence[Any]]
+    # How many facts there are, when `facts` is only the first of them.
+    total: rx.Var[int]
+    has_more: rx.Var[bool]
+
+    on_transfer: TransferEvent
+    on_change_scope: ScopeEvent
+    on_retract: StringEvent
+    on_claim: StringEvent
+    on_request_retract: StringEvent
+    on_restore: StringEvent
+    on_load_more: Event
+
+    @classmethod
+    def draw(cls) -> rx.Component:
+        return SurfaceSharing.create(_ledger())
+
+
+shared_ledger = SharedLedger.create

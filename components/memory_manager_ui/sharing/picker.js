@@ -1,0 +1,111 @@
+// Choosing an audience: the choices, who would read, the source that goes along, and Org's second step.
+import { useId, useLayoutEffect, useRef, useState } from "react";
+import { useEscape } from "../browser/keys.js";
+import { sourceOf } from "../browser/row.js";
+import { useSurface } from "../browser/surface.js";
+import { choiceFor, countOf, isShared, keyOf, nameOf, reachOf, useIsWide, widens, withMe } from "./audiences.js";
+
+const FEW_READERS = 6;
+
+/** The checkbox that lets a person leave a fact's source out. `null` for a fact without one. */
+export function useSourceChoice(row) {
+  const [keep, setKeep] = useState(true);
+  const { label: name, url } = sourceOf(row);
+  if (!name && !url) return null;
+  return { name, url, keep, input: { type: "checkbox", checked: keep, onChange: (event) => setKeep(event.target.checked) } };
+}
+
+export function useReaders(choice) {
+  const [expanded, setExpanded] = useState(false);
+  const readers = choice?.readers ?? [];
+  const shown = expanded ? readers : readers.slice(0, FEW_READERS);
+  return {
+    count: countOf(choice ?? {}),
+    names: shown.map(({ user, name }) => ({ key: user, name: name || user })),
+    canExpand: readers.length > FEW_READERS,
+    expanded,
+    toggle: () => setExpanded(!expanded),
+  };
+}
+
+function readersLost(from, to) {
+  if (!from?.readers || !isShared(from)) return 0;
+  if (!isShared(to)) return Math.max(0, countOf(from) - 1);
+  const staying = new Set((to.readers ?? []).map((reader) => reader.user));
+  return to.audience === "org" ? 0 : from.readers.filter((reader) => !staying.has(reader.user)).length;
+}
+
+/** Moves focus with the step, since the button that was pressed is gone. */
+function useStepFocus(form, confirming) {
+  const last = useRef(confirming);
+  useLayoutEffect(() => {
+    if (last.current !== confirming) form.current.querySelector("[data-mm-focus]")?.focus();
+    last.current = confirming;
+  }, [confirming]);
+}
+
+/** `row` is the fact as it stands. With `changing`, its present audience cannot be submitted. */
+export function useAudienceForm(row, audiences, changing, busy, onSubmit) {
+  const { label } = useSurface();
+  const isWide = useIsWide();
+  const name = useId();
+  const form = useRef(null);
+  const [picked, setPicked] = useState(null);
+  const [asked, setAsked] = useState(false);
+  const source = useSourceChoice(row);
+
+  const choices = withMe(audiences);
+  const present = choiceFor(choices, row);
+  // A team that the person leaves while choosing falls back to where they started, never to a wider one.
+  const chosen = choices.find((choice) => keyOf(choice) === picked) ?? present ?? choices[0];
+  const widening = widens(row, chosen);
+  const needsSecondStep = widening && chosen.audience === "org";
+  const confirming = asked && needsSecondStep;
+  const blocked = Boolean(busy) || (changing && chosen === present);
+  const lost = readersLost(present, chosen);
+  useStepFocus(form, confirming);
+  useEscape(form, () => (confirming ? setAsked(false) : false));
+
+  return {
+    chosen,
+    shared: isShared(chosen),
+    count: countOf(chosen),
+    confirming,
+    needsSecondStep,
+    blocked,
+    source: widening ? source : null,
+    warning: widening && isWide(chosen) ? label("share_wide", { count: countOf(chosen) }) : "",
+    loss: lost ? label("share_lost", { count: lost }) : "",
+    choices: choices.map((choice) => ({
+      key: keyOf(choice),
+      name: nameOf(choice, label),
+      count: countOf(choice),
+      wide: isWide(choice),
+      checked: choice === chosen,
+      input: {
+        type: "radio",
+        name,
+        checked: choice === chosen,
+        tabIndex: choice === chosen ? 0 : -1,
+        "aria-label": isWide(choice) ? label("share_wide_choice", { audience: reachOf(choice, label) }) : reachOf(choice, label),
+        "data-mm-focus": choice === chosen ? "" : undefined,
+        onChange() {
+          setPicked(keyOf(choice));
+          setAsked(false);
+        },
+      },
+    })),
+    back: () => setAsked(false),
+    // The second half of a double click lands on the second step's button.
+    refuseDoubleClick: (event) => event.detail > 1 && event.preventDefault(),
+    form: {
+      ref: form,
+      onSubmit(event) {
+        event.preventDefault();
+        if (blocked) return;
+        if (needsSecondStep && !confirming) return setAsked(true);
+        onSubmit(chosen.audience, chosen.team ?? "", !widening || (source?.keep ?? true));
+      },
+    },
+  };
+}

@@ -1,0 +1,143 @@
+"""The audience picker, with the readers and the source that a choice would bring."""
+
+from typing import Any
+
+import reflex as rx
+
+from memory_manager_ui.kit import (
+    Model,
+    Value,
+    announced,
+    badge,
+    button,
+    each,
+    el,
+    expression,
+    flag,
+    hidden_text,
+    icon,
+    label,
+    note,
+    part,
+    use,
+    user_text,
+    when,
+)
+
+
+def reach_badge(reach: Value) -> rx.Component:
+    """An audience and its reader count; brass, with an icon, when it is wide."""
+    model = Model(reach)
+    wide = when(model.wide, icon("warning"), hidden_text(label("share_wide_badge"), " "))
+    return badge(wide, el("span", model.text), tone=model.tone)
+
+
+@part
+def readers_of(choice: Value) -> rx.Component:
+    readers = use("sharing/picker.js", "useReaders", choice)
+    toggle = when(readers.expanded, label("share_fewer"), otherwise=label("share_all", count=readers.count))
+    return when(
+        readers.names,
+        el(
+            ".mm-readers",
+            el("span", label("share_readers", count=readers.count), aria_hidden=True),
+            el(
+                "ul",
+                each(readers.names, lambda reader: el("li", user_text(reader.name))),
+                role="list",
+                aria_label=label("share_readers", count=readers.count),
+                tab_index=expression("({} ? 0 : undefined)", readers.expanded),
+                data_expanded=flag(readers.expanded),
+            ),
+            when(
+                readers.can_expand,
+                button(toggle, variant="link", aria_expanded=readers.expanded, on_click=readers.toggle),
+            ),
+        ),
+    )
+
+
+def source_choice(choice: Value) -> rx.Component:
+    """The link is spelled out and not clickable: its address is what the person is deciding about."""
+    source = Model(choice)
+    return when(
+        choice,
+        el(
+            "label.mm-source-choice",
+            el("input", spread=source.input),
+            el(
+                "span",
+                el("span", label("share_source")),
+                when(source.name, " ", user_text(source.name, "span.mm-source-part")),
+                when(source.url, " ", el("span.mm-source-part", el("bdi", source.url, dir="auto"))),
+            ),
+        ),
+    )
+
+
+@part
+def spoken_warning(text: Value) -> rx.Component:
+    return note("warning", announced(text), tone="attention")
+
+
+def _choice(choice: Model) -> rx.Component:
+    return el(
+        "label.mm-chip.mm-audience",
+        el("input", spread=choice.input),
+        when(choice.wide, icon("warning")),
+        el("span", choice.name),
+        el("span.mm-chip-count", label("number", count=choice.count)),
+        data_state=expression('({} ? "checked" : "unchecked")', choice.checked),
+        data_wide=flag(choice.wide),
+    )
+
+
+def _first_step(form: Model, submit: Any, leave: rx.Component) -> rx.Component:
+    return rx.fragment(
+        el(".mm-chips", each(form.choices, _choice), role="radiogroup", aria_label=label("share_picker")),
+        when(
+            form.shared, readers_of(choice=form.chosen), otherwise=el(".mm-readers", label("share_private"))
+        ),
+        when(form.warning, spoken_warning(text=form.warning)),
+        when(form.loss, spoken_warning(text=form.loss)),
+        source_choice(form.source),
+        el(
+            ".mm-buttons",
+            leave,
+            button(
+                when(form.needs_second_step, label("share_continue"), otherwise=submit),
+                variant="primary",
+                type="submit",
+                aria_disabled=flag(form.blocked),
+            ),
+        ),
+    )
+
+
+def _second_step(form: Model) -> rx.Component:
+    return el(
+        ".mm-second-step",
+        note("warning", el("strong", label("share_org_title")), tone="attention"),
+        el("p", label("share_org_description", count=form.count)),
+        el(
+            ".mm-buttons",
+            button(label("share_back"), data_mm_focus="", on_click=form.back),
+            button(
+                label("share_with_readers", count=form.count),
+                variant="primary",
+                type="submit",
+                aria_disabled=flag(form.blocked),
+                on_click=form.refuse_double_click,
+            ),
+        ),
+        role="group",
+        aria_label=expression(
+            '[{}, {}].join(" ")', label("share_org_title"), label("share_org_description", count=form.count)
+        ),
+    )
+
+
+def audience_form(form: Model, *, submit: Any, leave: rx.Component) -> rx.Component:
+    """`form` comes from `useAudienceForm`. `submit` is its button's words, and `leave` the way out."""
+    steps = when(form.confirming, _second_step(form), otherwise=_first_step(form, submit, leave))
+    return el("form.mm-share-form", steps, spread=form.form)

@@ -1,0 +1,103 @@
+"""`request_queue`: claims, retractions, proposals and leavers' facts that need a person."""
+
+from typing import Annotated
+
+import reflex as rx
+from reflex_base.event import passthrough_event_spec
+
+from memory_manager_ui.kit import (
+    Model,
+    StringEvent,
+    Value,
+    button,
+    dialog,
+    each,
+    el,
+    expression,
+    label,
+    note,
+    part,
+    placeholder,
+    props,
+    use,
+    when,
+)
+from memory_manager_ui.sharing.actions import action_buttons
+from memory_manager_ui.sharing.ledger import SharingList, fact_summary, titled_list
+from memory_manager_ui.sharing.picker import readers_of, source_choice
+
+ApproveEvent = Annotated[rx.EventHandler, passthrough_event_spec(str, bool)]
+
+
+@part
+def _approval(entry: Value) -> rx.Component:
+    request = Model(entry)
+    approval = use("sharing/queue.js", "useApproval", entry)
+    return dialog(
+        el(
+            ".mm-share-form",
+            when(request.proposed, readers_of(choice=request.proposed)),
+            when(approval.warning, note("warning", approval.warning, tone="attention")),
+            source_choice(approval.source),
+            el(
+                ".mm-buttons",
+                button(label("cancel"), data_mm_focus="", on_click=request.close),
+                button(approval.confirm, variant="primary", on_click=approval.approve),
+            ),
+        ),
+        title=request.ask,
+        quote=request.name,
+        on_close=request.close,
+    )
+
+
+def _request(request: Model) -> rx.Component:
+    return el(
+        "li",
+        el(
+            ".mm-row.mm-shared-row",
+            el(".mm-ask", el("strong", request.ask), " ", el("span", request.when)),
+            fact_summary(row=request.row, text=request.text, name=request.name),
+            el(
+                ".mm-row-buttons",
+                action_buttons(request.buttons, request.subject),
+                when(request.waits_for_others, note("info", label("share_waiting"), tone="neutral")),
+            ),
+            when(request.is_open, _approval(entry=request)),
+            tab_index=-1,
+            data_mm_key=request.key,
+            data_state=request.kind,
+        ),
+    )
+
+
+@part
+def _queue() -> rx.Component:
+    queue = use("sharing/queue.js", "useQueue")
+    rows = each(queue.entries, _request)
+    return titled_list(
+        label("share_requests"),
+        when(queue.waiting, el("span", label("share_requests_count", count=queue.waiting))),
+        when(
+            queue.entries,
+            el("ul.mm-card.mm-list", rows, role="list", aria_label=label("share_requests")),
+            otherwise=placeholder(label("share_requests_empty")),
+        ),
+        has_heading=expression("({} ?? true)", props().show_heading),
+    )
+
+
+class RequestQueue(SharingList):
+    """What this person is asked to decide, and what they have asked of others."""
+
+    part_name = "requests"
+    draw = staticmethod(_queue)
+
+    # False leaves the heading to the page.
+    show_heading: rx.Var[bool]
+
+    on_approve: ApproveEvent
+    on_decline: StringEvent
+
+
+request_queue = RequestQueue.create

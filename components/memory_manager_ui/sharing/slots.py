@@ -1,0 +1,38 @@
+"""What sharing adds to `memory_manager`. All of it needs a `SharingProvider` around the panel."""
+
+import reflex as rx
+
+from memory_manager_ui.kit import (
+    Model,
+    Value,
+    as_var,
+    button,
+    emit,
+    label,
+    menu_item,
+    notice,
+    part,
+    use,
+    when,
+)
+from memory_manager_ui.sharing.actions import fact_actions, refusal
+
+REQUESTS_VIEW = "requests"
+
+
+def row_buttons(row: Value) -> rx.Component:
+    return fact_actions(row=row, shared_only=True, before_retract=None)
+
+
+@part
+def share_entry(row: Value) -> rx.Component:
+    entry = as_var(use("sharing/actions.js", "useShareEntry", row))
+    return when(entry, menu_item(label("share_share"), aria_haspopup="dialog", on_click=Model(entry).open))
+
+
+@part
+def sharing_notices() -> rx.Component:
+    notices = use("sharing/actions.js", "usePanelNotices")
+    review = button(label("share_review"), on_click=emit("view_change", REQUESTS_VIEW, ""))
+    waiting = notice("info", label("share_requests_waiting", count=notices.waiting), review)
+    return rx.fragment(refusal(notices.action_error, dismiss=notices.dismiss), when(notices.waiting, waiting))

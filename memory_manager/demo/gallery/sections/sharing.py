@@ -1,0 +1,111 @@
+"""The states of the ledger, the teach-time chip and the request queue."""
+
+from typing import Any
+
+import reflex as rx
+
+from memory_manager.demo.gallery.rows import days_ago, ignoring
+from memory_manager_ui import (
+    AudienceChoice,
+    MemoryRow,
+    SharingRequest,
+    request_queue,
+    shared_ledger,
+    teach_chip,
+)
+
+TITLE = "Shared memory"
+ORDER = 40
+
+
+def _audience(audience: str, team: str | None, names: str, count: int) -> AudienceChoice:
+    return {
+        "audience": audience,
+        "team": team,
+        "readers": [{"user": name.lower(), "name": name} for name in names.split()],
+        "reader_count": count,
+    }
+
+
+_AUDIENCES = [
+    _audience("me", None, "Yuki", 1),
+    _audience("team", "Launch", "Aiko Dev Elif Kofi Noor Yuki", 6),
+    _audience("org", None, "Aiko Amir Bea Dev Elif Kofi Lena Mo Noor Yuki", 214),
+]
+_OWN: MemoryRow = {
+    "id": "kickoff",
+    "text": "The Q3 kickoff is the second week of July, not the first.",
+    "source": {"label": "Sprint planning", "url": "https://chat.example/planning/412"},
+    "audience": "team",
+    "team": "Launch",
+    "reader_count": 6,
+    "owned": True,
+}
+_DEVS: MemoryRow = {
+    **_OWN,
+    "id": "revenue",
+    "text": "My revenue docs live under /rev in the shared drive.",
+    "owned": False,
+    "owner": "Dev",
+}
+_LENAS: MemoryRow = {
+    "id": "nam",
+    "text": "The company abbreviation for the North America region is NAM, not NA.",
+    "audience": "org",
+    "reader_count": 214,
+    "owner": "Lena",
+}
+_PRIVATE: MemoryRow = {"id": "standups", "text": "I prefer responses under 80 words in standups."}
+_ASKED: SharingRequest = {
+    "id": "asked",
+    "kind": "claim",
+    "memory": _DEVS,
+    "by_you": True,
+    "can_decide": False,
+}
+_REQUESTS: list[SharingRequest] = [
+    {"id": "claim", "kind": "claim", "memory": _OWN, "requester": "Elif", "at": days_ago(2)},
+    {"id": "retract", "kind": "retract", "memory": _DEVS, "requester": "Noor", "at": days_ago(1)},
+    {"id": "adopt", "kind": "adopt", "memory": {**_LENAS, "owner_left": True}, "at": days_ago(1)},
+    {"id": "widen", "kind": "widen", "memory": _PRIVATE, "requester": "Milky", "audience": "org"},
+    _ASKED,
+]
+
+
+def _ledger(**props: Any) -> rx.Component:
+    verbs = ("transfer", "change_scope", "retract", "claim", "request_retract", "withdraw", "restore")
+    ledger: rx.Component = shared_ledger(
+        audiences=_AUDIENCES, heading_level=4, **ignoring(*verbs, "retry", "dismiss_error"), **props
+    )
+    return ledger
+
+
+def _queue(**props: Any) -> rx.Component:
+    events = ignoring("approve", "decline", "withdraw")
+    queue: rx.Component = request_queue(audiences=_AUDIENCES, heading_level=4, **events, **props)
+    return queue
+
+
+def _chip(**props: Any) -> rx.Component:
+    fact = {"text": "Revenue docs live under /rev", "source": _OWN["source"]}
+    chip: rx.Component = teach_chip(audiences=_AUDIENCES, **fact, **ignoring("remember", "dismiss"), **props)
+    return chip
+
+
+def states() -> dict[str, rx.Component]:
+    return {
+        "Ledger": _ledger(facts=[_OWN, _LENAS, _DEVS, _PRIVATE], requests=[_ASKED]),
+        "Ledger, after two people left": _ledger(
+            facts=[{**_DEVS, "leaves_at": days_ago(-7)}, {**_LENAS, "owner_left": True}],
+            removed=[{**_DEVS, "id": "old", "deleted_at": days_ago(3), "deleted_reason": "pruned"}],
+            action_error="gone",
+        ),
+        "Requests": _queue(requests=_REQUESTS),
+        "Teach-time chip": _chip(),
+        "Teach-time chip, refused": _chip(error="paused"),
+        "Teach-time chip, remembered": _chip(state="remembered", audience="org"),
+        "Ledger, empty": _ledger(),
+        "Ledger, loading": _ledger(status="loading"),
+        "Ledger, error": _ledger(status="error"),
+        "Requests, empty": _queue(),
+    }
