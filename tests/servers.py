@@ -1,6 +1,7 @@
 """Private database servers on loopback, started for the tests and stopped after them."""
 
 import os
+import resource
 import shutil
 import socket
 import subprocess
@@ -38,14 +39,25 @@ class Postgres:
         if os.geteuid() == 0:
             shutil.chown(folder, "nobody")
             self._options["user"] = "nobody"
-        self._run("initdb", "--username=test", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync")
+        self._run(
+            "initdb",
+            "--username=test",
+            "--auth=trust",
+            "--encoding=UTF8",
+            "--no-locale",
+            "--no-sync",
+            "--wal-segsize=1",
+        )
 
-    def _run(self, program, *arguments):
-        subprocess.run([find_program(program), "-D", self._data, *arguments], check=True, **self._options)
+    def _run(self, program, *arguments, **options):
+        command = [find_program(program), "-D", self._data, *arguments]
+        subprocess.run(command, check=True, **self._options, **options)
 
-    def start(self):
+    def start(self, largest_file=None):
+        """With `largest_file`, the server cannot grow a file past that many bytes, as on a full disk."""
         settings = f"-p {self.port} -h 127.0.0.1 -c unix_socket_directories= -c fsync=off"
-        self._run("pg_ctl", "--wait", "--log", f"{self._data}/log", "-o", settings, "start")
+        limit = largest_file and (lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file,) * 2))
+        self._run("pg_ctl", "--wait", "--log", f"{self._data}/log", "-o", settings, "start", preexec_fn=limit)
 
     def stop(self, mode="fast"):
         self._run("pg_ctl", "--wait", "--mode", mode, "stop")

@@ -63,11 +63,12 @@ class MemoryStore:
             if function is not None and not callable(function):
                 raise InvalidInput(f"{name} must be a function.")
         embedding = Embedding(MiniLMEmbedder() if embedder is None else embedder)
+        indexes = Indexes(embedding, cache_bytes)
         self._core = Core(
             visitor_limit=validation.whole_number(visitor_limit, "visitor_limit"),
-            database=Database(database, timeout, create=create),
+            database=Database(database, timeout, create=create, drop_caches=indexes.clear),
             embedding=embedding,
-            indexes=Indexes(embedding, cache_bytes),
+            indexes=indexes,
             clock=clock or (lambda: datetime.now(UTC)),
             judge=judge or contradiction,
             leaver_window=to_span(leaver_window),

@@ -6,10 +6,11 @@ from typing import Any, get_args
 
 import numpy as np
 from sqlalchemy import Table, exists, func, select, text
+from sqlalchemy.exc import DBAPIError
 
 from memory_manager.domain.record import Record, fingerprint, partition_of
 from memory_manager.domain.types import Action
-from memory_manager.storage import ledger, records
+from memory_manager.storage import failures, ledger, records
 from memory_manager.storage.base import Row
 from memory_manager.storage.tables import MEMORY, PARTITION, USAGE, VECTOR, VERSION
 from memory_manager.storage.transaction import Transaction, batches
@@ -57,8 +58,15 @@ def differences(tx: Transaction) -> Iterator[str]:
 
 
 def _damage(tx: Transaction) -> Iterator[str]:
-    if tx.dialect == "sqlite":
-        yield from (f"SQLite: {line}" for (line,) in tx.rows(text("PRAGMA integrity_check")) if line != "ok")
+    if tx.dialect != "sqlite":
+        return
+    try:
+        lines = [line for (line,) in tx.rows(text("PRAGMA integrity_check")) if line != "ok"]
+    except DBAPIError as error:
+        if not failures.is_damage(error.orig):
+            raise
+        lines = [str(error.orig)]
+    yield from (f"The file is damaged: {' '.join(line.split())}" for line in lines)
 
 
 def _missing_parts(tx: Transaction) -> Iterator[str]:

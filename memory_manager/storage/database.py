@@ -5,7 +5,7 @@ import os
 import threading
 import time
 import weakref
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 
@@ -24,7 +24,10 @@ _CHECKPOINT_TRY_SECONDS = 0.1
 class Database:
     """Safe to share between threads, and to inherit through a fork."""
 
-    def __init__(self, location: object, timeout: float, *, create: bool = True) -> None:
+    def __init__(
+        self, location: object, timeout: float, *, create: bool, drop_caches: Callable[[], None]
+    ) -> None:
+        """After a failover the database may have gone back in time, which no revision would show."""
         place = engines.locate(location)
         self._timeout = timeout
         self._closed = False
@@ -38,7 +41,8 @@ class Database:
                 raise missing
             self._engine = engines.sqlite_engine(place, timeout)
         else:
-            self._engine = engines.postgresql_engine(place, timeout)
+            self._engine = engines.postgresql_engine(place, timeout, drop_caches)
+        self._was_read_only = self.path is not None and not os.access(self.path, os.W_OK)
         weakref.finalize(self, self._engine.dispose).atexit = False
         with _forking:
             _databases.add(self)
@@ -61,12 +65,16 @@ class Database:
     def snapshot(self) -> Iterator[Transaction]:
         """Reads that all see the same moment."""
         begin = "BEGIN" if self.path else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
-        with self._connect() as connection, _transaction(connection, begin):
+        with self._connect() as connection, _transaction(connection, begin, commit=False):
             yield Transaction(connection)
 
     @contextmanager
     def writing(self, *, alone: bool = False) -> Iterator[Transaction]:
         """One durable transaction. On PostgreSQL it runs beside other writers unless it is `alone`."""
+        # A connection that was opened read-only stays so, whatever has been mended since.
+        if self._was_read_only:
+            self._was_read_only = False
+            self._engine.dispose()
         with self._connect() as connection, self._only_writer(), _transaction(connection, self._begin(alone)):
             yield Transaction(connection)
 
@@ -142,9 +150,7 @@ class Database:
                 with self._engine.connect() as connection:
                     yield connection
             except DBAPIError as error:
-                # A connection that was opened on a read-only file or a standby stays read-only.
-                if failures.spoils_connections(error.orig):
-                    self._engine.dispose()
+                self._was_read_only |= failures.is_read_only(error.orig)
                 raise failures.explain(error.orig, self.path) from None
             finally:
                 # The connection went back to a pool that was retired meanwhile.
@@ -180,16 +186,19 @@ class Database:
 
 
 @contextmanager
-def _transaction(connection: Connection, begin: str) -> Iterator[None]:
+def _transaction(connection: Connection, begin: str, *, commit: bool = True) -> Iterator[None]:
+    committed = False
     try:
         connection.exec_driver_sql(begin)
         yield
-        _commit(connection)
-    except BaseException:
-        # A full disk or a lost connection has rolled back already.
-        with suppress(SQLAlchemyError):
-            connection.exec_driver_sql("ROLLBACK")
-        raise
+        if commit:
+            _commit(connection)
+            committed = True
+    finally:
+        if not committed:
+            # A full disk or a lost connection has rolled back already.
+            with suppress(SQLAlchemyError):
+                connection.exec_driver_sql("ROLLBACK")
 
 
 def _commit(connection: Connection) -> None:

@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -92,7 +93,8 @@ def sqlite_engine(path: Path, timeout: float) -> Engine:
     return engine
 
 
-def postgresql_engine(url: URL, timeout: float) -> Engine:
+def postgresql_engine(url: URL, timeout: float, on_new_server: Callable[[], None]) -> Engine:
+    """`on_new_server` is called when the server has restarted, or another has taken its place."""
     defaults = {
         "connect_timeout": max(2, round(timeout)),
         "client_encoding": "utf8",
@@ -110,9 +112,16 @@ def postgresql_engine(url: URL, timeout: float) -> Engine:
     except ImportError:
         raise StoreUnavailable("PostgreSQL needs the `postgres` extra of reflex-memory-manager.") from None
 
+    last_started = None
+
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _: object) -> None:
+        nonlocal last_started
         connection.execute(_SESSION)
+        (started,) = connection.execute("SELECT pg_postmaster_start_time()").fetchone()
         connection.commit()
+        if last_started not in (None, started):
+            on_new_server()
+        last_started = started
 
     return engine

@@ -31,8 +31,12 @@ def _code(error: BaseException | None) -> str:
     return str(words[1] if len(words) > 1 else getattr(error, "sqlstate", ""))
 
 
-def spoils_connections(error: BaseException | None) -> bool:
-    return _code(error) in ("READONLY", "CANTOPEN", "25006")
+def is_damage(error: BaseException | None) -> bool:
+    return _code(error) == "CORRUPT"
+
+
+def is_read_only(error: BaseException | None) -> bool:
+    return _code(error) in ("READONLY", "25006")
 
 
 def explain(error: BaseException | None, path: Path | None) -> MemoryManagerError:

@@ -69,7 +69,7 @@ _FINISHED_LATER = {"mm_meta", "mm_unchecked", "mm_conflict"}
 
 
 def meaning(rows, *, settled=False):
-    """The rows without what differs between two runs. Conflicts and file cleaning may wait for maintenance."""
+    """The rows without what differs between runs. Conflicts and file cleaning may wait for maintenance."""
     place = {row["no"]: position for position, row in enumerate(rows["mm_memory"])}
 
     def described(row):

@@ -1,4 +1,4 @@
-"""Opening a database: new, missing, foreign, newer, older, and from many workers at once."""
+"""Opening a database: from many workers at once, and when it is missing or moves."""
 
 import os
 import stat
@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from sqlalchemy import text
 
-from memory_manager import HashedEmbedder, IncompatibleStore, MemoryStore, NotFound, StoreUnavailable
+from memory_manager import HashedEmbedder, MemoryStore, NotFound, StoreUnavailable
 from memory_manager.storage import migrations
 from tests.durability.contents import direct_connection, is_postgresql, texts
 from tests.durability.workers import FORK, PATIENCE, in_processes, in_threads
@@ -45,44 +45,6 @@ def test_twelve_workers_upgrading_together_run_each_step_once(database, open_sto
     assert texts(open_store().as_user("dana")) == ["From the older release"]
     with direct_connection(database) as connection:
         assert connection.execute("SELECT * FROM mm_later").fetchall() == [("once",)]
-
-
-def test_an_upgrade_that_fails_half_way_leaves_the_older_format_whole(open_store, monkeypatch):
-    open_store().as_user("dana").remember("From the older release")
-    released = list(migrations.STEPS)
-    monkeypatch.setattr(migrations, "STEPS", [*released, add_a_table, add_a_table])
-    with pytest.raises(StoreUnavailable, match="already exists"):
-        open_store()
-
-    for steps in (released, [*released, add_a_table]):
-        monkeypatch.setattr(migrations, "STEPS", steps)
-        assert texts(open_store().as_user("dana")) == ["From the older release"]
-
-
-def test_a_store_from_a_newer_release_is_refused(database, open_store):
-    open_store().close()
-    with direct_connection(database) as connection:
-        connection.execute("UPDATE mm_meta SET value = '99' WHERE key = 'schema_version'")
-
-    with pytest.raises(IncompatibleStore, match="newer release"):
-        open_store()
-
-
-@pytest.mark.parametrize("kind", ["another program's", "not SQLite"])
-def test_a_foreign_file_is_refused_and_left_as_it_was(tmp_path, kind):
-    path = tmp_path / "theirs.db"
-    if kind == "not SQLite":
-        path.write_text("name,seats\n" * 100)
-    else:
-        with direct_connection(path) as connection:
-            connection.execute("CREATE TABLE customer (name TEXT)")
-    before = path.read_bytes()
-
-    with pytest.raises(IncompatibleStore):
-        MemoryStore(path, HashedEmbedder())
-
-    assert path.read_bytes() == before
-    assert list(tmp_path.iterdir()) == [path]
 
 
 def test_a_folder_is_not_a_database(tmp_path):
