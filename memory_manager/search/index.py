@@ -1,7 +1,7 @@
 """One partition's memories in searchable form. A cache: SQL can always rebuild it."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from memory_manager.search.postings import Postings
 from memory_manager.search.vectors import Vectors
 
 _VACANT = np.iinfo(np.int64).min
+_LOOKED_UP_SINGLY = 500
 _BYTES_PER_ROW = 110
 _BYTES_PER_FACET = 400
 _BYTES_WHEN_EMPTY = 4096
@@ -114,7 +115,9 @@ class PartitionIndex:
             visible &= allowed.take(self.facet_ids[: self.size])
         return visible
 
-    def slots_of(self, nos: Iterable[int]) -> list[int]:
+    def slots_of(self, nos: Collection[int]) -> Sequence[int] | NDArray[np.intp]:
+        if isinstance(nos, np.ndarray) and len(nos) > _LOOKED_UP_SINGLY:
+            return np.isin(self.nos[: self.size], nos).nonzero()[0]
         return [self._slot_of[no] for no in nos if no in self._slot_of]
 
     def strength(self, slots: NDArray[np.intp], now: int) -> NDArray[np.float64] | None:

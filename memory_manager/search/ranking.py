@@ -47,7 +47,7 @@ class _Query:
 
 def default_floor(memories: int) -> float:
     """The score below which a hit is noise. The more memories, the higher the best chance resemblance."""
-    return min(0.13 + 0.028 * math.log(max(memories, 6)), 0.36)
+    return min(0.13 + 0.028 * math.log(max(memories, 3)), 0.36)
 
 
 def rank(
@@ -133,7 +133,7 @@ def _keyword_shares(parts: list[_Rows], text: str) -> list[NDArray[np.float32]]:
 def _best(parts: list[_Rows], text: str, query: _Query, exclude: Collection[int]) -> list[tuple[int, float]]:
     hits: list[tuple[float, int]] = []
     for part, shares in zip(parts, _keyword_shares(parts, text), strict=True):
-        if exclude:
+        if len(exclude):
             excluded = part.partition.slots_of(exclude)
             part.visible[excluded] = part.embedded[excluded] = False
         if query.directions is None:

@@ -113,6 +113,18 @@ def split_words(folded: str, *, every_character: bool = False) -> list[str]:
     return words
 
 
+def find_at_word_start(folded: str, typed: str) -> int:
+    """Where `typed` first occurs other than in the middle of a word, or -1."""
+    start = folded.find(typed)
+    while start > 0 and _continues_word(folded[start - 1]) and _continues_word(typed[0]):
+        start = folded.find(typed, start + 1)
+    return start
+
+
+def _continues_word(character: str) -> bool:
+    return _WORD_CHARACTERS[ord(character)] != " " and not is_unspaced(character)
+
+
 def stems(words: Sequence[str]) -> list[str]:
     """English stems. A Snowball stemmer keeps state, so each thread has its own, with no cache of words."""
     if not hasattr(_per_thread, "stemmer"):

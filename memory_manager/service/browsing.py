@@ -90,9 +90,8 @@ class Browsing(Handle):
                 near = []
                 if vector is not None:
                     within = [View(view.index, in_category) for view in views]
-                    skipped = matched.tolist()
                     near = rank(
-                        within, query, vector, now=step.now, k=_RELATED, min_score=None, exclude=skipped
+                        within, query, vector, now=step.now, k=_RELATED, min_score=None, exclude=matched
                     )
 
             nos, next_cursor = _one_page(shown, after, limit)

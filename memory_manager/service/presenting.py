@@ -26,14 +26,16 @@ def fetch_readable(step: Step, nos: Sequence[int]) -> list[Annotated]:
 
 
 def one(step: Step, record: Record) -> Memory:
-    return present(step, fetch(step, [record.no]))[0]
+    """The record that the caller checked is the one shown: a second read might find it private by now."""
+    return present(step, [fetch(step, [record.no])[0]._replace(record=record)])[0]
 
 
 def several(step: Step, records: Iterable[Record]) -> list[Memory]:
     """Only a memory that was ever used has a trail to look up."""
     records = list(records)
     used = {item.record.no: item for item in fetch(step, [record.no for record in records if record.uses])}
-    return present(step, [used.get(r.no) or Annotated(r, None, False, False) for r in records])
+    unused = [Annotated(record, None, False, False) for record in records]
+    return present(step, [used.get(item.record.no, item)._replace(record=item.record) for item in unused])
 
 
 def present(step: Step, items: Sequence[Annotated]) -> list[Memory]:

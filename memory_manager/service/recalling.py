@@ -7,7 +7,7 @@ from memory_manager.domain import access, validation
 from memory_manager.domain.errors import StoreUnavailable
 from memory_manager.domain.record import Facet
 from memory_manager.domain.types import Hit, Via
-from memory_manager.search.matching import matched_span
+from memory_manager.search.marking import matched_spans
 from memory_manager.search.ranking import rank
 from memory_manager.service import backlog, presenting
 from memory_manager.service.core import Step
@@ -55,14 +55,15 @@ class Recalling(Handle):
             scores = dict(self._rank(step, query, vector, k, floor, skipped))
             found = presenting.fetch_readable(step, list(scores))
             disputed = disputed_among(step, found)
+            spans = matched_spans([item.record.text for item in found], query)
             hits = [
                 Hit(
                     memory=memory,
                     score=scores[item.record.no],
                     disputed=item.record.no in disputed,
-                    match=matched_span(memory.text, query),
+                    match=span,
                 )
-                for item, memory in zip(found, presenting.present(step, found), strict=True)
+                for item, memory, span in zip(found, presenting.present(step, found), spans, strict=True)
             ]
         if reply is None or not hits:
             return hits

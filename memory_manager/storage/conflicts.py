@@ -81,4 +81,4 @@ _CHECKED = delete(UNCHECKED).where(
 
 def mark_checked(tx: Transaction, records: Sequence[Record]) -> None:
     if records:
-        tx.execute(_CHECKED, [{"which": record.no, "seen": record.version} for record in records])
+        tx.execute(_CHECKED, [{"which": record.no, "seen": record.version} for record in sorted(records)])

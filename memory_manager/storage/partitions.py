@@ -35,8 +35,7 @@ def bump(tx: Transaction, key: str) -> int:
     The row stays locked until the commit, so revisions are in commit order, which row numbers are not.
     """
     if key not in tx.revisions:
-        first = {"key": key, "epoch": secrets.token_hex(8), "revision": 1}
-        tx.revisions[key] = tx.execute(_bump(tx.dialect), first).scalar_one()
+        [(tx.revisions[key],)] = tx.rows(_bump(tx.dialect), key=key, epoch=secrets.token_hex(8), revision=1)
     return tx.revisions[key]
 
 

@@ -34,11 +34,13 @@ def drop_others(tx: Transaction, embedder: str) -> None:
     tx.execute(delete(VECTOR).where(VECTOR.c.embedder != embedder))
 
 
+_BY_NUMBERS = select(VECTOR.c.memory_no, VECTOR.c.data).where(
+    VECTOR.c.memory_no.in_(bindparam("nos", expanding=True)), VECTOR.c.embedder == bindparam("embedder")
+)
+
+
 def get(tx: Transaction, embedder: str, nos: Sequence[int]) -> dict[int, bytes]:
-    wanted = select(VECTOR.c.memory_no, VECTOR.c.data).where(
-        VECTOR.c.memory_no.in_(nos), VECTOR.c.embedder == embedder
-    )
-    return dict(tx.rows(wanted))
+    return dict(tx.rows(_BY_NUMBERS, nos=nos, embedder=embedder))
 
 
 def backlog(tx: Transaction, embedder: str) -> list[int]:

@@ -6,20 +6,19 @@ rival `quantities`, `names` or `choices`. The word lists are in `grammar`, `meas
 `places`.
 """
 
-from collections.abc import Sequence
-
 from memory_manager.search.conflicts import grammar
 from memory_manager.search.conflicts.claims import Claim, read_claims
 from memory_manager.search.conflicts.denials import denial
 from memory_manager.search.conflicts.meanings import ROLE_HINTS
 from memory_manager.search.conflicts.slots import rival_value
-from memory_manager.search.words import fold, split_words
+from memory_manager.search.words import STOP_WORDS, fold, split_words
 
-__all__ = ["contradiction", "contradictions"]
+__all__ = ["contradiction"]
 
 LONGEST_TEXT = 600
 """Longer texts are notes or documents, where one differing word says little."""
 
+_MOST_DIFFERENCES = 4
 _OPENERS = grammar.words("a always an avoid do don never no not our please t the there they")
 _SELF = grammar.words("i m me my user we you your")
 
@@ -29,21 +28,17 @@ def contradiction(first: str, second: str) -> str | None:
 
     The reason is "number", "date", "currency", "place", "name", "value", "negation" or "change".
     """
-    return contradictions([first], second)[0]
+    if len(first) > LONGEST_TEXT or len(second) > LONGEST_TEXT:
+        return None
+    older, newer = split_words(fold(first)), split_words(fold(second))
+    # Reading both texts takes ten times as long as these two tests, which most pairs fail.
+    if not _may_share_a_subject(older, newer) or _differ_widely(set(older), set(newer)):
+        return None
+    return _first_reason(read_claims(first), read_claims(second))
 
 
-def contradictions(earlier: Sequence[str], text: str) -> list[str | None]:
-    """`contradiction` of each earlier fact with one new text, which is read only once."""
-    reasons: list[str | None] = [None] * len(earlier)
-    if len(text) > LONGEST_TEXT:
-        return reasons
-    words = split_words(fold(text))
-    claims = None
-    for position, other in enumerate(earlier):
-        if len(other) <= LONGEST_TEXT and _may_share_a_subject(split_words(fold(other)), words):
-            claims = read_claims(text) if claims is None else claims
-            reasons[position] = _first_reason(read_claims(other), claims)
-    return reasons
+def _differ_widely(first: set[str], second: set[str]) -> bool:
+    return min(len(first - second - STOP_WORDS), len(second - first - STOP_WORDS)) > _MOST_DIFFERENCES
 
 
 def _may_share_a_subject(first: list[str], second: list[str]) -> bool:
