@@ -3,8 +3,10 @@
 from memory_manager.state.binding import clear_memory_ui
 from memory_manager.state.drawer import recalled_drawer
 from memory_manager.state.identity import Resolver, current_memories
+from memory_manager.state.ledger import request_queue, shared_ledger
 from memory_manager.state.panel import memory_panel
 from memory_manager.state.saved_chip import memory_saved_chip
+from memory_manager.state.teach_chip import teach_chip
 
 __all__ = [
     "Resolver",
@@ -13,4 +15,7 @@ __all__ = [
     "memory_panel",
     "memory_saved_chip",
     "recalled_drawer",
+    "request_queue",
+    "shared_ledger",
+    "teach_chip",
 ]

@@ -34,6 +34,8 @@ class BoundState(TransientState, mixin=True):
 
     status: rx.Field[str] = rx.field("loading")
     action_error: rx.Field[str] = rx.field("")
+    # Where components share this state, the subject of the one that `action_error` belongs to.
+    acted_in: rx.Field[str] = rx.field("")
     reset_key: rx.Field[str] = rx.field("")
 
     _person: tuple[str, ...] | None = None

@@ -42,11 +42,13 @@ class DrawerState(EditingState, mixin=True):
 
     @action
     def set_open(self, memories: Memories, response_id: str, is_open: bool) -> None:
+        self.acted_in = response_id
         opened = self._opened | {response_id} if is_open else self._opened - {response_id}
         self._opened = opened.intersection(self._subjects)
 
     @action
     def remove(self, memories: Memories, response_id: str, item_id: str) -> None:
+        self.acted_in = response_id
         memories.remove_from_reply(response_id, item_id)
 
 
@@ -99,6 +101,7 @@ def recalled_drawer(
         "editing_id": rx.cond(editing_here, state.editing_id, ""),
         "saving_id": rx.cond(editing_here, state.saving_id, ""),
         "save_error": rx.cond(editing_here, state.save_error, {}),
+        "action_error": rx.cond(state.acted_in == reply, state.action_error, ""),
         "status": state.status,
         "reset_key": state.reset_key,
         "max_length": MAX_TEXT,
@@ -108,11 +111,12 @@ def recalled_drawer(
         "on_edit_cancel": state.cancel_edit,
         "on_edit": lambda memory_id, text: state.save(memory_id, text, reply),
         "on_delete": lambda memory_id: state.delete(memory_id, reply),
-        "on_undo_delete": state.undo_delete,
+        "on_undo_delete": lambda memory_id: state.undo_delete(memory_id, reply),
         "on_undo_expired": state.expire_undo,
         "on_remove": lambda item_id: [state.remove(reply, item_id), *_told(on_remove, reply, item_id)],
         "on_regenerate": None if on_regenerate is None else lambda: _told(on_regenerate, reply),
         "on_retry": state.refresh,
+        "on_dismiss_error": state.dismiss_error,
     }
     return bind(state, ui.recalled_drawer(*children, **with_host_props(wiring, props)), subject=reply)
 

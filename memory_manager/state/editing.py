@@ -35,6 +35,7 @@ class EditingState(BoundState, mixin=True):
 
     @action
     def start_edit(self, memories: Memories, memory_id: str, place: str = "") -> None:
+        self.acted_in = place
         self._edited = None if memory_id == NEW_MEMORY else (memory_id, memories.get(memory_id).version)
         self.editing_id, self.editing_place, self.save_error = memory_id, place, {}
 
@@ -58,11 +59,13 @@ class EditingState(BoundState, mixin=True):
 
     @action
     def delete(self, memories: Memories, memory_id: str, place: str = "") -> None:
+        self.acted_in = place
         memories.delete(memory_id)
         self._offer_undo(memory_id, place)
 
     @action
-    def undo_delete(self, memories: Memories, memory_id: str) -> None:
+    def undo_delete(self, memories: Memories, memory_id: str, place: str = "") -> None:
+        self.acted_in = place
         memories.restore(memory_id)
         self._drop_undo(memory_id)
 

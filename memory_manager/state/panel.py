@@ -7,8 +7,8 @@ import reflex as rx
 from memory_manager.domain.validation import MAX_TEXT
 from memory_manager.state.binding import bind, state_for, with_host_props
 from memory_manager.state.identity import Resolver
+from memory_manager.state.panel_sharing import manager_with_sharing
 from memory_manager.state.panel_state import PAGE_SIZE, PanelState
-from memory_manager_ui import memory_manager
 
 _SAME_NAMED_PROPS = (
     "status reset_key action_error query category categories scope scopes agent agents counts total has_more "
@@ -57,4 +57,5 @@ def memory_panel(*, memories: Resolver, name: str = "", **props: Any) -> rx.Comp
         "on_retry": state.refresh,
         "on_dismiss_error": state.dismiss_error,
     }
-    return bind(state, memory_manager(**with_host_props(wiring, props)))
+    props = with_host_props(wiring, props)
+    return bind(state, manager_with_sharing(props, memories=memories, name=name, on_retract=state.retract))

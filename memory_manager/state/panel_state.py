@@ -14,6 +14,7 @@ from memory_manager.state.actions import action
 from memory_manager.state.editing import EditingState
 from memory_manager.state.panel_views import read_view
 from memory_manager.state.rows import Row, conflict_row, row_of, seconds_until_one_leaves
+from memory_manager.state.sharing import retract_as
 from memory_manager_ui import NEW_MEMORY
 
 PAGE_SIZE = 50
@@ -153,11 +154,13 @@ class PanelState(EditingState, mixin=True):
     def keep_this(self, memories: Memories, keep_id: str, drop_id: str) -> None:
         if memories.keep_this(keep_id, drop_id) is None:
             self._offer_undo(drop_id)
+        else:
+            self.action_error = "requested"
 
     @action
     def retract(self, memories: Memories, memory_id: str) -> None:
-        if memories.retract(memory_id) is None:
-            self._offer_undo(memory_id)
+        retract_as("retract", memories, memory_id)
+        self._offer_undo(memory_id)
 
     @action
     def keep_both(self, memories: Memories, first_id: str, second_id: str) -> None:

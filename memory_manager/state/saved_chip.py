@@ -22,6 +22,7 @@ class SavedChipState(BoundState, mixin=True):
 
     @action
     def undo(self, memories: Memories, memory_id: str) -> None:
+        self.acted_in = memory_id
         memories.delete(memory_id)
 
 
@@ -55,6 +56,8 @@ def memory_saved_chip(*, memories: Resolver, memory_id: rx.Var[str] | str, **pro
         "text": chip["text"].to(str),
         "state": chip["state"].to(str),
         "reset_key": state.reset_key,
+        "action_error": rx.cond(state.acted_in == subject, state.action_error, ""),
         "on_undo": state.undo,
+        "on_dismiss_error": state.dismiss_error,
     }
     return bind(state, rx.cond(chip, ui.memory_saved_chip(**with_host_props(wiring, props))), subject=subject)

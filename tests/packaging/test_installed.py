@@ -89,7 +89,7 @@ def answers(url: str) -> bool:
 
 
 def assert_styled(page: Page, text: str) -> None:
-    assert row_of(page, text).evaluate("(row) => parseFloat(getComputedStyle(row).paddingTop)") >= 8
+    expect(row_of(page, text).locator(".mm-row")).to_have_css("padding-top", "12px")
 
 
 @pytest.fixture(scope="module")
