@@ -21,6 +21,8 @@ from memory_manager_ui.sharing.chip import teach_chip
 from memory_manager_ui.sharing.ledger import shared_ledger
 from memory_manager_ui.sharing.queue import request_queue
 from memory_manager_ui.sharing.shapes import AudienceChoice, SharingRequest
+from memory_manager_ui.transfer.exporter import memory_export
+from memory_manager_ui.transfer.importer import memory_import
 from memory_manager_ui.views import deleted_memories, memory_history, memory_usages
 
 __all__ = [
@@ -38,7 +40,9 @@ __all__ = [
     "Usage",
     "deleted_memories",
     "labels_provider",
+    "memory_export",
     "memory_history",
+    "memory_import",
     "memory_item",
     "memory_list",
     "memory_manager",

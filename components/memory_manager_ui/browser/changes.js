@@ -24,7 +24,8 @@ export function useAnnounced(text) {
 export function useActionOutcome() {
   const { label } = useSurface();
   const { actionError } = useProps();
-  const text = actionError && (label.has(`action_${actionError}`) ? label(`action_${actionError}`) : actionError);
+  const text =
+    actionError && (label.has(`action_${actionError}`) ? label(`action_${actionError}`) : actionError);
   useChangeAnnouncement(text, actionError);
   return { text, isRequest: actionError === "requested" };
 }

@@ -7,7 +7,12 @@ const TABBABLE = ":is(button, input, select, textarea, a[href]):not(:disabled, [
 /** `{subject, open(subject), close()}` for a dialog that the browser opens by itself. */
 export function useDisclosure() {
   const [subject, setSubject] = useState(null);
-  return { subject, isOpen: subject !== null, open: (about) => setSubject(about ?? true), close: () => setSubject(null) };
+  return {
+    subject,
+    isOpen: subject !== null,
+    open: (about) => setSubject(about ?? true),
+    close: () => setSubject(null),
+  };
 }
 
 export function useModal(onClose) {

@@ -14,6 +14,7 @@ export function useEditing(props, rows) {
   const [own, setOwn] = useState(null);
   const [submitted, setSubmitted] = useState(null);
   const [savedId, setSavedId] = useState(null);
+  const cancelled = useRef(null);
   const [outdated, setOutdated] = useState({});
 
   const savingId = props.savingId || null;
@@ -21,11 +22,18 @@ export function useEditing(props, rows) {
   const failedId = error && error.id === submitted?.id ? error.id : null;
   const id = own ? own.id : props.editingId || savingId || failedId;
   const rowOf = (rowId) => rows.find((row) => row.id === rowId);
-  const contentOf = (rowId) => (rowId === NEW_MEMORY ? rows.map((row) => row.id).join() : editableText(rowOf(rowId)));
+  const contentOf = (rowId) =>
+    rowId === NEW_MEMORY ? rows.map((row) => row.id).join() : editableText(rowOf(rowId));
 
   useLayoutEffect(() => setOwn(null), [props.editingId, savingId]);
 
-  const landed = submitted && (contentOf(submitted.id) !== submitted.before || submitted.text === submitted.before);
+  const failed = useRef(null);
+  useLayoutEffect(() => {
+    if (failedId) failed.current = submitted;
+  }, [failedId, submitted]);
+
+  const landed =
+    submitted && (contentOf(submitted.id) !== submitted.before || submitted.text === submitted.before);
   useLayoutEffect(() => {
     if (landed && own?.id === submitted.id) setOwn(null);
   }, [landed]);
@@ -33,7 +41,8 @@ export function useEditing(props, rows) {
   useLayoutEffect(() => {
     if (!submitted || id === submitted.id) return;
     setSubmitted(null);
-    if (failedId || (id && !landed)) return;
+    // Another editor opening says nothing about this save.
+    if (failedId || (id && (!landed || failed.current === submitted))) return;
     drafts.delete(submitted.id);
     setSavedId(submitted.id);
     if (submitted.usedAt && submitted.text !== submitted.before) {
@@ -50,6 +59,8 @@ export function useEditing(props, rows) {
   // An editor that is open from the first render does not take the page's focus.
   const focused = useRef(id);
   useLayoutEffect(() => {
+    drafts.delete(cancelled.current);
+    cancelled.current = null;
     if (id && id !== focused.current) focus.focusRow(id);
     focused.current = id;
   }, [id]);
@@ -62,16 +73,18 @@ export function useEditing(props, rows) {
       saving: row.id === savingId,
       error: error?.id === row.id ? error : null,
       saved: row.id === (props.savedId || savedId),
-      usedOldValue: row.used_old_value ?? (Boolean(row.last_used?.at) && outdated[row.id] === row.last_used.at),
+      usedOldValue:
+        row.used_old_value ?? (Boolean(row.last_used?.at) && outdated[row.id] === row.last_used.at),
     }),
     start(rowId) {
       setSavedId(null);
       if (rowId === id) focus.focusRow(id);
+      else if (!drafts.get(rowId)?.touched) drafts.delete(rowId);
       if (can.editStart) emit("editStart", rowId);
       else setOwn({ id: rowId });
     },
     cancel(rowId) {
-      drafts.delete(rowId);
+      cancelled.current = rowId;
       setSubmitted(null);
       emit("editCancel", rowId);
       if (own || !can.editCancel) setOwn(props.editingId && !can.editCancel ? { id: null } : null);

@@ -26,13 +26,22 @@ export function useEditor({ row, saving, error, maxLength }, controls) {
     () => controls.drafts().get(row.id) ?? { text: editableText(row), category: "", day: "" },
   );
 
-  function change(part) {
-    const next = { ...draft, ...part, caret: [field.current.selectionStart, field.current.selectionEnd] };
+  // The editor is mounted anew when its row moves, into a conflict for example.
+  function remember(part) {
+    const caret = [field.current.selectionStart, field.current.selectionEnd];
+    const next = { ...(controls.drafts().get(row.id) ?? draft), ...part, caret };
     controls.drafts().set(row.id, next);
-    setDraft(next);
+    return next;
   }
 
-  useLayoutEffect(() => field.current.setSelectionRange(...(draft.caret ?? [draft.text.length, draft.text.length])), []);
+  function change(part) {
+    setDraft(remember({ ...part, touched: true }));
+  }
+
+  useLayoutEffect(
+    () => field.current.setSelectionRange(...(draft.caret ?? [draft.text.length, draft.text.length])),
+    [],
+  );
   useGrowth(field, draft.text);
   useEscape(form, () => controls.cancelEdit(row.id));
 
@@ -48,13 +57,18 @@ export function useEditor({ row, saving, error, maxLength }, controls) {
   function submit(event) {
     event.preventDefault();
     event.stopPropagation();
-    const repeated = !error && lastSent.current?.draft === draft && event.timeStamp - lastSent.current.at < DOUBLE_PRESS_MS;
+    const repeated =
+      !error && lastSent.current?.draft === draft && event.timeStamp - lastSent.current.at < DOUBLE_PRESS_MS;
     if (!text || tooLong || saving || repeated) return;
     lastSent.current = { draft, at: event.timeStamp };
     controls.save(row.id, text, draft.category.trim(), endOfDay(draft.day));
   }
 
-  const input = (part) => ({ value: draft[part], readOnly: saving, onChange: (event) => change({ [part]: event.target.value }) });
+  const input = (part) => ({
+    value: draft[part],
+    readOnly: saving,
+    onChange: (event) => change({ [part]: event.target.value }),
+  });
   return {
     isNew: row.id === NEW_MEMORY,
     saving,
@@ -69,6 +83,7 @@ export function useEditor({ row, saving, error, maxLength }, controls) {
     text: {
       ...input("text"),
       ref: field,
+      onSelect: () => remember({}),
       "aria-invalid": tooLong || error?.kind === "invalid",
       "aria-describedby": problem ? problemId : undefined,
       onKeyDown(event) {

@@ -26,7 +26,15 @@ export function useFilters(props) {
       if (agent) setAgent(null);
     },
   });
-  return { query, category, scope, agent, clears, set, signature: JSON.stringify([query, category, scope, agent]) };
+  return {
+    query,
+    category,
+    scope,
+    agent,
+    clears,
+    set,
+    signature: JSON.stringify([query, category, scope, agent]),
+  };
 }
 
 /** What the parent found, when it gives `counts`. */

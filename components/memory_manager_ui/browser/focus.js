@@ -15,7 +15,8 @@ export function createFocusKeeper() {
   function focusRow(key) {
     const forms = root ? rows().filter((row) => keyOf(row) === key) : [];
     const field = forms.map((row) => row.querySelector("textarea")).find(Boolean);
-    const home = () => [...(root?.querySelectorAll("[data-mm-home]") ?? [])].find((button) => button.dataset.mmHome === key);
+    const home = () =>
+      [...(root?.querySelectorAll("[data-mm-home]") ?? [])].find((button) => button.dataset.mmHome === key);
     const target = field ?? forms[0]?.querySelector("[data-mm-focus]") ?? forms[0] ?? home();
     target?.focus();
     return Boolean(target);
@@ -27,14 +28,18 @@ export function createFocusKeeper() {
     if (row && !(row.matches(".mm-toast") && place?.key === keyOf(row))) {
       const all = rows();
       const at = all.indexOf(row);
-      place = { key: keyOf(row), neighbours: [...all.slice(at + 1), ...all.slice(0, at).reverse()].map(keyOf) };
+      place = {
+        key: keyOf(row),
+        neighbours: [...all.slice(at + 1), ...all.slice(0, at).reverse()].map(keyOf),
+      };
     }
     const own = [element.dataset.mmNext, row && keyOf(row)].filter(Boolean);
     held = { element, own, neighbours: row ? place.neighbours : [] };
   }
 
   // A Radix focus trap moves lost focus to its own container.
-  const isLost = () => !document.activeElement || (document.activeElement.contains(root) && document.activeElement !== root);
+  const isLost = () =>
+    !document.activeElement || (document.activeElement.contains(root) && document.activeElement !== root);
 
   function recover() {
     if (held && !held.element.isConnected && isLost()) {

@@ -24,7 +24,12 @@ export function createLabeller(labels, inBrowser) {
 
   function formsFor({ form, count, date }) {
     const day = inBrowser && parseDate(date);
-    return [form, ...(count == null ? [] : [`=${count}`, plurals.select(count)]), day && nearbyDay(day), "other"];
+    return [
+      form,
+      ...(count == null ? [] : [`=${count}`, plurals.select(count)]),
+      day && nearbyDay(day),
+      "other",
+    ];
   }
 
   function show(name, value) {
@@ -41,7 +46,9 @@ export function createLabeller(labels, inBrowser) {
   function label(key, values = {}) {
     const message = messages[key] ?? key;
     const sentence =
-      typeof message === "string" ? message : message[formsFor(values).find((form) => form && form in message)];
+      typeof message === "string"
+        ? message
+        : message[formsFor(values).find((form) => form && form in message)];
     return sentence.replace(/\{(\w+)\}/g, (_, name) => show(name, values[name]));
   }
   label.has = (key) => Object.hasOwn(messages, key);

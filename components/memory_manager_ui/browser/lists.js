@@ -25,7 +25,13 @@ export function useItem() {
       recentlyDeleted: [].concat(props.recentlyDeleted ?? []).filter((deleted) => deleted?.id === row.id),
     },
     [row],
-    { ...useShowHistory(), confirmDelete: props.confirmDelete ?? true, undoInToast: true, showScope: true, showScore: true },
+    {
+      ...useShowHistory(),
+      confirmDelete: props.confirmDelete ?? true,
+      undoInToast: true,
+      showScope: true,
+      showScore: true,
+    },
   );
   return { ...pick(list), entry: list.toasts.length ? null : list.entry(row) };
 }
@@ -37,7 +43,12 @@ export function useRecalled() {
   const { can, label, announce } = useSurface();
   const [isOpen, setOpen] = useControlled(Boolean(props.open), "openChange");
   const items = [...(props.items ?? [])].sort((one, other) => (other.score ?? -1) - (one.score ?? -1));
-  const list = useRows(props, items, { showScope: true, showScore: true, hideCategory: true });
+  const list = useRows(props, items, {
+    confirmDelete: props.confirmDelete,
+    showScope: true,
+    showScore: true,
+    hideCategory: true,
+  });
   const removed = items.filter((item) => item.removed).length;
   const lastRemoved = useRef(removed);
   useEffect(() => {
@@ -65,7 +76,8 @@ export function useHistory(entries, memoryId, actions) {
   const given = entries ?? [];
   const latest = given[0]?.action;
   const memory = { id: memoryId, actions, text: given.find((entry) => entry.text)?.text };
-  const offers = (action) => Boolean(can[action] && memoryId && latest) && latest !== "erased" && allows(memory, action);
+  const offers = (action) =>
+    Boolean(can[action] && memoryId && latest) && latest !== "erased" && allows(memory, action);
   return {
     memory,
     name: excerpt(memory.text),

@@ -1,11 +1,18 @@
 // The search that the panel does itself when its parent gives no counts.
 const ACCENTS = /[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]/g;
 const WORD_CHARACTER = /[\p{L}\p{N}]/u;
-const UNSPACED = /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
+const UNSPACED =
+  /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
 
 // Through upper case, so that "ß" becomes "ss".
 const fold = (text) =>
-  text.normalize("NFKD").replace(ACCENTS, "").normalize("NFC").toUpperCase().toLowerCase().replaceAll("ς", "σ");
+  text
+    .normalize("NFKD")
+    .replace(ACCENTS, "")
+    .normalize("NFC")
+    .toUpperCase()
+    .toLowerCase()
+    .replaceAll("ς", "σ");
 
 const joinsAWord = (character) => WORD_CHARACTER.test(character) && !UNSPACED.test(character);
 
@@ -21,7 +28,11 @@ export function matcher(query) {
   const words = fold(query).split(/\s+/).filter(Boolean);
   if (words.length === 0) return () => true;
   return (row) => {
-    const text = fold([row.text, row.category, row.source?.label ?? row.source].filter((part) => typeof part === "string").join("\n"));
+    const text = fold(
+      [row.text, row.category, row.source?.label ?? row.source]
+        .filter((part) => typeof part === "string")
+        .join("\n"),
+    );
     return words.every((word) => startsAWord(text, word));
   };
 }

@@ -23,7 +23,11 @@ function conflictModels(conflicts, list, can) {
   function side(row, other, allowed) {
     const repeat = seen.has(row.id) ? { editing: false } : {};
     seen.add(row.id);
-    return list.entry(row, { ...repeat, conflict: { dropId: other.id, canKeep: Boolean(can.keep) && allowed !== false } });
+    return list.entry(row, {
+      ...repeat,
+      hideCategory: true,
+      conflict: { dropId: other.id, canKeep: Boolean(can.keep) && allowed !== false },
+    });
   }
   return conflicts.map(({ first, second, ...rights }) => ({
     key: `${first.id} ${second.id}`,
@@ -85,7 +89,11 @@ export function usePanel() {
   const filters = useFilters(props);
   const view = useView(props);
   const pairs = resolveConflicts(props);
-  const known = [...(props.memories ?? []), ...(props.related ?? []), ...pairs.flatMap(({ first, second }) => [first, second])];
+  const known = [
+    ...(props.memories ?? []),
+    ...(props.related ?? []),
+    ...pairs.flatMap(({ first, second }) => [first, second]),
+  ];
   const offered = (name) => Boolean(can.viewChange) && props[name] != null;
   const list = useRows(props, known, {
     openView: view.open,
@@ -100,10 +108,15 @@ export function usePanel() {
   const pageSize = props.pageSize ?? 50;
   const [limit, showMore] = useOwnPages(filters.signature, pageSize);
   const grouped = !results.category && (props.grouped ?? results.total > pageSize);
-  const conflicts = pairs.filter(({ first, second }) => [first, second].some(results.matches) && ![first, second].some((row) => list.undoIds.has(row.id)));
+  const conflicts = pairs.filter(
+    ({ first, second }) =>
+      [first, second].some(results.matches) && ![first, second].some((row) => list.undoIds.has(row.id)),
+  );
   const paired = new Set(conflicts.flatMap(({ first, second }) => [first.id, second.id]));
   const unpaired = results.rows.filter((row) => !paired.has(row.id));
-  const page = given ? unpaired : (grouped ? byCategory(unpaired, results.categories) : unpaired).slice(0, limit);
+  const page = given
+    ? unpaired
+    : (grouped ? byCategory(unpaired, results.categories) : unpaired).slice(0, limit);
   const drawn = new Set([...paired, ...page.map((row) => row.id)]);
   const related = (props.related ?? []).filter((row) => !drawn.has(row.id) && !list.undoIds.has(row.id));
   const elsewhere = new Set([...paired, ...related.map((row) => row.id)]);
@@ -112,18 +125,31 @@ export function usePanel() {
   const filtered = Boolean(filters.query.trim() || results.category || filters.scope || filters.agent);
   const nothing = entries.length + conflicts.length === 0;
   useCountAnnouncement(filters.signature, results.total, status === "ready");
-  useChangeAnnouncement(label(props.paused ? "paused_notice" : "resumed_announcement"), Boolean(props.paused));
+  useChangeAnnouncement(
+    label(props.paused ? "paused_notice" : "resumed_announcement"),
+    Boolean(props.paused),
+  );
 
   const names = [...new Set([...results.categories, results.category].filter(Boolean))];
   const chips = useStable([
     { key: "", name: null, count: results.all, pressed: !results.category },
-    ...names.map((name) => ({ key: `:${name}`, name, count: results.counts.get(name) ?? 0, pressed: name === results.category })),
+    ...names.map((name) => ({
+      key: `:${name}`,
+      name,
+      count: results.counts.get(name) ?? 0,
+      pressed: name === results.category,
+    })),
   ]);
   const extraViews = props.extraViews ?? [];
   const clearCount = props.clearCount ?? (props.memories ?? []).length;
   const isList = view.name === "list" || status === "signed_out";
-  const menuViews = [offered("deleted") && { name: "deleted", title: "recently_deleted" }, ...extraViews.filter((extra) => extra.in_menu)];
-  const menuEntries = menuViews.filter(Boolean).map(({ name, title }) => ({ key: name, title: label(title) }));
+  const menuViews = [
+    offered("deleted") && { name: "deleted", title: "recently_deleted" },
+    ...extraViews.filter((extra) => extra.in_menu),
+  ];
+  const menuEntries = menuViews
+    .filter(Boolean)
+    .map(({ name, title }) => ({ key: name, title: label(title) }));
   const canClear = Boolean(can.clearAll) && clearCount > 0;
   const requestMore = () => props.loadingMore || emit("loadMore");
   const level = props.headingLevel ?? 2;
@@ -141,12 +167,19 @@ export function usePanel() {
     isList,
     viewName: view.name,
     viewId: view.id,
-    viewTitle: isList ? null : label(BUILT_IN_VIEWS[view.name] ?? extraViews.find(({ name }) => name === view.name)?.title ?? "title"),
+    viewTitle: isList
+      ? null
+      : label(
+          BUILT_IN_VIEWS[view.name] ?? extraViews.find(({ name }) => name === view.name)?.title ?? "title",
+        ),
     viewSlot: `view:${view.name}`,
     ref: view.ref,
     total: results.total,
     chips: status === "ready" && names.length > 0 ? chips : [],
-    scopes: (props.scopes ?? []).map((key) => ({ key, name: label.has(`scope_${key}`) ? label(`scope_${key}`) : key })),
+    scopes: (props.scopes ?? []).map((key) => ({
+      key,
+      name: label.has(`scope_${key}`) ? label(`scope_${key}`) : key,
+    })),
     agents: (props.agents ?? []).map((key) => ({ key, name: key })),
     adding: list.editingId === NEW_MEMORY ? list.entry({ id: NEW_MEMORY, text: "" }) : null,
     conflicts: conflictModels(conflicts, list, can),
@@ -161,6 +194,8 @@ export function usePanel() {
     lastDeletedKey: props.deleted?.at(-1)?.id,
     menuEntries,
     canClear,
-    hasMenu: status !== "signed_out" && (menuEntries.length > 0 || canClear || Boolean(can.pauseChange) || Boolean(props.slots.menu)),
+    hasMenu:
+      status !== "signed_out" &&
+      (menuEntries.length > 0 || canClear || Boolean(can.pauseChange) || Boolean(props.slots.menu)),
   };
 }

@@ -22,11 +22,17 @@ export function safeLink(url) {
 function splitAtMatch(text, match) {
   const found = match && new RegExp(match.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"), "iu").exec(text);
   if (!found) return { before: text };
-  return { before: text.slice(0, found.index), marked: found[0], after: text.slice(found.index + found[0].length) };
+  return {
+    before: text.slice(0, found.index),
+    marked: found[0],
+    after: text.slice(found.index + found[0].length),
+  };
 }
 
-export const sourceOf = (row) => (typeof row.source === "string" ? { label: row.source } : (row.source ?? {}));
-export const allows = (row, action) => row.id !== NEW_MEMORY && (!row.actions || row.actions.includes(action));
+export const sourceOf = (row) =>
+  typeof row.source === "string" ? { label: row.source } : (row.source ?? {});
+export const allows = (row, action) =>
+  row.id !== NEW_MEMORY && (!row.actions || row.actions.includes(action));
 
 /** A fact, short enough to go into a control's name. */
 export function excerpt(text) {
@@ -38,15 +44,25 @@ function reachBadges({ row, showScope, wideThreshold }, label) {
   if (row.kind === "knowledge") return [{ text: label("kind_knowledge"), tone: "info" }];
   if (row.kind === "living") return [{ text: label("kind_living"), tone: "accent" }];
   const shared = row.audience === "team" || row.audience === "org";
-  const audience = shared && (row.team && row.audience === "team" ? label("team_named", { name: row.team }) : label(`audience_${row.audience}`));
-  const readers = shared && row.reader_count != null && label("audience_readers", { audience, count: row.reader_count });
+  const audience =
+    shared &&
+    (row.team && row.audience === "team"
+      ? label("team_named", { name: row.team })
+      : label(`audience_${row.audience}`));
+  const readers =
+    shared && row.reader_count != null && label("audience_readers", { audience, count: row.reader_count });
   const wide = row.wide ?? row.reader_count > (wideThreshold ?? WIDE_THRESHOLD);
   const onlyWorkspace = row.scope === "workspace" && !row.audience;
   const named = row.scope === "channel" && row.channel && label("channel_named", { name: row.channel });
-  const scoped = label.has(`scope_${row.scope}`) && (row.scope !== "workspace" || (onlyWorkspace && showScope));
+  const scoped =
+    label.has(`scope_${row.scope}`) && (row.scope !== "workspace" || (onlyWorkspace && showScope));
   return [
     shared && { text: readers || audience, tone: wide ? "attention" : "neutral", warns: wide },
-    showScope && !shared && !row.agent && !onlyWorkspace && (row.audience || row.scope === "user") && { text: label("audience_me") },
+    showScope &&
+      !shared &&
+      !row.agent &&
+      !onlyWorkspace &&
+      (row.audience || row.scope === "user") && { text: label("audience_me") },
     row.agent && { text: label("agent_named", { name: row.agent }) },
     scoped && { text: named || label(`scope_${row.scope}`) },
     row.kind === "working_note" && { text: label("kind_working_note"), tone: "accent" },
@@ -71,11 +87,15 @@ export const actorForm = (byYou, name) => (byYou ? "you" : name ? "named" : "oth
 
 function origin(row, label) {
   if (row.edited_at) {
-    const text = label("history_edited", { form: actorForm(!row.edited_by, row.edited_by), name: row.edited_by });
+    const text = label("history_edited", {
+      form: actorForm(!row.edited_by, row.edited_by),
+      name: row.edited_by,
+    });
     return { text, date: row.edited_at };
   }
   const { label: name, page, url, at } = sourceOf(row);
-  const text = name && page != null && page !== "" ? label("source_page", { source: name, page: String(page) }) : name;
+  const text =
+    name && page != null && page !== "" ? label("source_page", { source: name, page: String(page) }) : name;
   return { text, link: text ? safeLink(url) : null, date: at };
 }
 
@@ -108,7 +128,10 @@ export function useRow(entry) {
     name: excerpt(row.text),
     leadingBadges: keyed([
       row.superseded_at && { text: label("replaced", { date: row.superseded_at }), tone: "outline" },
-      row.deleted_at && { text: label(`${row.deleted_reason ?? "deleted"}_on`, { date: row.deleted_at }), tone: "outline" },
+      row.deleted_at && {
+        text: label(`${row.deleted_reason ?? "deleted"}_on`, { date: row.deleted_at }),
+        tone: "outline",
+      },
       row.category && !hideCategory && { text: row.category },
       ...reachBadges(entry, label),
     ]),
@@ -117,12 +140,22 @@ export function useRow(entry) {
       source.text && { text: source.text, link: source.link },
       source.date && { text: label("date", { date: source.date }) },
       showScope && row.uses > 0 && { text: label("uses", { count: row.uses }) },
-      shared && (row.owned || row.owner) && { text: label("owner", { form: actorForm(row.owned, row.owner), name: row.owner }) },
+      shared &&
+        (row.owned || row.owner) && {
+          text: label("owner", { form: actorForm(row.owned, row.owner), name: row.owner }),
+        },
     ]),
     score: showScore && row.score != null ? label("score", { score: row.score }) : null,
-    lastUsed: used?.at ? label(used.label ? "last_used_in" : "last_used", { date: used.at, answer: used.label }) : null,
+    lastUsed: used?.at
+      ? label(used.label ? "last_used_in" : "last_used", { date: used.at, answer: used.label })
+      : null,
     responseId: can.openUsage ? used?.response_id : null,
-    change: row.changed && label(row.changed === "deleted" ? "since_deleted" : row.current_text ? "since_edited_to" : "since_edited", { text: row.current_text }),
+    change:
+      row.changed &&
+      label(
+        row.changed === "deleted" ? "since_deleted" : row.current_text ? "since_edited_to" : "since_edited",
+        { text: row.current_text },
+      ),
     canEdit: isFact && offers("edit", "edit"),
     canDelete: isFact && offers("delete", "delete"),
     canRemove: !row.removed && offers("remove", "remove"),

@@ -38,7 +38,11 @@ function useReturns(rows, undoIds) {
  * Other options go into every entry. Call `arrange` once a render,
  * with the rows of the main list, for the entries to draw.
  */
-export function useRows(props, rows, { openView, confirmDelete, undoInToast = confirmDelete, ledger = [], ...options }) {
+export function useRows(
+  props,
+  rows,
+  { openView, confirmDelete, undoInToast = confirmDelete, ledger = [], ...options },
+) {
   const { emit, label } = useSurface();
   const editing = useEditing(props, rows);
   const undoable = useUndoable(props.recentlyDeleted, rows);
@@ -86,15 +90,31 @@ export function useRows(props, rows, { openView, confirmDelete, undoInToast = co
     openView: (view, id) => openView(view, id),
   });
 
-  const shared = { ...options, maxLength: props.maxLength, wideThreshold: props.wideThreshold, hasRowMenu: Boolean(props.rowSlots?.row_menu), hasRowActions: Boolean(props.rowSlots?.row_actions) };
+  const shared = {
+    ...options,
+    maxLength: props.maxLength,
+    wideThreshold: props.wideThreshold,
+    hasRowMenu: Boolean(props.rowSlots?.row_menu),
+    hasRowActions: Boolean(props.rowSlots?.row_actions),
+  };
   const entry = (row, extra) => intern({ key: row.id, row, ...shared, ...editing.stateOf(row), ...extra });
   const undoEntry = ({ id, text }, category) =>
-    intern({ key: id, row: { id, category }, name: excerpt(text), deleted: true, seconds: props.undoSeconds ?? 10 });
+    intern({
+      key: id,
+      row: { id, category },
+      name: excerpt(text),
+      deleted: true,
+      seconds: props.undoSeconds ?? 10,
+    });
 
   /** `elsewhere` holds the ids that are drawn outside the main list. */
   function arrange(listed, { elsewhere = new Set(), extra } = {}) {
     const pinned = (id) => id === editing.id && !elsewhere.has(id);
-    placed.rows = keepPlaces(listed, previous.current.rows ?? rows, (id) => undoIds.has(id) || id === lastDeleted.current || pinned(id));
+    placed.rows = keepPlaces(
+      listed,
+      previous.current.rows ?? rows,
+      (id) => undoIds.has(id) || id === lastDeleted.current || pinned(id),
+    );
     const listedIds = new Set(listed.map((row) => row.id));
     const placedIds = new Set(placed.rows.map((row) => row.id));
     const unplaced = undoable.rows.filter((row) => !placedIds.has(row.id));

@@ -16,7 +16,8 @@ export function useSearchField(query, clears, report) {
     const sent = unanswered.current.filter(({ at }) => now - at < ECHO_MS);
     const echo = sent.findIndex(({ text }) => text === query);
     // A parent that trims or lowers the query echoes text that was never sent.
-    const typing = sent.length > 0 && now - sent.at(-1).at < TYPING_MS && document.activeElement === ref.current;
+    const typing =
+      sent.length > 0 && now - sent.at(-1).at < TYPING_MS && document.activeElement === ref.current;
     if (echo >= 0 || typing) {
       unanswered.current = sent.slice(echo + 1);
     } else {

@@ -1,6 +1,14 @@
 // The root of every component. It hands labels, props, events and slots to the Python markup inside.
 import {
-  Fragment, createContext, createElement, useContext, useImperativeHandle, useLayoutEffect, useMemo, useRef, useSyncExternalStore,
+  Fragment,
+  createContext,
+  createElement,
+  useContext,
+  useImperativeHandle,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useSyncExternalStore,
 } from "react";
 import { announce } from "./announcer.js";
 import { createFocusKeeper } from "./focus.js";
@@ -42,7 +50,11 @@ export function Slot({ name, row }) {
 }
 
 function useSurfaceValue(props, labels, root, list) {
-  const inBrowser = useSyncExternalStore(neverChanges, () => true, () => false);
+  const inBrowser = useSyncExternalStore(
+    neverChanges,
+    () => true,
+    () => false,
+  );
   const latest = useLatest(props);
   const wired = Object.keys(props).filter((prop) => EVENT.test(prop) && props[prop]);
   const focus = useMemo(() => list?.focus ?? createFocusKeeper(), [list?.focus]);
@@ -76,10 +88,18 @@ function Root({ children, className, ref, slotNames = [], resetKey, ...props }) 
   let content = createElement(
     SurfaceContext,
     { value: surface },
-    createElement(PropsContext, { value: { ...props, slots } }, createElement(Fragment, { key: person }, body)),
+    createElement(
+      PropsContext,
+      { value: { ...props, slots } },
+      createElement(Fragment, { key: person }, body),
+    ),
   );
   if (props.part === "item" && !list) {
-    content = createElement("ul", { className: "mm-card mm-list", role: "list" }, createElement("li", null, content));
+    content = createElement(
+      "ul",
+      { className: "mm-card mm-list", role: "list" },
+      createElement("li", null, content),
+    );
   }
   return createElement(
     list ? "li" : "div",
@@ -95,8 +115,10 @@ function Root({ children, className, ref, slotNames = [], resetKey, ...props }) 
       "data-vaul-no-drag": "",
     },
     content,
-    !list && createElement("div", { className: "mm-visually-hidden", "aria-live": "polite", "data-mm-live": "" }),
+    !list &&
+      createElement("div", { className: "mm-visually-hidden", "aria-live": "polite", "data-mm-live": "" }),
   );
 }
 
-export const Surface = ({ labels, ...props }) => createElement(LabelsProvider, { labels }, createElement(Root, props));
+export const Surface = ({ labels, ...props }) =>
+  createElement(LabelsProvider, { labels }, createElement(Root, props));

@@ -16,11 +16,13 @@ export function useDismissal(seconds, expire) {
     let last = performance.now();
     let background = !document.hasFocus();
     const listening = new AbortController();
-    const listen = (target, type, handler) => target.addEventListener(type, handler, { signal: listening.signal });
+    const listen = (target, type, handler) =>
+      target.addEventListener(type, handler, { signal: listening.signal });
 
     // A touch screen leaves :hover on whatever was tapped last.
     const hovered = () => matchMedia("(hover: hover)").matches && ref.current.matches(":hover");
-    const paused = () => background || document.hidden || hovered() || ref.current.querySelector(":focus-visible");
+    const paused = () =>
+      background || document.hidden || hovered() || ref.current.querySelector(":focus-visible");
     const ticking = setInterval(() => {
       const now = performance.now();
       if (ref.current && !paused()) left -= now - last;

@@ -114,7 +114,8 @@ def test_other_writes_disturb_neither_the_draft_nor_the_caret(panel):
     panel.keys.press("Home")
     panel.keys.type("A")
     panel.give(memories=[fact("new", FORTY), fact("seats", SEATS)])
-    panel.keys.type("B")
+    panel.keys.type("BX")
+    panel.keys.press("Shift+ArrowLeft")
     panel.give(conflicts=[{"first": "seats", "second": "new"}])
     panel.keys.type("C")
     panel.give(conflicts=[])
@@ -131,6 +132,21 @@ def test_opening_another_editor_keeps_the_first_draft(panel):
     expect(panel.editor).to_have_value(EMAIL)
     panel.button(f"Edit: {SEATS}").click()
     expect(panel.editor).to_have_value(f"{SEATS} or so")
+
+
+def test_leaving_a_stale_save_for_another_editor_is_not_a_save(panel):
+    panel.give(ignored=["edit"])
+    start_editing(panel)
+    panel.editor.fill(FORTY)
+    panel.keys.press("Enter")
+    panel.give(
+        memories=[fact("seats", "30 seats"), fact("email", EMAIL)],
+        save_error={"id": "seats", "kind": "stale"},
+    )
+    panel.give(editing_id="email", save_error=None)
+    expect(panel.row("30 seats")).not_to_contain_text("Saved")
+    panel.give(editing_id="seats")
+    expect(panel.editor).to_have_value(FORTY)
 
 
 def test_nothing_typed_reaches_the_next_person(panel):

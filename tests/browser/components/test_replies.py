@@ -43,6 +43,16 @@ def test_a_changed_fact_shows_its_old_text_and_is_corrected_from_its_present_one
     panel.expect_event("edit", "seats", f"{FORTY} now")
 
 
+def test_a_recalled_fact_can_be_deleted_after_asking(open_panel):
+    panel = open_panel("/replies")
+    panel.button("Relied on 6 memories").first.click()
+    panel.button(f"Delete: {EMAIL}").click()
+    panel.page.get_by_role("alertdialog", name="Forget this fact?").get_by_role(
+        "button", name="Forget"
+    ).click()
+    panel.expect_event("delete", "email")
+
+
 def test_the_saved_chip_is_announced_and_can_be_undone(open_panel):
     panel = open_panel("/replies")
     panel.button("Undo: You like short replies").click()

@@ -178,7 +178,8 @@ def replies() -> rx.Component:
         drawer = recalled_drawer(
             items=ControlledParent.memories,
             on_regenerate=ControlledParent.hear("regenerate", [response_id]),
-            **logging(edit=2, remove=1),
+            confirm_delete=True,
+            **logging(edit=2, remove=1, delete=1),
         )
         return rx.el.article(drawer, aria_label=response_id)
 
