@@ -34,7 +34,9 @@ def run_panel(
 
 def _run(site: Site, settings: Settings, port: int) -> None:
     port = claim_port(port)
-    previous_handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # A shell starts background jobs with SIGINT ignored, so that one is set too.
+    stops = (signal.SIGINT, signal.SIGTERM)
+    previous = [signal.signal(stop, signal.default_int_handler) for stop in stops]
     try:
         with contextlib.suppress(KeyboardInterrupt):
             folder = build(site, on_start=_say_building)
@@ -42,7 +44,8 @@ def _run(site: Site, settings: Settings, port: int) -> None:
                 print(f"Running at {server.url}/ (Ctrl-C stops it)", flush=True)
                 server.wait()
     finally:
-        signal.signal(signal.SIGTERM, previous_handler)
+        for stop, handler in zip(stops, previous, strict=True):
+            signal.signal(stop, handler)
 
 
 def _say_building() -> None:

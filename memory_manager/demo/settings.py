@@ -1,4 +1,7 @@
-"""What the launcher tells the server process, through the environment."""
+"""What the launcher tells the server process, through the environment.
+
+The names differ from the command line's, which may point at a real store that must get no samples.
+"""
 
 import os
 from dataclasses import dataclass
@@ -17,16 +20,16 @@ class Settings:
     @classmethod
     def from_environment(cls) -> Self:
         return cls(
-            db=os.environ.get("MEMORY_MANAGER_DB", cls.db),
-            user=os.environ.get("MEMORY_MANAGER_USER", cls.user),
-            workspace=os.environ.get("MEMORY_MANAGER_WORKSPACE", cls.workspace),
+            db=os.environ.get("MEMORY_MANAGER_APP_DB", cls.db),
+            user=os.environ.get("MEMORY_MANAGER_APP_USER", cls.user),
+            workspace=os.environ.get("MEMORY_MANAGER_APP_WORKSPACE", cls.workspace),
         )
 
     def to_environment(self) -> dict[str, str]:
         return {
-            "MEMORY_MANAGER_DB": _from_any_folder(self.db),
-            "MEMORY_MANAGER_USER": self.user,
-            "MEMORY_MANAGER_WORKSPACE": self.workspace,
+            "MEMORY_MANAGER_APP_DB": _from_any_folder(self.db),
+            "MEMORY_MANAGER_APP_USER": self.user,
+            "MEMORY_MANAGER_APP_WORKSPACE": self.workspace,
         }
 
 

@@ -52,7 +52,7 @@ def test_a_number_that_is_no_port_is_refused(port, tmp_path):
     ],
 )
 def test_the_database_is_found_from_the_folder_where_the_command_was_typed(given, passed_on):
-    assert Settings(db=given).to_environment()["MEMORY_MANAGER_DB"] == passed_on.format(here=Path.cwd())
+    assert Settings(db=given).to_environment()["MEMORY_MANAGER_APP_DB"] == passed_on.format(here=Path.cwd())
 
 
 @pytest.mark.usefixtures("built_site")
@@ -86,7 +86,7 @@ def test_a_page_from_another_origin_may_not_open_the_socket(site):  # noqa: F811
 def test_the_server_ends_when_its_launcher_is_killed_outright(built_site, tmp_path):  # noqa: F811
     script = (
         "import sys; from memory_manager.demo.hosting.server import Server\n"
-        "with Server(sys.argv[1], environment={'MEMORY_MANAGER_DB': sys.argv[2]}) as server:\n"
+        "with Server(sys.argv[1], environment={'MEMORY_MANAGER_APP_DB': sys.argv[2]}) as server:\n"
         "    print('up', flush=True); server.wait()"
     )
     command = [sys.executable, "-c", script, built_site, tmp_path / "demo.db"]

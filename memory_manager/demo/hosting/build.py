@@ -15,6 +15,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from memory_manager.demo.hosting.errors import LaunchFailed
+from memory_manager.demo.hosting.processes import kill_session
 from memory_manager.demo.hosting.toolchain import build_environment, cache_folder
 
 _RXCONFIG = """\
@@ -65,7 +66,8 @@ def build(site: Site, *, on_start: Callable[[], None] = lambda: None) -> Path:
 
 
 def _fingerprint(site: Site) -> str:
-    digest = hashlib.sha256(f"{site.module} {importlib.metadata.version('reflex')}".encode())
+    versions = [importlib.metadata.version(name) for name in ("reflex", "reflex-memory-manager")]
+    digest = hashlib.sha256(f"{site.module} {versions}".encode())
     for folder in (*map(_folder_of, _INTERFACE_PACKAGES), *site.sources):
         for path in sorted(folder.rglob("*")):
             if path.is_file() and "__pycache__" not in path.parts:
@@ -85,7 +87,7 @@ def _compile(site: Site, workshop: Path) -> None:
     # Reflex copies assets only when they look newer, and they may now come from another installation.
     for copied in ("assets", ".web/public"):
         shutil.rmtree(workshop / copied, ignore_errors=True)
-    export = subprocess.run(
+    with subprocess.Popen(
         [sys.executable, "-m", "reflex", "export", "--frontend-only", "--no-zip"],
         cwd=workshop,
         env=os.environ | build_environment(),
@@ -94,12 +96,17 @@ def _compile(site: Site, workshop: Path) -> None:
         stderr=subprocess.STDOUT,
         text=True,
         errors="replace",
-        check=False,
-    )
+        start_new_session=True,
+    ) as export:
+        try:
+            output, _ = export.communicate()
+        except BaseException:
+            kill_session(export)
+            raise
     if export.returncode != 0:
         log = workshop / "build.log"
-        log.write_text(export.stdout, encoding="utf-8")
-        last_lines = "\n".join(export.stdout.strip().splitlines()[-30:])
+        log.write_text(output, encoding="utf-8")
+        last_lines = "\n".join(output.strip().splitlines()[-30:])
         raise LaunchFailed(f"The interface could not be built. The whole output is in {log}\n{last_lines}")
 
 

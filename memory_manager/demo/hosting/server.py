@@ -3,7 +3,6 @@
 import contextlib
 import http.client
 import os
-import signal
 import socket
 import subprocess
 import sys
@@ -13,6 +12,7 @@ from pathlib import Path
 from typing import IO, Self
 
 from memory_manager.demo.hosting.errors import LaunchFailed
+from memory_manager.demo.hosting.processes import kill_session
 from memory_manager.demo.hosting.toolchain import QUIET_REFLEX
 
 LOOPBACK = "127.0.0.1"
@@ -94,7 +94,7 @@ class Server:
                 with contextlib.suppress(subprocess.TimeoutExpired):
                     process.wait(_STOP_SECONDS)
             finally:
-                _kill_with_workers(process)
+                kill_session(process)
 
     def _answers(self) -> bool:
         connection = http.client.HTTPConnection(LOOPBACK, self.port, timeout=1)
@@ -112,11 +112,3 @@ class Server:
 
     def __exit__(self, *exception: object) -> None:
         self.stop()
-
-
-def _kill_with_workers(process: subprocess.Popen[bytes]) -> None:
-    if sys.platform == "win32":
-        process.kill()
-        return
-    with contextlib.suppress(ProcessLookupError, PermissionError):
-        os.killpg(process.pid, signal.SIGKILL)

@@ -21,7 +21,7 @@ from tests.browser.site.identity import Login, current, person_switch, store
 
 
 def _is_broken(part: str) -> bool:
-    return Path(f"{os.environ['MEMORY_MANAGER_DB']}.broken-{part}").exists()
+    return Path(f"{os.environ['MEMORY_MANAGER_APP_DB']}.broken-{part}").exists()
 
 
 def _fragile_clock() -> datetime:
@@ -32,7 +32,7 @@ def _fragile_clock() -> datetime:
 
 @functools.cache
 def _fragile_store() -> MemoryStore:
-    return MemoryStore(os.environ["MEMORY_MANAGER_DB"], clock=_fragile_clock, timeout=0.3)
+    return MemoryStore(os.environ["MEMORY_MANAGER_APP_DB"], clock=_fragile_clock, timeout=0.3)
 
 
 async def fragile(state: rx.State) -> Memories | None:
