@@ -63,8 +63,8 @@ def run(arguments: Sequence[str]) -> int:
         return _fail(str(error))
     except OSError as error:
         # Python would try the same output again as it exits, and print a traceback.
-        if sys.stdout and sys.stdout is sys.__stdout__:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if sys.stdout is sys.__stdout__:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         if isinstance(error, BrokenPipeError):
             return 1
         return _fail(": ".join(str(part) for part in (error.filename, error.strerror or error) if part))

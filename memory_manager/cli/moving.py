@@ -4,6 +4,7 @@ import shlex
 import sys
 import tempfile
 from collections import defaultdict
+from dataclasses import asdict
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -15,6 +16,7 @@ from memory_manager.cli.options import DEFAULT_WORKSPACE, Database, Json, User, 
 from memory_manager.domain.errors import InvalidInput, NotFound
 
 if TYPE_CHECKING:
+    from memory_manager import Memories
     from memory_manager.transfer import ImportReport
     from memory_manager.transfer.reading import Reading
 
@@ -90,17 +92,20 @@ def import_file(
 
 
 def undo_import(
-    batch: Annotated[str, typer.Argument(help="The id that import printed.")],
     db: Database,
     user: User,
+    batch: Annotated[str | None, typer.Argument(help="The id that import printed.")] = None,
     workspace: Workspace = DEFAULT_WORKSPACE,
     as_json: Json = False,
 ) -> None:
     """Take back what one import added.
 
-    What has been shared since stays.
+    What has been shared since stays. Without an id, it lists the latest imports and changes nothing.
     """
     with open_memories(db, user, workspace) as memories:
+        if batch is None:
+            _list_imports(memories, as_json)
+            return
         removed = memories.undo_import(batch)
     if as_json:
         terminal.print_json({"removed": removed})
@@ -143,6 +148,20 @@ def export(
                 sys.stdout.write(terminal.harmless(piece))
             else:
                 sys.stdout.buffer.write(piece.encode())
+
+
+def _list_imports(memories: "Memories", as_json: bool) -> None:
+    from memory_manager.transfer import recent_imports
+
+    imports = recent_imports(memories)
+    if as_json:
+        terminal.print_json([asdict(one) for one in imports])
+    elif imports:
+        rows = [[one.batch_id, f"{one.at:%Y-%m-%d %H:%M} UTC", f"{one.count:,}"] for one in imports]
+        terminal.print_table(["Id", "Imported", "Memories"], rows, wrapped=[])
+        terminal.remark("Nothing was undone. Give one of these ids.")
+    else:
+        terminal.remark(f"There is no import to undo.{where_else(memories)}")
 
 
 def _preview(reading: "Reading", db: str, user: str, workspace: str) -> "ImportReport":

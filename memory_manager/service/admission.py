@@ -108,10 +108,11 @@ def _judge(
     for record in live:
         if duplicate_key(record) == duplicate_key(draft.record):
             return record
-    # The person may have shared it since it was exported, or since the agent proposed just that.
+    # An import adds no second copy of a fact that is shared, or kept to one agent or conversation.
+    # And the person may have shared a fact since the agent proposed just that.
     for record in live:
         as_proposed = step.viewer.agent and (record.audience, record.team) == (draft.audience, draft.team)
-        if record.audience != "me" and (importing or as_proposed):
+        if importing or (record.audience != "me" and as_proposed):
             return record
     if (importing or step.viewer.agent is not None) and is_forgotten(step, same_text):
         return "forgotten"

@@ -2,17 +2,19 @@
 
 from memory_manager.transfer.errors import ImportQuestion, UnreadableFile
 from memory_manager.transfer.exporting import export_memories, save_export
-from memory_manager.transfer.importing import import_memories, preview_import
-from memory_manager.transfer.report import Caution, ImportReport, ImportRow
+from memory_manager.transfer.importing import import_memories, preview_import, recent_imports
+from memory_manager.transfer.report import Caution, ImportReport, ImportRow, PastImport
 
 __all__ = [
     "Caution",
     "ImportQuestion",
     "ImportReport",
     "ImportRow",
+    "PastImport",
     "UnreadableFile",
     "export_memories",
     "import_memories",
     "preview_import",
+    "recent_imports",
     "save_export",
 ]

@@ -3,13 +3,15 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from memory_manager.domain import validation
 from memory_manager.domain.errors import NotRemembered
 from memory_manager.domain.moments import to_datetime
 from memory_manager.domain.types import Outcome
 from memory_manager.service.memories import Memories
+from memory_manager.storage import imports
 from memory_manager.transfer.dates import DateOrder
 from memory_manager.transfer.reading import Answers, File, Reading, read
-from memory_manager.transfer.report import ImportReport
+from memory_manager.transfer.report import ImportReport, PastImport
 
 Progress = Callable[[int, int], object]
 
@@ -54,6 +56,14 @@ def preview_import(
 ) -> ImportReport:
     """What `import_memories` would do now. Nothing is saved."""
     return preview(memories, read_for(memories, file, Answers(person, date_order, encoding, column)))
+
+
+def recent_imports(memories: Memories, *, limit: int = 10) -> list[PastImport]:
+    """The person's latest imports that `Memories.undo_import` could take back, newest first."""
+    limit = validation.whole_number(limit, "limit")
+    with memories._reading() as step:
+        batches = imports.latest(step.tx, step.partitions, memories.user, limit)
+    return [PastImport(batch, to_datetime(at), count) for batch, at, count in batches]
 
 
 def read_for(memories: Memories, file: File, answers: Answers) -> Reading:

@@ -55,6 +55,15 @@ class Caution:
     message: str
 
 
+@dataclass(frozen=True, slots=True)
+class PastImport:
+    """An import that can still be undone, and how many memories that would remove."""
+
+    batch_id: str
+    at: datetime
+    count: int
+
+
 @dataclass(frozen=True)
 class ImportReport:
     """Every entry of a file, with what became of it."""

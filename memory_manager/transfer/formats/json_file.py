@@ -101,6 +101,8 @@ def _entries(exports: list[Any], warnings: list[Caution]) -> Iterator[Entry]:
 
 def _records(export: Any) -> list[Any]:
     version = export.get("version") if is_ours(export) else None
+    if isinstance(version, str) and re.fullmatch(r"\d{1,9}", version):
+        version = int(version)
     if isinstance(version, int) and version > VERSION:
         raise UnreadableFile(
             "newer_version",
@@ -115,7 +117,7 @@ def _records(export: Any) -> list[Any]:
 def _entry(row: int, memory: _Memory, person: str) -> Entry:
     return Entry(
         row,
-        memory.text or "",
+        (memory.text or "").replace("\0", ""),
         category=memory.category or "",
         source=memory.source.label,
         url=memory.source.url or "",

@@ -9,7 +9,7 @@ from memory_manager.transfer.entries import Contents, Entry, collect
 
 _MARK = "<!-- reflex-memory-manager export, version 1 -->"
 _DETAILS = {"Source": "source", "Link": "url", "Learned": "learned", "Expires": "expires"}
-_DETAIL = re.compile(rf"\s+[-*] ({'|'.join(_DETAILS)}): (.*)")
+_DETAIL = re.compile(rf"\s+[-*]\s({'|'.join(_DETAILS)}):\s(.*)")
 _SYNTAX = re.compile(r"[\\`*\[\]<>|~$]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|^[-+#=]|#$")
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?=\s|$)")
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
@@ -61,8 +61,8 @@ def _entries(lines: list[str]) -> Iterator[Entry]:
     for row, line in enumerate(lines, 1):
         if entry and (detail := _DETAIL.fullmatch(line)):
             setattr(entry, _DETAILS[detail[1]], _unescape(detail[2]))
-        elif line.startswith("## "):
+        elif line.startswith(("## ", "##\xa0")):
             category = _unescape(line[3:])
-        elif line.strip() not in ("", _MARK) and not line.startswith("# "):
-            entry = Entry(row, _unescape(re.sub(r"^\s*[-*] ", "", line)), category)
+        elif line.strip() not in ("", _MARK) and not line.startswith(("# ", "#\xa0")):
+            entry = Entry(row, _unescape(re.sub(r"^\s*[-*]\s", "", line)), category)
             yield entry

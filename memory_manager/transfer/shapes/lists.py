@@ -15,6 +15,8 @@ _HEADING = re.compile(r"#{1,6}\s+(.+)|\*\*([^*]{1,60})\*\*:?")
 _RULE = re.compile(r"[-*_=\s]{3,}|(?:```|~~~)[\w-]*")
 _TITLE = re.compile(r"model set context|(?:\w+ ){0,2}memor(?:y|ies)(?: export| list)?", re.IGNORECASE)
 _SIGN_OFF = re.compile(r"\b(?:complete|full) (?:set|list|export)\b", re.IGNORECASE)
+# Left by a program whose output was redirected, and they would hide a bullet or a date.
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _MOST_LINES_PER_ROW = 4
 
 
@@ -31,10 +33,10 @@ def is_item(line: str) -> bool:
 
 
 def read(text: str) -> Contents:
-    lines = [(row, line) for row, line in enumerate(lines_of(text), 1) if tidy(line)]
+    lines = [(row, line) for row, line in enumerate(lines_of(_COLOUR.sub("", text)), 1) if tidy(line)]
     entries = collect(_entries(lines))
     shape: Shape = "list"
-    if any("model set context" in line.casefold() for _, line in lines[:5]):
+    if any("model set context" in tidy(line).casefold() for _, line in lines[:5]):
         shape = "chatgpt"
         for entry in entries:
             entry.source = "ChatGPT"

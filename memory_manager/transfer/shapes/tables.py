@@ -20,8 +20,9 @@ Row = tuple[int, list[str]]
 _SEPARATORS = ",;\t|"
 _SNIFFED_CHARACTERS = 100_000
 _SNIFFED_ROWS = 30
+_TOTALS = {"total", "totals", "sum", "summe", "gesamt", "合計"}
 _RULE = re.compile(r"[-: ]*")
-_NEEDS_SEPARATOR = re.compile(r'\s*"?sep=(.)"?[,;]*\s*?(?=[\r\n])')
+_DECLARED_SEPARATOR = re.compile(r'\s*"?sep=(.)"?[,;]*\s*?(?=[\r\n])')
 
 
 class Layout(NamedTuple):
@@ -33,7 +34,7 @@ class Layout(NamedTuple):
 
 def find_layout(text: str, *, named_as_table: bool) -> Layout | None:
     """None for text that is not a table."""
-    declared = _NEEDS_SEPARATOR.match(text[:100])
+    declared = _DECLARED_SEPARATOR.match(text[:100])
     samples = {
         separator: [row for row in _sample(text, separator) if not (declared and row[0] == 1)]
         for separator in (declared[1] if declared and declared[1] not in '"\r' else _SEPARATORS)
@@ -174,4 +175,7 @@ def _entries(rows: list[Row], layout: Layout, names: list[str], *, verbatim: boo
                 f"{layout.separator!r}.",
                 line,
             )
-        yield entry_of(line, dict(reversed(list(zip(names, cells, strict=False)))), clean)
+        entry = entry_of(line, dict(reversed(list(zip(names, cells, strict=False)))), clean)
+        if line == rows[-1][0] and keyword(entry.text) in _TOTALS and not (entry.category or entry.learned):
+            entry.skip = "not_a_memory"
+        yield entry

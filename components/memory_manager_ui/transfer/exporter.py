@@ -1,0 +1,81 @@
+"""`memory_export`: choose a format and download."""
+
+import reflex as rx
+
+from memory_manager_ui.kit import (
+    Event,
+    Model,
+    StringEvent,
+    Surface,
+    Value,
+    announced,
+    button,
+    by_status,
+    each,
+    el,
+    emit,
+    equals,
+    flag,
+    label,
+    note,
+    part,
+    placeholder,
+    props,
+    use,
+    when,
+    wired,
+)
+from memory_manager_ui.transfer.choices import choice, choice_group
+
+
+@part
+def _export_outcome(failed: Value, text: Value) -> rx.Component:
+    said = announced(text)
+    return when(failed, note("warning", said, tone="danger"), otherwise=note("check", said, tone="success"))
+
+
+@part
+def _exporter() -> rx.Component:
+    exporter, step = use("transfer/exporter.js", "useExporter"), props().step
+    preparing = equals(step, "preparing")
+
+    def draw(kind: Model) -> rx.Component:
+        return choice(kind.name, kind.description, spread=kind.input)
+
+    download = button(
+        when(preparing, label("export_preparing"), otherwise=label("export_download")),
+        variant="primary",
+        aria_disabled=flag(preparing),
+        on_click=exporter.download,
+    )
+    form = el(
+        ".mm-stack",
+        el("p.mm-transfer-detail", label("export_description", count=props().count)),
+        choice_group(label("export_format"), each(exporter.formats, draw)),
+        when(equals(step, "done"), _export_outcome(failed=False, text=label("export_done"))),
+        when(equals(step, "failed"), _export_outcome(failed=True, text=label("action_failed"))),
+        el(".mm-buttons", when(wired("export"), download)),
+    )
+    ready = when(props().count, form, otherwise=placeholder(label("export_empty")))
+    return by_status(props().status, ready, retry=emit("retry"), can_retry=wired("retry"))
+
+
+class MemoryExport(Surface):
+    """Lets a person download the facts that they own. You make and send the file in `on_export`."""
+
+    part_name = "export"
+    draw = staticmethod(_exporter)
+
+    # "ready" (the default), "loading", "error" or "signed_out".
+    status: rx.Var[str]
+    # How many memories an export would hold.
+    count: rx.Var[int]
+    # "choose" (the default), "preparing", "done" or "failed".
+    step: rx.Var[str]
+
+    # With "json", "csv" or "markdown".
+    on_export: StringEvent
+    on_retry: Event
+
+
+memory_export = MemoryExport.create

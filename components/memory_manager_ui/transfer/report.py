@@ -1,0 +1,121 @@
+"""What an import would do, and what it did."""
+
+import reflex as rx
+
+from memory_manager_ui.kit import (
+    Model,
+    Value,
+    announced,
+    button,
+    each,
+    el,
+    emit,
+    heading,
+    icon,
+    label,
+    note,
+    notice,
+    part,
+    use,
+    user_text,
+    when,
+    wired,
+)
+
+_MODULE = "transfer/importer.js"
+
+
+@part
+def step_title(text: Value) -> rx.Component:
+    """Takes the focus when the control that led here has gone, and is spoken if the focus is elsewhere."""
+    return el("p.mm-transfer-title", announced(text), tab_index=-1, data_mm_focus="")
+
+
+def next_buttons() -> list[rx.Component]:
+    """Where to go once an import has been made or undone."""
+    return [
+        button(label("import_another"), on_click=emit("cancel")),
+        when(wired("done"), button(label("import_view"), variant="primary", on_click=emit("done"))),
+    ]
+
+
+def _unlisted(count: Value, selector: str) -> rx.Component:
+    return when(count, el(selector, label("import_more", count=count)))
+
+
+def _row(row: Model) -> rx.Component:
+    facts = each(row.facts, lambda fact: el("span.mm-fact", user_text(fact.text, "bdi")))
+    return el(
+        "li", el(".mm-row", user_text(row.text, "p.mm-text"), el(".mm-meta", el("span.mm-facts", facts)))
+    )
+
+
+def _skipped(group: Model) -> rx.Component:
+    def draw(example: Model) -> rx.Component:
+        place = el("span.mm-transfer-detail", label("import_row", row=example.row))
+        return el("li", place, when(example.text, user_text(example.text, "p.mm-text")))
+
+    return el(
+        "details.mm-transfer-skipped",
+        el(
+            "summary",
+            el("span", group.why),
+            el("span.mm-count", label("number", count=group.count)),
+            icon("chevron"),
+        ),
+        el("ul", each(group.rows, draw), _unlisted(group.unlisted, "li.mm-transfer-detail"), role="list"),
+    )
+
+
+def _findings(report: Model) -> list[rx.Component]:
+    return [
+        each(report.warnings, lambda warning: notice("warning", warning.text, tone="attention")),
+        when(
+            report.skipped, heading(label("import_left_out")), el(".mm-card", each(report.skipped, _skipped))
+        ),
+    ]
+
+
+@part
+def import_preview(importer: Value) -> rx.Component:
+    report, control = use(_MODULE, "useReport"), Model(importer)
+    origin = el(
+        ".mm-meta",
+        el(
+            "span.mm-facts",
+            when(control.file_name, el("span.mm-fact", user_text(control.file_name, "bdi"))),
+            el("span.mm-fact", report.shape),
+        ),
+    )
+    confirm = button(label("import_confirm", count=report.added), variant="primary", on_click=control.confirm)
+    listed = el(
+        "ul.mm-card.mm-list.mm-transfer-rows",
+        each(report.rows, _row),
+        _unlisted(report.unlisted, "li.mm-row.mm-transfer-detail"),
+        role="list",
+        aria_label=label("import_to_add"),
+        tab_index=0,
+    )
+    return rx.fragment(
+        el("div", step_title(text=label("import_ready", count=report.added)), origin),
+        when(report.rows, listed),
+        *_findings(report),
+        when(report.added, note("info", label("import_unsaved"), tone="neutral")),
+        el(".mm-buttons", button(label("cancel"), on_click=control.cancel), when(report.added, confirm)),
+    )
+
+
+@part
+def import_result() -> rx.Component:
+    report = use(_MODULE, "useReport")
+    undo = button(label("import_undo"), on_click=emit("undo", report.batch_id))
+    return rx.fragment(
+        el(
+            ".mm-notice.mm-transfer-result",
+            icon("check"),
+            step_title(text=label("import_done", count=report.added)),
+            when(report.batch_id, when(wired("undo"), undo)),
+        ),
+        *_findings(report),
+        el(".mm-buttons", *next_buttons()),
+    )
