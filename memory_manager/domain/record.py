@@ -7,6 +7,8 @@ from typing import NamedTuple
 from memory_manager.domain.moments import NEVER
 from memory_manager.domain.types import Audience, Kind, Lifetime, Reason, Scope, State
 
+_STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
+
 
 class Record(NamedTuple):
     """The current-state row joined with its current version. Times are moments."""
@@ -71,8 +73,13 @@ def _digest(*parts: str) -> str:
 
 
 def normalise(text: str) -> str:
-    """The form in which two texts count as the same: case, spacing and Unicode spelling aside."""
-    return unicodedata.normalize("NFC", " ".join(unicodedata.normalize("NFD", text).casefold().split()))
+    """The form in which two texts count as the same: case, spacing, curly quotes and Unicode spelling aside.
+
+    Stored fingerprints are made from it, so changing it takes a migration.
+    """
+    words = unicodedata.normalize("NFD", text).casefold().split()
+    same = unicodedata.normalize("NFC", " ".join(words))
+    return same if same.isascii() else same.translate(_STRAIGHT_QUOTES)
 
 
 def fingerprint(owner: str, text: str) -> str:
