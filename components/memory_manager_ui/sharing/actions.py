@@ -20,6 +20,7 @@ from memory_manager_ui.kit import (
     equals,
     expression,
     field,
+    icon_button,
     label,
     note,
     notice,
@@ -77,7 +78,7 @@ def action_buttons(buttons: Value, name: Value) -> rx.Component:
 def _refusal(reason: Value, dismiss: Value, can_dismiss: Value) -> rx.Component:
     known = expression('["failed", "not_allowed", "gone"].includes({})', reason)
     text = expression("({} ? {} : {})", known, label(expression('("action_" + {})', reason)), reason)
-    leave = when(can_dismiss, button(label("dismiss"), on_click=dismiss))
+    leave = when(can_dismiss, icon_button("close", label("dismiss"), on_click=dismiss))
     return notice("warning", announced(text), leave, tone="danger")
 
 

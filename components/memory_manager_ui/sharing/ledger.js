@@ -15,7 +15,7 @@ export function useOwnership(row) {
     reach,
     owner: owned || row.owner ? label("owner", { form: owned ? "you" : "other", name: row.owner }) : "",
     removed: gone ? label(`${row.deleted_reason ?? "retracted"}_on`, { date: gone }) : "",
-    ownerLeft: gone ? "" : row.leaves_at ? label("owner_left", { date: row.leaves_at }) : row.owner_left ? label("share_owner_gone") : "",
+    ownerLeft: gone ? "" : row.leaves_at ? label("owner_left", { date: row.leaves_at }) : row.owner_left ? label("owner_gone") : "",
   };
 }
 

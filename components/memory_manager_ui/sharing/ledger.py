@@ -5,11 +5,11 @@ from typing import Any
 
 import reflex as rx
 
+from memory_manager_ui.failure import Fallible, action_notice
 from memory_manager_ui.kit import (
     Event,
     Model,
     StringEvent,
-    Surface,
     Value,
     badge,
     button,
@@ -32,11 +32,11 @@ from memory_manager_ui.kit import (
     wired,
 )
 from memory_manager_ui.row import clamped_text, named_button
-from memory_manager_ui.sharing.actions import ScopeEvent, SurfaceSharing, TransferEvent, fact_actions, refusal
+from memory_manager_ui.sharing.actions import ScopeEvent, SurfaceSharing, TransferEvent, fact_actions
 from memory_manager_ui.sharing.picker import reach_badge
 
 
-class SharingList(Surface):
+class SharingList(Fallible):
     # "ready", "loading", "error" or "signed_out".
     status: rx.Var[str]
     # The `AudienceChoice`s of this person.
@@ -45,14 +45,11 @@ class SharingList(Surface):
     requests: rx.Var[Sequence[Any]]
     # An audience with more readers than this turns brass. 50 by default.
     wide_threshold: rx.Var[int]
-    # "failed", "not_allowed", "gone", or a sentence of your own.
-    action_error: rx.Var[str]
     # The level of its heading. 2 by default.
     heading_level: rx.Var[int]
 
     on_withdraw: StringEvent
     on_retry: Event
-    on_dismiss_error: Event
 
 
 def titled_list(title: Value, count: rx.Component, *content: Any, has_heading: object = True) -> rx.Component:
@@ -62,7 +59,7 @@ def titled_list(title: Value, count: rx.Component, *content: Any, has_heading: o
     return el(
         ".mm-stack",
         when(has_heading, el(".mm-share-header", heading(title, level, ".mm-share-title"), count)),
-        refusal(given.action_error, dismiss=emit("dismiss_error"), can_dismiss=wired("dismiss_error")),
+        action_notice(),
         by_status(given.status, *content, retry=emit("retry"), can_retry=wired("retry")),
     )
 
