@@ -1,7 +1,6 @@
 """The demo's store, and the resolver that its components share."""
 
 import functools
-import os
 
 import reflex as rx
 
@@ -12,13 +11,9 @@ ASSISTANT = "Milky"
 settings = Settings.from_environment()
 
 
-def store() -> MemoryStore:
-    """Opened on first use, since Reflex imports the app and then forks its workers."""
-    return _store_of_process(os.getpid())
-
-
 @functools.cache
-def _store_of_process(pid: int) -> MemoryStore:
+def store() -> MemoryStore:
+    """Opened on first use, so that building the interface makes no database."""
     return MemoryStore(settings.db)
 
 

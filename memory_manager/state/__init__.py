@@ -3,15 +3,20 @@
 from memory_manager.state.binding import clear_memory_ui
 from memory_manager.state.drawer import recalled_drawer
 from memory_manager.state.identity import Resolver, current_memories
+from memory_manager.state.item import memory_item
 from memory_manager.state.ledger import request_queue, shared_ledger
 from memory_manager.state.panel import memory_panel
 from memory_manager.state.saved_chip import memory_saved_chip
 from memory_manager.state.teach_chip import teach_chip
+from memory_manager.state.transfer import memory_export, memory_import
 
 __all__ = [
     "Resolver",
     "clear_memory_ui",
     "current_memories",
+    "memory_export",
+    "memory_import",
+    "memory_item",
     "memory_panel",
     "memory_saved_chip",
     "recalled_drawer",

@@ -69,9 +69,15 @@ class EditingState(BoundState, mixin=True):
         memories.restore(memory_id)
         self._drop_undo(memory_id)
 
-    @action
-    def expire_undo(self, memories: Memories, memory_id: str) -> None:
+    @rx.event
+    async def expire_undo(self, memory_id: str) -> None:
+        """Not an `@action`, which would dismiss an error that the person may not have read."""
         self._drop_undo(memory_id)
+        await self._identify_and_show()
+
+    @action
+    def keep_fading(self, memories: Memories, memory_id: str) -> None:
+        memories.keep(memory_id)
 
     def _saving(self, memory_id: str, write: Callable[[], object], place: str = "") -> Iterator[None]:
         """Show the save as under way, then close the editor, or leave it open with the reason."""

@@ -9,6 +9,7 @@ from memory_manager.state.binding import bind, state_for, with_host_props
 from memory_manager.state.identity import Resolver
 from memory_manager.state.panel_sharing import manager_with_sharing
 from memory_manager.state.panel_state import PAGE_SIZE, PanelState
+from memory_manager.state.transfer import transfer_views
 
 _SAME_NAMED_PROPS = (
     "status reset_key action_error query category categories scope scopes agent agents counts total has_more "
@@ -17,12 +18,15 @@ _SAME_NAMED_PROPS = (
 )
 
 
-def memory_panel(*, memories: Resolver, name: str = "", **props: Any) -> rx.Component:
+def memory_panel(
+    *, memories: Resolver, name: str = "", import_export: bool = True, **props: Any
+) -> rx.Component:
     """Everything that the assistant remembers about the signed-in person, live.
 
     Args:
         memories: Runs on the server for every event. Returns the person's `Memories`, or None if signed out.
         name: Gives this panel its own search and editor, apart from another with the same resolver.
+        import_export: Whether the menu offers Import and Export.
         **props: Props of `memory_manager`, such as `labels`, `confirm_delete` and `on_open_usage`. A handler
             for an event that the panel handles runs after the panel's; None takes that control away.
     """
@@ -57,5 +61,8 @@ def memory_panel(*, memories: Resolver, name: str = "", **props: Any) -> rx.Comp
         "on_retry": state.refresh,
         "on_dismiss_error": state.dismiss_error,
     }
+    if import_export:
+        views = transfer_views(memories, name, on_done=state.open_view("list", ""))
+        props["views"] = [*views, *props.get("views", ())]
     props = with_host_props(wiring, props)
     return bind(state, manager_with_sharing(props, memories=memories, name=name, on_retract=state.retract))

@@ -167,10 +167,6 @@ class PanelState(EditingState, mixin=True):
         memories.keep_both(first_id, second_id)
 
     @action
-    def keep_fading(self, memories: Memories, memory_id: str) -> None:
-        memories.keep(memory_id)
-
-    @action
     def erase(self, memories: Memories, memory_id: str) -> None:
         memories.erase(memory_id)
 

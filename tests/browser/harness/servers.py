@@ -13,7 +13,8 @@ TEST_SITE = Site(name="test_site", module="tests.browser.site.app", sources=(ROO
 
 def build_test_site() -> Path:
     """The demo, the gallery and every module in tests/browser/site/pages."""
-    os.environ["PYTHONPATH"] = str(ROOT)
+    # The build and every server import the site from here.
+    os.environ["PYTHONPATH"] = os.pathsep.join([str(ROOT), str(ROOT / "components")])
     return build(TEST_SITE)
 
 

@@ -163,3 +163,27 @@ def test_a_fading_memory_can_be_kept_by_keyboard(visit, site, mine):
     page.keyboard.press("Enter")
     expect(row_of(page, "launch")).not_to_contain_text("Fading")
     assert mine.get(fading.id).lifetime == "long"
+
+
+def test_hundreds_of_deleted_memories_are_paged(visit, mine):
+    mine.remember_many([f"Note {number}" for number in range(120)])
+    mine.clear_all()
+    page = visit("/test/panel")
+    choose(page, "Memory options", "Recently deleted")
+    for shown in (50, 100):
+        expect(page.locator("li")).to_have_count(shown)
+        page.get_by_text("Show more").click()
+    expect(page.locator("li")).to_have_count(120)
+    expect(page.get_by_text("Show more")).to_have_count(0)
+
+
+def test_keeping_my_side_against_a_teammates_asks_its_owner(visit, site_store, mine, facts):
+    for member in (mine.user, "lena"):
+        site_store.workspace(mine.workspace).add_member(member)
+    lena = site_store.as_user("lena", mine.workspace)
+    theirs = lena.remember("Northfield Dental has 40 seats", audience="org")
+    mine.edit(facts["seats"].id, "Northfield Dental has 26 seats")
+    page = visit("/test/panel")
+    press(page, "Keep this: Northfield Dental has 26")
+    expect(page.get_by_role("group", name="Memory", exact=True)).to_contain_text("has been asked to retract")
+    assert [(request.kind, request.memory.id) for request in lena.requests()] == [("retract", theirs.id)]

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from memory_manager import Knowledge
-from tests.browser.harness import assert_accessible, assert_no_sideways_scroll, row_of
+from tests.browser.harness import assert_accessible, assert_no_sideways_scroll, forge, row_of
 from tests.browser.panel.steps import press, start_editing, texts_of
 
 
@@ -91,3 +91,29 @@ def test_saved_chips_undo_one_each_while_a_reply_streams(visit, mine):
     expect(chips.get_by_text("Memory removed").first).to_be_visible()
     expect(chips.get_by_role("button", name="Undo")).to_have_count(1)
     assert texts_of(mine) == {"Learned fact B"}
+
+
+def test_a_lone_item_is_edited_deleted_and_undone(visit, mine):
+    page = visit("/test/replies")
+    items = page.locator("#items")
+    press(page, "Learn and stream")
+    start_editing(items, "Learned fact A", "Corrected fact").press("Enter")
+    expect(items).to_contain_text("Edited by you")
+    press(items, "Delete: Corrected fact")
+    press(page.get_by_role("alertdialog"), "Forget")
+    expect(items.get_by_role("button", name="Undo")).to_be_visible()
+    expect(items.get_by_role("button", name="Edit")).to_have_count(0)
+    assert texts_of(mine) == set()
+    press(items, "Undo")
+    expect(items.get_by_role("button", name="Edit: Corrected fact")).to_be_visible()
+
+
+@pytest.mark.usefixtures("answered")
+def test_an_action_that_fails_says_so_in_its_own_drawer_only(visit, mine):
+    page = visit("/test/replies")
+    first, second = page.locator("#reply-r1"), page.locator("#reply-r2")
+    press(first, "Relied on")
+    press(second, "Relied on")
+    forge(page, "drawer_state", "remove", response_id="r2", item_id="no-longer-there")
+    expect(second.get_by_role("button", name="Dismiss")).to_be_visible()
+    expect(first.get_by_role("button", name="Dismiss")).to_have_count(0)

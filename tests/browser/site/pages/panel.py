@@ -12,6 +12,7 @@ from memory_manager import Memories, MemoryStore, StoreUnavailable
 from memory_manager.state import (
     clear_memory_ui,
     current_memories,
+    memory_item,
     memory_panel,
     memory_saved_chip,
     recalled_drawer,
@@ -132,6 +133,7 @@ def _replies() -> rx.Component:
         rx.el.div(
             rx.foreach(Host.saved, lambda id: memory_saved_chip(memories=current, memory_id=id)), id="chips"
         ),
+        rx.el.div(rx.foreach(Host.saved, lambda id: memory_item(memories=current, memory_id=id)), id="items"),
         rx.el.div(memory_panel(memories=current), id="panel"),
     )
 
