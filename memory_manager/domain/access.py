@@ -128,6 +128,11 @@ def can_read_version(viewer: Viewer, record: Record, version: Addressed) -> bool
     return moderates(viewer, record) and (version.audience, version.team) == (record.audience, record.team)
 
 
+def can_read_source(viewer: Viewer, record: Record, version: Addressed) -> bool:
+    """A source that was left out stays out of the fact's history too, except for whoever had it."""
+    return bool(record.source_label or record.source_url) or version.owner == viewer.user
+
+
 def applies_here(viewer: Viewer, facet: Facet) -> bool:
     """Whether a readable memory reaches this handle's conversation, channel and agent."""
     return (

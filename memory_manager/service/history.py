@@ -66,6 +66,7 @@ def _entries(step: Step, record: Record, rows: Sequence[Any], uses: Sequence[Any
     for position in reversed(range(len(rows))):
         row = rows[position]
         shown = readable[position] and row.text is not None
+        sourced = shown and access.can_read_source(step.viewer, record, row)
         # Who first taught a fact stays in its history, even for a reader who may not see what they wrote.
         if readable[position] or position == 0:
             entries.append(
@@ -77,7 +78,7 @@ def _entries(step: Step, record: Record, rows: Sequence[Any], uses: Sequence[Any
                     at=to_datetime(row.at),
                     version=row.version,
                     text=row.text if shown else None,
-                    source=presenting.source(row) if shown else None,
+                    source=presenting.source(row) if sourced else None,
                     owner=row.owner,
                     audience=row.audience,
                     team=row.team if readable[position] else None,

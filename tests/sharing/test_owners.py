@@ -42,6 +42,7 @@ def test_a_transfer_goes_only_to_a_reader_and_history_keeps_the_teacher(acme, fa
         None,
         ("request_retract", "claim"),
     )
+    assert "Finance" not in repr([*acme.finn.dossiers(), acme.eli.history(fact.id)])
     assert [(e.action, e.actor, e.owner) for e in acme.eli.history(fact.id)] == [
         ("learned", "dev", "dev"),
         ("transferred", "dev", "finn"),

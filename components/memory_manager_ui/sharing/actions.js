@@ -97,6 +97,7 @@ export function useFactActions(row, sharedOnly, onRetract) {
   const hidden = (sharedOnly && !isShared(row)) || row.deleted_at || row.superseded_at;
   return {
     name: excerpt(row.text),
+    text: row.text,
     audiences,
     buttons: hidden ? [] : buttons.filter(Boolean),
     waiting: !hidden && Boolean(retraction || (claim && !row.leaves_at)),

@@ -95,7 +95,7 @@ def _scope_step(row: Value, actions: Value) -> rx.Component:
     return dialog(
         audience_form(form, submit=label("share_change_scope"), leave=cancel),
         title=label("share_picker"),
-        quote=fact.name,
+        quote=fact.text,
         on_close=fact.close,
     )
 

@@ -46,7 +46,7 @@ def _approval(entry: Value) -> rx.Component:
             ),
         ),
         title=request.ask,
-        quote=request.name,
+        quote=request.text,
         on_close=request.close,
     )
 
