@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from memory_manager.domain.conversations import Conversation, LivingMemory
     from memory_manager.domain.errors import (
         IncompatibleStore,
         InvalidInput,
@@ -47,6 +48,7 @@ if TYPE_CHECKING:
 __all__ = [
     "AudienceChoice",
     "Conflict",
+    "Conversation",
     "Dossier",
     "EarlierVersion",
     "Embedder",
@@ -57,6 +59,7 @@ __all__ = [
     "InvalidInput",
     "Knowledge",
     "LedgerEntry",
+    "LivingMemory",
     "MaintenanceReport",
     "Member",
     "Memories",
@@ -84,6 +87,7 @@ __all__ = [
 _MODULES = (
     "domain.errors",
     "domain.types",
+    "domain.conversations",
     "search.conflicts",
     "search.embedders",
     "service.memories",

@@ -8,7 +8,7 @@ from collections import defaultdict
 from memory_manager.domain import access, decay
 from memory_manager.domain.record import Record, duplicate_key, fingerprint
 from memory_manager.domain.types import MaintenanceReport, Reason
-from memory_manager.service import backlog, comparing, erasing
+from memory_manager.service import backlog, comparing, erasing, sessions
 from memory_manager.service.core import Core
 from memory_manager.storage import conflicts, ledger, records
 from memory_manager.storage.ledger import Actor
@@ -18,6 +18,7 @@ _TOGETHER = 200
 
 
 def maintain(core: Core) -> MaintenanceReport:
+    sessions.end_abandoned(core)
     for chore in list(core.chores):
         chore()
     merged, pruned, embedded = _merge(core), _prune(core), backlog.embed_all(core)

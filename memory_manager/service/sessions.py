@@ -30,6 +30,12 @@ def tell_panels(tx: Transaction, key: Key) -> None:
     partitions.bump(tx, person_partition(key.workspace, key.person))
 
 
+def can_move(tx: Transaction, row: Any) -> bool:
+    """Not if someone chose its channel, or if it would leave its own channel memories behind."""
+    taught = memories_from(tx, Key(row.person, row.workspace, row.id))
+    return not row.channel_chosen and all(record.scope != "channel" for record in taught)
+
+
 def _clear(tx: Transaction, key: Key, now: int, which: Callable[[Record], bool]) -> None:
     doomed = list(filter(which, memories_from(tx, key)))
     ledger.remove_all(tx, Actor(now), "pruned", doomed, state="pruned", reason="conversation_ended")

@@ -26,10 +26,6 @@ class _Exposure:
     replies: set[tuple[str, str]] = field(default_factory=set)
 
 
-def purge_origins(tx: Transaction, record: Record) -> None:
-    purge_traces(tx, [record])
-
-
 def purge_traces(tx: Transaction, doomed: Sequence[Record]) -> list[Record]:
     """Drop the logs, queued learning and names that these memories came from or were repeated in.
 

@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, and_, select, update
 from memory_manager.storage.agent_tables import LIVING
 from memory_manager.storage.transaction import Transaction
 
-BLANK = {
+BLANK: dict[str, Any] = {
     "text": "",
     "reflected_at": None,
     "conversations": 0,

@@ -1,0 +1,6 @@
+"""Memory for a chat agent: the Archivist, and the values that go in and out of it."""
+
+from memory_manager.agent.archivist import Archivist
+from memory_manager.agent.context import Context, Message
+
+__all__ = ["Archivist", "Context", "Message"]

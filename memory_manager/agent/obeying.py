@@ -1,0 +1,136 @@
+"""Carrying out a command to remember or forget, and saying truthfully what came of it."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from memory_manager.agent.commands import Command
+from memory_manager.agent.topics import covers
+from memory_manager.domain import validation
+from memory_manager.domain.errors import NotFound
+from memory_manager.domain.record import normalise
+from memory_manager.domain.types import DEFAULT_CATEGORY, Lifetime, Memory, NewMemory, Scope
+from memory_manager.search.words import keywords
+from memory_manager.service import turn_log
+from memory_manager.service.memories import Memories
+
+_CANDIDATES = 200
+_EVERY = 2**31
+_WHERE: dict[Scope, str] = {
+    "conversation": " for this conversation",
+    "channel": " in this channel",
+    "workspace": "",
+    "account": " across all your projects",
+}
+
+
+class Outcome(NamedTuple):
+    """`said` is for the person. `note` tells a model the same, and quotes nothing."""
+
+    said: str
+    note: str
+    saved: Sequence[Memory] = ()
+    forgotten: Sequence[Memory] = ()
+
+
+SIGNED_OUT = Outcome(
+    "You are not signed in, so I keep nothing beyond this conversation.",
+    "Nothing was saved or deleted, because the person is not signed in.",
+)
+_PAUSED = Outcome("Memory is paused, so I have not saved that.", "Nothing was saved: memory is paused.")
+_DELETED_BEFORE = Outcome(
+    "You deleted that before, so I have not saved it. You can restore it from the panel.",
+    "Nothing was saved: the person deleted this fact before, and can restore it in the memory panel.",
+)
+_TOO_LONG = Outcome("That is too long for me to remember.", "Nothing was saved: the text is too long.")
+_KNOWN = Outcome("I already remember that.", "That fact was already in memory.")
+_NO_MATCH = Outcome("I found nothing like that to forget.", "Nothing was deleted: no memory matched.")
+_NOT_YET_LEARNED = Outcome("I will not remember that.", "Their last message will not be remembered.")
+_NOT_THEIRS = Outcome(
+    "Someone else shared that, so I cannot forget it. You can ask them to retract it.",
+    "Nothing was deleted: the matching memory belongs to someone else.",
+)
+
+
+def quoted(memories: Iterable[Memory]) -> str:
+    return "\n".join(f"“{memory.text}”" for memory in memories)
+
+
+def source_of(memories: Memories) -> str:
+    return f"Chat with {memories.agent}"
+
+
+def remember(memories: Memories, command: Command, response_id: str, *, agent_only: bool) -> Outcome:
+    if len(command.subject) > validation.MAX_TEXT:
+        return _TOO_LONG
+    lifetime: Lifetime = "conversation" if command.scope == "conversation" else "long"
+    for hit in memories.recall(command.subject):
+        known = hit.memory
+        lasting = known.lifetime == "long" and known.expires_at is None and known.owner == memories.user
+        if lasting and known.scope == command.scope and normalise(known.text) == normalise(command.subject):
+            turn_log.link(memories, [known.id], [response_id])
+            return _KNOWN
+    fact = NewMemory(
+        text=command.subject,
+        category="Preferences" if command.scope == "account" else DEFAULT_CATEGORY,
+        source=source_of(memories),
+        scope=command.scope,
+        lifetime=lifetime,
+        agent_only=agent_only,
+    )
+    [offered] = memories.offer([fact])
+    if offered.memory is None:
+        return _PAUSED if offered.outcome == "paused" else _DELETED_BEFORE
+    turn_log.link(memories, [offered.memory.id], [response_id])
+    said = f"I will remember that{_WHERE[command.scope]}."
+    return Outcome(said, f"The fact was saved at {command.scope} scope.", saved=[offered.memory])
+
+
+def forget(memories: Memories, command: Command) -> Outcome:
+    """Deletes, restorably, only what matches every word. With several matches it asks which."""
+    if command.subject or command.everything:
+        # Before the search: a fact that is still being learned is then either found or never stored.
+        turn_log.drop_mentions(memories, [command.subject] if command.subject else None)
+    elif turn_log.drop_unlearned(memories):
+        return _NOT_YET_LEARNED
+    matches = _matching(memories, command)
+    own = [memory for memory in matches if "delete" in memory.actions]
+    if not own:
+        return _NOT_THEIRS if matches else _NO_MATCH
+    if len(own) > 1 and not command.everything:
+        own = [memory for memory in own if covers(command.subject, memory.text)] or own
+        if len({normalise(memory.text) for memory in own}) > 1:
+            return Outcome(
+                f"More than one memory matches. Which should I forget?\n{quoted(own[:5])}",
+                "Nothing was deleted: several memories matched. Ask which one they mean.",
+            )
+    turn_log.drop_mentions(memories, [memory.text for memory in own])
+    for memory in own:
+        with suppress(NotFound):
+            memories.delete(memory.id)
+    what = (
+        f"this:\n{quoted(own)}\nYou can restore it"
+        if len(own) == 1
+        else f"{len(own)} memories. You can restore them"
+    )
+    return Outcome(
+        f"I have forgotten {what} from the panel.",
+        f"Memories deleted: {len(own)}. The person can restore or erase them in the memory panel.",
+        forgotten=own,
+    )
+
+
+def _matching(memories: Memories, command: Command) -> list[Memory]:
+    if command.subject:
+        found = [hit.memory for hit in memories.recall(command.subject, k=_CANDIDATES, min_score=0)]
+        # Recall finds nothing while memory is paused.
+        found = found or memories.browse(limit=_EVERY).items
+        specific = bool(keywords(command.subject))
+        return [m for m in found if specific and m.kind == "fact" and covers(m.text, command.subject)]
+    learned = [
+        m for m in memories.browse(learned_by=memories.agent, limit=_EVERY).items if m.audience == "me"
+    ]
+    if command.everything:
+        return learned
+    here = [m for m in learned if m.kind == "fact" and m.conversation == memories.conversation]
+    return [max(here, key=lambda memory: memory.created_at)] if here else []

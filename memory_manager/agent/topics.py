@@ -1,0 +1,65 @@
+"""What a sentence is about, by a plain rule: runs of words between the words that carry no topic."""
+
+import re
+
+from memory_manager.agent.sentences import is_question, sentences
+from memory_manager.search.words import STOP_WORDS, fold, keywords
+
+_TOKEN = re.compile(r"[^\W_]+(?:['’\-][^\W_]+)*|\S")
+_FILLER = STOP_WORDS | frozenset(
+    """
+    actually ago already always another anyone around ask asked available back best better bye come cool
+    describe discuss discussed done else even ever everything explain find fine first get give go going good
+    goodbye got great happen happens hello help hey hi interested keep kind know last later let like little
+    long look looking lot love made make may maybe mean mention mentioned morning much must need needs never
+    new next nice nothing now offer often oh ok okay one prefer put question questions really remember right
+    said say see send show someone something soon sorry sort start still support sure take takes talk tell
+    thank thanks thing things think time today told tomorrow try use used using want wants way well won work
+    working works wouldn write yeah yes yesterday yet
+    """.split()  # noqa: SIM905
+)
+_INTRODUCERS = ("about", "regarding", "discuss", "on")
+_MOST_WORDS = 4
+_LONGEST_WORD = 30
+
+
+def _carries_topic(token: str) -> bool:
+    return token[0].isalnum() and len(token) <= _LONGEST_WORD and fold(token).partition("'")[0] not in _FILLER
+
+
+def _runs(sentence: str) -> list[tuple[list[str], bool]]:
+    """Each run of topic words, and whether a word like "about" led up to it."""
+    runs: list[tuple[list[str], bool]] = []
+    inside = introduced = False
+    for token in _TOKEN.findall(sentence):
+        if not _carries_topic(token):
+            inside, introduced = False, introduced or token.lower() in _INTRODUCERS
+        elif inside:
+            runs[-1][0].append(token)
+        else:
+            runs.append(([token], introduced))
+            inside, introduced = True, False
+    return runs
+
+
+def phrases(text: str) -> list[list[str]]:
+    return [words for sentence in sentences(text) for words, _ in _runs(sentence)]
+
+
+def topic_of(sentence: str) -> str:
+    """The run that "about" introduces, or else the longest. Empty if there is none."""
+    runs = [run for run in _runs(sentence) if not all(word.isdigit() for word in run[0])]
+    words, _ = max(runs, key=lambda run: (run[1], min(len(run[0]), _MOST_WORDS)), default=([], False))
+    return " ".join(words[:_MOST_WORDS])
+
+
+def main_topic(message: str) -> str:
+    """That of the first question, or failing that of the first sentence that has one."""
+    ordered = sorted(sentences(message), key=lambda sentence: not is_question(sentence))
+    return next(filter(None, map(topic_of, ordered)), "")
+
+
+def covers(text: str, topic: str) -> bool:
+    """Whether every word of a topic is in a text, in any inflection."""
+    wanted = set(keywords(topic))
+    return bool(wanted) and wanted <= set(keywords(text))

@@ -1,0 +1,135 @@
+"""Living memory: when a reflection is due, who gets to write it, and the copy that prompts read."""
+
+import secrets
+from dataclasses import dataclass
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from memory_manager.domain.conversations import (
+    REFLECT_AFTER_CHARACTERS,
+    REFLECT_AFTER_CONVERSATIONS,
+    LivingMemory,
+    Turn,
+    retry_at,
+)
+from memory_manager.domain.moments import to_optional_datetime
+from memory_manager.domain.record import org_partition
+from memory_manager.service.core import Core
+from memory_manager.storage import living, partitions, turns
+from memory_manager.storage.database import Database
+from memory_manager.storage.transaction import Transaction
+
+_CACHED_FOR = 300_000_000
+_caches: WeakKeyDictionary[Database, dict[tuple[str, str], tuple[int, str]]] = WeakKeyDictionary()
+
+
+class Log(NamedTuple):
+    """The turns that one worker is to reflect on."""
+
+    lease: str
+    attempts: int
+    turns: list[Turn]
+
+
+@dataclass(frozen=True)
+class Reflections:
+    """The living memory of one agent in one workspace."""
+
+    core: Core
+    workspace: str
+    agent: str
+
+    def read(self) -> LivingMemory:
+        with self.core.database.snapshot() as tx:
+            row = living.get(tx, self.workspace, self.agent)
+            conversations, characters = turns.log_size(tx, self.workspace, self.agent)
+        latest = living.BLANK if row is None else row._mapping
+        return LivingMemory(
+            agent=self.agent,
+            text=latest["text"],
+            reflected_at=to_optional_datetime(latest["reflected_at"]),
+            conversations=latest["conversations"],
+            method=latest["method"],
+            waiting_conversations=conversations,
+            waiting_characters=characters,
+        )
+
+    def cached_text(self) -> str:
+        """Up to five minutes behind another process, and never behind this one."""
+        now = self.core.now()
+        read_at, text = self._cache.get((self.workspace, self.agent), (None, ""))
+        if read_at is None or not 0 <= now - read_at < _CACHED_FOR:
+            with self.core.database.reading() as tx:
+                row = living.get(tx, self.workspace, self.agent)
+            text = row.text if row else ""
+            self._remember(text)
+        return text
+
+    def reset(self) -> None:
+        """A reflection that is under way is abandoned. Its log waits for the next."""
+        with self.core.database.writing(alone=True) as tx:
+            self._write(tx)
+        self._remember("")
+
+    def take(self, lease_for: int) -> Log | None:
+        """The log, if a reflection is due and no other worker has begun it."""
+        with self.core.database.reading() as tx:
+            if not self._is_due(tx):
+                return None
+        with self.core.database.writing(alone=True) as tx:
+            if not self._is_due(tx):
+                return None
+            row = living.get(tx, self.workspace, self.agent)
+            lease, attempts = secrets.token_hex(8), 1 + (row.attempts if row else 0)
+            until = self.core.now() + lease_for
+            living.put(tx, self.workspace, self.agent, lease=lease, attempts=attempts, due_at=until)
+            return Log(lease, attempts, turns.unreflected(tx, self.workspace, self.agent))
+
+    def put_back(self, log: Log) -> None:
+        with self.core.database.writing(alone=True) as tx:
+            if self._holds(tx, log):
+                again = retry_at(self.core.now(), log.attempts)
+                living.put(tx, self.workspace, self.agent, lease=None, due_at=again)
+
+    def settle(self, log: Log, text: str, method: str) -> bool:
+        """Replace the last reflection and drop the log, unless an erasure has changed the log meanwhile."""
+        with self.core.database.writing(alone=True) as tx:
+            if not self._holds(tx, log):
+                return False
+            now = {turn.no: turn.reply for turn in turns.unreflected(tx, self.workspace, self.agent)}
+            if any(now.get(turn.no) != turn.reply for turn in log.turns):
+                living.put(tx, self.workspace, self.agent, lease=None, due_at=0)
+                return False
+            turns.change(tx, [turn.no for turn in log.turns], reflected=True, reply="")
+            conversations = len({(turn.person, turn.conversation) for turn in log.turns})
+            self._write(
+                tx, text=text, method=method, conversations=conversations, reflected_at=self.core.now()
+            )
+        self._remember(text)
+        return True
+
+    @property
+    def _cache(self) -> dict[tuple[str, str], tuple[int, str]]:
+        return _caches.setdefault(self.core.database, {})
+
+    def _remember(self, text: str) -> None:
+        self._cache[self.workspace, self.agent] = (self.core.now(), text)
+
+    def _write(self, tx: Transaction, **values: object) -> None:
+        living.put(tx, self.workspace, self.agent, **{**living.BLANK, **values})
+        partitions.bump(tx, org_partition(self.workspace))
+
+    def _holds(self, tx: Transaction, log: Log) -> bool:
+        return bool(living.get(tx, self.workspace, self.agent).lease == log.lease)
+
+    def _is_due(self, tx: Transaction) -> bool:
+        row = living.get(tx, self.workspace, self.agent)
+        if row is not None and row.due_at > self.core.now():
+            return False
+        conversations, characters = turns.log_size(tx, self.workspace, self.agent)
+        return conversations >= REFLECT_AFTER_CONVERSATIONS or characters >= REFLECT_AFTER_CHARACTERS
+
+
+def workspaces_with_log(core: Core, agent: str) -> list[str]:
+    with core.database.reading() as tx:
+        return turns.workspaces_with_log(tx, agent)

@@ -1,0 +1,156 @@
+"""Logging turns, and handing them to one worker at a time to learn from."""
+
+import secrets
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from memory_manager.domain.conversations import Stage, Turn, retry_at
+from memory_manager.domain.mentions import Mentions
+from memory_manager.domain.types import DEFAULT_CHANNEL, Memory, NewMemory
+from memory_manager.service import sessions
+from memory_manager.service.core import Core, Step
+from memory_manager.service.drafts import draft_all
+from memory_manager.service.handle import Handle
+from memory_manager.service.memories import Memories
+from memory_manager.storage import conversations, records, turns
+from memory_manager.storage.conversations import Key
+
+_BATCH_CHARACTERS = 20_000
+
+
+class Batch(NamedTuple):
+    """Turns of one conversation that a worker has to itself until `lease` runs out."""
+
+    lease: str
+    turns: list[Turn]
+    review: bool
+    active: bool
+    channel: str
+    learned: list[tuple[str, bool]]
+    """Every wording of what this conversation has taught, and whether it still stands."""
+
+
+def log(handle: Handle, epoch: str, response_id: str, message: str, reply: str, *, answered: bool) -> None:
+    """Does nothing if memory was paused, or something of theirs erased, while the reply was written."""
+    key = sessions.key_of(handle)
+    with handle._writing() as step:
+        row = conversations.get(step.tx, key)
+        if row is None or row.epoch != epoch or step.viewer.paused:
+            return
+        said = {"message": message, "reply": reply, "answered": answered}
+        turns.add(step.tx, key, step.now, {"agent": handle.agent, "response_id": response_id, **said})
+        conversations.change(step.tx, key, turns=row.turns + 1)
+
+
+def link(handle: Handle, memory_ids: Sequence[str], response_ids: Sequence[str]) -> None:
+    with handle._writing() as step:
+        _link(step, sessions.key_of(handle), memory_ids, response_ids)
+
+
+def _link(step: Step, key: Key, memory_ids: Sequence[str], response_ids: Sequence[str]) -> None:
+    alive = [record.no for record in records.by_ids(step.tx, memory_ids) if record.state != "erased"]
+    turns.link(step.tx, key, alive, response_ids)
+
+
+def drop_mentions(handle: Handle, texts: Sequence[str] | None) -> None:
+    """Drop this agent's logged turns that may hold these texts, or all of them, so nothing relearns them."""
+    mentions = Mentions(texts or ())
+    with handle._writing() as step:
+        theirs = [turn for turn in turns.of_person(step.tx, handle.user) if turn.agent == handle.agent]
+        here = [turn for turn in theirs if turn.workspace == handle.workspace]
+        turns.drop(step.tx, [turn.no for turn in here if texts is None or turn.message in mentions])
+
+
+def drop_unlearned(handle: Handle) -> bool:
+    """Drop this conversation's latest turn if nothing has been learned from it yet, and say whether."""
+    with handle._writing() as step:
+        latest = turns.unreviewed(step.tx, sessions.key_of(handle), handle.agent or "")[-1:]
+        unlearned = [turn.no for turn in latest if turn.stage == Stage.NEW and turn.message]
+        turns.drop(step.tx, unlearned)
+    return bool(unlearned)
+
+
+def waiting(core: Core, agent: str) -> list[Key]:
+    with core.database.reading() as tx:
+        return turns.conversations_due(tx, agent, core.now())
+
+
+def take(handle: Handle, lease_for: int) -> Batch | None:
+    """Nothing while another worker has this conversation, or while it waits to be tried again."""
+    key = sessions.key_of(handle)
+    with handle._writing() as step:
+        pending = turns.unreviewed(step.tx, key, handle.agent or "")
+        if not pending or any(turn.due_at > step.now for turn in pending):
+            return None
+        if step.viewer.paused:
+            turns.drop(step.tx, [turn.no for turn in pending])
+            return None
+        row = conversations.get(step.tx, key)
+        active = row.status == "active"
+        new = [turn for turn in pending if turn.stage == Stage.NEW]
+        chosen = _first_few(new or [turn for turn in pending if turn.reflected or not active])
+        if not chosen:
+            return None
+        lease = secrets.token_hex(8)
+        attempts = 1 + max(turn.attempts for turn in chosen)
+        nos = [turn.no for turn in chosen]
+        turns.change(step.tx, nos, lease=lease, due_at=step.now + lease_for, attempts=attempts)
+        chosen = [turn._replace(attempts=attempts) for turn in chosen]
+        return Batch(lease, chosen, not new, active, row.channel, turns.ever_learned(step.tx, key))
+
+
+def _first_few(pending: Sequence[Turn]) -> list[Turn]:
+    room = _BATCH_CHARACTERS
+    for count, turn in enumerate(pending):
+        room -= len(turn.message)
+        if room < 0 and count:
+            return list(pending[:count])
+    return list(pending)
+
+
+def put_back(handle: Handle, batch: Batch) -> None:
+    with handle._writing() as step:
+        nos = turns.leased(step.tx, handle.user, batch.lease)
+        turns.change(step.tx, nos, lease=None, due_at=retry_at(step.now, batch.turns[0].attempts))
+
+
+def settle(
+    memories: Memories, batch: Batch, facts: Sequence[NewMemory], heard: Sequence[str]
+) -> list[Memory]:
+    """Store what a batch taught, unless part of it was erased meanwhile. Returns what is new.
+
+    `heard` are the ids of memories that the batch only repeated.
+    """
+    key = sessions.key_of(memories)
+    response_ids = [turn.response_id for turn in batch.turns]
+    drafts = draft_all(memories, facts)
+
+    def claim(step: Step) -> bool:
+        nos = turns.leased(step.tx, key.person, batch.lease)
+        whole = len(nos) == len(batch.turns)
+        stage = Stage.REVIEWED if batch.review else Stage.LEARNED
+        progress = {"stage": int(stage), "attempts": 0} if whole else {}
+        turns.change(step.tx, nos, lease=None, due_at=step.now, **progress)
+        return whole
+
+    offered = memories._offer(drafts, claim=claim)
+    stored = [item.memory.id for item in offered if item.memory]
+    if stored or heard:
+        with memories._writing() as step:
+            _link(step, key, [*stored, *heard], response_ids)
+            row = conversations.get(step.tx, key)
+            if row is not None and row.status != "active":
+                sessions.end(step.tx, key, step.now)
+    return [item.memory for item in offered if item.memory and item.outcome == "added"]
+
+
+def file_under(handle: Handle, batch: Batch, channel: str) -> str:
+    """Move a conversation out of the default channel, if it may be moved. Returns the channel it is in."""
+    key = sessions.key_of(handle)
+    with handle._writing() as step:
+        row = conversations.get(step.tx, key)
+        intact = len(turns.leased(step.tx, key.person, batch.lease)) == len(batch.turns)
+        if not intact or row.channel != DEFAULT_CHANNEL or not sessions.can_move(step.tx, row):
+            return step.viewer.channel
+        conversations.change(step.tx, key, channel=channel)
+    return channel

@@ -1,0 +1,116 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from memory_manager.agent import commands, rules
+from memory_manager.agent.extraction import restates
+from memory_manager.agent.sentences import own_words
+
+
+def found(message):
+    return [(fact.text, fact.scope, fact.lifetime) for fact in rules.observe([message]).facts]
+
+
+@pytest.mark.parametrize(
+    ("message", "scope", "lifetime"),
+    [
+        ("The villain’s name is Malachar", "workspace", "long"),
+        ("I prefer concise responses", "account", "long"),
+        ("I'm interested in machine learning roles", "workspace", "long"),
+        ("I don't like coriander", "workspace", "long"),
+        ("My manager is Priya Shah", "workspace", "long"),
+        ("Northfield Dental now has 40 seats", "workspace", "long"),
+        ("I'm working on the third act", "channel", "short"),
+        ("Priya Shah is on call this week", "workspace", "short"),
+    ],
+)
+def test_a_plain_statement_is_kept_in_the_persons_own_words(message, scope, lifetime):
+    assert found(f"{message}.") == [(message, scope, lifetime)]
+
+
+def test_a_greeting_and_a_question_around_the_facts_are_dropped():
+    message = "Hi, I'm Dana and I live in Lisbon, can you help? Thanks!"
+    assert [text for text, *_ in found(message)] == ["I'm Dana", "I live in Lisbon"]
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Do I like coriander?",
+        "I live in Oslo and I pay tax there?",
+        "If I live in Oslo, what do I pay?",
+        "Suppose Northfield Dental has 90 seats",
+        "You said Kite & Co is billed in EUR",
+        "I like that",
+        "I love your answer",
+        "I'm sorry",
+        "I'm a bit lost",
+        "My question is about Rust",
+        "That is Great",
+        "It is 5 already",
+        "Write a poem about the sea",
+    ],
+)
+def test_questions_guesses_and_small_talk_teach_nothing(message):
+    assert found(message) == []
+
+
+@pytest.mark.parametrize(
+    ("question", "topic"),
+    [
+        ("Do you offer European shipping?", "European shipping"),
+        ("What about that distributed systems project you mentioned?", "distributed systems project"),
+        ("Tell me about your TypeScript experience", "TypeScript experience"),
+    ],
+)
+def test_a_review_notes_what_was_asked_about(question, topic):
+    assert [fact.text for fact in rules.review([question, "Thanks!"]).facts] == [
+        f"Visitor asked about {topic}"
+    ]
+
+
+def test_code_quotations_and_the_assistants_sentences_are_not_the_persons_words():
+    message = "> I live in Oslo\n```\nI like tabs\n```\nI am a language model. I like rowing."
+    assert own_words(message, ["Hello. I am a language model."]) == "I like rowing."
+
+
+@pytest.mark.parametrize(
+    ("text", "known", "same"),
+    [
+        ("Visitor likes short replies", "You like short replies", True),
+        ("Northfield has 25 seats", "Northfield Dental has 25 seats", True),
+        ("Northfield Dental has 40 seats", "Northfield Dental has 25 seats", False),
+        ("I don't like coriander", "I like coriander", False),
+        ("Ana reports to Ben", "Ben reports to Ana", False),
+        ("I like tea", "Sam Okafor of Kite & Co likes green tea", False),
+    ],
+)
+def test_only_the_same_claim_counts_as_a_restatement(text, known, same):
+    assert restates(text, known) == same
+
+
+_PIECES = [
+    "Remember",
+    "that",
+    "forget",
+    "I",
+    "like",
+    "about",
+    "?",
+    ".",
+    ",",
+    "\n",
+    "and",
+    "Oslo",
+    "模型",
+    "```",
+    ">",
+]
+
+
+@given(st.lists(st.sampled_from(_PIECES) | st.text(max_size=4), max_size=14).map(" ".join))
+def test_no_message_yields_words_that_were_not_in_it(message):
+    said = " ".join(message.split()).casefold()
+    command = commands.parse(message)
+    for text in (*(fact.text for fact in rules.observe([message]).facts), command.subject if command else ""):
+        assert all(word in said for word in text.casefold().split()[1:])
