@@ -169,7 +169,7 @@ def _from_number(spelled: str) -> date | None:
 
 
 def _with_clock(day: date, rest: str) -> date | None:
-    clock = rest.strip(" ,Tt")
+    clock = rest.lstrip(" ,Tt")
     if not clock:
         return day
     if not _CLOCK.search(clock):

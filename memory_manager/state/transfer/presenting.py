@@ -40,7 +40,8 @@ def refusal(error: Exception) -> Shown:
         return {"step": "question", "question": {"option": error.option, "choices": choices}}
     if isinstance(error, UnreadableFile):
         return {"problem": {"reason": error.reason, "row": error.row}}
-    return {"problem": {"reason": "paused" if failures.report(error) == "paused" else "failed"}}
+    # A pause shows by itself, for as long as it lasts.
+    return {} if failures.report(error) == "paused" else {"problem": {"reason": "failed"}}
 
 
 def past(one: PastImport) -> Shown:

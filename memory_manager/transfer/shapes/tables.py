@@ -13,7 +13,7 @@ from memory_manager.transfer.entries import Contents, Entry, collect
 from memory_manager.transfer.errors import ImportQuestion, UnreadableFile
 from memory_manager.transfer.formats import csv_file
 from memory_manager.transfer.shapes.fields import entry_of, keyword, meaning_of, tidy
-from memory_manager.transfer.shapes.lists import is_item
+from memory_manager.transfer.shapes.lists import is_item, lines_of
 
 Row = tuple[int, list[str]]
 
@@ -39,20 +39,24 @@ def find_layout(text: str, *, named_as_table: bool) -> Layout | None:
         separator: [row for row in _sample(text, separator) if not (declared and row[0] == 1)]
         for separator in (declared[1] if declared and declared[1] not in '"\r' else _SEPARATORS)
     }
+    lines = lines_of(text[:_SNIFFED_CHARACTERS])
     scored = [
-        (score, -rows[position][0], Layout(separator, *rows[position]))
+        (score, -line, Layout(separator, line, cells))
         for separator, rows in samples.items()
-        for position in range(len(rows))
+        for position, (line, cells) in enumerate(rows)
         if (score := _header_score(rows, position, named_as_table))
+        and (named_as_table or not _is_sentence(lines[line - 1], cells))
     ]
-    if scored:
-        return max(scored, key=lambda candidate: candidate[:2])[2]
+    best = max(scored, key=lambda candidate: candidate[:2])[2] if scored else None
+    if best and len(best.names) > 1:
+        return best
     for separator, rows in sorted(samples.items(), key=lambda sample: sample[0] != "\t"):
-        if _is_grid(rows, separator, named_as_table):
+        if _is_grid(rows := _below_title(rows), separator, named_as_table):
             line, first = rows[0]
             is_header = any(map(meaning_of, first)) or not any(map(_is_value, first))
             return Layout(separator, line if is_header else 0, first)
-    return Layout(",", 0, [""]) if named_as_table and _is_one_column(samples.get(",", [])) else None
+    one_column = named_as_table and _is_one_column(samples.get(",", []))
+    return best or (Layout(",", 0, [""]) if one_column else None)
 
 
 def read(text: str, layout: Layout, column: str | None) -> Contents:
@@ -68,7 +72,7 @@ def _sample(text: str, separator: str) -> list[Row]:
 
 
 def _header_score(rows: list[Row], position: int, named_as_table: bool) -> int:
-    """How many columns a row names, if it can be the header. A sentence may hold "notes" between commas."""
+    """How many columns a row names, if it can be the header."""
     cells = rows[position][1]
     meanings = {meaning for cell in cells if (meaning := meaning_of(cell))}
     if "text" not in meanings or is_item(cells[0]) or cells[0].startswith(("# ", "##", "**")):
@@ -84,13 +88,26 @@ def _header_score(rows: list[Row], position: int, named_as_table: bool) -> int:
     return len(meanings) + 1
 
 
+def _is_sentence(line: str, cells: list[str]) -> bool:
+    """Such as "Tracks tasks, notes, and status", which names two columns by chance."""
+    spaced = ", " in line or "; " in line
+    return spaced and any(" " in cell and not meaning_of(cell) for cell in cells)
+
+
+def _below_title(rows: list[Row]) -> list[Row]:
+    for position, (_, cells) in enumerate(rows):
+        if sum(map(bool, cells)) > 1:
+            return rows[position:] if any(map(meaning_of, cells)) else rows
+    return rows
+
+
 def _is_grid(rows: list[Row], separator: str, named_as_table: bool) -> bool:
     """Whether rows with no column called "text" are still a table, and not sentences with commas."""
     widths = {len(cells) for _, cells in rows[: _SNIFFED_ROWS - 1]}
     if len(widths) != 1 or widths == {1} or any(is_item(cells[0]) for _, cells in rows):
         return False
     first = rows[0][1]
-    if sum(any(cells[place:][:1] != [""] for _, cells in rows) for place in range(len(first))) < 2:
+    if sum(map(any, zip(*(cells for _, cells in rows), strict=False))) < 2:
         return False
     dated = all(any(map(dates.looks_like_date, cells)) for _, cells in rows[1:]) and len(rows) > 2
     headed = sum(bool(meaning_of(cell)) for cell in first) * 2 >= len(first) and len(rows) > 1

@@ -1,0 +1,82 @@
+from datetime import UTC, datetime
+
+import pytest
+
+from memory_manager.agent.mcp import memory_server
+from memory_manager.cli import serving
+from tests.cli.mcp_client import command, connected
+
+
+@pytest.fixture
+def agent(dana):
+    with connected(memory_server(dana)) as client:
+        yield client
+
+
+@pytest.mark.parametrize(
+    ("mode", "options", "name"), [("auto", [], "editor"), ("legacy", ["--agent", "Milky"], "Milky")]
+)
+def test_an_agent_remembers_recalls_corrects_and_forgets_over_stdio_in_its_own_name(
+    db, dana, mode, options, name
+):
+    with connected(command("--db", db, "--user", "dana", *options), mode=mode) as agent:
+        fact = agent.call("remember", text="Northfield has 25 seats", category="Sales", source="a call")
+        [hit] = agent.call("recall", query="How many seats?", purpose="renewal prep")["memories"]
+        stored = dana.get(fact["id"])
+        assert (hit["id"], stored.category, stored.audience) == (fact["id"], "Sales", "me")
+        assert (stored.learned_by, stored.source.label) == (name, f"{name}: a call")
+        assert stored.last_used.label == f"{name}: renewal prep"
+        agent.call("correct", id=fact["id"], text="Northfield has 40 seats")
+        assert agent.recalled("How many seats?") == ["Northfield has 40 seats"]
+        agent.call("forget", id=fact["id"])
+        assert agent.recalled("How many seats?") == []
+    history = [(entry.action, entry.agent) for entry in dana.history(fact["id"])]
+    assert history == [("learned", name), ("edited", name), ("deleted", name)]
+
+
+def test_no_argument_reaches_another_person(agent, dana):
+    sam = dana.store.as_user("sam")
+    secret = sam.remember("Sam's door code is 4411")
+    assert {tool.name: set(tool.input_schema["properties"]) for tool in agent.tools()} == {
+        "remember": {"text", "category", "source", "expires_at"},
+        "recall": {"query", "k", "purpose"},
+        "correct": {"id", "text", "version"},
+        "forget": {"id"},
+    }
+    assert agent.call("recall", query="door code", user="sam")["memories"] == []
+    assert agent.refusal("forget", id=secret.id) == agent.refusal("forget", id="0" * 32)
+    assert "4411" not in agent.refusal("correct", id=secret.id, text="Changed")
+    agent.call("remember", text="Likes tea", user="sam")
+    assert sam.browse().items == [secret]
+
+
+def test_the_person_has_the_last_word(agent, dana):
+    fact = agent.call("remember", text="Likes tea")
+    dana.edit(fact["id"], "Likes green tea")
+    assert "has changed" in agent.refusal(
+        "correct", id=fact["id"], text="Likes coffee", version=fact["version"]
+    )
+    dana.delete(fact["id"])
+    assert "only they can bring it back" in agent.refusal("remember", text="Likes green tea")
+    dana.remember("Has a cat")
+    dana.pause()
+    assert agent.call("recall", query="cat") == {"memories": [], "paused": True}
+    assert "paused" in agent.refusal("remember", text="Has a dog")
+
+
+def test_bad_arguments_are_explained_and_odd_text_is_kept(agent, dana):
+    assert "blank" in agent.refusal("remember", text=" ")
+    assert "expires_at" in agent.refusal("remember", text="On call", expires_at="soon")
+    fact = agent.call("remember", text='["a list"]', expires_at="2099-01-02T03:04:00")
+    stored = dana.get(fact["id"])
+    assert (stored.text, stored.expires_at) == ('["a list"]', datetime(2099, 1, 2, 3, 4, tzinfo=UTC))
+
+
+def test_a_client_without_a_name_is_still_an_agent(dana):
+    with connected(memory_server(dana), name=" \x1b") as agent:
+        assert dana.get(agent.call("remember", text="Likes tea")["id"]).learned_by == "mcp"
+
+
+def test_without_the_extra_the_command_says_how_to_install_it(as_dana, monkeypatch):
+    monkeypatch.setattr(serving, "find_spec", lambda _: None)
+    assert "reflex-memory-manager[mcp]" in as_dana("mcp").err

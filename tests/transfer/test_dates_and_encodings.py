@@ -1,0 +1,126 @@
+from datetime import UTC, datetime
+
+import pytest
+
+from memory_manager import InvalidInput
+from memory_manager.transfer import ImportQuestion, UnreadableFile
+from tests.transfer.files import noon, reading, texts
+
+AFTERNOON = datetime(2026, 3, 4, 15, 30, tzinfo=UTC)
+
+
+def table(*dates, column="date"):
+    return f"text\t{column}\n" + "".join(f"Fact {number}\t{when}\n" for number, when in enumerate(dates))
+
+
+def learned(*dates, **answers):
+    return [item.source.at for item in reading(table(*dates), **answers).items]
+
+
+@pytest.mark.parametrize(
+    "spelled",
+    [
+        *(
+            "2026-03-04",
+            "2026/3/4",
+            "2026.03.04",
+            "20260304",
+            "46085",
+            "04.03.2026",
+            "4.3.26",
+            "2026年3月4日",
+        ),
+        *("4 March 2026", "March 4th, 2026", "04-Mar-26", "Wed, 4 Mar 2026", "4. März 2026", "4 mars 2026"),
+        *("4 de marzo de 2026", "２０２６－０３－０４", "٢٠٢٦/٠٣/٠٤", "2026‑03‑04", "2026-Mar-04"),
+    ],
+)
+def test_a_day_in_any_spelling(spelled):
+    assert learned(spelled) == [noon(2026, 3, 4)]
+
+
+@pytest.mark.parametrize(
+    "spelled",
+    [
+        *("2026-03-04T15:30:00Z", "2026-03-04 15:30", "2026-03-04T21:00:00+0530", "2026-03-04 15:30:00 UTC"),
+        *("1772638200", "1772638200000", "1772638200000000000", "46085.6458333", "46085,6458333"),
+        *("Mar 4, 2026 3:30 PM", "Mar 4, 2026, 3:30\u202fPM", "04.03.2026, 15:30", "2026-03-04 10:30 EST"),
+        *("Wed Mar 04 2026 16:30:00 GMT+0100 (Central European Time)", "Wed, 04 Mar 2026 15:30:00 GMT"),
+    ],
+)
+def test_a_moment_in_any_spelling(spelled):
+    assert learned(spelled) == [AFTERNOON]
+
+
+def test_an_ambiguous_date_names_its_line_and_the_option():
+    with pytest.raises(ImportQuestion, match=r"Line 3: 03/04/2026 .* date_order= to one of: dmy, mdy"):
+        learned("05/05/2026", "03/04/2026")
+    assert learned("03/04/2026", date_order="dmy") == [noon(2026, 4, 3)]
+    assert learned("03/04/2026", date_order="mdy") == [noon(2026, 3, 4)]
+
+
+def test_any_other_date_in_the_file_settles_the_order():
+    assert learned("03/04/2026", "13/04/2026")[0] == noon(2026, 4, 3)
+    assert reading("text,date,expires\nA,03/04/2026,12/31/2099").items[0].source.at == noon(2026, 3, 4)
+
+
+def test_dates_that_contradict_each_other_or_the_option_are_refused():
+    with pytest.raises(UnreadableFile, match=r"Line 2 puts the day first .* line 3 the month"):
+        learned("13/04/2026", "04/13/2026")
+    with pytest.raises(UnreadableFile, match="Line 2: 13/04/2026 does not fit"):
+        learned("13/04/2026", date_order="mdy")
+    with pytest.raises(InvalidInput, match="date_order must be one of"):
+        learned("2026-01-01", date_order="ymd")
+
+
+@pytest.mark.parametrize("spelled", ["last week", "31/02/2026", "March 4", "12", "2026-13-01", "9" * 40])
+def test_a_date_that_cannot_be_read_is_a_warning_and_such_an_expiry_a_refusal(spelled):
+    found = reading(table("n/a", spelled))
+    assert [item.source.at for item in found.items] == [None, None]
+    assert [(warning.kind, warning.message[:7]) for warning in found.warnings] == [("undated", "Line 3:")]
+    with pytest.raises(UnreadableFile, match="Line 3: the expiry"):
+        reading(table("never", spelled, column="expires"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Zoë’s “café” – 5 € …",
+        "Größe: 3 m², 20 °C",
+        "À São João, não é ação",
+        "¿Qué año? ¡Sí!",
+        "Œuvre créée « à l’été »",
+        "Hääyö på Åland",
+    ],
+)
+def test_western_text_in_windows_1252_needs_no_option(text):
+    assert texts(text.encode("cp1252")) == [text]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Любит чай", "windows-1251"),
+        ("紅茶が好きです", "cp932"),
+        ("喜欢喝茶", "gb18030"),
+        ("홍차를 좋아한다", "cp949"),
+        ("يفضل الشاي", "windows-1256"),
+        ("Zoë's café", "macintosh"),
+        ("Mieszka w Białymstoku", "windows-1250"),
+    ],
+)
+def test_another_legacy_encoding_is_asked_about_and_not_garbled(text, encoding):
+    content = f"Likes tea\n{text}\n".encode(encoding)
+    with pytest.raises(ImportQuestion, match="encoding=") as asked:
+        reading(content)
+    assert asked.value.choices[encoding] == text
+    assert texts(content, encoding=encoding) == ["Likes tea", text]
+
+
+def test_a_file_that_two_programs_wrote_keeps_both_spellings():
+    assert texts("Zoë\n".encode() + "Café\n".encode("cp1252")) == ["Zoë", "Café"]
+
+
+@pytest.mark.parametrize("encoding", ["klingon", "zip", "utf-8"])
+def test_a_wrong_encoding_is_an_error(encoding):
+    with pytest.raises(InvalidInput, match=encoding):
+        reading(b"Caf\xe9", encoding=encoding)
