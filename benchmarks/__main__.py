@@ -10,7 +10,7 @@ from importlib import import_module, metadata
 from pathlib import Path
 
 # Each is a module with `run(bench)`, which yields tables.
-STANDARD = ("quality", "conflicts", "speed", "overlap", "tenants", "cold")
+STANDARD = ("quality", "conflicts", "speed", "overlap", "tenants", "cold", "panel", "panel_idle")
 OPTIONAL = ("peers",)
 
 

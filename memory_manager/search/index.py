@@ -101,6 +101,8 @@ class PartitionIndex:
 
     def unembedded(self, limit: int) -> list[int]:
         """The numbers of rows that have no vector yet."""
+        if np.count_nonzero(self.embedded) == len(self):
+            return []
         waiting = ~self.embedded[: self.size] & (self._until[: self.size] != _VACANT)
         nos: list[int] = self.nos[waiting.nonzero()[0][:limit]].tolist()
         return nos

@@ -5,6 +5,7 @@ from itertools import accumulate
 
 from memory_manager.search.words import (
     STOP_WORDS,
+    beginnings,
     blank_punctuation,
     find_at_word_start,
     fold,
@@ -14,6 +15,7 @@ from memory_manager.search.words import (
 )
 
 Span = tuple[int, int]
+_Mark = tuple[int, int, str]
 
 _LONGEST_BRIDGE = 2
 
@@ -29,14 +31,27 @@ def matched_spans(texts: Sequence[str], query: str) -> list[Span | None]:
 
 class _Marker:
     def __init__(self, query: str) -> None:
-        self._typed = list(dict.fromkeys(fold(query).split()))
-        self._phrase = " ".join(fold(query).split())
-        telling = set(split_words(self._phrase)) - STOP_WORDS
-        self._stems = set(stems(list(telling)))
-        self._literals = [word for word in self._typed if not telling.isdisjoint(split_words(word))]
+        typed = fold(query).split()
+        self._phrase = " ".join(typed)
+        self._typed = list(dict.fromkeys(typed))
+        words = [word for word in dict.fromkeys(split_words(self._phrase)) if word not in STOP_WORDS]
+        self._words = dict(zip(words, stems(words), strict=True))
+        self._beginnings = [
+            (f" {beginning}", word, stem)
+            for word, stem in self._words.items()
+            for beginning in beginnings(word, stem)
+        ]
+        # "100%", "#eng" and "9:30" are marked with their punctuation.
+        self._punctuated = {
+            word: stem
+            for word in self._typed
+            if not word.isalnum()
+            for stem in [self._words.get(part) for part in split_words(word)[:1]]
+            if stem
+        }
 
     def span(self, text: str) -> Span | None:
-        if not self._typed:
+        if not self._phrase:
             return None
         folded = fold(text)
         start = find_at_word_start(folded, self._phrase)
@@ -46,44 +61,48 @@ class _Marker:
     def _best_run(self, folded: str) -> Span | None:
         """Runs are compared by how many different words they hold, then by those words' length."""
         spaced = blank_punctuation(folded)
+        marks = self._marks(folded, spaced)
+        if len(marks) < 2:
+            return marks[0][:2] if marks else None
         best, best_size = None, (0, 0)
         run: dict[str, int] = {}
         run_start = run_end = 0
-        for start, end, word in sorted(self._marks(folded, spaced)):
+        for start, end, stem in sorted(marks):
             if not run or not _bridges(spaced, run_end, start):
                 run, run_start = {}, start
-            run[word], run_end = end - start, max(run_end, end)
+            run[stem], run_end = end - start, max(run_end, end)
             if (size := (len(run), sum(run.values()))) > best_size:
                 best, best_size = (run_start, run_end), size
         return best
 
-    def _marks(self, folded: str, spaced: str) -> list[tuple[int, int, str]]:
-        """Where the query's words are. Small words count only in a typed search that has no others."""
-        words = [word for word in split_words(spaced) if word not in STOP_WORDS]
+    def _marks(self, folded: str, spaced: str) -> list[_Mark]:
+        """Where the query's words are, in another form or as the start of a longer word."""
         marks = []
-        found = set()
-        for word, stem in zip(words, stems(words), strict=True):
-            if stem in self._stems and word not in found:
-                found.add(word)
-                marks += [(start, start + len(word), stem) for start in _whole_words(spaced, word)]
-        for typed in self._literals:
-            if typed not in found and typed in folded and (start := find_at_word_start(folded, typed)) >= 0:
-                marks.append((start, start + len(typed), stems([typed])[0]))
+        padded = f" {spaced} "
+        for beginning, word, stem in self._beginnings:
+            start = padded.find(beginning)
+            while start >= 0:
+                found = padded[start + 1 : padded.find(" ", start + 1)]
+                if found == word or (found not in STOP_WORDS and stems([found])[0] == stem):
+                    marks.append((start, start + len(found), stem))
+                elif found.startswith(word):
+                    marks.append((start, start + len(word), stem))
+                start = padded.find(beginning, start + 1)
+        # In scripts without spaces, words start anywhere.
+        marks += _literally(folded, self._punctuated if folded.isascii() else self._punctuated | self._words)
         if marks:
             return marks
-        starts = {typed: find_at_word_start(folded, typed) for typed in self._typed}
-        return [] if -1 in starts.values() else [(at, at + len(typed), typed) for typed, at in starts.items()]
+        # Small words count only in a typed search that has no others.
+        marks = _literally(folded, dict(zip(self._typed, self._typed, strict=True)))
+        return marks if len(marks) == len(self._typed) else []
 
 
-def _whole_words(spaced: str, word: str) -> list[int]:
-    starts = []
-    start = spaced.find(word)
-    while start >= 0:
-        around = spaced[start - 1 : start] + spaced[start + len(word) : start + len(word) + 1]
-        if not around.strip() or is_unspaced(word) or all(map(is_unspaced, around.replace(" ", ""))):
-            starts.append(start)
-        start = spaced.find(word, start + 1)
-    return starts
+def _literally(folded: str, words: dict[str, str]) -> list[_Mark]:
+    return [
+        (start, start + len(word), stem)
+        for word, stem in words.items()
+        if word in folded and (start := find_at_word_start(folded, word)) >= 0
+    ]
 
 
 def _bridges(spaced: str, end: int, start: int) -> bool:

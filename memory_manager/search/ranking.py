@@ -71,7 +71,9 @@ def rank(
     if min_score is None:
         min_score = KEYWORD_FLOOR if vector is None else default_floor(sum(part.total for part in parts))
     directions, level = _centred(parts, vector)
-    return _best(parts, query, _Query(directions, level, k, min_score, now), exclude)
+    # Scores are clipped last, so that rows below 0 still come in order of likeness.
+    best = _best(parts, query, _Query(directions, level, k, min_score or -math.inf, now), exclude)
+    return [(no, min(max(score, 0.0), 1.0)) for no, score in best]
 
 
 def neighbours(
@@ -177,8 +179,7 @@ def _by_both(
             break
         running[slots] = False
         to_beat = hits[-1][0] if len(hits) == query.k else query.floor
-        if to_beat > 0 or len(hits) == query.k:
-            running &= shares > (to_beat - ceiling - query.level) / (1 - MEANING_WEIGHT)
+        running &= shares > (to_beat - ceiling - query.level) / (1 - MEANING_WEIGHT)
         shortlist *= 2
         direct = max(_SCORED_DIRECTLY, shortlist)
     return hits
@@ -187,10 +188,9 @@ def _by_both(
 def _top(
     index: PartitionIndex, slots: NDArray[np.intp], scores: NDArray[np.floating], query: _Query
 ) -> list[tuple[float, int]]:
-    scores = np.minimum(np.maximum(scores, 0), 1)
     strength = None if query.fade_at is None else index.strength(slots, query.fade_at)
     if strength is not None:
-        scores = scores * (FADED_WEIGHT + (1 - FADED_WEIGHT) * strength)
+        scores = scores - scores.clip(0) * (1 - FADED_WEIGHT) * (1 - strength)
     if len(slots) > max(query.k, _SCORED_DIRECTLY):
         contending = scores >= np.partition(scores, -query.k)[-query.k]
         slots, scores = slots[contending], scores[contending]

@@ -133,7 +133,19 @@ def stems(words: Sequence[str]) -> list[str]:
     return stemmed
 
 
+def beginnings(word: str, stem: str) -> list[str]:
+    """Every form of a word starts with one of these: "happ" for "happy", "go" and "went" for "going"."""
+    # Stemming may change a last letter: "study" becomes "studi", and "making" becomes "make".
+    root = stem[:-1] if len(stem) > 3 else stem[:2]
+    return [root, *(form for form in (word, *_OTHER_FORMS.get(stem, ())) if not form.startswith(root))]
+
+
 def keywords(text: str) -> list[str]:
     """The distinct stems that carry a text's meaning, in order."""
     words = [word for word in split_words(fold(text)) if word not in STOP_WORDS]
     return list(dict.fromkeys(stems(words)))
+
+
+_OTHER_FORMS: dict[str, list[str]] = {}
+for _form, _stem in zip(_BASE_FORMS, stems(list(_BASE_FORMS)), strict=True):
+    _OTHER_FORMS.setdefault(_stem, []).append(_form)

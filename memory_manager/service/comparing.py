@@ -12,9 +12,10 @@ import numpy as np
 from memory_manager.domain import access
 from memory_manager.domain.errors import StoreUnavailable
 from memory_manager.domain.record import Record, normalise
+from memory_manager.search.conflicts import contradiction
 from memory_manager.search.ranking import neighbours
 from memory_manager.service.core import Core, Step
-from memory_manager.storage import conflicts, directory, records, vectors
+from memory_manager.storage import conflicts, directory, ledger, records, vectors
 from memory_manager.storage.transaction import Transaction, batches
 
 _log = logging.getLogger("memory_manager")
@@ -22,6 +23,7 @@ _log = logging.getLogger("memory_manager")
 _NEIGHBOURS = 8
 _AT_ONCE = 500
 """A larger write finds its conflicts in maintenance."""
+_MARKERS_AT_ONCE = 64
 _READERS_AT_ONCE = 25
 """A fact with more readers is compared with their own memories in maintenance."""
 
@@ -61,10 +63,27 @@ def compare(core: Core, nos: Sequence[int], most_readers: int | None = None) -> 
                     continue
                 if not too_many:
                     done.append(record)
+        if most_readers is not None and not pairs and _markers_can_wait(core, done):
+            core.indexes.compared.extend(record.no for record in done)
+            continue
         with core.database.writing(alone=bool(pairs)) as tx:
             found += _save(tx, pairs)
-            conflicts.mark_checked(tx, done)
+            waiting, core.indexes.compared = core.indexes.compared, []
+            versions = dict.fromkeys(waiting, ledger.AS_ADDED) | {r.no: r.version for r in done}
+            conflicts.mark_checked(tx, versions)
     return found
+
+
+def _markers_can_wait(core: Core, done: Sequence[Record]) -> bool:
+    """A commit for each marker would double a write's disk time, so those of new facts go in batches.
+
+    One that is left behind makes maintenance compare again: harmless, unless the judge is a costly one.
+    """
+    return (
+        core.judge is contradiction
+        and len(core.indexes.compared) + len(done) < _MARKERS_AT_ONCE
+        and all(record.version == 1 for record in done)
+    )
 
 
 def _readers(tx: Transaction, record: Record) -> list[str]:

@@ -36,6 +36,8 @@ class Indexes:
         self._lock = threading.Lock()
         self._slots: OrderedDict[str, _Slot] = OrderedDict()
         self.nbytes = 0
+        self.compared: list[int] = []
+        """New rows that were checked for conflicts and still have a marker. Stale when the indexes are."""
 
     def drop(self, keys: Iterable[str]) -> None:
         with self._lock:

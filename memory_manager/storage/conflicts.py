@@ -1,6 +1,6 @@
 """Pairs of memories that disagree, and the versions that wait to be compared."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import bindparam, delete, exists, or_, select, update
@@ -79,6 +79,6 @@ _CHECKED = delete(UNCHECKED).where(
 )
 
 
-def mark_checked(tx: Transaction, records: Sequence[Record]) -> None:
-    if records:
-        tx.execute(_CHECKED, [{"which": record.no, "seen": record.version} for record in sorted(records)])
+def mark_checked(tx: Transaction, versions: Mapping[int, int]) -> None:
+    """By row number, the version that was compared."""
+    tx.run(_CHECKED, [{"which": no, "seen": version} for no, version in sorted(versions.items())])

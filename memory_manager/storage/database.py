@@ -15,6 +15,7 @@ from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 from memory_manager.domain.errors import NotFound, StoreUnavailable
 from memory_manager.storage import engines, failures, migrations
 from memory_manager.storage.borrowers import Borrowers
+from memory_manager.storage.prepared import send
 from memory_manager.storage.transaction import Transaction
 from memory_manager.storage.writer_lock import WriterLock
 
@@ -189,7 +190,7 @@ class Database:
 def _transaction(connection: Connection, begin: str, *, commit: bool = True) -> Iterator[None]:
     committed = False
     try:
-        connection.exec_driver_sql(begin)
+        send(connection, begin)
         yield
         if commit:
             _commit(connection)
@@ -203,7 +204,7 @@ def _transaction(connection: Connection, begin: str, *, commit: bool = True) -> 
 
 def _commit(connection: Connection) -> None:
     try:
-        connection.exec_driver_sql("COMMIT")
+        send(connection, "COMMIT")
     except DBAPIError as error:
         if not error.connection_invalidated:
             raise

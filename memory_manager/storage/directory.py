@@ -108,13 +108,15 @@ def set_paused(tx: Transaction, workspace: str, user: str, paused: bool) -> None
         tx.execute(delete(PAUSED).where(PAUSED.c.workspace == workspace, PAUSED.c.person == user))
 
 
+_ARCHIVED = select(CONVERSATION.c.id).where(
+    CONVERSATION.c.workspace == bindparam("workspace"),
+    CONVERSATION.c.person == bindparam("person"),
+    CONVERSATION.c.status == "archived",
+)
+
+
 def archived_conversations(tx: Transaction, workspace: str, user: str) -> set[str]:
-    archived = select(CONVERSATION.c.id).where(
-        CONVERSATION.c.workspace == workspace,
-        CONVERSATION.c.person == user,
-        CONVERSATION.c.status == "archived",
-    )
-    return {conversation for (conversation,) in tx.rows(archived)}
+    return {conversation for (conversation,) in tx.rows(_ARCHIVED, workspace=workspace, person=user)}
 
 
 def presence(tx: Transaction, now: int, user: str | None = None) -> dict[str, dict[str, int]]:

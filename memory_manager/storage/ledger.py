@@ -20,6 +20,9 @@ from memory_manager.storage.tables import (
 )
 from memory_manager.storage.transaction import Transaction, batches
 
+AS_ADDED = 0
+"""The version in a new fact's marker. Clearing it late cannot clear a marker that has replaced it."""
+
 _MEMORY_FIELDS = [name for name in Record._fields if name not in (*VERSION_FIELDS, "no")]
 _NEEDS_A_VERSION = {*VERSION_FIELDS, "owner", "audience", "team"}
 _INSERT_MEMORY = insert(MEMORY).returning(MEMORY.c.id, MEMORY.c.no)
@@ -82,11 +85,11 @@ def add(tx: Transaction, actor: Actor, action: Action, records: Sequence[Record]
             {"revision": revise(tx, record), **{name: getattr(record, name) for name in _MEMORY_FIELDS}}
             for record in some
         ]
-        numbers = {row.id: row.no for row in tx.execute(_INSERT_MEMORY, rows)}
+        numbers = {row.id: row.no for row in tx.returning(_INSERT_MEMORY, rows)}
         numbered = [record._replace(no=numbers[record.id]) for record in some]
         tx.insert(VERSION, [_version_row(record) for record in numbered])
         tx.insert(LEDGER, [_entry(record, action, actor) for record in numbered])
-        await_check(tx, numbered)
+        tx.insert(UNCHECKED, [{"memory_no": r.no, "version": AS_ADDED} for r in numbered if r.kind == "fact"])
         added += numbered
     return added
 

@@ -13,7 +13,8 @@ from memory_manager.storage.records import CURRENT_VERSION
 from memory_manager.storage.tables import DEPARTURE, MEMORY, PARTITION, VECTOR, VERSION
 from memory_manager.storage.transaction import Transaction, batches, dialect_insert
 
-_CHUNK = 2_000
+_CHUNK = 500
+"""Few enough rows that they die young, before the garbage collector walks them."""
 
 
 class Mark(NamedTuple):

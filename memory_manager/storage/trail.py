@@ -123,8 +123,7 @@ def record(
             # Indexes hold nothing that this changes, so the row keeps its revision.
             lasting.append({"which": memory.no, "touched_at": now})
     for group in (lasting, fading):
-        if group:
-            tx.execute(_COUNT_USE, group)
+        tx.run(_COUNT_USE, group)
 
 
 _IN_REPLY = (

@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 from sqlalchemy import Connection, CursorResult, Executable, Table
 from sqlalchemy.dialects import postgresql, sqlite
 
+from memory_manager.storage.prepared import Prepared, prepared
+
 T = TypeVar("T")
 
 _BATCH = 2_000
@@ -51,7 +53,28 @@ class Transaction:
         return self._connection.execute(statement, values)
 
     def rows(self, statement: Executable, **values: Any) -> Sequence[Any]:
+        if ready := self._prepared(statement, values):
+            return ready.rows(self._connection, values)
         return self._connection.execute(statement, values).all()
+
+    def run(self, statement: Executable, rows: Sequence[Mapping[str, Any]]) -> None:
+        """Run a statement that returns nothing, once for each row of values."""
+        if not rows:
+            return
+        ready = self._prepared(statement, rows[0])
+        if ready and not ready.has_lists:
+            ready.run(self._connection, rows)
+        else:
+            self._connection.execute(statement, rows)
+
+    def returning(self, statement: Executable, rows: Sequence[Mapping[str, Any]]) -> Sequence[Any]:
+        """What an insert returns for these rows of values, in any order."""
+        if ready := self._prepared(statement, rows[0]):
+            return [row for values in rows for row in ready.rows(self._connection, values)]
+        return self._connection.execute(statement, rows).all()
+
+    def _prepared(self, statement: Executable, values: Mapping[str, Any]) -> Prepared | None:
+        return prepared(statement, values) if self.dialect == "sqlite" else None
 
     def insert(self, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
         self._put(table, rows, "fail")
@@ -63,8 +86,7 @@ class Transaction:
         self._put(table, rows, "replace")
 
     def _put(self, table: Table, rows: Sequence[Mapping[str, Any]], on_conflict: str) -> None:
-        if rows:
-            self._connection.execute(_insert(self.dialect, table, on_conflict), rows)
+        self.run(_insert(self.dialect, table, on_conflict), rows)
 
     def lock(self, *name: str) -> None:
         """Wait for other writers that took this lock. SQLite has one writer anyway."""

@@ -69,10 +69,10 @@ class Term:
 
 
 def read_terms(text: str) -> list[Term]:
-    text = _MERIDIEM.sub(r"\1m", text.replace("’", "'"))
+    text = _MERIDIEM.sub(r"\1m", (text.lower() if text.isupper() else text).replace("’", "'"))
     if "'" in text or "." in text or "annot" in text:
         text = _CONTRACTION.sub(lambda found: _EXPANSIONS.get(found[0].lower(), found[0][:-1]), text)
-    written = _TOKEN.findall(text.lower() if text.isupper() else text)
+    written = _TOKEN.findall(text)
     words = list(map(fold, written))
     for sign in ":=":
         if sign in words:

@@ -1,0 +1,72 @@
+"""The benchmarks run and count rightly. Nothing here asserts a time."""
+
+import json
+
+import pytest
+
+from benchmarks import facts, locomo
+from benchmarks.__main__ import main
+from benchmarks.conflicts import labelled_pairs
+from benchmarks.tables import Table, at_least, at_most
+
+CONVERSATION = {
+    "observation": {
+        "session_1_observation": {
+            "Ann": [["Ann keeps bees.", "D1:3"], ["Ann lives in Oslo.", ["D1:4", "D30:05"]]],
+            "Bob": [[fact, f"D9:{turn}"] for turn, fact in enumerate(facts.facts(12))],
+        }
+    },
+    "qa": [
+        {"question": "What does Ann keep?", "evidence": ["D1:3; D2:4"], "category": 1},
+        {"question": "Where does Ann live?", "evidence": ["D30:5"], "category": 4},
+        {"question": "Nobody noted this?", "evidence": ["D7:7"], "category": 2},
+        {"question": "A trick question?", "evidence": ["D1:3"], "category": 5},
+    ],
+}
+
+
+@pytest.fixture
+def locomo_file(tmp_path):
+    path = tmp_path / "conversations.json"
+    path.write_text(json.dumps([CONVERSATION]))
+    return path
+
+
+def test_only_answerable_questions_are_scored(locomo_file):
+    [conversation] = locomo.read(locomo_file)
+    assert conversation.questions == [
+        ("What does Ann keep?", {"Ann keeps bees."}),
+        ("Where does Ann live?", {"Ann lives in Oslo."}),
+    ]
+    sixth_and_second = ["-", "Ann lives in Oslo.", "-", "-", "-", "Ann keeps bees."]
+    assert locomo.score([conversation], [lambda _: sixth_and_second]) == pytest.approx(
+        (0.5, (1 / 6 + 1 / 2) / 2)
+    )
+
+
+def test_a_missed_target_is_marked():
+    table = Table("Speed", ("Ratio", "Target"))
+    table.add("2.5×", at_most(2.5, 2.5))
+    assert not table.missed
+    table.add("0.78", at_least(0.78, 0.79))
+    assert table.missed
+    assert table.markdown().endswith("| 2.5× | ≤ 2.5×, met |\n| 0.78 | ≥ 0.79, **missed** |")
+
+
+def test_no_held_out_pair_was_tuned_on():
+    assert not {*labelled_pairs("held-out")} & {*labelled_pairs("tuning")}
+
+
+def test_every_store_section_runs_at_a_small_scale(locomo_file, capsys):
+    sections = ["quality", "conflicts", "speed", "overlap", "tenants", "cold"]
+    assert main([*sections, "--locomo", str(locomo_file), "--scale", "0.001"]) == 0
+    printed = capsys.readouterr().out
+    assert printed.count("### ") == 8
+    assert "| `recall(k=10)` | 1.000 |" in printed
+
+
+@pytest.mark.parametrize("arguments", [["sped"], ["--locomo", "nowhere.json"], ["--scale", "0"]])
+def test_a_mistake_on_the_command_line_is_explained(arguments, capsys):
+    with pytest.raises(SystemExit):
+        main(arguments)
+    assert "error:" in capsys.readouterr().err
