@@ -87,6 +87,11 @@ def _is_idle(term: Term, claim: Claim, other: Claim) -> bool:
         return term.key == SELF
     if claim.verb in meanings.CHANGING:
         return claim.changed
+    if other.verb == "be" and claim.objects:
+        # "Starts at 7" and "is at 6"; "works as a driver" and "is a barista".
+        lead = claim.objects[0]
+        if (claim.verb, lead.kind) == ("start", "date") or (claim.verb, lead.preposition) == ("work", "as"):
+            return True
     if other.changed and other.verb in meanings.CHANGING:
         return claim.verb not in meanings.ATTITUDES
     return claim.verb in meanings.LIGHT or (claim.verb == "live" and other.verb == "be")

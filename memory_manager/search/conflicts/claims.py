@@ -25,12 +25,19 @@ class Claim:
     ended: bool = False
     """States that something stopped: "quit", "sold"."""
     command: bool = False
+    passive: bool = False
     subject: frozenset[str] = frozenset()
     keys: frozenset[str] = frozenset()
 
     @property
     def gist(self) -> tuple[object, ...]:
         return self.negated, self.past, *(term.key for term in self.terms)
+
+    @property
+    def is_about_someone(self) -> bool:
+        """Whether the subject is the speaker or a bare name."""
+        subject = [term for term in self.terms if term.in_subject]
+        return bool(subject) and all(term.kind in ("name", "self") for term in subject)
 
     @property
     def objects(self) -> list[Term]:
@@ -101,6 +108,7 @@ def _read_clause(clause: list[Term], verb_at: int) -> Claim:
                 # "Is billed" and "was approved" describe a state; "billed" and "has billed" tell of an event.
                 claim.past = (claim.past or is_past(word)) and auxiliary != "be" and not claim.negated
                 claim.past |= claim.ended
+                claim.passive = auxiliary == "be" and is_past(word)
                 claim.terms.append(term)
                 continue
             claim.verb = auxiliary if auxiliary in ("be", "have") else "be"
@@ -146,7 +154,7 @@ def _spell_out_change(claim: Claim) -> list[Claim]:
         _restate(claim, "chang", "to")
     elif verb == "join" and happened and objects and objects[0].kind == "name" and not objects[0].determiner:
         _restate(claim, "work", "at")
-    elif verb in meanings.CHANGING and happened:
+    elif verb in meanings.CHANGING and happened and (towards or verb != "rais"):
         claim.past, claim.changed = False, True
     if not claim.changed:
         return [claim]
@@ -172,7 +180,7 @@ def _is_home(claim: Claim, objects: list[Term]) -> bool:
     destination = [term for term in objects if term.phrase == objects[0].phrase]
     if destination[0].preposition != "to":
         return False
-    person = all(term.kind in ("name", "self") for term in claim.terms if term.in_subject)
+    person = claim.is_about_someone or not claim.terms[0].in_subject
     named = destination[0].kind == "name" and not destination[0].determiner
     return is_place([term.word for term in destination]) or (person and named)
 

@@ -16,7 +16,10 @@ _VERBS = (
     | meanings.ENDS.keys()
     | {verb for verb, _ in meanings.RELATIONS}
     | grammar.stemmed(
-        "prefer answer show give add call cc start end renew open close join book format address"
+        """
+        prefer answer show give add call cc start end renew open close join book format address ask mention
+        limit explain cite sign greet refer summarise summarize remind notify round
+        """
     )
 )
 
@@ -63,7 +66,7 @@ def _opens_clause(terms: list[Term], position: int) -> bool:
 
 
 def is_past(word: str) -> bool:
-    return word in IRREGULAR_PAST or (word.endswith("ed") and not word.endswith("eed"))
+    return word in IRREGULAR_PAST or (len(word) > 3 and word.endswith("ed") and not word.endswith("eed"))
 
 
 def find_verb(clause: list[Term], *, continues: bool) -> int:
@@ -82,6 +85,8 @@ def find_verb(clause: list[Term], *, continues: bool) -> int:
         if term.kind == "grammar":
             if term.word in ("not", "never", "now", "formerly"):
                 return place
+            if place == 0 and term.word in ("always", "please") and auxiliary is None:
+                return 1
             previous = previous if term.word in grammar.FILLERS and term.word not in _PRONOUNS else term
             continue
         known = term.key in _VERBS
@@ -96,10 +101,16 @@ def find_verb(clause: list[Term], *, continues: bool) -> int:
                 return place
             if inflected and previous.kind in ("name", "grammar"):
                 return place
-            if inflected and guess is None:
+            if inflected and guess is None and previous.kind != "number":
                 guess = place
         previous = term
-    return next((place for place in (auxiliary, guess) if place is not None), len(clause))
+    if auxiliary is not None or guess is not None:
+        return next(place for place in (auxiliary, guess) if place is not None)
+    # "Lines wrap at 80", "Indent with tabs": a verb with no ending, known by the preposition after it.
+    for place, term in enumerate(clause[1:4]):
+        if term.word in ("at", "with", "to", "within") and clause[place].kind in ("word", "name"):
+            return place
+    return len(clause)
 
 
 def _may_end_subject(term: Term) -> bool:

@@ -16,6 +16,9 @@ _MOST_DETAILS = 3
 
 
 def denial(old: Claim, new: Claim) -> str | None:
+    # Word for word the same but for "not": this holds however the sentences were parsed.
+    if old.negated != new.negated and old.gist[1:] == new.gist[1:] and not (old.ended or new.ended):
+        return "change" if new.changed else "negation"
     if not same_subject(old, new):
         return None
     if old.negated == new.negated:

@@ -80,6 +80,20 @@ PHRASES = {
     known as | called
     based out of | based in
     got divorced, is divorced, am divorced | divorced
+    's employer is | works at
+    my employer is | i work at
+    's home is in | lives in
+    settled in, has settled in | now lives in
+    signs off on, signs off, sign off on | approves
+    moved down, moved over, moved back, moved across | moved
+    grew up, grown up | raised
+    was made | became
+    was rewritten in, rewritten in, was ported to, was rebuilt in | is now built in
+    lost his job, lost her job, lost their job, lost my job, was fired, was laid off | resigned
+    ended the contract, ended its contract, ended their contract | churned
+    shaved off, threw away, threw out, gave away | quit
+    in progress, under way | ongoing
+    in a relationship | dating
     got married | is now married
     back from, returned from | not now on
     has ended, has expired, is over | stopped

@@ -84,18 +84,19 @@ OPPOSITES = _families(
     remotely onsite hybrid; introvert extrovert; introverted extroverted; alive dead; metric imperial;
     celsius fahrenheit; tabs spaces; beginner intermediate advanced expert; junior senior; good bad terrible;
     early late; hot cold iced; tall short; cheap expensive; easy hard difficult; fast slow; online offline;
-    permanent temporary; manual automatic; available busy; rent own; ascending descending; minimum maximum;
-    uppercase lowercase; strict lenient; prospect customer; vegan pescatarian omnivore;
-    vegetarian pescatarian omnivore; male female; internal external; draft published; british american;
-    aisle window middle; increasing decreasing; profitable unprofitable; ahead behind; simple technical;
-    positive negative; strong weak; loud quiet; before after; camelcase snake_case
+    online onsite; filled open; ongoing end resolved; free paying paid; permanent temporary; manual automatic;
+    available busy; rent own; ascending descending; minimum maximum; uppercase lowercase; strict lenient;
+    prospect customer; vegan pescatarian omnivore; vegetarian pescatarian omnivore; male female;
+    internal external; draft published; british american; aisle window middle; increasing decreasing;
+    profitable unprofitable; ahead behind; simple technical; positive negative; strong weak; loud quiet;
+    before after; camelcase snake_case
     """
 )
 _JOBS = """
     teacher nurse doctor dentist lawyer accountant engineer designer librarian chef pilot architect analyst
     journalist pharmacist electrician plumber mechanic scientist professor consultant recruiter salesperson
     therapist paramedic firefighter cashier waiter barista carpenter farmer intern manager director researcher
-    auditor editor surgeon vet banker marketer administrator technician receptionist
+    auditor editor surgeon vet banker marketer administrator technician receptionist driver associate partner
 """
 JOBS = frozenset(_families(_JOBS))
 # Members exclude each other only where one is chosen: one may like two colours, but a car is red or blue.
@@ -144,8 +145,8 @@ ENDS = {
         "churn": "customer client subscriber",
         "cancel": "customer client subscriber",
         "graduate": "student study",
-        "retire": "work",
-        "resign": "work",
+        "retire": "work employed",
+        "resign": "work employed",
         "separate": "dating married engaged spouse",
         "divorce": "married engaged spouse",
         "die": "alive live",
@@ -161,9 +162,11 @@ MANY_VALUED = ATTITUDES | stemmed(
     """
     speak play use accept support sell ship visit teach learn study read watch collect need offer serve eat
     drink own attend follow integrate cover cook listen write meet buy take wear practise practice volunteer
-    subscribe
+    subscribe translate code shop
     """
 )
+# Verbs whose day is an appointment, where with others it is one of a person's habits.
+SCHEDULED = stemmed("be renew start end due meet arrive depart leave launch ship pay return deploy happen")
 MANY_DATES = stemmed("open available free busy off oncall work visit travel away holiday vacation leave out")
 
 # A verb and its preposition that hold one value, with the reason given when two differ.
@@ -171,8 +174,9 @@ RELATIONS = {
     (SYNONYMS.get(stem, stem), preposition.strip("-")): reason
     for reason, text in {
         "place": """
-            live in; live at; live on; born in; be from; come from; be in; be at; headquarters in; hold in;
-            hold at; store in; store at; store on; host in; keep in; park in; park at; stay at; sit in; sit at
+            live in; live at; live on; born in; work in; work from; be from; come from; be in; be at;
+            headquarters in; hold in; hold at; store in; store at; store on; host in; keep in; park in;
+            park at; stay at; sit in; sit at
         """,
         "name": """
             work at; study at; assign to; go to; send to; route to; forward to; escalate to; named -;
@@ -217,4 +221,4 @@ _ROLES = """
 """
 # What only one person does for a given thing.
 ROLES = frozenset(SYNONYMS.get(stem, stem) for stem in stemmed(_ROLES))
-ROLE_HINTS = words(_ROLES) | words("call duty charge responsible the our my s")
+ROLE_HINTS = words(_ROLES) | words("signs call duty charge responsible the our my s")

@@ -39,6 +39,11 @@ def rival_in_relation(first: Side, second: Side) -> str | None:
     one, other = first.own[0], second.own[0]
     reason = _relation(old, one)
     moved = new.changed and new.verb in meanings.CHANGING and other.preposition == "to"
+    renamed = one.kind == other.kind == "name" and first.places == second.places == 1 and one.preposition
+    if reason is None and renamed and new.changed and old.verb not in meanings.ATTITUDES:
+        # "Now teaches at Harrow" and "the repo moved to GitLab" say themselves that the old value is gone.
+        same_way = old.verb == new.verb and one.preposition == other.preposition
+        return "change" if same_way or (moved and old.verb == "be" and not old.is_about_someone) else None
     if reason is None or not (moved or one.preposition == other.preposition):
         return None
     if one.preposition == "as":
@@ -48,14 +53,21 @@ def rival_in_relation(first: Side, second: Side) -> str | None:
     both_places = is_place(first.name) and is_place(second.name)
     if moved and reason != "name" and (old.keys & new.keys) <= old.subject | {SELF}:
         # Nothing but the subject says what moved.
-        return "place" if both_places and not may_overlap(first.name, second.name) else None
+        placed = both_places or (old.verb == "be" and not old.is_about_someone and other.kind == "name")
+        return "place" if placed and not may_overlap(first.name, second.name) else None
     if old.verb == "be" and one.preposition != "from" and old.objects[0].phrase == one.phrase:
         # A person is in many places over time, and a report is in German.
-        named = all(term.kind in ("name", "self") for term in old.terms if term.in_subject)
+        named = old.is_about_someone
         if not old.subject or meanings.is_classed(one.key, other.key) or (named and not both_places):
             return None
     if old.verb in meanings.PLAIN_VALUED:
         return reason
+    if (
+        old.verb == "work"
+        and reason == "place"
+        and not all(is_place(side.name[:1]) for side in (first, second))
+    ):
+        return None
     if not all(side.of_kind("name", "address") or is_place(side.name) for side in (first, second)):
         return None
     return None if reason == "place" and may_overlap(first.name, second.name) else reason
@@ -96,7 +108,7 @@ def rival_attribute(first: Side, second: Side) -> str | None:
         for term in old.terms
         if term.key in new.keys
         and (term.in_subject or term.key in _PEOPLE)
-        and (term.kind == "word" or term.key in meanings.ATTRIBUTES)
+        and (term.kind == "word" or term.key in meanings.ATTRIBUTES or term.determiner == "'s")
     }
     if not attribute:
         return None

@@ -67,7 +67,13 @@ def _dates_clash(first: Side, second: Side) -> bool:
         return False
     if old.verb == "have" and any(term.determiner in grammar.INDEFINITE for term in old.objects):
         return False
-    if old.verb in meanings.MANY_VALUED and differing != {"period"}:
+    if old.verb in meanings.MANY_VALUED - meanings.SCHEDULED and not old.passive and differing != {"period"}:
+        return False
+    if (
+        differing == {"weekday"}
+        and old.is_about_someone
+        and not (old.passive or old.verb in meanings.SCHEDULED)
+    ):
         return False
     # "Opens at 9 on weekdays" and "at 11 on Sundays" are two rules, where "is on Monday at 9" is one event.
     return not ("time" in differing and "weekday" in parts[0] | parts[1] and old.verb != "be")
