@@ -23,7 +23,7 @@ def manager_with_sharing(
     state = state_for(SharingState, memories, name=f"rows {name}")
     threshold = {key: props[key] for key in ("wide_threshold",) if key in props}
     queue = ui.request_queue(**queue_wiring(state), **threshold, show_heading=False)
-    slots = {
+    slots: dict[str, Any] = {
         "row_actions": _both(row_buttons, props.get("row_actions")),
         "row_menu": _both(lambda row: share_entry(row=row), props.get("row_menu")),
         "notice": rx.fragment(sharing_notices(), *([props["notice"]] if "notice" in props else [])),

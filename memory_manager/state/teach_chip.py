@@ -84,7 +84,7 @@ def teach_chip(
     """
     state = state_for(TeachChipState, memories)
     subject = rx.Var.create(proposal_id).to(str)
-    outcome = state.outcomes[subject].to(dict)
+    outcome = state.outcomes.to(dict)[subject].to(dict)
     fact = {"text": text, "category": category, "source": source, "source_url": source_url}
     wiring = {
         **{name: outcome[name].to(str) for name in ("state", "audience", "team", "error")},

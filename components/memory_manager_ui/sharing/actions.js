@@ -32,6 +32,9 @@ export function useOutcome(subject) {
   const { announce } = useSurface();
   const awaited = useRef(null);
   useEffect(() => {
+    if (subject.actionError) awaited.current = null;
+  }, [subject.actionError]);
+  useEffect(() => {
     const outcome = awaited.current?.(subject);
     if (!outcome) return;
     awaited.current = null;
@@ -50,11 +53,11 @@ export function useShareEntry(row) {
 /** With `sharedOnly`, a private row gets no buttons, only the step that its menu opens. */
 export function useFactActions(row, sharedOnly, onRetract) {
   const { label } = useSurface();
-  const { audiences, requests, can, emit, step, setStep } = useSharing();
+  const { audiences, requests, actionError, can, emit, step, setStep } = useSharing();
   const { id } = row;
   const asked = (kind) => requests.find((request) => request.by_you && request.kind === kind && request.memory?.id === id);
   const [claim, retraction] = [asked("claim"), asked("retract")];
-  const expect = useOutcome({ row, claim, retraction });
+  const expect = useOutcome({ row, claim, retraction, actionError });
   const offers = (event, action) => can(event) && allows(row, action);
   const owned = row.owned ?? !isShared(row);
   const mayOpen = {

@@ -50,7 +50,7 @@ export function useLedger() {
     },
     restore({ id, text }) {
       const isRemoved = (now) => (now.removed ?? []).some((row) => row.id === id);
-      expect((now) => !isRemoved(now) && !now.actionError && label("restored_announcement", { text }));
+      expect((now) => !isRemoved(now) && label("restored_announcement", { text }));
       emit("restore", id);
     },
   };

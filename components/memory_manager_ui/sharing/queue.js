@@ -17,7 +17,7 @@ export function useQueue() {
   const waiting = requests.filter((request) => request.can_decide ?? true).length;
 
   function settle(id, event, outcome, ...args) {
-    expect((now) => !now.actionError && !(now.requests ?? []).some((other) => other.id === id) && label(outcome));
+    expect((now) => !(now.requests ?? []).some((other) => other.id === id) && label(outcome));
     setOpenId(null);
     emit(event, id, ...args);
   }

@@ -73,7 +73,7 @@ def _person_button(person: Person) -> rx.Component:
         rx.el.small(person.role),
         type="button",
         aria_pressed=TeamDemo.name == person.name,
-        on_click=TeamDemo.become(person.name),
+        on_click=TeamDemo.become(person.name),  # type: ignore[operator]
         class_name="demo-button",
     )
 
@@ -88,7 +88,7 @@ def _switch() -> rx.Component:
         rx.el.div(
             rx.el.div(*map(_person_button, PEOPLE.values()), role="group", aria_label="Sample person"),
             rx.el.button(
-                rx.cond(TeamDemo.away, "Rejoin the workspace", "Leave the workspace"),
+                rx.cond(TeamDemo.away, rx.el.span("Rejoin the workspace"), "Leave the workspace"),
                 type="button",
                 on_click=TeamDemo.leave_or_rejoin,
                 class_name="demo-button",
@@ -132,6 +132,6 @@ def team_page() -> rx.Component:
             rx.el.div(_teaching(), memory_panel(memories=sample_person)),
             class_name="team-columns",
         ),
-        on_mount=TeamDemo.become(TeamDemo.name),
+        on_mount=TeamDemo.become(TeamDemo.name),  # type: ignore[operator]
         class_name="demo-page team",
     )
