@@ -4,6 +4,7 @@ from memory_manager_ui.item import memory_item, memory_list
 from memory_manager_ui.kit.overlays import menu_item
 from memory_manager_ui.kit.surface import labels_provider
 from memory_manager_ui.labels import Labels
+from memory_manager_ui.living.card import Reflection, living_memory
 from memory_manager_ui.manager import memory_manager
 from memory_manager_ui.recalled import memory_saved_chip, recalled_drawer
 from memory_manager_ui.shapes import (
@@ -34,12 +35,14 @@ __all__ = [
     "Labels",
     "MemoryRow",
     "PanelView",
+    "Reflection",
     "SaveError",
     "SharingRequest",
     "Source",
     "Usage",
     "deleted_memories",
     "labels_provider",
+    "living_memory",
     "memory_export",
     "memory_history",
     "memory_import",

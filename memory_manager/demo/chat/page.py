@@ -5,9 +5,10 @@ from typing import Any
 import reflex as rx
 from reflex_base.utils.imports import ImportDict
 
-from memory_manager.demo.chat.state import Chat, Turn
+from memory_manager.demo.chat.state import Chat
 from memory_manager.demo.store import ASSISTANT, current
 from memory_manager.state import memory_panel, memory_saved_chip, recalled_drawer
+from memory_manager.state.transcript import ChatTurn
 
 # mypy cannot see that `rx.event` leaves a handler callable.
 _EVENTS: Any = Chat
@@ -34,7 +35,9 @@ def chat_page() -> rx.Component:
         ),
         rx.el.main(_heading(), _conversation(), _composer(), class_name="chat"),
         rx.el.aside(
-            memory_panel(memories=current, on_open_usage=Chat.open_answer),
+            memory_panel(
+                memories=current, on_open_usage=lambda reply: _EVENTS.open_answer(reply, Chat.transcript)
+            ),
             aria_label="Settings",
             class_name="chat-side",
         ),
@@ -55,8 +58,11 @@ def _avatar() -> rx.Component:
 
 def _heading() -> rx.Component:
     return rx.el.div(
-        rx.el.h1(f"Chat with {ASSISTANT}"),
-        rx.el.p("No model is configured, so answers quote what was recalled.", class_name="demo-note"),
+        rx.el.div(rx.el.h1(f"Chat with {ASSISTANT}"), rx.el.p(Chat.model_note, class_name="demo-note")),
+        rx.cond(
+            Chat.turns,
+            rx.el.button("New chat", on_click=_EVENTS.new_chat(Chat.transcript), class_name="demo-button"),
+        ),
         class_name="chat-heading",
     )
 
@@ -80,7 +86,11 @@ def _welcome() -> rx.Component:
         ),
         rx.el.div(
             *(
-                rx.el.button(text, on_click=_EVENTS.suggest(text), class_name="demo-button")
+                rx.el.button(
+                    text,
+                    on_click=_EVENTS.submit({"message": text}, Chat.transcript),
+                    class_name="demo-button",
+                )
                 for text in _SUGGESTIONS
             )
         ),
@@ -88,28 +98,43 @@ def _welcome() -> rx.Component:
     )
 
 
-def _turn(turn: Turn) -> rx.Component:
+def _turn(turn: ChatTurn) -> rx.Component:
+    writing = turn.response_id == Chat.replying
     return rx.fragment(
-        rx.cond(turn.question != "", rx.el.p(turn.question, dir="auto", class_name="chat-question")),
+        rx.cond(turn.message != "", rx.el.p(turn.message, dir="auto", class_name="chat-question")),
         rx.el.article(
             _avatar(),
             rx.el.div(
-                rx.cond(turn.question == "", rx.el.p("From an earlier conversation", class_name="demo-note")),
-                rx.el.p(turn.answer, dir="auto", class_name="chat-text"),
-                rx.cond(turn.saved_id != "", memory_saved_chip(memories=current, memory_id=turn.saved_id)),
-                recalled_drawer(
-                    memories=current,
-                    response_id=turn.response_id,
-                    on_remove=Chat.exclude,
-                    on_regenerate=Chat.regenerate,
-                ),
+                rx.cond(turn.message == "", rx.el.p("From an earlier conversation", class_name="demo-note")),
+                rx.el.p(rx.cond(writing, Chat.partial, turn.reply), dir="auto", class_name="chat-text"),
+                rx.cond(writing, rx.fragment(), _under_the_reply(turn)),
             ),
             id=f"answer-{turn.response_id}",
             aria_label=f"{ASSISTANT}’s answer",
+            aria_busy=writing,
             tab_index=-1,
             class_name="chat-answer",
         ),
         key=turn.response_id,
+    )
+
+
+def _under_the_reply(turn: ChatTurn) -> rx.Component:
+    again = _EVENTS.regenerate(turn.response_id, Chat.transcript)
+    return rx.fragment(
+        rx.cond(
+            (turn.message != "") & (turn.reply == ""),
+            rx.el.div(
+                rx.el.p("The reply did not come through.", class_name="demo-note"),
+                rx.el.button("Try again", on_click=again, class_name="demo-button"),
+                class_name="chat-failure",
+            ),
+        ),
+        rx.foreach(
+            _EVENTS.saved.get(turn.response_id, []).to(list[str]),
+            lambda memory_id: memory_saved_chip(memories=current, memory_id=memory_id),
+        ),
+        recalled_drawer(memories=current, response_id=turn.response_id, on_regenerate=again),
     )
 
 
@@ -124,8 +149,8 @@ def _composer() -> rx.Component:
             max_length=2000,
             dir="auto",
         ),
-        rx.el.button("Send", class_name="demo-button", data_primary=""),
-        on_submit=Chat.submit,
+        rx.el.button("Send", disabled=Chat.replying != "", class_name="demo-button", data_primary=""),
+        on_submit=lambda form: _EVENTS.submit(form, Chat.transcript),
         reset_on_submit=True,
         class_name="chat-composer",
     )

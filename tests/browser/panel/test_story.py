@@ -49,6 +49,7 @@ def ask(person: ByPointer, message: str) -> Locator:
         page.get_by_label("Message Milky"), message, submit=page.get_by_role("button", name="Send")
     )
     expect(answers(page)).to_have_count(before + 1)
+    expect(answers(page).nth(before)).to_have_attribute("aria-busy", "false")
     return answers(page).nth(before)
 
 

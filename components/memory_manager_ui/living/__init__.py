@@ -1,0 +1,1 @@
+"""The operator's view of an agent's living memory."""

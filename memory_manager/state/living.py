@@ -1,0 +1,67 @@
+"""`living_memory`: the operator's view of what an agent has distilled from everyone's conversations."""
+
+from typing import Any
+
+import reflex as rx
+
+import memory_manager_ui as ui
+from memory_manager import Memories, NotAllowed
+from memory_manager.domain import validation
+from memory_manager.domain.conversations import REFLECT_AFTER_CHARACTERS, REFLECT_AFTER_CONVERSATIONS
+from memory_manager.service.reflecting import Reflections
+from memory_manager.state.actions import action
+from memory_manager.state.binding import bind, state_for, with_host_props
+from memory_manager.state.bound import BoundState
+from memory_manager.state.identity import Resolver
+
+
+class LivingState(BoundState, mixin=True):
+    """The agent is fixed for each class, so that a browser cannot ask for another agent's."""
+
+    reflection: rx.Field[dict[str, Any]] = rx.field(default_factory=dict)
+    forbidden: rx.Field[bool] = rx.field(False)
+
+    def _read(self, memories: Memories) -> dict[str, object]:
+        reflections = self._reflections(memories)
+        reflection = reflections.read().model_dump(mode="json") if reflections else {}
+        return {"reflection": reflection, "forbidden": reflections is None}
+
+    def _reflections(self, memories: Memories) -> Reflections | None:
+        members = memories.store.workspace(memories.workspace).members()
+        if memories.agent or not any(member.user == memories.user and member.moderator for member in members):
+            return None
+        return Reflections(memories.store._core, memories.workspace, _AGENTS[type(self)])
+
+    @action
+    def reset_reflection(self, memories: Memories) -> None:
+        reflections = self._reflections(memories)
+        if reflections is None:
+            raise NotAllowed("Only a moderator can reset living memory.")
+        reflections.reset()
+
+
+_AGENTS: dict[type[LivingState], str] = {}
+
+
+def living_memory(*, memories: Resolver, agent: str, **props: Any) -> rx.Component:
+    """Shows an agent's living memory to a moderator of the workspace, who can reset it.
+
+    Args:
+        memories: The same resolver as `memory_panel` takes. Anyone but a moderator is shown nothing of it.
+        agent: The name that the agent's Archivist was given.
+        **props: Props of the controlled `living_memory`, such as `labels`.
+    """
+    state: Any = state_for(LivingState, memories, name=validation.identifier(agent, "agent"))
+    _AGENTS[state] = agent
+    wiring = {
+        "reflection": state.reflection,
+        "after_conversations": REFLECT_AFTER_CONVERSATIONS,
+        "after_characters": REFLECT_AFTER_CHARACTERS,
+        "status": rx.cond(state.forbidden, "forbidden", state.status),
+        "action_error": state.action_error,
+        "reset_key": state.reset_key,
+        "on_reset": state.reset_reflection,
+        "on_retry": state.refresh,
+        "on_dismiss_error": state.dismiss_error,
+    }
+    return bind(state, ui.living_memory(**with_host_props(wiring, props)))
