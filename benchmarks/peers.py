@@ -83,6 +83,8 @@ def _langgraph(path: Path, embedder: Embedder, texts: Sequence[str]) -> Filled:
 def run(bench: Bench) -> Iterator[Table]:
     if not find_spec("mem0") or not find_spec("langgraph"):
         raise SystemExit('The peers section needs its extra: pip install ".[peers]"')
+    if not hasattr(sqlite3.Connection, "enable_load_extension"):
+        raise SystemExit("LangGraph's store needs a Python whose sqlite3 can load extensions.")
     os.environ.update(
         MEM0_TELEMETRY="False",
         MEM0_DIR=str(bench.new_path()),

@@ -5,18 +5,17 @@ from bisect import bisect_left, insort
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import partial
-from itertools import islice
-from sys import getsizeof
+from itertools import count, islice, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from memory_manager.search.words import fold, split_words, stems
+from memory_manager.search.words import END_OF_TEXT, fold, split_texts, split_words, stems
 
 # Measured with tracemalloc: a word's string, array, stem and dictionary entries; a text's list entries.
 _BYTES_PER_WORD = 400
 _BYTES_PER_TEXT = 16
-_RESORT_FROM = 256
+_MANY = 512
 
 
 class Postings:
@@ -27,7 +26,8 @@ class Postings:
 
     def __init__(self) -> None:
         self._texts: list[str] = []
-        self._waiting: dict[int, None] = {}
+        self._posted = 0
+        self._replaced: set[int] = set()
         self._slots: defaultdict[str, array[int]] = defaultdict(partial(array, "i"))
         self._spellings: dict[str, list[str]] = {}
         self._alphabetical: list[str] | None = None
@@ -37,7 +37,7 @@ class Postings:
     def nbytes(self) -> int:
         # A four-byte posting for each word comes to less than the text's own size.
         texts = self._text_bytes * 3 // 2 + len(self._texts) * _BYTES_PER_TEXT
-        return texts + len(self._slots) * _BYTES_PER_WORD + getsizeof(self._waiting)
+        return texts + len(self._slots) * _BYTES_PER_WORD
 
     @property
     def texts(self) -> list[str]:
@@ -46,7 +46,6 @@ class Postings:
 
     def append(self, texts: Iterable[str]) -> None:
         folded = list(map(fold, texts))
-        self._waiting.update(dict.fromkeys(range(len(self._texts), len(self._texts) + len(folded))))
         self._texts += folded
         self._text_bytes += sum(map(str.__sizeof__, folded))
 
@@ -55,14 +54,14 @@ class Postings:
         old, new = self._texts[slot], fold(text)
         if old == new:
             return
-        if slot not in self._waiting:
+        if slot < self._posted and slot not in self._replaced:
+            self._replaced.add(slot)
             for word in set(split_words(old, every_character=True)):
                 slots = self._slots[word]
                 del slots[bisect_left(slots, slot)]
                 if not slots:
                     self._forget(word)
         self._texts[slot] = new
-        self._waiting[slot] = None
         self._text_bytes += new.__sizeof__() - old.__sizeof__()
 
     def with_stem(self, stem: str) -> NDArray[np.intp]:
@@ -88,23 +87,41 @@ class Postings:
         return np.frombuffer(b"".join(map(self._slots.__getitem__, words)), np.intc).astype(np.intp)
 
     def _catch_up(self) -> None:
-        if not self._waiting:
+        known, new = len(self._slots), range(self._posted, len(self._texts))
+        if not new and not self._replaced:
             return
-        postings, texts, known = self._slots, self._texts, len(self._slots)
-        waiting = sorted(self._waiting)
-        # New slots, at the end, keep every list in order by appending; reused ones must be inserted.
-        at_end = waiting[0] + len(waiting) == len(texts)
-        add = array.append if at_end else insort
-        for slot in waiting:
-            for word in set(split_words(texts[slot], every_character=True)):
-                add(postings[word], slot)
-        self._waiting = {}
-        self._learn(list(islice(reversed(postings), len(postings) - known)))
+        if len(new) >= _MANY:
+            self._post_all_from(new.start)
+            new = range(0)
+        for slot in (*self._replaced, *new):
+            for word in set(split_words(self._texts[slot], every_character=True)):
+                insort(self._slots[word], slot)
+        self._posted, self._replaced = len(self._texts), set()
+        self._learn(list(islice(reversed(self._slots), len(self._slots) - known)))
+
+    def _post_all_from(self, first: int) -> None:
+        """Number every word and let NumPy sort the pairs of word and slot: half the time of a loop."""
+        numbers: defaultdict[str, int] = defaultdict(count().__next__)
+        pairs = []
+        for start in range(first, len(self._texts), _MANY):
+            words = split_texts(self._texts[start : start + _MANY])
+            numbered = np.fromiter(map(numbers.__getitem__, words), np.int64, len(words))
+            ends = numbered == numbers[END_OF_TEXT]
+            pairs.append((numbered << 32 | start + ends.cumsum())[~ends])
+        ordered = np.concatenate(pairs)
+        del pairs
+        ordered.sort()
+        ordered = ordered[np.append(True, ordered[1:] != ordered[:-1])[: len(ordered)]]
+        edges = ordered.searchsorted(np.arange(len(numbers) + 1) << 32).tolist()
+        slots = ordered.astype(np.intc)
+        for word, (start, end) in zip(numbers, pairwise(edges), strict=True):
+            if start < end:
+                self._slots[word].frombytes(slots[start:end].tobytes())
 
     def _learn(self, words: list[str]) -> None:
         for word, stem in zip(words, stems(words), strict=True):
             self._spellings.setdefault(stem, []).append(word)
-        if len(words) >= _RESORT_FROM:
+        if len(words) >= _MANY:
             self._alphabetical = None
         if self._alphabetical is not None:
             for word in words:

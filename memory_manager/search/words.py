@@ -3,7 +3,7 @@
 import re
 import threading
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import Stemmer
 
@@ -13,6 +13,8 @@ UNSPACED = (
     "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 )
 _UNSPACED_RUN = re.compile(f"([{UNSPACED}]+)")
+END_OF_TEXT = "END"
+"""No folded text holds a capital."""
 
 # Accents, Hebrew points, Arabic vowel marks and invisible formatting. Other marks (Indic vowels, kana
 # voicing) spell different words, so they stay.
@@ -73,7 +75,7 @@ class _WordCharacters(dict[int, str]):
 
 _FOLDED = _Folded()
 _WORD_CHARACTERS = _WordCharacters()
-_ASCII_WORD_CHARACTERS = bytes(code if chr(code).isalnum() else 32 for code in range(256))
+_ASCII_WORD_CHARACTERS = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256))
 _per_thread = threading.local()
 
 
@@ -111,6 +113,13 @@ def split_words(folded: str, *, every_character: bool = False) -> list[str]:
         if every_character or len(part) == 1:
             words += part
     return words
+
+
+def split_texts(folded: Iterable[str]) -> list[str]:
+    """Every text's words for an index, each text followed by `END_OF_TEXT`. Quicker than one at a time."""
+    plain = (text if text.isascii() else " ".join(split_words(text, every_character=True)) for text in folded)
+    joined = f" {END_OF_TEXT} ".join([*plain, ""])
+    return joined.encode().translate(_ASCII_WORD_CHARACTERS).decode().split()
 
 
 def find_at_word_start(folded: str, typed: str) -> int:

@@ -101,7 +101,7 @@ def changes(tx: Transaction, key: str, after: int, embedder: str) -> Iterator[Se
     """Rows changed after a revision, in chunks. A row that changes meanwhile comes again."""
     revision, no = after + 1, -NEVER
     while True:
-        rows = tx.rows(_CHANGES, partition=key, revision=revision, no=no, embedder=embedder)
+        rows = tx.tuples(_CHANGES, partition=key, revision=revision, no=no, embedder=embedder)
         yield rows
         if len(rows) < _CHUNK:
             return

@@ -53,8 +53,11 @@ class Prepared:
         return all(len(values[name]) <= _LONGEST_LIST for name in self._lists)
 
     def rows(self, connection: Connection, values: Values) -> list[Any]:
+        return list(map(self._make_row, self.tuples(connection, values)))
+
+    def tuples(self, connection: Connection, values: Values) -> Sequence[Any]:
         sql, bound = self._bind(values)
-        return list(map(self._make_row, send(connection, sql, [bound])))
+        return send(connection, sql, [bound])
 
     def run(self, connection: Connection, rows: Sequence[Values]) -> None:
         statements = [self._bind(values) for values in rows]

@@ -57,6 +57,12 @@ class Transaction:
             return ready.rows(self._connection, values)
         return self._connection.execute(statement, values).all()
 
+    def tuples(self, statement: Executable, **values: Any) -> Sequence[Any]:
+        """Like `rows`, for reading by position alone. A boolean may come as a number."""
+        if ready := self._prepared(statement, values):
+            return ready.tuples(self._connection, values)
+        return self._connection.execute(statement, values).all()
+
     def run(self, statement: Executable, rows: Sequence[Mapping[str, Any]]) -> None:
         """Run a statement that returns nothing, once for each row of values."""
         if not rows:

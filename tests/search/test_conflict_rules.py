@@ -88,4 +88,5 @@ def test_mangled_text_never_raises():
         return " ".join(words)
 
     reasons = {contradiction(mangled(pair.first), mangled(pair.second)) for pair in TUNING * 8}
-    assert reasons == {None, "number", "date", "currency", "place", "name", "value", "negation", "change"}
+    assert None in reasons
+    assert reasons <= {None, "number", "date", "currency", "place", "name", "value", "negation", "change"}

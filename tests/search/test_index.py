@@ -93,3 +93,27 @@ def test_its_size_estimate_is_close_to_what_it_allocates(new_shelf, now):
     tracemalloc.stop()
     inside_faiss = 1_000 * 384
     assert 0.9 < shelf.index.nbytes / (traced + inside_faiss) < 1.5
+
+
+def test_a_large_load_finds_what_single_writes_do(new_shelf, now):
+    texts = [
+        "END of ＥＮＤ",
+        "",
+        "?!",
+        "我们的模型 Straße",
+        "again again",
+        "किताब\u00a0नई",
+        *facts.facts(94),
+    ] * 6
+    at_once, singly = new_shelf(), new_shelf()
+    nos = at_once.put(*texts, embedded=False)
+    for start in range(0, len(texts), 100):
+        for no, text in zip(nos[start : start + 100], texts[start:], strict=False):
+            singly.put(text, no=no, embedded=False)
+        matching(singly, "x", now)
+    for removed in ([], nos[:250]):
+        for shelf in (at_once, singly):
+            shelf.index.remove(removed)
+        for query in ("end", "模", "模型", "strasse", "again", "नई", "the", "b"):
+            assert matching(at_once, query, now) == matching(singly, query, now) != {}
+            assert at_once.rank(query, by_meaning=False) == singly.rank(query, by_meaning=False)
