@@ -11,7 +11,7 @@ from pathlib import Path
 
 # Each is a module with `run(bench)`, which yields tables.
 STANDARD = ("quality", "conflicts", "speed", "overlap", "tenants", "cold", "panel", "panel_idle")
-OPTIONAL = ("peers",)
+OPTIONAL = ("importing", "peers")
 
 
 def _arguments(argv: list[str] | None) -> argparse.Namespace:
