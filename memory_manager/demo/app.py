@@ -6,6 +6,7 @@ import functools
 from collections.abc import AsyncIterator
 
 from memory_manager.demo import pages, samples
+from memory_manager.demo.chat.assistant import maintain
 from memory_manager.demo.chat.page import chat_page
 from memory_manager.demo.discovery import DemoPage, pages_in
 from memory_manager.demo.gallery import gallery_page
@@ -28,6 +29,7 @@ async def seeded() -> AsyncIterator[None]:
 
 app = new_app()
 app.register_lifespan_task(seeded)
+app.register_lifespan_task(maintain)
 for page in PAGES:
     app.add_page(
         functools.partial(shell, page, PAGES), route=page.route, title=f"{page.title} · Memory manager"

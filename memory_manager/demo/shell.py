@@ -37,7 +37,7 @@ def shell(page: DemoPage, pages: Sequence[DemoPage]) -> rx.Component:
             rx.el.span(rx.el.span("✦", aria_hidden="true"), "Memory manager", class_name="demo-brand"),
             rx.el.nav(*links, aria_label="Demo pages"),
             rx.el.button(
-                rx.icon("sun-moon", size=18, aria_hidden="true"),
+                rx.icon("contrast", size=18, aria_hidden="true"),
                 aria_label="Switch between light and dark",
                 on_click=rx.toggle_color_mode,
                 class_name="demo-icon-button",

@@ -1,19 +1,27 @@
 """Bound components: the store, Reflex state and the controlled components, wired together."""
 
 from memory_manager.state.binding import clear_memory_ui
+from memory_manager.state.chat import ChatSession, end_chat, stream_reply
 from memory_manager.state.drawer import recalled_drawer
 from memory_manager.state.identity import Resolver, current_memories
 from memory_manager.state.item import memory_item
 from memory_manager.state.ledger import request_queue, shared_ledger
+from memory_manager.state.living import living_memory
+from memory_manager.state.maintenance import run_maintenance
 from memory_manager.state.panel import memory_panel
 from memory_manager.state.saved_chip import memory_saved_chip
 from memory_manager.state.teach_chip import teach_chip
+from memory_manager.state.transcript import ChatTurn
 from memory_manager.state.transfer import memory_export, memory_import
 
 __all__ = [
+    "ChatSession",
+    "ChatTurn",
     "Resolver",
     "clear_memory_ui",
     "current_memories",
+    "end_chat",
+    "living_memory",
     "memory_export",
     "memory_import",
     "memory_item",
@@ -21,6 +29,8 @@ __all__ = [
     "memory_saved_chip",
     "recalled_drawer",
     "request_queue",
+    "run_maintenance",
     "shared_ledger",
+    "stream_reply",
     "teach_chip",
 ]

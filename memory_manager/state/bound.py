@@ -61,19 +61,19 @@ class BoundState(TransientState, mixin=True):
 
     @rx.var(cache=False, initial_value="")
     async def drift(self) -> str:
-        """What has changed since the last read: "person", "conversation" or nothing.
+        """What has changed since the last read: "person", "conversation", "unknown" or nothing.
 
-        Reflex evaluates this after every event in the tab, the host's logout included. The browser then hides
-        the rows and attaches again.
+        Reflex evaluates this after every event in the tab, the host's logout included. On any change the
+        browser attaches again, and for a new person it hides the rows at once.
         """
         if not self._subjects:
             return ""
         try:
             memories = await current_memories(self, memories=type(self)._resolver)
         except Exception:
-            return "" if self.status == "error" or self._holds_draft() else "person"
+            return "unknown"
         if person_of(memories) != self._person:
-            return "" if self._person is None and self.status == "error" else "person"
+            return "person"
         return "conversation" if memories and memories.conversation != self._conversation else ""
 
     @rx.event

@@ -24,6 +24,7 @@ from tests.browser.conftest import browser  # noqa: F401
 from tests.browser.harness import Visit, received, row_of
 from tests.browser.harness.servers import ROOT
 
+NOT_INHERITED = ("PYTHONPATH", "MEMORY_MANAGER_MODEL")
 SHIPPED = ("memory_manager", "components", "pyproject.toml", "README.md", "LICENSE", ".gitignore")
 
 
@@ -49,7 +50,7 @@ def install(folder: Path, *requirements: object) -> Path:
 def running(
     command: list[object], cwd: Path, log: Path, **variables: str
 ) -> Iterator[subprocess.Popen[bytes]]:
-    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"} | variables
+    environment = {name: value for name, value in os.environ.items() if name not in NOT_INHERITED} | variables
     with log.open("wb") as output:
         process = subprocess.Popen(
             [str(part) for part in command],

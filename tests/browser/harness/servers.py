@@ -25,7 +25,12 @@ class RunningApp:
         self.db = db or str(folder / "memory.db")
         self._log = folder / "server.log"
         self._output = self._log.open("ab")
-        variables = {"MEMORY_MANAGER_APP_DB": self.db, "PYTHONUNBUFFERED": "1", **environment}
+        variables = {
+            "MEMORY_MANAGER_APP_DB": self.db,
+            "MEMORY_MANAGER_MODEL": "",
+            "PYTHONUNBUFFERED": "1",
+            **environment,
+        }
         self.server = Server(site, environment=variables, output=self._output)
         self.url = self.server.url
         self.start()

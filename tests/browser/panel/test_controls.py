@@ -182,8 +182,7 @@ def test_keeping_my_side_against_a_teammates_asks_its_owner(visit, site_store, m
         site_store.workspace(mine.workspace).add_member(member)
     lena = site_store.as_user("lena", mine.workspace)
     theirs = lena.remember("Northfield Dental has 40 seats", audience="org")
-    mine.edit(facts["seats"].id, "Northfield Dental has 26 seats")
     page = visit("/test/panel")
-    press(page, "Keep this: Northfield Dental has 26")
+    press(page, "Keep this: Northfield Dental has 25")
     expect(page.get_by_role("group", name="Memory", exact=True)).to_contain_text("has been asked to retract")
     assert [(request.kind, request.memory.id) for request in lena.requests()] == [("retract", theirs.id)]

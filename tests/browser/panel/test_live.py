@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.harness import received, row_of, settle
+from tests.browser.harness import received, row_of, settle, sign_in
 from tests.browser.panel.steps import press, start_editing
 
 
@@ -156,3 +156,14 @@ def test_a_closed_tab_leaves_nothing_running(visit, facts):
         if other.locator("#heard").inner_text() == "idle":
             return
     pytest.fail("The watcher outlived the last tab")
+
+
+def test_rows_leave_when_the_resolver_starts_to_fail(visit, site, mine, facts):
+    page = visit("/test/panel-fragile")
+    expect(page.get_by_role("listitem")).to_have_count(3)
+    with broken(site, "login"):
+        sign_in(page, mine.user)
+        expect(page.get_by_role("listitem")).to_have_count(0)
+    sign_in(page, mine.user)
+    press(page, "Retry")
+    expect(page.get_by_role("listitem")).to_have_count(3)
