@@ -8,6 +8,8 @@ from typing import Any
 import reflex as rx
 from reflex_base.utils.format import to_camel_case
 from reflex_base.vars import VarData
+from reflex_components_core.base.bare import Bare
+from reflex_components_core.core.cond import Cond
 
 from memory_manager_ui.assets import importable
 
@@ -65,13 +67,18 @@ def equals(value: object, other: object) -> Value:
     return expression("({} === {})", value, other)
 
 
+def _branch(*children: Any) -> rx.Component:
+    if not children:
+        return Bare.create(rx.Var(_js_expr="null"))
+    alone = len(children) == 1 and isinstance(children[0], rx.Component)
+    return children[0] if alone else rx.fragment(*children)
+
+
 def when(condition: object, *children: Any, otherwise: Any = None) -> rx.Component:
     """`children` while `condition` is truthy, which an empty list or string is not."""
-    return rx.cond(as_var(condition), rx.fragment(*children), rx.fragment(*filter(_given, [otherwise])))
-
-
-def _given(child: object) -> bool:
-    return child is not None
+    # rx.cond mounts two fragments even for a branch that draws nothing, and a row has some thirty branches.
+    branches = [_branch(*children), _branch() if otherwise is None else _branch(otherwise)]
+    return Cond._create(children=branches, cond=as_var(condition).bool())
 
 
 def each(items: object, draw: Callable[[Model], rx.Component]) -> rx.Component:

@@ -118,10 +118,12 @@ def test_forced_colours_keep_the_chip_the_badge_the_mark_and_the_focus_ring_dist
     assert style(".mm-chip:focus", "outlineColor") != canvas
 
 
-def test_reduced_motion_stills_the_skeleton_and_a_host_can_restyle_by_variable(gallery):
+def test_the_look_follows_the_viewers_preferences_and_the_hosts_variables(gallery):
     page = gallery()
     assert page.evaluate("document.getAnimations().length") > 0
     page.emulate_media(reduced_motion="reduce")
     assert page.evaluate("document.getAnimations().length") == 0
+    page.emulate_media(contrast="more")
+    expect(page.locator(".mm-count").first).to_have_css("color", "rgb(27, 27, 33)")
     page.add_style_tag(content=":root { --mm-accent: rgb(0, 90, 60) }")
     expect(page.locator(".mm-recalled-toggle").first).to_have_css("color", "rgb(0, 90, 60)")

@@ -110,6 +110,7 @@ def test_a_row_offers_only_what_this_person_may_do(panel):
 def test_pausing_is_shown_and_announced(panel):
     panel.choose("Memory options", "Pause memory")
     expect(panel.page.locator(".mm-notice")).to_contain_text("Memory is paused")
+    expect(panel.page.locator(".mm-notice")).to_have_css("background-color", "rgb(255, 244, 224)")
     panel.button("Resume memory").click()
     expect(panel.spoken).to_contain_text(["Memory is paused", "Memory is on again"])
     expect(panel.page.locator(".mm-root:focus-within")).to_have_count(1)
