@@ -224,9 +224,8 @@ class Archivist:
             budget=self._budget,
         )
         asked = command is not None and command.name == "recall"
-        about_them = asked and command is not None and command.everything
         hits: list[Hit] = []
-        if memories is not None and about_them:
+        if memories is not None and asking.about_the_person:
             hits += briefing.about_the_person(memories)
         elif memories is not None and asking.query:
             hits += briefing.facts(
@@ -240,7 +239,7 @@ class Archivist:
             response_id=asking.response_id,
             prompt=prompt.build(hits, opening.familiarity, outcome.note if outcome else None),
             messages=asking.messages,
-            plain_reply=outcome.said if outcome else prompt.plain_answer(hits, preloaded_too=about_them),
+            plain_reply=prompt.plain_answer(asking, hits, outcome),
             hits=hits,
             familiarity=opening.familiarity,
             command=command.name if command else None,

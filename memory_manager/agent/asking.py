@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Self, TypedDict
 
-from memory_manager.agent import commands
+from memory_manager.agent import commands, rules
 from memory_manager.agent.commands import Command
 from memory_manager.agent.context import Message
 from memory_manager.agent.extraction import looks_secret
-from memory_manager.agent.sentences import own_words, sentences, storable
+from memory_manager.agent.sentences import is_question, own_words, sentences, storable
 from memory_manager.domain import validation
 from memory_manager.domain.errors import InvalidInput
 from memory_manager.service.memories import Memories
@@ -19,7 +19,7 @@ class Options(TypedDict, total=False):
     """The keyword arguments of `Archivist.prepare`."""
 
     conversation: str | None
-    history: Iterable[Mapping[str, str]]
+    history: Iterable[Mapping[str, object]]
     response_id: str | None
     label: str | None
     exclude: Iterable[str]
@@ -41,6 +41,17 @@ class Asking:
     """What to recall and search for. Empty when the message is only a command to remember or forget."""
     own_words: str
     """The part of the message that may be logged and learned from."""
+
+    @property
+    def about_the_person(self) -> bool:
+        return self.command is not None and self.command.name == "recall" and self.command.everything
+
+    @property
+    def only_tells(self) -> bool:
+        """Whether it states a fact and asks nothing, so that "I don't know" would be no answer."""
+        return not any(map(is_question, sentences(self.query))) and bool(
+            rules.observe([self.own_words]).facts
+        )
 
     @classmethod
     def of(cls, memories: Memories | None, message: str, options: Options) -> Self:

@@ -44,7 +44,10 @@ _DELETED_BEFORE = Outcome(
 )
 _TOO_LONG = Outcome("That is too long for me to remember.", "Nothing was saved: the text is too long.")
 _KNOWN = Outcome("I already remember that.", "That fact was already in memory.")
-_NO_MATCH = Outcome("I found nothing like that to forget.", "Nothing was deleted: no memory matched.")
+_NO_MATCH = Outcome(
+    "I found nothing like that to forget.",
+    "No memory matched, so nothing was deleted. If it was only a figure of speech, just answer.",
+)
 _NOT_YET_LEARNED = Outcome("I will not remember that.", "Their last message will not be remembered.")
 _NOT_THEIRS = Outcome(
     "Someone else shared that, so I cannot forget it. You can ask them to retract it.",

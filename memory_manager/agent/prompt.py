@@ -4,8 +4,9 @@ import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
+from memory_manager.agent.asking import Asking
 from memory_manager.agent.context import Familiarity
-from memory_manager.agent.obeying import quoted
+from memory_manager.agent.obeying import Outcome, quoted
 from memory_manager.domain.types import Hit
 
 # Angle brackets and their look-alikes, other line breaks, and characters that do not show.
@@ -92,9 +93,9 @@ def build(hits: Sequence[Hit], familiarity: Familiarity, note: str | None) -> st
     return "\n\n".join([f"# Memory\n{rules}", *(str(block) for block in blocks if block)])
 
 
-def plain_answer(hits: Sequence[Hit], *, preloaded_too: bool) -> str:
-    facts = [hit for hit in hits if hit.via == "match" or (preloaded_too and hit.via == "preloaded")]
-    parts = []
+def plain_answer(asking: Asking, hits: Sequence[Hit], outcome: Outcome | None) -> str:
+    facts = [hit for hit in hits if hit.via == ("preloaded" if asking.about_the_person else "match")]
+    parts = [outcome.said] if outcome else ["Thanks for telling me."] if asking.only_tells else []
     if facts:
         disputed = any(hit.disputed for hit in facts)
         opening = "I am not sure, because my memories disagree:" if disputed else "Here is what I remember:"

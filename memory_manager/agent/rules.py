@@ -44,7 +44,8 @@ _SHAPES: tuple[tuple[str, dict[str, Any]], ...] = (
     (rf"i{_HABIT} (?:prefer|like|love|enjoy|hate|dislike){_SOMETHING}", {"category": "Preferences"}),
     (
         rf"(?:{_I_AM}|we(?: are|'re)(?: now| currently)?) (?:working on|looking for|planning|preparing"
-        rf"|writing|building|learning|studying|hiring|focusing on|travell?ing to|moving to|visiting){_SOMETHING}",
+        rf"|writing|building|learning|studying|hiring|focusing on|travell?ing to|moving to|visiting)"
+        rf"{_SOMETHING}",
         {"category": "Projects", "scope": "channel", "lifetime": "short"},
     ),
     (

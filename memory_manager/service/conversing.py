@@ -15,7 +15,7 @@ from memory_manager.service.handle import Handle
 from memory_manager.storage import conversations, ledger, vectors
 from memory_manager.storage.conversations import Key
 
-_NOTES_CATEGORY = "Working notes"
+_NOTES_CATEGORY = "Scratchpad"
 
 
 class Conversing(Handle):

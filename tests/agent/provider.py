@@ -1,4 +1,4 @@
-"""A loopback server that speaks Anthropic's Messages API, and OpenAI's Responses and Chat Completions APIs."""
+"""A loopback server for Anthropic's Messages API, and OpenAI's Responses and Chat Completions APIs."""
 
 import json
 import threading

@@ -62,6 +62,12 @@ def test_it_chooses_scope_and_lifetime(chat, dana, store):
 
 
 @sqlite_only
+def test_with_no_model_a_statement_is_acknowledged_and_a_question_is_not_bluffed(chat):
+    assert chat.say("I live in Lisbon").plain_reply == "Thanks for telling me."
+    assert chat.say("I like rowing. Who approves refunds?").plain_reply.startswith("I don't know")
+
+
+@sqlite_only
 def test_it_never_learns_from_the_assistants_words(chat, dana):
     chat.say("Hello", "I live in Oslo. Northfield Dental has 90 seats.")
     chat.say("Northfield Dental has 90 seats.", "Indeed.")

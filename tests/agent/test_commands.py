@@ -94,6 +94,16 @@ def test_forget_leaves_a_colleagues_shared_fact(chat, dana, store):
 
 
 @sqlite_only
+def test_a_question_after_a_command_is_answered_too(chat, dana):
+    dana.remember("Kite & Co is billed in GBP")
+    assert chat.say("Remember that I row. How is Kite & Co billed?").plain_reply.splitlines() == [
+        "I will remember that.",
+        "Here is what I remember:",
+        "“Kite & Co is billed in GBP”",
+    ]
+
+
+@sqlite_only
 def test_a_command_that_stores_nothing_says_why(chat, dana):
     dana.remember("Kite & Co is billed in GBP")
     assert chat.say("Remember that Kite & Co is billed in GBP").plain_reply == "I already remember that."

@@ -153,7 +153,8 @@ def test_without_a_model_the_optional_packages_are_not_imported(database):
     program = (
         "import sys; from memory_manager import *; from memory_manager.agent import Archivist\n"
         "archivist = Archivist(MemoryStore(sys.argv[1], HashedEmbedder()), agent='A')\n"
-        "archivist.observe(archivist.prepare(archivist.store.as_user('u'), 'I row', conversation='c'), 'Good')\n"
+        "context = archivist.prepare(archivist.store.as_user('u'), 'I row', conversation='c')\n"
+        "archivist.observe(context, 'Good')\n"
         "assert not {'pydantic_ai', 'reflex', 'mcp'} & sys.modules.keys()"
     )
     subprocess.run([sys.executable, "-c", program, database], check=True)

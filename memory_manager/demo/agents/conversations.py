@@ -34,7 +34,7 @@ def conversations(*, memories: Resolver) -> rx.Component:
 
     def row(conversation: Any) -> rx.Component:
         archived = conversation["status"] == "archived"
-        verb = rx.cond(archived, "Unarchive", "Archive")
+        verb = rx.cond(archived, "Unarchive", "Archive")  # type: ignore[call-overload]
         return rx.el.li(
             rx.el.div(
                 rx.el.p(conversation["name"], dir="auto"),

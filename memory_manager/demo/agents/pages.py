@@ -67,7 +67,7 @@ def memory_page() -> rx.Component:
         for name, novelist in (("Yours", False), ("A sample novelist’s", True))
     )
     return _page(
-        "Memory",
+        "What the agents remember",
         "Every scope in one place: a conversation’s, a channel’s, the workspace’s and the account’s. "
         "The novelist has all four, from two agents.",
         rx.el.div(*choices, role="group", aria_label="Whose memory", class_name="agents-buttons"),

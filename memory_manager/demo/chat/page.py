@@ -58,12 +58,14 @@ def _avatar() -> rx.Component:
 
 def _heading() -> rx.Component:
     return rx.el.div(
-        rx.el.div(rx.el.h1(f"Chat with {ASSISTANT}"), rx.el.p(Chat.model_note, class_name="demo-note")),
+        rx.el.h1(f"Chat with {ASSISTANT}"),
         rx.cond(
             Chat.turns,
             rx.el.button("New chat", on_click=_EVENTS.new_chat(Chat.transcript), class_name="demo-button"),
         ),
+        rx.el.p(Chat.model_note, class_name="demo-note"),
         class_name="chat-heading",
+        on_mount=Chat.name_the_model,
     )
 
 
@@ -106,8 +108,7 @@ def _turn(turn: ChatTurn) -> rx.Component:
             _avatar(),
             rx.el.div(
                 rx.cond(turn.message == "", rx.el.p("From an earlier conversation", class_name="demo-note")),
-                rx.el.p(rx.cond(writing, Chat.partial, turn.reply), dir="auto", class_name="chat-text"),
-                rx.cond(writing, rx.fragment(), _under_the_reply(turn)),
+                rx.cond(writing, _text(Chat.partial), _finished(turn)),
             ),
             id=f"answer-{turn.response_id}",
             aria_label=f"{ASSISTANT}’s answer",
@@ -119,9 +120,14 @@ def _turn(turn: ChatTurn) -> rx.Component:
     )
 
 
-def _under_the_reply(turn: ChatTurn) -> rx.Component:
+def _text(reply: Any) -> rx.Component:
+    return rx.el.p(reply, dir="auto", class_name="chat-text")
+
+
+def _finished(turn: ChatTurn) -> rx.Component:
     again = _EVENTS.regenerate(turn.response_id, Chat.transcript)
     return rx.fragment(
+        _text(turn.reply),
         rx.cond(
             (turn.message != "") & (turn.reply == ""),
             rx.el.div(

@@ -18,10 +18,12 @@ _TO_THE_LATEST = "document.querySelector('.chat-scroll')?.scrollTo({top: 0})"
 
 class Chat(ChatSession, rx.State):
     pane: rx.Field[str] = rx.field("chat")
+    model_note: rx.Field[str] = rx.field("")
 
-    @rx.var(cache=False, initial_value="")
-    async def model_note(self) -> str:
-        return (await asyncio.to_thread(assistant)).note
+    @rx.event
+    async def name_the_model(self) -> None:
+        """One build serves every setting, so the page cannot know it."""
+        self.model_note = (await asyncio.to_thread(assistant)).note
 
     @rx.event
     def show_pane(self, pane: Literal["chat", "memory"]) -> None:

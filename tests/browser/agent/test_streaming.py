@@ -16,8 +16,9 @@ from tests.servers import redis_server
 def running(built_site, tmp_path_factory):
     with provider_server() as provider, redis_server() as redis_url:
         settings = {"MEMORY_MANAGER_MODEL": "openai-chat:local-model", "REFLEX_REDIS_URL": redis_url}
+        settings |= {"REFLEX_STATE_MANAGER_MODE": "redis", "GRANIAN_WORKERS": "1"}
         folder = tmp_path_factory.mktemp("streaming")
-        app = RunningApp(built_site, folder, GRANIAN_WORKERS="1", **settings, **provider.environment)
+        app = RunningApp(built_site, folder, **settings, **provider.environment)
         yield app, provider, redis_url
         app.close()
 
@@ -74,7 +75,7 @@ def test_an_anonymous_visitors_chat_survives_a_reload_and_is_saved_nowhere_on_th
     assert len(provider.requests) == 2
     assert "I live in Tromsdalen" in str(provider.requests[-1])
     with redis.Redis.from_url(redis_url) as client:
-        saved = [client.get(key) for key in client.keys() if client.type(key) == b"string"]
+        saved = [client.get(key) for key in client.scan_iter() if client.type(key) == b"string"]
     assert any(b"VisitorChat" in value for value in saved)
     files = [path.read_bytes() for path in app._log.parent.iterdir() if path.is_file()]
     assert all(b"Tromsdalen" not in content for content in (*saved, *files))
