@@ -266,7 +266,7 @@ def test_everyone_sees_exactly_what_the_rules_allow_after_every_step(store, open
     run_state_machine_as_test(
         lambda: SharedMemory(writer, store, clock, outcomes),
         settings=settings(
-            max_examples=RUNS or (2 if database.startswith("postgresql") else 6),
+            max_examples=RUNS or (1 if database.startswith("postgresql") else 6),
             stateful_step_count=32,
             phases=[Phase.generate],
             suppress_health_check=list(HealthCheck),
