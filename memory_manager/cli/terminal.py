@@ -53,7 +53,8 @@ def print_table(headers: Sequence[str], rows: Sequence[Sequence[str]], *, wrappe
         table.add_column(header, overflow="fold", no_wrap=header not in wrapped)
     for row in rows:
         table.add_row(*(Text(harmless(cell)) for cell in row))
-    Console(width=shutil.get_terminal_size().columns).print(table)
+    width, height = shutil.get_terminal_size()
+    Console(width=width, height=height).print(table)
 
 
 def _print_lines(rows: Sequence[Sequence[str]]) -> None:

@@ -52,9 +52,9 @@ def _exporter() -> rx.Component:
         ".mm-stack",
         el("p.mm-transfer-detail", label("export_description", count=props().count)),
         choice_group(label("export_format"), each(exporter.formats, draw)),
+        el(".mm-buttons", when(wired("export"), download)),
         when(equals(step, "done"), _export_outcome(failed=False, text=label("export_done"))),
         when(equals(step, "failed"), _export_outcome(failed=True, text=label("action_failed"))),
-        el(".mm-buttons", when(wired("export"), download)),
     )
     ready = when(props().count, form, otherwise=placeholder(label("export_empty")))
     return by_status(props().status, ready, retry=emit("retry"), can_retry=wired("retry"))

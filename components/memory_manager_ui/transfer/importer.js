@@ -53,9 +53,8 @@ export function useImporter() {
   }
 
   const offerFile = (chosen) => offer(chosen, chosen?.name ?? "");
-  const sending = upload.progress && "sending";
   return {
-    step: sending || step || "choose",
+    step: upload.step || step || "choose",
     sent: upload.progress,
     fileName: file?.name,
     problem: problemText(label, ownProblem ?? problem, maxBytes),

@@ -143,7 +143,7 @@ def _busy(key: str, progress: Value | None = None, cancel: Value | None = None) 
     share = Model(progress) if progress is not None else None
     value = share and expression("({0} > 0 && {0} < {1} ? {0} / {1} : undefined)", share.done, share.total)
     return el(
-        ".mm-card.mm-transfer-busy",
+        ".mm-card.mm-transfer-summary",
         step_title(text=label(key)),
         el("progress.mm-transfer-progress", value=value, aria_label=label(key)),
         *([] if cancel is None else [el(".mm-buttons", button(label("cancel"), on_click=cancel))]),

@@ -14,7 +14,6 @@ from memory_manager_ui.kit import (
     icon,
     label,
     note,
-    notice,
     part,
     use,
     user_text,
@@ -46,7 +45,12 @@ def _unlisted(count: Value, selector: str) -> rx.Component:
 def _row(row: Model) -> rx.Component:
     facts = each(row.facts, lambda fact: el("span.mm-fact", user_text(fact.text, "bdi")))
     return el(
-        "li", el(".mm-row", user_text(row.text, "p.mm-text"), el(".mm-meta", el("span.mm-facts", facts)))
+        "li",
+        el(
+            ".mm-row",
+            user_text(row.text, "p.mm-text", data_expanded=""),
+            el(".mm-meta", el("span.mm-facts", facts)),
+        ),
     )
 
 
@@ -67,13 +71,13 @@ def _skipped(group: Model) -> rx.Component:
     )
 
 
-def _findings(report: Model) -> list[rx.Component]:
-    return [
-        each(report.warnings, lambda warning: notice("warning", warning.text, tone="attention")),
-        when(
-            report.skipped, heading(label("import_left_out")), el(".mm-card", each(report.skipped, _skipped))
-        ),
-    ]
+def _warnings(report: Model) -> rx.Component:
+    return each(report.warnings, lambda warning: note("warning", warning.text, tone="attention"))
+
+
+def _left_out(report: Model) -> rx.Component:
+    groups = el(".mm-card", each(report.skipped, _skipped))
+    return when(report.skipped, heading(label("import_left_out")), groups)
 
 
 @part
@@ -96,13 +100,14 @@ def import_preview(importer: Value) -> rx.Component:
         aria_label=label("import_to_add"),
         tab_index=0,
     )
-    return rx.fragment(
+    decision = el(
+        ".mm-card.mm-transfer-summary",
         el("div", step_title(text=label("import_ready", count=report.added)), origin),
-        when(report.rows, listed),
-        *_findings(report),
+        _warnings(report),
         when(report.added, note("info", label("import_unsaved"), tone="neutral")),
         el(".mm-buttons", button(label("cancel"), on_click=control.cancel), when(report.added, confirm)),
     )
+    return rx.fragment(decision, when(report.rows, listed), _left_out(report))
 
 
 @part
@@ -116,6 +121,7 @@ def import_result() -> rx.Component:
             step_title(text=label("import_done", count=report.added)),
             when(report.batch_id, when(wired("undo"), undo)),
         ),
-        *_findings(report),
+        _warnings(report),
+        _left_out(report),
         el(".mm-buttons", *next_buttons()),
     )

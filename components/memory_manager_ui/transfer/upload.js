@@ -5,6 +5,7 @@ import { useProps, useSurface } from "../browser/surface.js";
 
 // As base64, about half of the 1 MB that Reflex allows one message.
 const PART_BYTES = 384 * 1024;
+const AFTER_SENDING = { preview: "reading", import: "saving" };
 
 function toBase64(blob) {
   return new Promise((resolve) => {
@@ -36,6 +37,8 @@ export function useUpload() {
   }, [receipt?.id, receipt?.received]);
 
   return {
+    // Once the last part is on its way the server will act on it, so an import can no longer be cancelled.
+    step: upload && (upload.offset + PART_BYTES < upload.file.blob.size ? "sending" : AFTER_SENDING[upload.purpose]),
     progress: upload && { done: upload.offset, total: upload.file.blob.size },
     start: (file, purpose) => setUpload({ id: Math.random().toString(36).slice(2), offset: 0, purpose, file }),
     stop: () => setUpload(null),

@@ -34,7 +34,7 @@ def report(report: ImportReport) -> Shown:
 def refusal(error: Exception) -> Shown:
     if isinstance(error, ImportQuestion):
         choices = [
-            {"value": value, "example": example[:_CHARACTERS_SHOWN]}
+            {"value": value, "example": _shortened(example)}
             for value, example in list(error.choices.items())[:_CHOICES_SHOWN]
         ]
         return {"step": "question", "question": {"option": error.option, "choices": choices}}
@@ -48,10 +48,14 @@ def past(one: PastImport) -> Shown:
     return {"batch_id": one.batch_id, "at": one.at.isoformat(), "count": one.count}
 
 
+def _shortened(text: str) -> str:
+    return text if len(text) <= _CHARACTERS_SHOWN else f"{text[:_CHARACTERS_SHOWN]}…"
+
+
 def _row(row: ImportRow) -> Shown:
     return {
         "row": row.row,
-        "text": row.text[:_CHARACTERS_SHOWN],
+        "text": _shortened(row.text),
         "category": row.category,
         "source": row.source,
         "learned_at": row.learned_at and row.learned_at.isoformat(),

@@ -103,7 +103,7 @@ def test_a_refusal_says_why_and_keeps_the_paste_and_markup_stays_text(visit, min
 def test_a_long_import_shows_its_progress_and_leaves_the_page_working(visit, mine):
     mine.remember("Likes tea")
     page = visit("/test/transfer")
-    paste(page, "\n".join(f"Customer {number} renews in spring" for number in range(1_500)))
+    upload(page, "\n".join(f"Customer {number} renews in spring" for number in range(1_500)).encode())
     expect(page.get_by_text("and 1,400 more")).to_be_visible()
     press(page, "Import 1,500 memories")
     expect(page.get_by_role("progressbar", name="Importing")).to_be_visible()
