@@ -120,8 +120,7 @@ class BoundState(TransientState, mixin=True):
             if self._person is not None:
                 self._start_over()
             self._person = person
-            tab = self.router.session.client_token
-            self.reset_key = hashlib.blake2b(repr((tab, person)).encode(), digest_size=12).hexdigest()
+            self.reset_key = hashlib.blake2b(repr(person).encode(), digest_size=12).hexdigest()
         self._conversation = memories.conversation if memories else None
         return memories and without_agent(memories)
 
