@@ -7,7 +7,9 @@ let observer;
 export function useClamp(text) {
   const ref = useRef(null);
   const [overflows, setOverflows] = useState(false);
-  const [expanded, setExpanded] = useState(false);
+  // A recycled row shows another text, which starts clamped.
+  const [expandedText, setExpandedText] = useState(null);
+  const expanded = expandedText === text;
 
   useEffect(() => {
     if (expanded) return;
@@ -18,5 +20,6 @@ export function useClamp(text) {
     return () => observer.unobserve(element);
   }, [text, expanded]);
 
-  return { ref, expanded, expandable: overflows || expanded, toggle: () => setExpanded(!expanded) };
+  const toggle = () => setExpandedText(expanded ? null : text);
+  return { ref, expanded, expandable: overflows || expanded, toggle };
 }

@@ -120,7 +120,7 @@ export function usePanel() {
   const drawn = new Set([...paired, ...page.map((row) => row.id)]);
   const related = (props.related ?? []).filter((row) => !drawn.has(row.id) && !list.undoIds.has(row.id));
   const elsewhere = new Set([...paired, ...related.map((row) => row.id)]);
-  const entries = list.arrange(page, { elsewhere, extra: { hideCategory: grouped } });
+  const entries = list.arrange(page, { elsewhere, extra: { hideCategory: grouped }, query: filters.query });
 
   const filtered = Boolean(filters.query.trim() || results.category || filters.scope || filters.agent);
   const nothing = entries.length + conflicts.length === 0;

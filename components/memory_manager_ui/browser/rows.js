@@ -3,6 +3,7 @@ import { useEffect, useRef } from "react";
 import { useConfirmation } from "./changes.js";
 import { useDisclosure } from "./dialog.js";
 import { useEditing } from "./editing.js";
+import { useRecycling } from "./recycling.js";
 import { excerpt } from "./row.js";
 import { useInterning, useLatest, useStableCalls } from "./stable.js";
 import { useSurface } from "./surface.js";
@@ -48,6 +49,7 @@ export function useRows(
   const undoable = useUndoable(props.recentlyDeleted, rows);
   const dialog = useDisclosure();
   const intern = useInterning();
+  const placesFor = useRecycling();
   const undoIds = new Set(undoable.rows.map((row) => row.id));
   const returning = useReturns(rows, undoIds);
   const confirmLater = useConfirmation(JSON.stringify(ledger), props.actionError);
@@ -98,9 +100,10 @@ export function useRows(
     hasRowActions: Boolean(props.rowSlots?.row_actions),
   };
   const entry = (row, extra) => intern({ key: row.id, row, ...shared, ...editing.stateOf(row), ...extra });
-  const undoEntry = ({ id, text }, category) =>
+  const undoEntry = ({ id, text }, category, place) =>
     intern({
       key: id,
+      place,
       row: { id, category },
       name: excerpt(text),
       deleted: true,
@@ -108,7 +111,7 @@ export function useRows(
     });
 
   /** `elsewhere` holds the ids that are drawn outside the main list. */
-  function arrange(listed, { elsewhere = new Set(), extra } = {}) {
+  function arrange(listed, { elsewhere = new Set(), extra, query } = {}) {
     const pinned = (id) => id === editing.id && !elsewhere.has(id);
     placed.rows = keepPlaces(
       listed,
@@ -118,9 +121,17 @@ export function useRows(
     const listedIds = new Set(listed.map((row) => row.id));
     const placedIds = new Set(placed.rows.map((row) => row.id));
     const unplaced = undoable.rows.filter((row) => !placedIds.has(row.id));
-    return [...unplaced, ...placed.rows].flatMap((row) => {
-      if (undoIds.has(row.id)) return undoInToast ? [] : [undoEntry(row, row.category)];
-      return listedIds.has(row.id) || pinned(row.id) ? [entry(row, extra)] : [];
+    const ordered = [...unplaced, ...placed.rows];
+    const isPlain = (id) => id !== editing.id && !undoIds.has(id);
+    const places = placesFor(
+      ordered.map((row) => row.id),
+      query,
+      isPlain,
+    );
+    return ordered.flatMap((row) => {
+      const place = places.get(row.id);
+      if (undoIds.has(row.id)) return undoInToast ? [] : [undoEntry(row, row.category, place)];
+      return listedIds.has(row.id) || pinned(row.id) ? [entry(row, { ...extra, place })] : [];
     });
   }
 

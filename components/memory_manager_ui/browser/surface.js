@@ -46,7 +46,8 @@ export const Message = ({ name, values }) => useSurface().label(name, values);
 
 export function Slot({ name, row }) {
   const { slots, rowSlots } = useProps();
-  return (row ? rowSlots?.[name]?.(row) : slots[name]) ?? null;
+  // Keyed, so that the state of a host's control stays with its memory when a row is recycled.
+  return row ? createElement(Fragment, { key: row.id }, rowSlots?.[name]?.(row)) : (slots[name] ?? null);
 }
 
 function useSurfaceValue(props, labels, root, list) {

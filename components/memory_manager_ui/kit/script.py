@@ -82,10 +82,11 @@ def when(condition: object, *children: Any, otherwise: Any = None) -> rx.Compone
 
 
 def each(items: object, draw: Callable[[Model], rx.Component]) -> rx.Component:
-    """Draws each item of a list, keyed by its `key`."""
+    """Draws each item of a list, keyed by its `place` if it has one, else by its `key`."""
 
     def draw_keyed(item: Value) -> rx.Component:
-        return rx.fragment(draw(Model(item)), key=Model(item).key)
+        key = expression("({} ?? {})", Model(item).place, Model(item).key)
+        return rx.fragment(draw(Model(item)), key=key)
 
     # Reflex names the loop variable after the parameter; nested loops need different ones.
     draw_keyed.__signature__ = inspect.signature(draw)  # type: ignore[attr-defined]

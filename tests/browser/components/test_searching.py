@@ -146,3 +146,25 @@ def test_scope_and_agent_filters_narrow_the_list(panel):
     expect(panel.texts()).to_have_text([EMAIL, LENGTH])
     panel.page.get_by_role("combobox", name="Agent").select_option("Milky")
     expect(panel.texts()).to_have_text([EMAIL])
+
+
+def test_a_search_leaves_drafts_undo_and_expanded_text_with_their_own_memories(panel):
+    long = " and so on" * 20
+    panel.give(
+        memories=[
+            fact("a", f"Alpha{long}"),
+            fact("b", f"Beta{long}"),
+            fact("c", "Beta two"),
+            fact("d", EMAIL),
+        ]
+    )
+    panel.page.get_by_role("button", name="More: Alpha").click()
+    panel.button("Edit: Beta two").click()
+    panel.editor.fill("A draft")
+    panel.give(recently_deleted=[fact("d", EMAIL)], ignored=["undo_expired"])
+    panel.search.fill("beta")
+    expect(panel.texts()).to_have_text([f"Beta{long}", "Deleted."])
+    expect(panel.page.get_by_role("button", name="More: Beta")).to_have_attribute("aria-expanded", "false")
+    expect(panel.editor).to_have_value("A draft")
+    panel.page.get_by_role("button", name="Delete: Beta and").click()
+    panel.expect_event("delete", "b")
