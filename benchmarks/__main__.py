@@ -9,6 +9,8 @@ import tempfile
 from importlib import import_module, metadata
 from pathlib import Path
 
+from benchmarks.timing import PROCESSOR_TIME
+
 # Each is a module with `run(bench)`, which yields tables.
 STANDARD = ("quality", "conflicts", "speed", "overlap", "tenants", "cold", "panel", "panel_idle")
 OPTIONAL = ("importing", "peers")
@@ -23,6 +25,11 @@ def _arguments(argv: list[str] | None) -> argparse.Namespace:
     )
     parser.add_argument("--locomo", type=Path, help="LoCoMo's JSON file; without it, its rows are left out")
     parser.add_argument("--scale", type=float, default=1.0, help="multiplies every size; targets need 1")
+    parser.add_argument(
+        "--processor-time",
+        action="store_true",
+        help="for a busy machine: time the store by processor, which leaves out waiting for the disk",
+    )
     arguments = parser.parse_args(argv)
     if unknown := [name for name in arguments.sections if name not in STANDARD + OPTIONAL]:
         parser.error(f"there is no section called {unknown[0]}")
@@ -48,7 +55,9 @@ def main(argv: list[str] | None = None) -> int:
     arguments = _arguments(argv)
     from benchmarks.bench import Bench
 
-    print(_machine())
+    if arguments.processor_time:
+        os.environ[PROCESSOR_TIME] = "1"
+    print(f"{_machine()}; {'processor' if os.environ.get(PROCESSOR_TIME) else 'elapsed'} time")
     missed = False
     with tempfile.TemporaryDirectory(prefix="memory-benchmarks-") as folder:
         bench = Bench(Path(folder), arguments.locomo, arguments.scale)

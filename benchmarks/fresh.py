@@ -5,9 +5,10 @@ import resource
 import sqlite3
 import subprocess
 import sys
-import time
 from collections.abc import Sequence
 from pathlib import Path
+
+from benchmarks.timing import seconds
 
 
 def in_fresh_process(
@@ -29,18 +30,18 @@ def _peak_mb() -> float:
 
 def _fetch_all(path: str) -> dict[str, float]:
     database = sqlite3.connect(path)
-    began = time.perf_counter()
+    began = seconds()
     rows = database.execute("SELECT no, text, vector FROM fact").fetchall()
-    return {"first_ms": (time.perf_counter() - began) * 1000, "rows": len(rows)}
+    return {"first_ms": (seconds() - began) * 1000, "rows": len(rows)}
 
 
 def _recall(path: str, question: str, people: list[str], cache_mb: int) -> dict[str, float]:
     from memory_manager import HashedEmbedder, MemoryStore
 
     with MemoryStore(path, HashedEmbedder(), cache_bytes=cache_mb * 10**6) as store:
-        began = time.perf_counter()
+        began = seconds()
         hits = store.as_user(people[0]).recall(question, k=10, min_score=0)
-        first = {"first_ms": (time.perf_counter() - began) * 1000, "first_peak_mb": _peak_mb()}
+        first = {"first_ms": (seconds() - began) * 1000, "first_peak_mb": _peak_mb()}
         for person in people:
             store.as_user(person).recall(question, k=10, min_score=0)
         return {**first, "hits": len(hits), "peak_mb": _peak_mb()}

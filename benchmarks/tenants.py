@@ -1,7 +1,6 @@
 """Whether other people's memories cost one person anything: time, results or memory."""
 
 import statistics
-import time
 from collections.abc import Iterator
 from pathlib import Path
 from unittest.mock import patch
@@ -10,7 +9,7 @@ from benchmarks import facts
 from benchmarks.bench import Bench
 from benchmarks.fresh import in_fresh_process
 from benchmarks.tables import Table, at_least, at_most
-from benchmarks.timing import medians
+from benchmarks.timing import medians, seconds
 from memory_manager import HashedEmbedder, MemoryStore
 
 _SMALL_CACHE_MB = 16
@@ -66,6 +65,6 @@ def run(bench: Bench) -> Iterator[Table]:
 
 def _first_recall(path: Path, person: str, question: str) -> float:
     with MemoryStore(path, HashedEmbedder()) as store:
-        began = time.perf_counter()
+        began = seconds()
         store.as_user(person).recall(question, k=10, min_score=0)
-        return (time.perf_counter() - began) * 1000
+        return (seconds() - began) * 1000

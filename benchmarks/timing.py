@@ -1,10 +1,17 @@
 """Timing rivals in turns, so that a machine's drift falls on all of them alike."""
 
+import os
 import statistics
 import time
 from collections.abc import Callable, Sequence
 
 _TURN = 20
+PROCESSOR_TIME = "BENCHMARK_PROCESSOR_TIME"
+"""An environment variable, so that child processes follow it too."""
+
+
+def seconds() -> float:
+    return time.process_time() if os.environ.get(PROCESSOR_TIME) else time.perf_counter()
 
 
 def medians(inputs: Sequence[str], *rivals: Callable[[str], object]) -> list[float]:
@@ -16,7 +23,7 @@ def medians(inputs: Sequence[str], *rivals: Callable[[str], object]) -> list[flo
     for start in range(0, len(inputs), _TURN):
         for rival, times in zip(rivals, samples, strict=True):
             for text in inputs[start : start + _TURN]:
-                began = time.perf_counter()
+                began = seconds()
                 rival(text)
-                times.append(time.perf_counter() - began)
+                times.append(seconds() - began)
     return [statistics.median(times) * 1000 for times in samples]

@@ -1,11 +1,11 @@
 """Finding the memories that bear on a question."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 
 from memory_manager.domain import access, validation
 from memory_manager.domain.errors import StoreUnavailable
-from memory_manager.domain.record import Facet
+from memory_manager.domain.record import Facet, Record
 from memory_manager.domain.types import Hit, Via
 from memory_manager.search.marking import matched_spans
 from memory_manager.search.ranking import rank
@@ -53,23 +53,13 @@ class Recalling(Handle):
                 left_out += trail.excluded(step.tx, reply)
             skipped = [record.no for record in records.by_ids(step.tx, left_out)]
             scores = dict(self._rank(step, query, vector, k, floor, skipped))
-            found = presenting.fetch_readable(step, list(scores))
-            disputed = disputed_among(step, found)
-            spans = matched_spans([item.record.text for item in found], query)
-            hits = [
-                Hit(
-                    memory=memory,
-                    score=scores[item.record.no],
-                    disputed=item.record.no in disputed,
-                    match=span,
-                )
-                for item, memory, span in zip(found, presenting.present(step, found), spans, strict=True)
-            ]
-        if reply is None or not hits:
-            return hits
-        return self._record(
-            reply, label, "match", [(item.record.no, hit) for item, hit in zip(found, hits, strict=True)]
-        )
+            if reply is None or not scores:
+                return [hit for _, hit in _hits(step, scores, query)]
+        # Read inside the write, so that the trail holds exactly what is returned.
+        with self._writing() as step:
+            hits = _hits(step, scores, query)
+            _add_to_trail(step, reply, label, "match", hits)
+        return [hit for _, hit in hits]
 
     def _rank(
         self,
@@ -106,17 +96,7 @@ class Recalling(Handle):
             kept = [
                 (latest[no], hit) for no, hit in hits if access.can_read(step.viewer, latest[no], step.now)
             ]
-            items = []
-            for record, hit in kept:
-                start, end = hit.match or (None, None)
-                details = {
-                    "version": hit.memory.version,
-                    "score": hit.score,
-                    "match_start": start,
-                    "match_end": end,
-                }
-                items.append((record, {"via": via, "label": label, **details}))
-            trail.record(step.tx, reply, step.now, items)
+            _add_to_trail(step, reply, label, via, kept)
         return [hit for _, hit in kept]
 
     def record_preloaded(
@@ -140,3 +120,24 @@ class Recalling(Handle):
             if memory_id in numbers
         ]
         return self._record(reply, label, "preloaded", numbered) if numbered else []
+
+
+def _hits(step: Step, scores: Mapping[int, float], query: str) -> list[tuple[Record, Hit]]:
+    found = presenting.fetch_readable(step, list(scores))
+    disputed = disputed_among(step, found)
+    spans = matched_spans([item.record.text for item in found], query)
+    return [
+        (record, Hit(memory=memory, score=scores[record.no], disputed=record.no in disputed, match=span))
+        for (record, *_), memory, span in zip(found, presenting.present(step, found), spans, strict=True)
+    ]
+
+
+def _add_to_trail(
+    step: Step, reply: trail.Reply, label: str | None, via: Via, hits: Sequence[tuple[Record, Hit]]
+) -> None:
+    items = []
+    for record, hit in hits:
+        start, end = hit.match or (None, None)
+        details = {"version": hit.memory.version, "score": hit.score, "match_start": start, "match_end": end}
+        items.append((record, {"via": via, "label": label, **details}))
+    trail.record(step.tx, reply, step.now, items)
