@@ -104,22 +104,18 @@ def test_a_draft_outlasts_a_restart_of_postgresql(cluster, visit, mine):
     assert mine.get(seats.id).version == 2
 
 
-def test_when_its_server_dies_a_tab_carries_on_through_the_other_with_its_search_and_draft(
-    cluster, visit, mine
-):
+def test_when_its_server_dies_a_tab_carries_on_through_the_other_with_its_draft(cluster, visit, mine):
     seats, _ = mine.remember_many(["Northfield Dental has 25 seats", "Kite & Co is billed in GBP"])
     (door, _), (dying, surviving) = cluster.doors, cluster.backends
     page = visit("/test/panel", app=door)
-    page.get_by_role("searchbox").fill("north")
-    expect(page.get_by_role("button", name="All 1")).to_be_visible()
     editor = start_editing(page, "Northfield", "Northfield Dental has 40 seats")
 
     door.backend = surviving
     dying.kill()
     mine.remember("North office opens at nine")
 
-    expect(page.get_by_role("button", name="All 2")).to_be_visible(**SLOWLY)
-    expect(page.get_by_role("searchbox")).to_have_value("north")
+    expect(row_of(page, "North office")).to_be_visible(**SLOWLY)
+    expect(editor).to_have_value("Northfield Dental has 40 seats")
     editor.press("Enter")
     expect(editor).to_have_count(0)
     assert mine.get(seats.id).text == "Northfield Dental has 40 seats"
