@@ -216,10 +216,11 @@ class Archivist:
         if memories is not None:
             opening = channels.open_turn(memories, asking.own_words, self._idle_after, asking.channel)
         outcome = self._obey(asking)
+        topic = main_topic(asking.own_words)
         briefing = Briefing(
             response_id=asking.response_id,
             query=asking.query,
-            label=asking.label or main_topic(asking.own_words) or None,
+            label=asking.label or (f"“{topic}”" if topic else None),
             excluded=asking.excluded,
             budget=self._budget,
         )

@@ -11,11 +11,11 @@ _FILLER = STOP_WORDS | frozenset(
     actually ago already always another anyone around ask asked available back best better bye come cool
     describe discuss discussed done else even ever everything explain find fine first get give go going good
     goodbye got great happen happens hello help hey hi interested keep kind know last later let like little
-    long look looking lot love made make may maybe mean mention mentioned morning much must need needs never
-    new next nice nothing now offer often oh ok okay one possible prefer put question questions really
-    remember right said say see send show someone something soon sorry sort start still support sure take
-    takes talk tell thank thanks thing things think time today told tomorrow try use used using want wants way
-    well won work working works wouldn write yeah yes yesterday yet
+    live long look looking lot love made make may maybe mean mention mentioned morning much must name need
+    needs never new next nice nothing now offer often oh ok okay one possible prefer put question questions
+    really remember right said say see send show someone something soon sorry sort start still support sure
+    take takes talk tell thank thanks thing things think time today told tomorrow try use used using want
+    wants way well won work working works wouldn write yeah yes yesterday yet
     """.split()  # noqa: SIM905
 )
 _INTRODUCERS = ("about", "regarding", "discuss", "on")

@@ -27,7 +27,7 @@ def test_what_goes_into_the_prompt_is_recorded_against_the_reply(chat, dana):
     assert texts(dana.recalled_for(context.response_id)) == texts(context.hits)
     assert all(text in context.prompt for text in texts(context.hits))
     assert "Kite" not in context.prompt
-    assert (dana.get(seats.id).last_used.label, dana.get(style.id).uses) == ("Northfield Dental", 0)
+    assert (dana.get(seats.id).last_used.label, dana.get(style.id).uses) == ("“Northfield Dental”", 0)
 
 
 @sqlite_only
