@@ -128,9 +128,9 @@ def can_read_version(viewer: Viewer, record: Record, version: Addressed) -> bool
     return moderates(viewer, record) and (version.audience, version.team) == (record.audience, record.team)
 
 
-def can_read_source(viewer: Viewer, record: Record, version: Addressed) -> bool:
-    """A source that was left out stays out of the fact's history too, except for whoever had it."""
-    return bool(record.source_label or record.source_url) or version.owner == viewer.user
+def can_read_source(viewer: Viewer, version: Addressed, *, left_out_since: bool) -> bool:
+    """A source that was left out stays out of the fact's history for good, except for whoever had it."""
+    return not left_out_since or version.owner == viewer.user
 
 
 def applies_here(viewer: Viewer, facet: Facet) -> bool:
@@ -191,6 +191,10 @@ def require(viewer: Viewer, record: Record, verb: Verb, now: int) -> None:
     visible = can_trace if verb in ("restore", "erase") else can_read
     if record.state == "erased" or not visible(viewer, record, now):
         raise not_found()
+    if verb == "transfer" and record.audience == "me":
+        raise NotAllowed("A private fact has no other reader to take it: share it first.")
+    if verb == "claim" and record.owner == viewer.user:
+        raise NotAllowed("This person already owns the fact.")
     raise NotAllowed(_REFUSALS[verb])
 
 

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from memory_manager.domain import access, validation
+from memory_manager.domain.errors import InvalidInput
 from memory_manager.domain.moments import to_datetime, to_optional_datetime
-from memory_manager.domain.record import Record
+from memory_manager.domain.record import Record, account_partition, person_partition
 from memory_manager.domain.types import Dossier, LedgerEntry, Memory
 from memory_manager.service import presenting
 from memory_manager.service.core import Step
@@ -24,13 +25,20 @@ class History(Handle):
             rows = ledger.entries(step.tx, [record.no])[record.no]
             return _entries(step, record, rows, trail.uses(step.tx, step.viewer, [record.no]))[-limit:]
 
-    def recently_deleted(self, *, limit: int = 50) -> list[Memory]:
-        """What this person could restore or erase, newest first: deleted, retracted, expired or pruned."""
+    def recently_deleted(self, *, limit: int = 50, shared: bool | None = None) -> list[Memory]:
+        """What this person could restore or erase, newest first: deleted, retracted, expired or pruned.
+
+        `shared=True` lists only shared facts, and `shared=False` only private ones.
+        """
         limit = validation.whole_number(limit, "limit")
+        if shared not in (True, False, None):
+            raise InvalidInput("shared must be True, False or None.")
         with self._reading() as step:
             access.require_person(step.viewer, "list deleted memories")
-            moderated = self.workspace if step.viewer.moderator else None
-            gone = records.removed(step.tx, step.partitions, self.user, moderated, step.now, limit)
+            moderated = self.workspace if step.viewer.moderator and shared in (True, None) else None
+            private = (person_partition(self.workspace, self.user), account_partition(self.user))
+            wanted = [key for key in step.partitions if shared in (None, key not in private)]
+            gone = records.removed(step.tx, wanted, self.user, moderated, step.now, limit)
             return presenting.several(step, (r for r in gone if access.can_trace(step.viewer, r, step.now)))
 
     def dossiers(self) -> Iterator[Dossier]:
@@ -57,16 +65,19 @@ class History(Handle):
 
 def _entries(step: Step, record: Record, rows: Sequence[Any], uses: Sequence[Any]) -> list[LedgerEntry]:
     readable = [access.can_read_version(step.viewer, record, row) for row in rows]
-    others = {row.actor for row in rows if row.actor not in (None, step.viewer.user)}
-    names = directory.names(step.tx, step.viewer.workspace, others) if others else {}
+    actors = {row.actor for row in rows if row.actor is not None}
+    ever_shared = any(row.audience != "me" for row in rows)
+    names = directory.names(step.tx, step.viewer.workspace, actors) if ever_shared else {}
     uses_of = Counter(use.version for use in uses)
     entries = []
     # A text that was replaced out of this reader's sight counts as replaced when they next saw the fact.
     replaced_at = first_seen_after = None
+    left_out = False
     for position in reversed(range(len(rows))):
         row = rows[position]
         shown = readable[position] and row.text is not None
-        sourced = shown and access.can_read_source(step.viewer, record, row)
+        left_out = left_out or not (row.source_label or row.source_url)
+        sourced = shown and access.can_read_source(step.viewer, row, left_out_since=left_out)
         # Who first taught a fact stays in its history, even for a reader who may not see what they wrote.
         if readable[position] or position == 0:
             entries.append(

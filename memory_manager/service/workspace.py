@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from memory_manager.domain import access, validation
 from memory_manager.domain.access import Viewer
+from memory_manager.domain.errors import InvalidInput
 from memory_manager.domain.record import Record, org_partition, person_partition
 from memory_manager.domain.types import Member
 from memory_manager.service import comparing, moderating
@@ -28,6 +29,9 @@ class Workspace:
         joined = sorted(
             {validation.identifier(team, "A team") for team in validation.several(teams, "teams")}
         )
+        # A database's 0 and 1 pass. The string "false" would make a moderator.
+        if moderator not in (True, False):
+            raise InvalidInput("moderator must be True or False.")
         with self._core.database.writing(alone=True) as tx:
             name = name or directory.names(tx, self.name, [user]).get(user, user)
             member = Member(user=user, name=name, teams=tuple(joined), moderator=bool(moderator))

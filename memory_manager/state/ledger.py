@@ -14,7 +14,7 @@ from memory_manager.state.rows import Row, row_of, seconds_until_one_leaves
 from memory_manager.state.sharing import SharingState, retract_as, same_named, sharing_values
 
 _PAGE_SIZE = 50
-_REMOVED_SEARCHED = 200
+_REMOVED_SHOWN = 200
 
 
 class LedgerState(SharingState, mixin=True):
@@ -29,12 +29,10 @@ class LedgerState(SharingState, mixin=True):
 
     def _read(self, memories: Memories) -> dict[str, object]:
         page = memories.browse(shared=None if self._lists_private else True, limit=self._pages * _PAGE_SIZE)
-        removed = [
-            memory
-            for memory in memories.recently_deleted(limit=_REMOVED_SEARCHED)
-            if "restore" in memory.actions
-            and (memory.audience != "me" or (self._lists_private and memory.state == "retracted"))
-        ]
+        gone = memories.recently_deleted(shared=True, limit=_REMOVED_SHOWN)
+        if self._lists_private:
+            gone += (m for m in memories.recently_deleted(shared=False) if m.state == "retracted")
+        removed = [memory for memory in gone if "restore" in memory.actions]
         return {
             **sharing_values(memories),
             "facts": [row_of(memory, memories.user) for memory in page.items],

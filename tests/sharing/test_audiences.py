@@ -168,3 +168,23 @@ def test_the_first_person_in_two_teams_sees_where_they_disagree(acme):
     acme.directory.add_member("finn", teams=["design", "legal"])
 
     assert len(acme.finn.conflicts()) == 1
+
+
+def test_a_source_that_was_left_out_does_not_come_back_when_the_fact_gets_another(acme, fact):
+    acme.dev.transfer(fact.id, "finn", keep_source=False)
+
+    acme.finn.edit(fact.id, "Revenue docs live under /finance", source="Wiki")
+
+    assert "Finance sync" not in repr([*acme.finn.dossiers(), acme.eli.history(fact.id)])
+    assert acme.eli.history(fact.id)[-1].source.label == "Wiki"
+    assert acme.dev.history(fact.id)[0].source.label == "Finance sync"
+
+
+@pytest.mark.parametrize("flag", ["false", "0", None, ["design"]])
+def test_only_true_makes_a_moderator_and_anything_unclear_changes_nothing(acme, flag):
+    before = acme.directory.members()
+
+    with pytest.raises(InvalidInput, match="moderator"):
+        acme.directory.add_member("finn", moderator=flag)
+
+    assert acme.directory.members() == before

@@ -119,3 +119,34 @@ def test_keeping_ones_own_side_of_a_conflict_only_asks_to_retract_a_colleagues(a
     assert [r.id for r in acme.dev.requests()] == [request.id]
     assert "40" not in acme.dev.requests()[0].memory.text
     assert acme.eli.get(theirs.id).state == "live"
+
+
+def test_an_owner_is_told_why_they_cannot_transfer_a_private_fact_or_claim_their_own(acme, fact):
+    with pytest.raises(NotAllowed, match="share it first"):
+        acme.dev.transfer(acme.dev.remember("I like tea").id, "finn")
+    with pytest.raises(NotAllowed, match="already owns"):
+        acme.dev.claim(fact.id)
+
+
+def test_a_shared_facts_history_names_people_alike_for_everyone(acme, fact):
+    acme.dev.approve(acme.finn.claim(fact.id).id)
+    acme.finn.edit(fact.id, "Revenue docs live under /finance")
+
+    for person in (acme.dev, acme.finn, acme.eli):
+        assert [entry.actor_name for entry in person.history(fact.id)] == ["Dev", "Dev", "Finn"]
+
+
+def test_private_deletions_do_not_crowd_out_the_shared_facts_that_can_be_restored(acme, fact, clock):
+    acme.mo.approve(acme.finn.retract(fact.id).id)
+    clock.advance(days=1)
+    private = acme.mo.remember("I like tea")
+    acme.mo.delete(private.id)
+
+    listed = {
+        shared: [memory.id for memory in acme.mo.recently_deleted(shared=shared)]
+        for shared in (None, True, False)
+    }
+
+    assert listed == {None: [private.id, fact.id], True: [fact.id], False: [private.id]}
+    assert acme.mo.recently_deleted(shared=True, limit=1)[0].id == fact.id
+    assert acme.olga.recently_deleted(shared=True) == []
