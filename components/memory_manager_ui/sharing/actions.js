@@ -43,6 +43,13 @@ export function useOutcome(subject) {
   return (isDone) => void (awaited.current = isDone);
 }
 
+/** The second half of a double click lands on whatever the first has brought under the pointer. */
+export const once = (press) => (event) => event.detail > 1 || press();
+
+/** The label's key for whom one's own request waits. */
+export const awaiting = (request, row) =>
+  request.can_decide ? "share_waiting_you" : row.owner_left ? "share_waiting_moderator" : "share_waiting";
+
 /** The entry in a private row's menu, or null. */
 export function useShareEntry(row) {
   const { audiences, can, setStep } = useSharing();
@@ -98,12 +105,14 @@ export function useFactActions(row, sharedOnly, onRetract) {
     requestButton("retraction", "requestRetract", "request_retract", retraction),
   ];
   const hidden = (sharedOnly && !isShared(row)) || row.deleted_at || row.superseded_at;
+  const unanswered = retraction ?? (row.leaves_at ? null : claim);
   return {
     name: excerpt(row.text),
     text: row.text,
     audiences,
     buttons: hidden ? [] : buttons.filter(Boolean),
-    waiting: !hidden && Boolean(retraction || (claim && !row.leaves_at)),
+    waiting: !hidden && unanswered ? label(awaiting(unanswered, row)) : "",
+    submit: label(isShared(row) ? "share_change_scope" : "share_share"),
     open,
     close: () => setStep(null),
     changeScope(audience, team, keepSource) {

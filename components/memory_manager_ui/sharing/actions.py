@@ -21,6 +21,7 @@ from memory_manager_ui.kit import (
     expression,
     field,
     icon_button,
+    imported,
     label,
     note,
     notice,
@@ -69,7 +70,7 @@ def action_buttons(buttons: Value, name: Value) -> rx.Component:
             label(action.label),
             aria_label=label("about", action=label(action.label), text=name),
             aria_haspopup=action.opens,
-            on_click=action.press,
+            on_click=imported("sharing/actions.js", "once", action.press),
         ),
     )
 
@@ -93,7 +94,7 @@ def _scope_step(row: Value, actions: Value) -> rx.Component:
     form = use("sharing/picker.js", "useAudienceForm", row, fact.audiences, True, False, fact.change_scope)
     cancel = button(label("cancel"), on_click=fact.close)
     return dialog(
-        audience_form(form, submit=label("share_change_scope"), leave=cancel),
+        audience_form(form, submit=fact.submit, leave=cancel),
         title=label("share_picker"),
         quote=fact.text,
         on_close=fact.close,
@@ -140,7 +141,7 @@ def fact_actions(row: Value, shared_only: Value, before_retract: Value) -> rx.Co
     fact = use("sharing/actions.js", "useFactActions", row, shared_only, before_retract)
     return rx.fragment(
         action_buttons(fact.buttons, fact.name),
-        when(fact.waiting, el(".mm-waiting", note("info", label("share_waiting"), tone="neutral"))),
+        when(fact.waiting, el(".mm-waiting", note("info", fact.waiting, tone="neutral"))),
         when(equals(fact.open, "scope"), _scope_step(row=row, actions=fact)),
         when(equals(fact.open, "transfer"), _transfer_step(row=row, actions=fact)),
     )

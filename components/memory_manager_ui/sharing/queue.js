@@ -2,7 +2,7 @@
 import { useState } from "react";
 import { excerpt, sourceOf } from "../browser/row.js";
 import { useProps, useSurface } from "../browser/surface.js";
-import { useOutcome } from "./actions.js";
+import { awaiting, once, useOutcome } from "./actions.js";
 import { choiceFor, countOf, reachOf, useIsWide, withMe } from "./audiences.js";
 import { useSourceChoice } from "./picker.js";
 
@@ -47,7 +47,7 @@ export function useQueue() {
       // One fact can have several requests.
       subject: label("about", { action: ask, text: excerpt(row.text) }),
       when: request.at ? label("date", { date: request.at }) : "",
-      waitsForOthers: !decides,
+      waiting: decides ? "" : label(awaiting(request, row)),
       buttons: buttons.filter(Boolean),
       proposed,
       isOpen: decides && openId === id,
@@ -69,7 +69,6 @@ export function useApproval(entry) {
     source,
     warning: proposed && isWide(proposed) ? label("share_wide", { count }) : "",
     confirm: count === null ? label(approvalLabel(entry.kind)) : label("share_with_readers", { count }),
-    // The second half of a double click may land on the dialog's button.
-    approve: (event) => event.detail > 1 || entry.approve(source?.keep ?? true),
+    approve: once(() => entry.approve(source?.keep ?? true)),
   };
 }

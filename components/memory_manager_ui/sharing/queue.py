@@ -61,7 +61,7 @@ def _request(request: Model) -> rx.Component:
             el(
                 ".mm-row-buttons",
                 action_buttons(request.buttons, request.subject),
-                when(request.waits_for_others, note("info", label("share_waiting"), tone="neutral")),
+                when(request.waiting, note("info", request.waiting, tone="neutral")),
             ),
             when(request.is_open, _approval(entry=request)),
             tab_index=-1,

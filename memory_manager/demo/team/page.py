@@ -30,15 +30,31 @@ class TeamDemo(rx.State):
     away: rx.Field[bool] = rx.field(False)
     turn: rx.Field[int] = rx.field(0)
 
+    _answered: bool = False
+
     @rx.var
     def proposal(self) -> dict[str, str]:
         return PROPOSALS[self.turn % len(PROPOSALS)]._asdict()
 
     @rx.event
+    async def arrive(self) -> None:
+        await self._become(self.name)
+
+    @rx.event
     async def become(self, name: str) -> None:
         if name in PEOPLE:
-            await asyncio.to_thread(_seed)
-            self.name, self.away = name, not await asyncio.to_thread(_is_member, PEOPLE[name])
+            await self._become(name)
+
+    async def _become(self, name: str) -> None:
+        await asyncio.to_thread(_seed)
+        self.name, self.away = name, not await asyncio.to_thread(_is_member, PEOPLE[name])
+        # The chip is about to start over, and would offer the same fact again.
+        if self._answered:
+            self.turn, self._answered = self.turn + 1, False
+
+    @rx.event
+    def note_answer(self) -> None:
+        self._answered = True
 
     @rx.event
     async def leave_or_rejoin(self) -> None:
@@ -51,7 +67,7 @@ class TeamDemo(rx.State):
 
     @rx.event
     def suggest_another(self) -> None:
-        self.turn += 1
+        self.turn, self._answered = self.turn + 1, False
 
 
 async def sample_person(state: rx.State) -> Memories:
@@ -108,6 +124,8 @@ def _teaching() -> rx.Component:
             text=TeamDemo.proposal["text"],
             source=TeamDemo.proposal["source"],
             source_url=TeamDemo.proposal["source_url"],
+            on_remembered=TeamDemo.note_answer,
+            on_dismiss=TeamDemo.note_answer,
         ),
         rx.el.button(
             "Suggest another fact", type="button", on_click=TeamDemo.suggest_another, class_name="demo-button"
@@ -132,6 +150,6 @@ def team_page() -> rx.Component:
             rx.el.div(_teaching(), memory_panel(memories=sample_person)),
             class_name="team-columns",
         ),
-        on_mount=TeamDemo.become(TeamDemo.name),  # type: ignore[operator]
+        on_mount=TeamDemo.arrive,
         class_name="demo-page team",
     )

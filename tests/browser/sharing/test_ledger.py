@@ -5,7 +5,14 @@ from datetime import UTC, datetime, timedelta
 from playwright.sync_api import expect
 
 from memory_manager import MemoryStore
-from tests.browser.harness import assert_accessible, assert_no_sideways_scroll, received, sign_in, tab_to
+from tests.browser.harness import (
+    assert_accessible,
+    assert_no_sideways_scroll,
+    received,
+    settle,
+    sign_in,
+    tab_to,
+)
 from tests.browser.sharing.finding import FACT, action, expect_actions, expect_spoken, ledger, queue
 
 
@@ -126,3 +133,33 @@ def test_a_moderator_restores_a_pruned_fact_and_adopts_a_leavers_org_fact(visit,
     expect_actions(ledger(page), "Transfer", "Change scope", "Retract")
     assert team.finn.get(team.fact.id).retract_at is not None
     assert "interviewing" not in received(page)
+
+
+def test_a_double_click_decides_one_request_and_not_the_next_that_slides_under_it(visit, team):
+    for memory in (team.fact, team.dev.remember("The kickoff is in July", audience="team")):
+        team.finn.retract(memory.id)
+    page = visit("/test/ledger", user="dev")
+
+    action(queue(page), "Decline").click()
+    expect(queue(page).get_by_role("listitem")).to_have_count(1)
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    settle(page)
+
+    assert [request.memory.text for request in team.dev.requests()] == ["The kickoff is in July"]
+    expect(action(queue(page), "Decline", "July")).to_be_focused()
+
+
+def test_a_request_says_who_can_answer_it(visit, team):
+    everyone = team.dev.remember("North America is NAM", audience="org")
+    team.lena.claim(everyone.id)
+    team.mo.retract(everyone.id)
+    page = visit("/test/ledger", user="lena")
+    notes = page.locator(".mm-row-buttons .mm-note")
+    expect(notes).to_have_text(["Waiting for the owner or a moderator"] * 2)
+
+    team.directory.remove_member("dev")
+    expect(notes).to_have_text(["Waiting for a moderator"] * 2)
+
+    sign_in(page, "mo")
+    expect(notes).to_have_text(["Waiting for you to decide, under Requests"])

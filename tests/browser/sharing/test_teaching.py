@@ -72,7 +72,7 @@ def test_the_panel_offers_only_what_this_person_may_do_and_shares_a_private_fact
     expect(page.get_by_role("radio", name="Me")).to_be_focused()
     page.get_by_role("radio", name="Team design").check()
     expect(page.get_by_role("checkbox", name="My notes")).to_be_checked()
-    page.get_by_role("dialog").get_by_role("button", name="Change scope").click()
+    page.get_by_role("dialog").get_by_role("button", name="Share", exact=True).click()
 
     expect_actions(row_of(page, private.text), "Transfer", "Change scope", "Retract")
     expect(action(page, "Options", private.text)).to_be_focused()
