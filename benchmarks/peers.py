@@ -67,7 +67,11 @@ def _langgraph(path: Path, embedder: Embedder, texts: Sequence[str]) -> Filled:
     from langgraph.store.base import PutOp
     from langgraph.store.sqlite import SqliteStore
 
-    index = {"dims": embedder.dim, "embed": lambda some: embedder.embed(some).tolist(), "fields": ["text"]}
+    index = {
+        "dims": embedder.dim,
+        "embed": lambda some: embedder.embed(some).tolist(),
+        "text_fields": ["text"],
+    }
     store = SqliteStore(sqlite3.connect(path, isolation_level=None), index=index)
     store.setup()
     for start in range(0, len(texts), 500):

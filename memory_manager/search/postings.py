@@ -3,14 +3,14 @@
 from array import array
 from bisect import bisect_left, insort
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import count, islice, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from memory_manager.search.words import END_OF_TEXT, fold, split_texts, split_words, stems
+from memory_manager.search.words import END_OF_TEXT, fold, fold_all, split_texts, split_words, stems
 
 # Measured with tracemalloc: a word's string, array, stem and dictionary entries; a text's list entries.
 _BYTES_PER_WORD = 400
@@ -29,7 +29,7 @@ class Postings:
         self._posted = 0
         self._replaced: set[int] = set()
         self._slots: defaultdict[str, array[int]] = defaultdict(partial(array, "i"))
-        self._spellings: dict[str, list[str]] = {}
+        self._spellings: dict[str, tuple[str, ...]] = {}
         self._alphabetical: list[str] | None = None
         self._text_bytes = 0
 
@@ -44,8 +44,8 @@ class Postings:
         """The folded text of each slot."""
         return self._texts
 
-    def append(self, texts: Iterable[str]) -> None:
-        folded = list(map(fold, texts))
+    def append(self, texts: Sequence[str]) -> None:
+        folded = fold_all(texts)
         self._texts += folded
         self._text_bytes += sum(map(str.__sizeof__, folded))
 
@@ -120,7 +120,7 @@ class Postings:
 
     def _learn(self, words: list[str]) -> None:
         for word, stem in zip(words, stems(words), strict=True):
-            self._spellings.setdefault(stem, []).append(word)
+            self._spellings[stem] = (*self._spellings.get(stem, ()), word)
         if len(words) >= _MANY:
             self._alphabetical = None
         if self._alphabetical is not None:
@@ -130,7 +130,7 @@ class Postings:
     def _forget(self, word: str) -> None:
         del self._slots[word]
         [stem] = stems([word])
-        self._spellings[stem].remove(word)
+        self._spellings[stem] = tuple(other for other in self._spellings[stem] if other != word)
         if not self._spellings[stem]:
             del self._spellings[stem]
         if self._alphabetical is not None:

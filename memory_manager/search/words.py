@@ -3,7 +3,7 @@
 import re
 import threading
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import Stemmer
 
@@ -84,6 +84,10 @@ def fold(text: str) -> str:
     return text.lower() if text.isascii() else text.translate(_FOLDED)
 
 
+def fold_all(texts: Sequence[str]) -> list[str]:
+    return list(map(str.lower if all(map(str.isascii, texts)) else fold, texts))
+
+
 def blank_punctuation(folded: str) -> str:
     """Put a space for every character that is not part of a word."""
     if folded.isascii():
@@ -115,10 +119,15 @@ def split_words(folded: str, *, every_character: bool = False) -> list[str]:
     return words
 
 
-def split_texts(folded: Iterable[str]) -> list[str]:
+def split_texts(folded: Sequence[str]) -> list[str]:
     """Every text's words for an index, each text followed by `END_OF_TEXT`. Quicker than one at a time."""
-    plain = (text if text.isascii() else " ".join(split_words(text, every_character=True)) for text in folded)
-    joined = f" {END_OF_TEXT} ".join([*plain, ""])
+    between = f" {END_OF_TEXT} "
+    joined = between.join([*folded, ""])
+    if not joined.isascii():
+        plain = [
+            text if text.isascii() else " ".join(split_words(text, every_character=True)) for text in folded
+        ]
+        joined = between.join([*plain, ""])
     return joined.encode().translate(_ASCII_WORD_CHARACTERS).decode().split()
 
 

@@ -6,14 +6,19 @@ from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from memory_manager.domain.decay import half_life
+from memory_manager.domain.moments import NEVER
 from memory_manager.domain.record import Facet, visible_until
 from memory_manager.search.index import Entry, PartitionIndex
 from memory_manager.service.embedding import Embedding
 from memory_manager.storage import partitions
 from memory_manager.storage.transaction import Transaction
+
+# Twice as quick as calling the class, which a cold start does for every row.
+_entry = partial(tuple.__new__, Entry)
 
 
 @dataclass(slots=True)
@@ -121,9 +126,11 @@ def _apply(index: PartitionIndex, rows: Sequence[Any]) -> None:
             facet = facets[values] = (
                 facet if facet.scope == "conversation" else facet._replace(conversation=None)
             )
-        until = visible_until(expires_at, retract_at)
+        until = NEVER if expires_at is retract_at is None else visible_until(expires_at, retract_at)
         fade = half_life(lifetime, facet.scope, uses)
-        entries.append(Entry(no, text, f"{facet.category}\n{source}", vector, facet, until, fade, touched_at))
+        entries.append(
+            _entry((no, text, f"{facet.category}\n{source}", vector, facet, until, fade, touched_at))
+        )
     if gone:
         index.remove(gone)
     if entries:
