@@ -10,36 +10,45 @@ from memory_manager.cli.opening import open_memories, open_store
 from memory_manager.cli.options import DEFAULT_WORKSPACE, Database, Json, User, Workspace
 from memory_manager.domain.errors import InvalidInput, MemoryManagerError, NotFound
 
+_QUOTED = 200
+
 
 def erase(
     context: typer.Context,
     db: Database,
     user: User,
     memory_id: Annotated[
-        str | None, typer.Option("--id", metavar="ID", help="Erase only this memory, with its history.")
+        str | None, typer.Option("--id", metavar="ID", help="Erase this memory, with its history.")
     ] = None,
+    account: Annotated[
+        bool, typer.Option("--account", help="Erase all that they own, in every workspace, shared or not.")
+    ] = False,
     workspace: Workspace = DEFAULT_WORKSPACE,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask. A script must give this.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Erase a person's account, or one memory, for good.
+    """Erase one memory, or a person's account, for good.
 
-    Without --id, their memories go from every workspace.
+    Give either --id or --account.
     """
+    if account == (memory_id is not None):
+        raise typer.BadParameter("give either --id for one memory, or --account for all that a person owns.")
     source = context.get_parameter_source("workspace")
-    if memory_id is None and source and source.name == "COMMANDLINE":
+    if account and source and source.name == "COMMANDLINE":
         raise typer.BadParameter("--workspace goes with --id: an account is erased from every workspace.")
     with open_memories(db, user, workspace) as memories:
         if memory_id is not None:
-            memories.history(memory_id, limit=1)
-            _confirm(f"Erase memory {memory_id} for good?", yes)
+            said = [entry.text for entry in memories.history(memory_id) if entry.text]
+            _confirm(f'"{said[-1][:_QUOTED]}"' if said else f"memory {memory_id}", yes)
             memories.erase(memory_id)
             erased = 1
         else:
             known = next((summary for summary in memories.store.users() if summary.user == user), None)
             if known is None:
                 raise NotFound(f"The store holds nothing of {user!r}.")
-            _confirm(f"Erase {user!r} and their {terminal.counted(known.memories)} for good?", yes)
+            where = f" ({', '.join(known.workspaces)})" if known.workspaces else ""
+            owned = f"{terminal.counted(known.memories)}, shared or not, in every workspace{where}"
+            _confirm(f"the account {user!r} and its {owned}", yes)
             erased = memories.store.erase_user(user)
     if as_json:
         terminal.print_json({"erased": erased})
@@ -84,9 +93,9 @@ def check(db: Database, as_json: Json = False) -> None:
         raise MemoryManagerError(f"The store disagrees with its ledger: {found}.")
 
 
-def _confirm(question: str, already: bool) -> None:
+def _confirm(what: str, already: bool) -> None:
     if already:
         return
     if not sys.stdin.isatty():
         raise InvalidInput("Erasing cannot be undone. Give --yes to go ahead.")
-    typer.confirm(terminal.one_line(question), abort=True, err=True)
+    typer.confirm(terminal.one_line(f"Erase {what}, for good?"), abort=True, err=True)

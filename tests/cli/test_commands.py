@@ -104,24 +104,29 @@ def test_erase_needs_a_yes_and_takes_only_what_was_named(cli, as_dana, dana, db)
     tea, _ = dana.remember_many(["Likes tea", "Has a cat"])
     sam = dana.store.as_user("sam")
     sam.remember("Likes coffee")
-    assert "--yes" in as_dana("erase").err
-    assert as_dana("erase", "--yes", "--workspace", "default").status == 2
+    assert "--yes" in as_dana("erase", "--account").err
+    assert "either --id for one memory, or --account" in as_dana("erase", "--yes").err
+    assert as_dana("erase", "--yes", "--account", "--id", tea.id).status == 2
+    assert as_dana("erase", "--yes", "--account", "--workspace", "default").status == 2
     assert as_dana("erase", "--yes", "--id", "").status == 1
-    assert cli("erase", "--yes", "--db", db, "--user", "dnaa").status == 1
+    assert cli("erase", "--yes", "--account", "--db", db, "--user", "dnaa").status == 1
     assert dana.count() == 2
     assert as_dana("erase", "--yes", "--id", tea.id, "--json").json == {"erased": 1}
     assert (dana.count(), dana.history(tea.id)[0].text) == (1, None)
-    assert as_dana("erase", "--yes").status == 0
+    assert as_dana("erase", "--yes", "--account").status == 0
     assert (dana.count(), sam.count()) == (0, 1)
 
 
 @pytest.mark.parametrize(("answer", "left"), [("n", 1), ("y", 0)])
-def test_erase_asks_at_a_terminal(as_dana, dana, monkeypatch, answer, left):
-    dana.remember("Likes tea")
+@pytest.mark.parametrize("whole", [True, False])
+def test_erase_asks_at_a_terminal_and_says_what_would_go(as_dana, dana, monkeypatch, whole, answer, left):
+    tea = dana.edit(dana.remember("Likes coffee").id, "Likes tea")
     keyboard = io.StringIO(f"{answer}\n")
     keyboard.isatty = lambda: True
     monkeypatch.setattr(sys, "stdin", keyboard)
-    assert "Erase 'dana' and their 1 memory for good?" in as_dana("erase").err
+    account = "the account 'dana' and its 1 memory, shared or not, in every workspace (default)"
+    what, options = (account, ["--account"]) if whole else ('"Likes tea"', ["--id", tea.id])
+    assert f"Erase {what}, for good?" in as_dana("erase", *options).err
     assert dana.count() == left
 
 

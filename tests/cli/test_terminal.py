@@ -13,7 +13,8 @@ COMMAND = [sys.executable, "-m", "memory_manager.cli"]
 
 
 @pytest.mark.parametrize(
-    "command", ["list", "recall tea", "export", "erase --yes", "undo-import a", "serve", "maintain", "check"]
+    "command",
+    ["list", "recall tea", "export", "erase -y --account", "undo-import a", "serve", "maintain", "check"],
 )
 def test_a_mistyped_db_is_an_error_and_makes_nothing(cli, tmp_path, command):
     user = [] if command in ("maintain", "check") else ["--user", "dana"]
