@@ -1,5 +1,6 @@
 """One person's memory as MCP tools. Needs the `mcp` extra."""
 
+import re
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,10 +11,11 @@ from typing import Annotated, Any, Literal
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, BeforeValidator, Field
 
 from memory_manager.domain import validation
 from memory_manager.domain.errors import MemoryManagerError
+from memory_manager.domain.moments import to_datetime
 from memory_manager.domain.types import DEFAULT_CATEGORY, Memory
 from memory_manager.service.memories import Memories
 
@@ -27,6 +29,15 @@ _INSTRUCTIONS = (
 )
 
 Id = Annotated[str, Field(description="The id that recall or remember gave.")]
+# Models often send null for an argument that they mean to leave out.
+Words = Annotated[str, BeforeValidator(lambda given: "" if given is None else given)]
+
+
+def _through_its_day(given: object) -> object:
+    """As in an import, an expiry date includes its day."""
+    if isinstance(given, str) and re.fullmatch(r"\d{4}-\d\d-\d\d", given):
+        return f"{given}T23:59:59.999999Z"
+    return given or None
 
 
 class Fact(BaseModel):
@@ -89,18 +100,22 @@ class _Tools:
         self,
         context: Context[Any, Any],
         text: Annotated[str, Field(description="One fact, in a sentence that makes sense on its own.")],
-        category: Annotated[
-            str, Field(description="A short heading, such as Preferences.")
-        ] = DEFAULT_CATEGORY,
-        source: Annotated[str, Field(description="Where you learned it, in a few words.")] = "",
+        category: Annotated[Words, Field(description="A short heading, such as Preferences.")] = "",
+        source: Annotated[Words, Field(description="Where you learned it, in a few words.")] = "",
         expires_at: Annotated[
-            datetime | None, Field(description="When it stops being true. UTC unless it has an offset.")
+            datetime | None,
+            BeforeValidator(_through_its_day),
+            Field(description="When it stops being true. UTC unless it has an offset."),
         ] = None,
     ) -> Fact:
         """Save a lasting fact, privately. A repeat is harmless. A fact that they deleted is refused."""
         if expires_at and expires_at.tzinfo is None:
             expires_at = expires_at.replace(tzinfo=UTC)
+        category = category.strip() or DEFAULT_CATEGORY
         with self._acting(context) as (memories, agent):
+            # A model that has the year wrong would otherwise save a fact that nobody ever sees.
+            if expires_at and expires_at <= (now := to_datetime(memories._core.now())):
+                raise ToolError(f"expires_at has passed: it is now {now:%Y-%m-%d %H:%M} UTC.")
             return _fact(
                 memories.remember(text, category=category, source=_by(agent, source), expires_at=expires_at)
             )
@@ -110,7 +125,7 @@ class _Tools:
         context: Context[Any, Any],
         query: Annotated[str, Field(description="A question or a topic.")],
         k: Annotated[int, Field(ge=1, le=50, description="The most memories to return.")] = 5,
-        purpose: Annotated[str, Field(description="What you need them for. The person sees this.")] = "",
+        purpose: Annotated[Words, Field(description="What you need them for. The person sees this.")] = "",
     ) -> Recalled:
         """Find the memories that bear on a question, best first. None comes back if none is related."""
         with self._acting(context) as (memories, agent):

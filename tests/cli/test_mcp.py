@@ -80,3 +80,16 @@ def test_a_client_without_a_name_is_still_an_agent(dana):
 def test_without_the_extra_the_command_says_how_to_install_it(as_dana, monkeypatch):
     monkeypatch.setattr(serving, "find_spec", lambda _: None)
     assert "reflex-memory-manager[mcp]" in as_dana("mcp").err
+
+
+@pytest.mark.parametrize("nothing", [None, ""])
+def test_an_empty_optional_argument_counts_as_left_out(agent, nothing):
+    fact = agent.call("remember", text="Likes tea", category=nothing, source=nothing, expires_at=nothing)
+    assert (fact["category"], fact["source"], fact["expires_at"]) == ("General", "editor", None)
+    assert agent.call("recall", query="tea", purpose=nothing)["memories"]
+
+
+def test_an_expiry_date_includes_its_day_and_one_that_has_passed_is_refused(agent, dana):
+    assert "has passed: it is now" in agent.refusal("remember", text="On call", expires_at="2020-01-01")
+    agent.call("remember", text="On call", expires_at="2999-01-01")
+    assert [m.expires_at for m in dana.browse().items] == [datetime(2999, 1, 1, 23, 59, 59, 999999, UTC)]
