@@ -112,7 +112,7 @@ def _judge(
     # And the person may have shared a fact since the agent proposed just that.
     for record in live:
         as_proposed = step.viewer.agent and (record.audience, record.team) == (draft.audience, draft.team)
-        if importing or (record.audience != "me" and as_proposed):
+        if (importing and not _kept_apart(record, draft.record)) or (record.audience != "me" and as_proposed):
             return record
     if (importing or step.viewer.agent is not None) and is_forgotten(step, same_text):
         return "forgotten"
@@ -121,6 +121,14 @@ def _judge(
         if any(record.reason != "import_undone" for record in corrected):
             return "forgotten"
     return None
+
+
+def _kept_apart(first: Record, second: Record) -> bool:
+    """Two agents, channels or conversations may each hold a copy of one fact."""
+    limits = [
+        (r.agent, r.channel, r.conversation if r.scope == "conversation" else None) for r in (first, second)
+    ]
+    return all(map(any, limits)) and limits[0] != limits[1]
 
 
 def _repeat(step: Step, record: Record, draft: Draft, *, importing: bool) -> Record:

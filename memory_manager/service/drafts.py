@@ -23,6 +23,14 @@ class Draft(NamedTuple):
     """Versions that an import brings along, each with the moment it was replaced."""
 
 
+class ImportedMemory(NewMemory):
+    """An item from a file, which may name the only agent, channel or conversation that it reaches."""
+
+    only_agent: str | None = None
+    only_channel: str | None = None
+    only_conversation: str | None = None
+
+
 def draft_all(handle: Handle, items: Iterable[str | NewMemory], *, importing: bool = False) -> list[Draft]:
     now = handle._core.now()
     drafts = []
@@ -86,6 +94,8 @@ def draft(handle: Handle, item: str | NewMemory, now: int, *, importing: bool = 
         source_url=url,
         source_at=learned_at,
     )
+    if importing and isinstance(item, ImportedMemory):
+        record = _restricted(record, item)
     if audience != "me" and not access.can_be_shared(record):
         raise InvalidInput('Conversation and account memories take audience="me" only.')
     if audience != "me" and importing:
@@ -101,11 +111,22 @@ def draft(handle: Handle, item: str | NewMemory, now: int, *, importing: bool = 
     return Draft(record, fingerprint(handle.user, text), audience, team, tuple(earlier))
 
 
+def _restricted(record: Record, item: ImportedMemory) -> Record:
+    if item.only_agent:
+        record = record._replace(agent=validation.identifier(item.only_agent, "agent"))
+    if item.only_conversation:
+        conversation = validation.identifier(item.only_conversation, "conversation")
+        record = record._replace(scope="conversation", conversation=conversation)
+    elif item.only_channel:
+        record = record._replace(scope="channel", channel=validation.identifier(item.only_channel, "channel"))
+    return record._replace(partition=partition_of(record.workspace, record.owner, "me", None, record.scope))
+
+
 def place(item: Draft, viewer: Viewer) -> Draft:
     """Give a draft its channel and its audience. What an agent asks for stays a proposal."""
     record = item.record
     team = access.choose_team(viewer, item.audience, item.team)
-    if record.scope == "channel":
+    if record.scope == "channel" and record.channel is None:
         record = record._replace(channel=viewer.channel)
     if item.audience != "me" and viewer.agent is None:
         shared = partition_of(record.workspace, record.owner, item.audience, team, record.scope)

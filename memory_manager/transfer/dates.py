@@ -18,6 +18,15 @@ _NO_DATE = re.compile(
     r"|no (date|expiry|expiration)( \w+)?|unknown date|nie|unbekannt|なし|不明",
     re.IGNORECASE,
 )
+_NO_END = re.compile(r"no|false|permanent|forever|indefinite(ly)?|nein|unbefristet|無期限", re.IGNORECASE)
+# What says nothing about the moment: a weekday, and the zone's name after its offset.
+_REDUNDANT = re.compile(
+    r"^(?:(?:mon|diens|donners|frei|sams|sonn)tag|mittwoch|(?:lun|mar|mercre|jeu|vendre|same)di|dimanche"
+    r"|lunes|martes|miercoles|jueves|viernes|sabado|domingo),? | ?\([月火水木金土日]\)|[月火水木金土日]曜日"
+    r"|(?<=[\dZ])\[[\w/+-]+\]$",
+    re.IGNORECASE,
+)
+_JAPANESE_CLOCK = re.compile(r"(\d{1,2})時(\d{1,2})分(?:(\d{1,2})秒)?")
 _NUMERIC = re.compile(r"(\d{1,2}) ?([/.-]) ?(\d{1,2}) ?\2 ?(\d{4}|\d{2})(?!\d)(.*)")
 _YEAR_FIRST = re.compile(r"(\d{4}) ?[/.年년-] ?(\d{1,2}) ?[/.月월-] ?(\d{1,2})(?!\d)[日일.]?(.*)")
 _YEAR_MONTH = re.compile(r"(\d{4})(?:[/-](\d{1,2}))?")
@@ -30,29 +39,29 @@ _ZONE_HOURS |= {"BST": 1, "CET": 1, "CEST": 2, "MEZ": 1, "MESZ": 2, "JST": 9}
 
 
 class _Words(parser.parserinfo):
-    """English, German, French and Spanish month names, without their accents."""
+    """English, German, French, Spanish and Arabic month names, without their accents."""
 
     MONTHS = [  # noqa: RUF012
         tuple(names.split())  # type: ignore[misc]
         for names in (
-            "jan january januar janner janvier janv enero ene",
-            "feb february februar fevrier fevr febrero",
-            "mar march marz mrz mars marzo",
-            "apr april avril avr abril abr",
-            "may mai mayo",
-            "jun june juni juin junio",
-            "jul july juli juillet juil julio",
-            "aug august aout agosto ago",
-            "sep sept september septembre septiembre",
-            "oct october oktober okt octobre octubre",
-            "nov november novembre noviembre",
-            "dec december dezember dez decembre diciembre dic",
+            "jan january januar janner janvier janv enero ene يناير",
+            "feb february februar fevrier fevr febrero فبراير",
+            "mar march marz mrz mars marzo مارس",
+            "apr april avril avr abril abr ابريل",
+            "may mai mayo مايو",
+            "jun june juni juin junio يونيو",
+            "jul july juli juillet juil julio يوليو",
+            "aug august aout agosto ago اغسطس",
+            "sep sept september septembre septiembre سبتمبر",
+            "oct october oktober okt octobre octubre اكتوبر",
+            "nov november novembre noviembre نوفمبر",
+            "dec december dezember dez decembre diciembre dic ديسمبر",
         )
     ]
     JUMP = [*parser.parserinfo.JUMP, "de", "um", "uhr", "er"]  # noqa: RUF012
 
     def convertyear(self, year: int, century_specified: bool = False) -> int:
-        return year if century_specified or year >= 100 else 2000 + year
+        return year if century_specified or year >= 100 else _with_century(year)
 
 
 _PARSER = parser.parser(_Words())
@@ -60,6 +69,10 @@ _PARSER = parser.parser(_Words())
 
 def means_no_date(spelled: str) -> bool:
     return bool(_NO_DATE.fullmatch(spelled))
+
+
+def means_no_expiry(spelled: str) -> bool:
+    return means_no_date(spelled) or bool(_NO_END.fullmatch(spelled))
 
 
 def looks_like_date(spelled: str) -> bool:
@@ -115,7 +128,11 @@ def learned_at(spelled: str, order: DateOrder) -> datetime | None:
 
 def expires_at(spelled: str, order: DateOrder) -> datetime | None:
     """An expiry date includes its day."""
-    return _at(_read(spelled, order, whole=True), time.max)
+    when = _read(spelled, order, whole=True)
+    # An expiry of 31/12/99 stands for "never", and does not lie in the last century.
+    if when and 1970 <= when.year < 2000 and str(when.year) not in spelled and not _NUMBER.fullmatch(spelled):
+        when = when.replace(year=when.year + 100)
+    return _at(when, time.max)
 
 
 def _at(when: date | None, clock: time) -> datetime | None:
@@ -127,7 +144,14 @@ def _plain(spelled: str) -> str:
         letters = unicodedata.normalize("NFKD", spelled[: _LONGEST + 1])
         kept = "".join(char for char in letters if unicodedata.category(char) not in ("Mn", "Cf"))
         spelled = unicodedata.normalize("NFC", re.sub("[‐-―−]", "-", kept))
-    return spelled if len(spelled) <= _LONGEST else ""
+    if len(spelled) > _LONGEST:
+        return ""
+    spelled = _JAPANESE_CLOCK.sub(lambda at: ":".join(part.zfill(2) for part in at.groups("0")), spelled)
+    return _REDUNDANT.sub("", spelled)
+
+
+def _with_century(year: int) -> int:
+    return year + (1900 if year >= 70 else 2000)
 
 
 def _read(spelled: str, order: DateOrder, *, whole: bool = False) -> date | None:
@@ -149,7 +173,7 @@ def _parse(spelled: str, order: DateOrder, whole: bool) -> date | None:
         return _with_clock(date(int(parts[1]), int(parts[2]), int(parts[3])), parts[4])
     if parts := _NUMERIC.fullmatch(spelled):
         day, month = (parts[1], parts[3]) if order == "dmy" else (parts[3], parts[1])
-        year = int(parts[4]) + (2000 if len(parts[4]) == 2 else 0)
+        year = _with_century(int(parts[4])) if len(parts[4]) == 2 else int(parts[4])
         return _with_clock(date(year, int(month), int(day)), parts[5])
     return _from_words(spelled, whole)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import islice
 
-from memory_manager.domain.types import EarlierVersion, Lifetime, Scope
+from memory_manager.domain.types import EarlierVersion, Lifetime, Memory, Scope
 from memory_manager.transfer import limits
 from memory_manager.transfer.report import Caution, Shape, Skip
 
@@ -24,6 +24,15 @@ class Entry:
     scope: Scope = "workspace"
     lifetime: Lifetime = "long"
     earlier: tuple[EarlierVersion, ...] = ()
+    only_agent: str = ""
+    only_channel: str = ""
+    only_conversation: str = ""
+
+
+def restrictions(memory: Memory) -> tuple[str, str, str]:
+    """The only agent, channel and conversation that a memory reaches, each empty for no limit."""
+    conversation = memory.conversation if memory.scope == "conversation" else None
+    return memory.agent or "", memory.channel or "", conversation or ""
 
 
 @dataclass

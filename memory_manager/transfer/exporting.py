@@ -15,6 +15,10 @@ from memory_manager.transfer.formats import csv_file, json_file, markdown_file
 Format = Literal["json", "csv", "markdown"]
 
 _BY_SUFFIX: dict[str, Format] = {".json": "json", ".csv": "csv", ".md": "markdown", ".markdown": "markdown"}
+_OTHER_FORMATS = {
+    *(".xlsx", ".xls", ".ods", ".tsv", ".jsonl", ".yaml", ".yml"),
+    *(".xml", ".html", ".pdf", ".docx", ".zip", ".gz"),
+}
 
 
 def export_memories(memories: Memories, *, format: Format = "json") -> str:
@@ -28,6 +32,8 @@ def save_export(memories: Memories, path: str | os.PathLike[str], *, format: For
     A file that is already there is replaced only once the export is whole.
     """
     target = Path(path).expanduser()
+    if format is None and target.suffix.lower() in _OTHER_FORMATS:
+        raise InvalidInput(f"An export cannot be a {target.suffix} file. Name it .json, .csv or .md.")
     format = format or _BY_SUFFIX.get(target.suffix.lower(), "json")
     try:
         if target.exists() and not target.is_file():

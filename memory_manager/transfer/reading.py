@@ -8,7 +8,8 @@ from typing import IO, NamedTuple
 
 from memory_manager.domain import validation
 from memory_manager.domain.errors import InvalidInput
-from memory_manager.domain.types import DEFAULT_CATEGORY, NewMemory, Source
+from memory_manager.domain.types import DEFAULT_CATEGORY, Source
+from memory_manager.service.drafts import ImportedMemory
 from memory_manager.transfer import dates, decoding, limits, unpacking
 from memory_manager.transfer.dates import DateOrder
 from memory_manager.transfer.entries import Contents, Entry
@@ -36,7 +37,7 @@ class Reading:
     shape: Shape
     warnings: list[Caution]
     rows: list[ImportRow] = field(default_factory=list)
-    items: list[NewMemory] = field(default_factory=list)
+    items: list[ImportedMemory] = field(default_factory=list)
 
 
 def read(file: File, answers: Answers, now: datetime) -> Reading:
@@ -139,7 +140,7 @@ def _dated(contents: Contents, order: DateOrder, now: datetime) -> Reading:
         if not expired:
             url = entry.url if len(entry.url) <= validation.MAX_URL else ""
             reading.items.append(
-                NewMemory(
+                ImportedMemory(
                     text=entry.text,
                     category=category,
                     source=Source(label=label, at=learned, url=url or None),
@@ -148,17 +149,23 @@ def _dated(contents: Contents, order: DateOrder, now: datetime) -> Reading:
                     lifetime=entry.lifetime,
                     key=_cut(entry.key, validation.MAX_NAME) or None,
                     earlier=entry.earlier,
+                    only_agent=_cut(entry.only_agent, validation.MAX_NAME),
+                    only_channel=_cut(entry.only_channel, validation.MAX_NAME),
+                    only_conversation=_cut(entry.only_conversation, validation.MAX_NAME),
                 )
             )
     if undated:
         where = f"{contents.unit} {undated[0]}" + (f" and {len(undated) - 1:,} more" if undated[1:] else "")
         reading.warnings.append(Caution("undated", f"{where}: the date cannot be read, so today's is used."))
+    if kept := sum(any((i.only_agent, i.only_channel, i.only_conversation)) for i in reading.items):
+        message = "Memories that were kept to one agent, channel or conversation keep that limit"
+        reading.warnings.append(Caution("restricted", f"{message} ({kept:,} in the file)."))
     return reading
 
 
 def _expiry(entry: Entry, order: DateOrder, unit: str) -> datetime | None:
     """Unlike a bad date of learning, a bad expiry is refused: the fact would outlive its time."""
-    if dates.means_no_date(entry.expires):
+    if dates.means_no_expiry(entry.expires):
         return None
     if (expires := dates.expires_at(entry.expires, order)) is None:
         message = (

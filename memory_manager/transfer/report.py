@@ -51,7 +51,7 @@ class ImportRow:
 class Caution:
     """Something to check that did not stop the import."""
 
-    kind: Literal["partial", "maybe_partial", "undated", "unrestricted"]
+    kind: Literal["partial", "maybe_partial", "undated", "restricted", "unrestricted"]
     message: str
 
 

@@ -68,7 +68,37 @@ def test_an_export_holds_what_the_person_owns_and_adds_nothing_when_imported_bac
     assert import_memories(leo, io.StringIO(exported)).skipped == {"duplicate": 4}
     elsewhere = import_memories(store.as_user("kim"), io.StringIO(exported))
     assert elsewhere.added == 4
-    assert [warning.kind for warning in elsewhere.warnings] == ["unrestricted"] * (format == "json")
+    assert [warning.kind for warning in elsewhere.warnings] == ["restricted"]
+
+
+@pytest.mark.parametrize("format", ["json", "csv", "markdown"])
+def test_a_fact_reaches_the_same_agents_channels_and_conversations_after_a_round_trip(leo, format):
+    store = leo.store
+
+    def recalled(user):
+        askers = (("Milky", None), ("=Doc", None), ("Other", None), ("Other", "c1"))
+        handles = (store.as_user(user, agent=agent, conversation=chat) for agent, chat in askers)
+        found = (handle.recall("code", k=10, min_score=0) for handle in handles)
+        return [sorted(hit.memory.text for hit in hits) for hits in found]
+
+    for agent in ("Milky", "=Doc"):
+        store.as_user("leo", agent=agent).remember("Safe code", agent_only=True)
+    store.as_user("leo", conversation="c1").remember("Door code", scope="conversation")
+    store.as_user("leo", conversation="c1").remember("Dress code")
+    leo.remember("Team code", scope="channel")
+    exported = export_memories(leo, format=format).replace("general", "sales").encode()
+    kim = store.as_user("kim")
+    assert import_memories(kim, exported).added == 5
+    assert recalled("kim") == [
+        ["Dress code", "Safe code"],
+        ["Dress code", "Safe code"],
+        ["Dress code"],
+        ["Door code", "Dress code"],
+    ]
+    assert [m.channel for m in kim.browse("Team").items] == ["sales"]
+    assert import_memories(kim, exported).skipped == {"duplicate": 5}
+    assert import_memories(kim, b"Safe code").skipped == {"duplicate": 1}
+    assert store.check() == []
 
 
 def test_a_formula_stays_text_in_a_spreadsheet_and_comes_back_as_it_was(leo, tmp_path):
@@ -129,3 +159,10 @@ def test_an_export_does_not_overwrite_the_store(leo, tmp_path):
     with pytest.raises(InvalidInput, match="is a database"):
         save_export(leo, tmp_path / "leo.db")
     assert leo.count() == 1
+
+
+@pytest.mark.parametrize("name", ["out.xlsx", "out.TSV", "out.json.gz"])
+def test_a_name_that_promises_another_format_is_refused(leo, tmp_path, name):
+    with pytest.raises(InvalidInput, match=r"Name it \.json, \.csv or \.md"):
+        save_export(leo, tmp_path / name)
+    assert not (tmp_path / name).exists()

@@ -118,7 +118,7 @@ def test_any_table_that_a_spreadsheet_writes_is_read(facts, separator, columns, 
 
 
 @given(
-    st.dates(date(2000, 1, 1), date(2099, 12, 31)),
+    st.dates(date(1970, 1, 1), date(2069, 12, 31)),
     st.sampled_from(["%Y-%m-%d", "%d/%m/%Y", "%d.%m.%y", "%d %b %Y", "%B %d, %Y", "%d-%b-%y", "%Y%m%d"]),
 )
 def test_any_day_is_read_back(day, pattern):

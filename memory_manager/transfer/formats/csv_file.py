@@ -6,8 +6,12 @@ import re
 from collections.abc import Iterable, Iterator
 
 from memory_manager.domain.types import Dossier
+from memory_manager.transfer.entries import restrictions
 
-COLUMNS = ("text", "category", "source", "source_url", "date", "expires", "audience", "uses")
+COLUMNS = (
+    *("text", "category", "source", "source_url", "date", "expires", "audience", "uses"),
+    *("only_agent", "only_channel", "only_conversation"),
+)
 
 # Text that already starts with the guard gets another, so that taking one off is always right.
 _FORMULA = re.compile(r"'*+[\s\x00-\x1f]*+[=+\-@＝＋－＠]")
@@ -30,6 +34,6 @@ def write(dossiers: Iterable[Dossier]) -> Iterator[str]:
         moments = (when.isoformat() if when else "" for when in (source.at, memory.expires_at))
         line = io.StringIO()
         csv.writer(line, quoting=csv.QUOTE_NONNUMERIC).writerow(
-            [*map(guard, words), *moments, memory.audience, memory.uses]
+            [*map(guard, words), *moments, memory.audience, memory.uses, *map(guard, restrictions(memory))]
         )
         yield line.getvalue()

@@ -12,7 +12,6 @@ from pydantic import AwareDatetime, BaseModel, ValidationError
 from memory_manager.domain.types import Dossier, EarlierVersion, Lifetime, Scope, Source
 from memory_manager.transfer.entries import Contents, Entry, collect
 from memory_manager.transfer.errors import UnreadableFile
-from memory_manager.transfer.report import Caution
 
 FORMAT = "reflex-memory-manager"
 VERSION = 1
@@ -49,6 +48,8 @@ class _Memory(BaseModel):
     lifetime: Lifetime = "long"
     key: str | None = None
     agent: str | None = None
+    channel: str | None = None
+    conversation: str | None = None
     history: list[_Event] = []
 
 
@@ -75,13 +76,11 @@ def is_ours(value: Any) -> bool:
 
 
 def read(exports: list[Any]) -> Contents:
-    contents = Contents("memory-manager", [], unit="Record")
-    contents.entries = collect(_entries(exports, contents.warnings))
-    return contents
+    return Contents("memory-manager", collect(_entries(exports)), unit="Record")
 
 
-def _entries(exports: list[Any], warnings: list[Caution]) -> Iterator[Entry]:
-    row = restricted = 0
+def _entries(exports: list[Any]) -> Iterator[Entry]:
+    row = 0
     for export in exports:
         for record in _records(export):
             row += 1
@@ -90,13 +89,9 @@ def _entries(exports: list[Any], warnings: list[Caution]) -> Iterator[Entry]:
             except ValidationError as error:
                 field = ".".join(map(str, error.errors()[0]["loc"])) or "it"
                 raise UnreadableFile("damaged", f"Record {row}: {field} is not as exported.", row) from None
-            restricted += bool(memory.agent) or memory.scope in ("conversation", "channel")
+            if memory.scope in ("conversation", "channel") and not getattr(memory, memory.scope):
+                raise UnreadableFile("damaged", f"Record {row}: {memory.scope} is not as exported.", row)
             yield _entry(row, memory, str(export.get("user") or ""))
-    if restricted:
-        message = (
-            "Memories that were kept to one agent, channel or conversation are imported without that limit"
-        )
-        warnings.append(Caution("unrestricted", f"{message} ({restricted:,} in the file)."))
 
 
 def _records(export: Any) -> list[Any]:
@@ -126,7 +121,10 @@ def _entry(row: int, memory: _Memory, person: str) -> Entry:
         person=person,
         key=memory.key or "",
         scope="account" if memory.scope == "account" else "workspace",
-        # Its conversation does not come with it, so it fades instead.
+        only_agent=memory.agent or "",
+        only_channel=(memory.scope == "channel" and memory.channel) or "",
+        only_conversation=(memory.scope == "conversation" and memory.conversation) or "",
+        # Its conversation may never end here, so it fades instead.
         lifetime="long" if memory.lifetime == "long" else "short",
         earlier=tuple(
             EarlierVersion(

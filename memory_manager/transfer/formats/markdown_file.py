@@ -5,10 +5,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from memory_manager.domain.types import Dossier, Memory
-from memory_manager.transfer.entries import Contents, Entry, collect
+from memory_manager.transfer.entries import Contents, Entry, collect, restrictions
 
 _MARK = "<!-- reflex-memory-manager export, version 1 -->"
 _DETAILS = {"Source": "source", "Link": "url", "Learned": "learned", "Expires": "expires"}
+_ONLY = {
+    "Only for agent": "only_agent",
+    "Only in channel": "only_channel",
+    "Only in conversation": "only_conversation",
+}
+_DETAILS |= _ONLY
 _DETAIL = re.compile(rf"\s+[-*]\s({'|'.join(_DETAILS)}):\s(.*)")
 _SYNTAX = re.compile(r"[\\`*\[\]<>|~$]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|^[-+#=]|#$")
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?=\s|$)")
@@ -41,6 +47,7 @@ def _item(memory: Memory) -> str:
         "Link": _escape(source.url or ""),
         "Learned": f"{source.at:%Y-%m-%d %H:%M} UTC" if source.at else "",
         "Expires": f"{expiry:%Y-%m-%d %H:%M} UTC" if expiry else "",
+        **dict(zip(_ONLY, map(_escape, restrictions(memory)), strict=True)),
     }
     lines = [f"- {_escape(memory.text)}", *(f"  - {name}: {said}" for name, said in details.items() if said)]
     return "\n".join(lines) + "\n"

@@ -24,12 +24,17 @@ _NAMES = {
     "datum erstellt erstelltam fecha 日付 作成日 التاريخ updatedat updated lastupdated modified",
     "expires": "expiresat expires expiry expirydate expiration expirationdate expireson expiredate expire "
     "validuntil until ablauf ablaufdatum gultigbis caducidad 有効期限 期限 الانتهاء",
-    "person": "userid user username owner ownerid useremail person benutzer nutzer ユーザー المستخدم",
-    "state": "lifecyclestate state status event",
-    "deleted": "deleted isdeleted deletedat removed removedat",
+    "person": "userid user username owner ownerid ownername useremail personid customerid accountid "
+    "memberid person email emailaddress benutzer nutzer utilisateur usuario ユーザー المستخدم",
+    "only_agent": "onlyagent",
+    "only_channel": "onlychannel",
+    "only_conversation": "onlyconversation",
+    "state": "lifecyclestate state status event zustand statut etat estado 状態 ステータス الحالة",
+    "deleted": "deleted isdeleted deletedat removed removedat "
+    "geloscht supprime eliminado 削除 削除済み محذوف",
     "replaced": "replacedby supersededby superseded supersededat replaced replacedat invalidat",
-    "inactive": "archived isarchived archivedat",
-    "active": "active isactive",
+    "inactive": "archived isarchived archivedat archiviert archivado",
+    "active": "active isactive aktiv actif activo",
 }
 _MEANINGS = {
     unicodedata.normalize("NFKD", name): (meaning, rank)
@@ -42,9 +47,14 @@ _STATES: dict[str, Skip] = {
     ),
     **dict.fromkeys(["superseded", "replaced", "merged", "outdated"], "replaced"),
     **dict.fromkeys(["archived", "paused", "inactive", "disabled"], "inactive"),
-    "expired": "expired",
+    **dict.fromkeys(["geloscht", "supprime", "eliminado", "borrado", "削除", "削除済み", "محذوف"], "deleted"),
+    **dict.fromkeys(["ersetzt", "veraltet", "remplace", "reemplazado"], "replaced"),
+    **dict.fromkeys(["archiviert", "inaktiv", "archive", "inactif", "archivado", "inactivo"], "inactive"),
+    **dict.fromkeys(["expired", "abgelaufen", "expire", "caducado", "期限切れ"], "expired"),
 }
-_NO = {"false", "no", "n", "f", "0", "nein", "falsch"}
+_NO = {"false", "no", "n", "f", "0", "nein", "falsch", "non", "faux", "falso", "いいえ", "لا"}
+# How pandas writes a list into a cell.
+_PRINTED_LIST = re.compile(r"""\[(?:(['"])(.*?)\1(?:,.*)?)?\]""")
 _ODD = re.compile("\r\n?|[\0\xa0\u202f\ufeff\ud800-\udfff]")
 _TIDIED = {"\r\n": "\n", "\r": "\n", "\0": "", "\ufeff": "", "\xa0": " ", "\u202f": " "}
 
@@ -87,6 +97,11 @@ def entry_of(row: int, record: Mapping[str, Any], clean: Callable[[object], str]
     if isinstance(metadata := record.get("metadata"), dict):
         extra = _values(metadata, clean)
         found = {key: extra[key] for key in ("category", "source", "url", "expires") if key in extra} | found
+        # Not any name for a person: in metadata, "person" or "email" is often whom the fact is about.
+        if owner := clean(metadata.get("user_id")):
+            found.setdefault("person", owner)
+    if listed := _PRINTED_LIST.fullmatch(found.get("category", "")[:1000]):
+        found["category"] = listed[2] or ""
     if isinstance(source := record.get("source"), dict):
         parts = {"source": source.get("label"), "url": source.get("url"), "learned": source.get("at")}
         found |= {meaning: clean(value) for meaning, value in parts.items() if value}
@@ -99,6 +114,9 @@ def entry_of(row: int, record: Mapping[str, Any], clean: Callable[[object], str]
         learned=found.get("learned", ""),
         expires=found.get("expires", ""),
         person=found.get("person", ""),
+        only_agent=found.get("only_agent", ""),
+        only_channel=found.get("only_channel", ""),
+        only_conversation=found.get("only_conversation", ""),
         skip=_why_not_live(found),
     )
 

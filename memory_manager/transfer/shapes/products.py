@@ -144,6 +144,10 @@ def _claude_summaries(row: int, record: Record) -> Iterator[Entry]:
 
 
 def _warnings(shape: Shape, records: list[Record], envelopes: list[Record]) -> Iterator[Caution]:
+    # Their names mean nothing here, so keeping to them would hide the memories from every agent.
+    if shape.startswith("mem0") and any(record.get("agent_id") or record.get("run_id") for record in records):
+        message = "Memories that mem0 filed under one agent or run are imported for every agent to recall."
+        yield Caution("unrestricted", message)
     last = envelopes[-1] if envelopes else {}
     total = last.get("count", last.get("total"))
     if last.get("next") or (isinstance(total, int) and total > len(records)):

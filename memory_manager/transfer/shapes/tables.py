@@ -21,6 +21,8 @@ _SEPARATORS = ",;\t|"
 _SNIFFED_CHARACTERS = 100_000
 _SNIFFED_ROWS = 30
 _TOTALS = {"total", "totals", "sum", "summe", "gesamt", "合計"}
+_TITLES = {"title", "name", "subject", "summary"}
+_SIDE_NOTES = {"note", "notes", "description"}
 _RULE = re.compile(r"[-: ]*")
 _DECLARED_SEPARATOR = re.compile(r'\s*"?sep=(.)"?[,;]*\s*?(?=[\r\n])')
 
@@ -78,6 +80,8 @@ def _header_score(rows: list[Row], position: int, named_as_table: bool) -> int:
     if "text" not in meanings or is_item(cells[0]) or cells[0].startswith(("# ", "##", "**")):
         return 0
     below = [row for _, row in rows[position + 1 :]]
+    if sum(map(bool, cells)) == 1 and below and _heads_a_table(below[0]):
+        return 0
     if len(cells) == 1:
         listed = any(is_item(row[0]) for row in below[:1])
         return int(named_as_table or (position == 0 and not listed and not cells[0].endswith(":")))
@@ -86,6 +90,12 @@ def _header_score(rows: list[Row], position: int, named_as_table: bool) -> int:
         if wordy or not below or any(len(row) != len(cells) for row in below[:-1] or below):
             return 0
     return len(meanings) + 1
+
+
+def _heads_a_table(cells: list[str]) -> bool:
+    """If so, a lone "Memories" above it is a title."""
+    meanings = [meaning_of(cell) for cell in cells if cell]
+    return meanings == ["text"] or (len(meanings) > 1 and sum(map(bool, meanings)) * 2 >= len(meanings))
 
 
 def _is_sentence(line: str, cells: list[str]) -> bool:
@@ -127,7 +137,7 @@ def _with_text_column(text: str, layout: Layout, column: str | None) -> list[str
     names = layout.names if layout.header_line else [""] * len(layout.names)
     if len(names) == 1:
         return ["text"]
-    if column is None and "text" in map(meaning_of, names):
+    if column is None and "text" in map(meaning_of, names) and not _titles_stand_alone(text, layout):
         return names
     choices = [name if name and names.count(name) == 1 else str(place) for place, name in enumerate(names, 1)]
     if column is None:
@@ -139,6 +149,19 @@ def _with_text_column(text: str, layout: Layout, column: str | None) -> list[str
             others = ["" if meaning_of(name) == "text" else name for name in names]
             return [*others[:place], "text", *others[place + 1 :]]
     raise InvalidInput(f"The table has no column {column!r}.")
+
+
+def _titles_stand_alone(text: str, layout: Layout) -> bool:
+    """In "Title, Notes" with notes left empty, the memories may well be the titles."""
+    words = [keyword(name) for name in layout.names]
+    texts = [place for place, name in enumerate(layout.names) if meaning_of(name) == "text"]
+    if any(words[place] not in _SIDE_NOTES for place in texts):
+        return False
+    return any(
+        not cells[texts[0]] and any(cell for word, cell in zip(words, cells, strict=True) if word in _TITLES)
+        for line, cells in _sample(text, layout.separator)
+        if line > layout.header_line and len(cells) == len(words)
+    )
 
 
 def _numbered(text: str, separator: str, *, strict: bool, quoted: bool = True) -> Iterator[Row]:
@@ -173,7 +196,15 @@ def _rows(text: str, layout: Layout) -> list[Row]:
         # Pasted cells and single columns are often not quoted at all, so a quotation mark is just text.
         if layout.separator == "\t" or len(layout.names) == 1:
             return below_header(text, quoted=False)
+        if _quotes_are_words(unquoted := below_header(text, quoted=False)):
+            return unquoted
         return below_header(re.sub(rf'" ++(?=[{re.escape(layout.separator)}\r\n]|\Z)', '"', text))
+
+
+def _quotes_are_words(rows: list[Row]) -> bool:
+    """As in a typed `"Best" coffee is black`: each opening mark closes inside its cell, before the end."""
+    opened = [cell.strip() for _, cells in rows for cell in cells if cell.startswith('"')]
+    return bool(opened) and all(cell.count('"') % 2 == 0 and not cell.endswith('"') for cell in opened)
 
 
 def _entries(rows: list[Row], layout: Layout, names: list[str], *, verbatim: bool) -> Iterator[Entry]:
