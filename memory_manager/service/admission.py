@@ -10,7 +10,7 @@ from memory_manager.domain.types import Outcome
 from memory_manager.service.core import Core, Step
 from memory_manager.service.drafts import Draft, place
 from memory_manager.service.embedding import Vector
-from memory_manager.storage import ledger, records, requests, vectors
+from memory_manager.storage import ledger, records, requests, turns, vectors
 from memory_manager.storage.ledger import Actor
 
 
@@ -166,12 +166,14 @@ def _store(step: Step, fresh: Sequence[tuple[Record, Draft]], *, importing: bool
 
 
 def _make_room(core: Core, step: Step, agent: str, newest: Sequence[Record]) -> list[Record]:
-    """Past the visitor limit, the weakest of what this agent learned gives way."""
+    """Past the visitor limit, the weakest of what this agent learned unasked gives way."""
     own = [person_partition(step.viewer.workspace, step.viewer.user), account_partition(step.viewer.user)]
+    requested = turns.requested(step.tx, step.viewer.user)
     counted = [
         record
         for record in records.restricted_to(step.tx, own, agent)
         if record.learned_by == agent and record.kind == "fact" and access.is_live(record, step.now)
+        if record.no not in requested
     ]
     new = {record.no for record in newest}
     counted.sort(key=lambda r: (r.no in new, decay.strength(r, step.now), r.uses, r.touched_at, r.no))

@@ -53,7 +53,10 @@ class TurnRow(Row, table=True):
 
 
 class OriginRow(Row, table=True):
-    """A turn in which a memory was learned or heard again, so that an erasure can find what it left."""
+    """A turn in which a memory was learned or heard again, so that an erasure can find what it left.
+
+    A further row with an empty `response_id` says that the person asked for the memory to be kept.
+    """
 
     __tablename__ = "mm_origin"
     memory_no: int = big(primary_key=True, foreign_key="mm_memory.no")

@@ -18,6 +18,7 @@ _WITH_CONVERSATION = TURN.join(
         CONVERSATION.c.id == TURN.c.conversation,
     ),
 )
+_REQUESTED = ""
 _ENDED = CONVERSATION.c.status != "active"
 _UNREVIEWED = TURN.c.stage < int(Stage.REVIEWED)
 
@@ -82,6 +83,10 @@ def workspaces_with_log(tx: Transaction, agent: str) -> list[str]:
     return [workspace for (workspace,) in tx.rows(logged)]
 
 
+def agents(tx: Transaction) -> list[str]:
+    return [agent for (agent,) in tx.rows(select(TURN.c.agent).distinct())]
+
+
 def log_size(tx: Transaction, workspace: str, agent: str) -> tuple[int, int]:
     """The finished conversations and the characters that wait for a reflection."""
     each = (
@@ -102,6 +107,27 @@ def link(tx: Transaction, key: Key, memory_nos: Sequence[int], response_ids: Seq
     tx.insert_missing(
         ORIGIN, [{**place, "memory_no": no, "response_id": id_} for no in memory_nos for id_ in response_ids]
     )
+
+
+def link_request(tx: Transaction, key: Key, memory_no: int, response_id: str) -> None:
+    link(tx, key, [memory_no], [response_id, _REQUESTED])
+
+
+def requested(tx: Transaction, person: str) -> set[int]:
+    """The memories that this person told an agent to keep."""
+    theirs = select(ORIGIN.c.memory_no).where(ORIGIN.c.person == person, ORIGIN.c.response_id == _REQUESTED)
+    return {no for (no,) in tx.rows(theirs)}
+
+
+def origins(tx: Transaction, key: Key) -> list[tuple[str, str]]:
+    """Each memory id that a conversation taught, with the response id of the turn."""
+    taught = (
+        select(MEMORY.c.id, ORIGIN.c.response_id)
+        .select_from(ORIGIN.join(MEMORY, MEMORY.c.no == ORIGIN.c.memory_no))
+        .where(ORIGIN.c.person == key.person, ORIGIN.c.workspace == key.workspace)
+        .where(ORIGIN.c.conversation == key.id)
+    )
+    return [(memory_id, response_id) for memory_id, response_id in tx.rows(taught)]
 
 
 def ever_learned(tx: Transaction, key: Key) -> list[tuple[str, bool]]:
