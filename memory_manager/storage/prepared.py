@@ -110,7 +110,11 @@ def send(connection: Connection, sql: str, rows: Sequence[tuple[Any, ...]] = (()
     driver: Any = connection.connection.dbapi_connection
     try:
         cursor = driver.execute(sql, rows[0]) if len(rows) == 1 else driver.executemany(sql, rows)
-        found: list[Any] = cursor.fetchall()
+        try:
+            found: list[Any] = cursor.fetchall()
+        finally:
+            # A traceback keeps a half-read cursor alive, which would hold the pooled connection in the past.
+            cursor.close()
     except sqlite3.Error as error:
         raise DBAPIError.instance(sql, None, error, sqlite3.Error, hide_parameters=True) from None
     return found

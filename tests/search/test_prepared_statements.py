@@ -1,6 +1,9 @@
 """SQLite's shortcut past SQLAlchemy must be invisible."""
 
 import gc
+import sqlite3
+import traceback
+from contextlib import closing
 
 import pytest
 from sqlalchemy import bindparam, event, insert, select
@@ -57,3 +60,21 @@ def test_statements_built_for_one_call_are_not_kept(file):
             assert tx.rows(statement) == tx.rows(statement)
     gc.collect()
     assert len(prepared._known) < before + 5
+
+
+def test_a_text_that_cannot_be_decoded_is_not_quoted_and_leaves_no_read_open(tmp_path):
+    path = tmp_path / "memory.db"
+    with MemoryStore(path, HashedEmbedder()) as store, MemoryStore(path, HashedEmbedder()) as elsewhere:
+        dana, sam = store.as_user("dana"), store.as_user("sam")
+        memory = dana.remember("Secret plans")
+        assert dana.get(memory.id) == dana.get(memory.id)
+        with closing(sqlite3.connect(path)) as damage, damage:
+            damage.execute("UPDATE mm_version SET text = text || CAST(x'ff' AS TEXT)")
+        with pytest.raises(StoreUnavailable, match="damaged") as raised:
+            dana.get(memory.id)
+        assert "Secret" not in "".join(traceback.format_exception(raised.value))
+
+        # While someone holds the error, as a log or an error tracker may.
+        elsewhere.as_user("sam").remember("Sam likes tea")
+        assert sam.count() == 1
+        assert sam.remember("Sam keeps bees").version == 1
