@@ -57,7 +57,10 @@ class Recalling(Handle):
                 return [hit for _, hit in _hits(step, scores, query)]
         # Read inside the write, so that the trail holds exactly what is returned.
         with self._writing() as step:
-            hits = _hits(step, scores, query)
+            if step.viewer.paused:
+                return []
+            removed = trail.excluded(step.tx, reply)
+            hits = [(record, hit) for record, hit in _hits(step, scores, query) if record.id not in removed]
             _add_to_trail(step, reply, label, "match", hits)
         return [hit for _, hit in hits]
 

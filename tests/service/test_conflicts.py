@@ -1,6 +1,8 @@
 import pytest
 
 from memory_manager import NotAllowed, NotFound
+from memory_manager.service import comparing
+from memory_manager.storage import conflicts, records
 
 OLD, NEW = "Northfield Dental has 25 seats", "Northfield Dental has 40 seats"
 
@@ -11,8 +13,8 @@ def pair(dana):
     return dana.remember(OLD), dana.remember(NEW)
 
 
-def texts(conflicts):
-    return [(conflict.first.text, conflict.second.text) for conflict in conflicts]
+def texts(pairs):
+    return [(pair.first.text, pair.second.text) for pair in pairs]
 
 
 def test_both_stay_live_side_by_side_whichever_a_search_matched(dana, pair):
@@ -106,3 +108,28 @@ def test_facts_that_never_meet_in_an_answer_are_not_paired(store, dana):
     for conversation, text in (("c1", OLD), ("c2", NEW)):
         store.as_user("dana", "acme", conversation=conversation).remember(text, scope="conversation")
     assert dana.conflicts() == []
+
+
+def test_markers_that_a_closed_store_left_behind_reopen_nothing(store, open_store, dana):
+    with open_store() as earlier:
+        old = earlier.as_user("dana", "acme").remember(OLD)
+    new = dana.remember(NEW)
+    dana.edit(new.id, "Northfield Dental has 41 seats")
+    with store._core.database.reading() as tx:
+        assert conflicts.unchecked(tx) == [records.by_id(tx, old.id).no]
+    assert (store.maintain().conflicts_found, dana.conflicts()) == (0, [])
+    with store._core.database.reading() as tx:
+        assert conflicts.unchecked(tx) == []
+
+
+def test_clearing_old_markers_spares_that_of_an_edit_whose_writer_died(store, open_store, dana, monkeypatch):
+    dana.remember(OLD)
+    other = dana.remember("Mia likes tea")
+    with monkeypatch.context() as dying:
+        dying.setattr(comparing, "after_write", lambda *_: None)
+        open_store().as_user("dana", "acme").edit(other.id, NEW)
+    dana.remember_many([f"Item{n}" for n in range(64)])
+    with store._core.database.reading() as tx:
+        assert conflicts.unchecked(tx) == [records.by_id(tx, other.id).no]
+    store.maintain()
+    assert texts(dana.conflicts()) == [(OLD, NEW)]

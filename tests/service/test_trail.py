@@ -1,3 +1,5 @@
+import pytest
+
 from memory_manager import Hit, Knowledge
 
 
@@ -95,3 +97,22 @@ def test_the_revision_moves_for_what_a_panel_shows_and_not_for_other_people(stor
         now, other = store.revisions([dana, sam])
         assert (now != seen, other) == (True, sams)
         seen = now
+
+
+@pytest.mark.parametrize("change", ["pause", "remove_from_reply", "delete"])
+def test_a_change_while_a_recall_waits_to_record_keeps_the_memory_out_of_the_answer(
+    dana, open_store, monkeypatch, change
+):
+    memory = dana.remember("Northfield has 25 seats")
+    dana.record_preloaded("r1", dana.recall("seats"))
+    arguments = {"pause": (), "remove_from_reply": ("r1", memory.id), "delete": (memory.id,)}[change]
+    elsewhere, database = open_store().as_user("dana", "acme"), dana.store._core.database
+    writing = database.writing
+
+    def writing_after_the_change():
+        getattr(elsewhere, change)(*arguments)
+        return writing()
+
+    monkeypatch.setattr(database, "writing", writing_after_the_change)
+    assert dana.recall("seats", response_id="r1") == []
+    assert dana.usages(memory.id) == []
