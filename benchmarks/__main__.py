@@ -58,6 +58,8 @@ def main(argv: list[str] | None = None) -> int:
     if arguments.processor_time:
         os.environ[PROCESSOR_TIME] = "1"
     print(f"{_machine()}; {'processor' if os.environ.get(PROCESSOR_TIME) else 'elapsed'} time")
+    if arguments.scale != 1:
+        print("The targets for time and memory are set for --scale 1, and mean nothing at this size.")
     missed = False
     with tempfile.TemporaryDirectory(prefix="memory-benchmarks-") as folder:
         bench = Bench(Path(folder), arguments.locomo, arguments.scale)

@@ -17,12 +17,14 @@ def seconds() -> float:
 def medians(inputs: Sequence[str], *rivals: Callable[[str], object]) -> list[float]:
     """Each rival's median milliseconds over the same inputs.
 
-    A turn is many calls, so that each rival runs with its own data in the processor's cache.
+    A turn is many calls, so that each rival runs with its own data in the processor's cache. Each starts at
+    another place in the inputs, or it would find the rows that the rival before it had just read.
     """
+    turns = [inputs[start : start + _TURN] for start in range(0, len(inputs), _TURN)]
     samples: list[list[float]] = [[] for _ in rivals]
-    for start in range(0, len(inputs), _TURN):
-        for rival, times in zip(rivals, samples, strict=True):
-            for text in inputs[start : start + _TURN]:
+    for turn in range(len(turns)):
+        for place, (rival, times) in enumerate(zip(rivals, samples, strict=True)):
+            for text in turns[(turn + place * len(turns) // len(rivals)) % len(turns)]:
                 began = seconds()
                 rival(text)
                 times.append(seconds() - began)

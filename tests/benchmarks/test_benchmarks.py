@@ -8,6 +8,7 @@ from benchmarks import facts, locomo
 from benchmarks.__main__ import main
 from benchmarks.conflicts import labelled_pairs
 from benchmarks.tables import Table, at_least, at_most
+from benchmarks.timing import medians
 
 CONVERSATION = {
     "observation": {
@@ -53,6 +54,15 @@ def test_a_missed_target_is_marked():
     assert table.markdown().endswith("| 2.5× | ≤ 2.5×, met |\n| 0.78 | ≥ 0.79, **missed** |")
 
 
+def test_rivals_get_the_same_inputs_and_none_warms_them_for_the_next():
+    inputs, calls = list(map(str, range(130))), []
+    medians(inputs, *(lambda text, name=name: calls.append((name, text)) for name in "abc"))
+    for name in "abc":
+        assert sorted(text for rival, text in calls if rival == name) == sorted(inputs)
+    texts = [text for _, text in calls]
+    assert not any(text in texts[place + 1 : place + 41] for place, text in enumerate(texts))
+
+
 def test_no_held_out_pair_was_tuned_on():
     assert not {*labelled_pairs("held-out")} & {*labelled_pairs("tuning")}
 
@@ -62,6 +72,7 @@ def test_every_store_section_runs_at_a_small_scale(locomo_file, capsys):
     assert main([*sections, "--locomo", str(locomo_file), "--scale", "0.001"]) == 0
     printed = capsys.readouterr().out
     assert printed.count("### ") == 8
+    assert "set for --scale 1" in printed
     assert "| `recall(k=10)` | 1.000 |" in printed
 
 
