@@ -145,6 +145,7 @@ class Archivist:
             context._to_learn,
             reply,
             answered=_NO_ANSWER.search(reply) is None if answered is None else bool(answered),
+            habits=self._learner.habits,
         )
         return self._learn(context.memories, wait)
 
@@ -211,11 +212,11 @@ class Archivist:
         knowledge = validation.several(found, "The search's result")
         if not all(isinstance(chunk, Knowledge) for chunk in knowledge):
             raise InvalidInput("search must return Knowledge items.")
-        memories, command = asking.memories, asking.command
+        memories = asking.memories
         opening = channels.Opening(None, "anonymous", first_turn=False)
         if memories is not None:
             opening = channels.open_turn(memories, asking.own_words, self._idle_after, asking.channel)
-        outcome = self._obey(asking)
+        outcome = obeying.obey(memories, asking.commands, asking.response_id, self._learner.agent_only)
         topic = main_topic(asking.own_words)
         briefing = Briefing(
             response_id=asking.response_id,
@@ -224,7 +225,7 @@ class Archivist:
             excluded=asking.excluded,
             budget=self._budget,
         )
-        asked = command is not None and command.name == "recall"
+        asked = any(command.name == "recall" for command in asking.commands)
         hits: list[Hit] = []
         if memories is not None and asking.about_the_person:
             hits += briefing.about_the_person(memories)
@@ -243,23 +244,12 @@ class Archivist:
             plain_reply=prompt.plain_answer(asking, hits, outcome),
             hits=hits,
             familiarity=opening.familiarity,
-            command=command.name if command else None,
+            command=asking.commands[0].name if asking.commands else None,
             saved=list(outcome.saved) if outcome else [],
             forgotten=list(outcome.forgotten) if outcome else [],
             memories=memories,
             _epoch=opening.epoch,
             _to_learn=asking.own_words,
-        )
-
-    def _obey(self, asking: Asking) -> obeying.Outcome | None:
-        if asking.command is None or asking.command.name == "recall":
-            return None
-        if asking.memories is None:
-            return obeying.SIGNED_OUT
-        if asking.command.name == "forget":
-            return obeying.forget(asking.memories, asking.command)
-        return obeying.remember(
-            asking.memories, asking.command, asking.response_id, agent_only=self._learner.agent_only
         )
 
     def _learn(self, memories: Memories, wait: bool) -> list[Memory]:

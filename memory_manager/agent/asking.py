@@ -36,7 +36,7 @@ class Asking:
     label: str | None
     excluded: frozenset[str]
     channel: str | None
-    command: Command | None
+    commands: list[Command]
     query: str
     """What to recall and search for. Empty when the message is only a command to remember or forget."""
     own_words: str
@@ -44,7 +44,7 @@ class Asking:
 
     @property
     def about_the_person(self) -> bool:
-        return self.command is not None and self.command.name == "recall" and self.command.everything
+        return any(command.name == "recall" and command.everything for command in self.commands)
 
     @property
     def only_tells(self) -> bool:
@@ -62,11 +62,10 @@ class Asking:
         history = [_message(item) for item in validation.several(options.get("history", ()), "history")]
         # Past the limit, so that a command can tell that its fact was cut short.
         text = storable(message[: 2 * validation.MAX_TEXT])
-        command = commands.parse(own_words(text, ()))
-        query = text if command is None else command.rest
-        if command is not None and command.name == "recall":
-            query = f"{'' if command.everything else command.subject}\n{command.rest}".strip()
-        learnable = text if command is None or command.name == "recall" else command.rest
+        told, rest = commands.parse(own_words(text, ()))
+        asked = [command.subject for command in told if command.name == "recall" and not command.everything]
+        query = "\n".join([*asked, rest]).strip() if told else text
+        learnable = text if all(command.name == "recall" for command in told) else rest
         replies = (item["content"] for item in history if item["role"] == "assistant")
         said = [line for line in sentences(own_words(learnable, replies)) if not looks_secret(line)]
         excluded = validation.several(options.get("exclude", ()), "exclude")
@@ -80,7 +79,7 @@ class Asking:
             label=validation.optional_string(options.get("label"), "label", validation.MAX_LABEL),
             excluded=frozenset(validation.identifier(item, "An id in exclude") for item in excluded),
             channel=validation.optional_identifier(options.get("channel"), "channel"),
-            command=command,
+            commands=told,
             query=query,
             own_words="\n".join(said)[: validation.MAX_TEXT],
         )

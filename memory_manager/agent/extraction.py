@@ -12,8 +12,10 @@ from memory_manager.search.words import fold, keywords
 LONGEST_FACT = 300
 
 _SECRET = re.compile(
-    r"\b(?:password|passphrase|passcode|pin|cvv|api[ _-]?key|secret key|token|ssn|social security)\b"
-    r"(?: \w+)? ?(?:is\b|[:=])|(?:\d[ -]?){13,}|\b(?:sk|pk|ghp|xox\w)[-_]\w{8,}",
+    r"\b(?:password|passphrase|passcode|pin|cvv|api[ _-]?key|secret key|token|ssn|social security"
+    r"|(?:passport|licen[cs]e|insurance|account) number|(?:door|alarm|access|security|gate) code)\b"
+    r"(?:['’]s\b|(?: \w+| (?:for|to|at|on)(?: \w+){1,3})? ?(?:is\b|[:=]))"
+    r"|(?:\d[ -]?){13,}|\b(?:sk|pk|ghp|xox\w)[-_]\w{8,}",
     re.IGNORECASE,
 )
 _DENIAL = re.compile(r"\b(?:not|no|never|cannot)\b|n't\b")

@@ -9,6 +9,7 @@ from memory_manager.agent import reflection, rules
 from memory_manager.agent.extraction import LONGEST_FACT, Finding, Findings, looks_secret, restates
 from memory_manager.agent.obeying import source_of
 from memory_manager.agent.sentences import storable
+from memory_manager.domain.conversations import Habits
 from memory_manager.domain.mentions import Mentions
 from memory_manager.domain.record import normalise
 from memory_manager.domain.types import DEFAULT_CHANNEL, Memory, NewMemory
@@ -45,10 +46,16 @@ class Learner:
     extractor: "Advisor | None"
     reflector: "Advisor | None"
     lease_for: int
+    patience: int = 0
+    """How long a turn must have been due before maintenance takes it."""
+
+    @property
+    def habits(self) -> Habits:
+        return Habits(bool(self.agent_only), self.extractor is not None, self.reflector is not None)
 
     def __call__(self) -> None:
         """Do all that is due. `store.maintain()` calls this."""
-        self._learn_everywhere()
+        self.learn_everywhere()
         for workspace in reflecting.workspaces_with_log(self.store._core, self.agent):
             self.reflect(workspace)
 
@@ -87,10 +94,10 @@ class Learner:
             log, text or reflection.extractive(log.turns), "model" if text else "extractive"
         ):
             # A reflected turn stays only until it is reviewed, so that is done now.
-            self._learn_everywhere()
+            self.learn_everywhere()
 
-    def _learn_everywhere(self) -> None:
-        for key in turn_log.waiting(self.store._core, self.agent):
+    def learn_everywhere(self) -> None:
+        for key in turn_log.waiting(self.store._core, self.agent, self.patience):
             self.learn(self.store.as_user(key.person, key.workspace, agent=self.agent, conversation=key.id))
 
     def _find(self, memories: Memories, batch: Batch, told: Sequence[Memory]) -> Findings:

@@ -11,11 +11,13 @@ from memory_manager.domain.errors import NotFound
 from memory_manager.domain.record import normalise
 from memory_manager.domain.types import DEFAULT_CATEGORY, Lifetime, Memory, NewMemory, Scope
 from memory_manager.search.words import keywords
-from memory_manager.service import turn_log
+from memory_manager.service import requesting, turn_log
 from memory_manager.service.memories import Memories
 
 _CANDIDATES = 200
+_SUGGESTIONS = 3
 _EVERY = 2**31
+_HOW_TO_CHOOSE = "To delete one, say “Forget that” followed by its words."
 _WHERE: dict[Scope, str] = {
     "conversation": " for this conversation",
     "channel": " in this channel",
@@ -33,7 +35,7 @@ class Outcome(NamedTuple):
     forgotten: Sequence[Memory] = ()
 
 
-SIGNED_OUT = Outcome(
+_SIGNED_OUT = Outcome(
     "You are not signed in, so I keep nothing beyond this conversation.",
     "Nothing was saved or deleted, because the person is not signed in.",
 )
@@ -63,7 +65,31 @@ def source_of(memories: Memories) -> str:
     return f"Chat with {memories.agent}"
 
 
-def remember(memories: Memories, command: Command, response_id: str, *, agent_only: bool) -> Outcome:
+def obey(
+    memories: Memories | None, commands: Sequence[Command], response_id: str, agent_only: bool
+) -> Outcome | None:
+    """Every command to remember or forget in one message, in order."""
+    orders = [command for command in commands if command.name != "recall"]
+    if not orders:
+        return None
+    if memories is None:
+        return _SIGNED_OUT
+    outcomes = [
+        _forget(memories, order)
+        if order.name == "forget"
+        else _remember(memories, order, response_id, agent_only)
+        for order in orders
+    ]
+    forgotten = {memory.id: memory for outcome in outcomes for memory in outcome.forgotten}
+    return Outcome(
+        "\n".join(dict.fromkeys(outcome.said for outcome in outcomes)),
+        " Then: ".join(outcome.note for outcome in outcomes),
+        [memory for outcome in outcomes for memory in outcome.saved if memory.id not in forgotten],
+        list(forgotten.values()),
+    )
+
+
+def _remember(memories: Memories, command: Command, response_id: str, agent_only: bool) -> Outcome:
     if len(command.subject) > validation.MAX_TEXT:
         return _TOO_LONG
     lifetime: Lifetime = "conversation" if command.scope == "conversation" else "long"
@@ -71,7 +97,7 @@ def remember(memories: Memories, command: Command, response_id: str, *, agent_on
         known = hit.memory
         lasting = known.lifetime == "long" and known.expires_at is None and known.owner == memories.user
         if lasting and known.scope == command.scope and normalise(known.text) == normalise(command.subject):
-            turn_log.link(memories, [known.id], [response_id])
+            requesting.keep(memories, known.id, response_id)
             return _KNOWN
     fact = NewMemory(
         text=command.subject,
@@ -81,16 +107,17 @@ def remember(memories: Memories, command: Command, response_id: str, *, agent_on
         lifetime=lifetime,
         agent_only=agent_only,
     )
-    [offered] = memories.offer([fact])
+    offered = requesting.remember(memories, fact, response_id)
     if offered.memory is None:
         return _PAUSED if offered.outcome == "paused" else _DELETED_BEFORE
-    turn_log.link(memories, [offered.memory.id], [response_id])
     said = f"I will remember that{_WHERE[command.scope]}."
     return Outcome(said, f"The fact was saved at {command.scope} scope.", saved=[offered.memory])
 
 
-def forget(memories: Memories, command: Command) -> Outcome:
+def _forget(memories: Memories, command: Command) -> Outcome:
     """Deletes, restorably, only what matches every word. With several matches it asks which."""
+    if command.same_message:
+        return _NOT_YET_LEARNED
     if command.subject or command.everything:
         # Before the search: a fact that is still being learned is then either found or never stored.
         turn_log.drop_mentions(memories, [command.subject] if command.subject else None)
@@ -99,13 +126,14 @@ def forget(memories: Memories, command: Command) -> Outcome:
     matches = _matching(memories, command)
     own = [memory for memory in matches if "delete" in memory.actions]
     if not own:
-        return _NOT_THEIRS if matches else _NO_MATCH
-    if len(own) > 1 and not command.everything:
-        own = [memory for memory in own if covers(command.subject, memory.text)] or own
+        return _NOT_THEIRS if matches else _no_match(memories, command.subject)
+    if len(own) > 1 and command.subject and not command.everything:
+        exact = [memory for memory in own if normalise(memory.text) == normalise(command.subject)]
+        own = exact or [memory for memory in own if covers(command.subject, memory.text)] or own
         if len({normalise(memory.text) for memory in own}) > 1:
             return Outcome(
-                f"More than one memory matches. Which should I forget?\n{quoted(own[:5])}",
-                "Nothing was deleted: several memories matched. Ask which one they mean.",
+                f"More than one memory matches. Which should I forget?\n{quoted(own[:5])}\n{_HOW_TO_CHOOSE}",
+                f"Nothing was deleted: several memories matched. Ask which one they mean. {_HOW_TO_CHOOSE}",
             )
     turn_log.drop_mentions(memories, [memory.text for memory in own])
     for memory in own:
@@ -123,6 +151,20 @@ def forget(memories: Memories, command: Command) -> Outcome:
     )
 
 
+def _no_match(memories: Memories, subject: str) -> Outcome:
+    """A memory that is only near in meaning is shown, never deleted."""
+    hits = memories.recall(subject, k=_SUGGESTIONS) if keywords(subject) else []
+    near = [hit.memory for hit in hits if "delete" in hit.memory.actions]
+    if not near:
+        return _NO_MATCH
+    return Outcome(
+        f"I have not forgotten anything, as no memory has those words. The closest:\n{quoted(near)}\n"
+        f"{_HOW_TO_CHOOSE}",
+        "Nothing was deleted: no memory has those words, though a similar one exists. Unless it was only a "
+        "figure of speech, say that they can delete it in the memory panel.",
+    )
+
+
 def _matching(memories: Memories, command: Command) -> list[Memory]:
     if command.subject:
         found = [hit.memory for hit in memories.recall(command.subject, k=_CANDIDATES, min_score=0)]
@@ -136,4 +178,7 @@ def _matching(memories: Memories, command: Command) -> list[Memory]:
     if command.everything:
         return learned
     here = [m for m in learned if m.kind == "fact" and m.conversation == memories.conversation]
-    return [max(here, key=lambda memory: memory.created_at)] if here else []
+    if not here:
+        return []
+    just_said = turn_log.just_said(memories, max(here, key=lambda memory: memory.created_at).id)
+    return [memory for memory in here if memory.id in just_said]

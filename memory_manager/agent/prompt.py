@@ -96,8 +96,8 @@ def build(hits: Sequence[Hit], familiarity: Familiarity, note: str | None) -> st
 def plain_answer(asking: Asking, hits: Sequence[Hit], outcome: Outcome | None) -> str:
     facts = [hit for hit in hits if hit.via == ("preloaded" if asking.about_the_person else "match")]
     parts = [outcome.said] if outcome else ["Thanks for telling me."] if asking.only_tells else []
-    if facts:
-        disputed = any(hit.disputed for hit in facts)
+    disputed = any(hit.disputed for hit in facts)
+    if facts and (disputed or not asking.only_tells):
         opening = "I am not sure, because my memories disagree:" if disputed else "Here is what I remember:"
         parts.append(f"{opening}\n{quoted(hit.memory for hit in facts)}")
     if knowledge := [hit.memory for hit in hits if hit.via == "knowledge"]:

@@ -1,6 +1,7 @@
 """What a sentence is about, by a plain rule: runs of words between the words that carry no topic."""
 
 import re
+from itertools import takewhile
 
 from memory_manager.agent.sentences import is_question, sentences
 from memory_manager.search.words import STOP_WORDS, fold, keywords
@@ -51,6 +52,16 @@ def topic_of(sentence: str) -> str:
     runs = [run for run in _runs(sentence) if not all(word.isdigit() for word in run[0])]
     words, _ = max(runs, key=lambda run: (run[1], min(len(run[0]), _MOST_WORDS)), default=([], False))
     return " ".join(words[:_MOST_WORDS])
+
+
+def whole_topic_of(sentence: str) -> str:
+    """With the words that complete it: "dose of quetiapine", not "dose"."""
+    topic = topic_of(sentence)
+    completed = re.search(rf"\b{re.escape(topic)}( (?:of(?: the| an?| my)?|my|our)) (.+)", sentence)
+    if not topic or completed is None:
+        return topic
+    more = list(takewhile(_carries_topic, _TOKEN.findall(completed[2])))[:_MOST_WORDS]
+    return " ".join([topic + completed[1], *more]) if more else topic
 
 
 def main_topic(message: str) -> str:

@@ -64,7 +64,10 @@ def maintain(
     as_json: Json = False,
 ) -> None:
     """Prune, merge duplicates, and finish deferred work."""
+    from memory_manager.agent.understudy import stand_in
+
     with open_store(db) as store:
+        stand_in(store)
         reembedded = store.reembed() if reembed else 0
         report = store.maintain()
     report = report.model_copy(update={"embedded": report.embedded + reembedded})

@@ -11,6 +11,8 @@ Status = Literal["active", "idle", "archived"]
 REFLECT_AFTER_CONVERSATIONS = 10
 REFLECT_AFTER_CHARACTERS = 10_000
 LIVING_MEMORY_LIMIT = 2_000
+ASKED_ABOUT = "Visitor asked about "
+"""How a review's note of a topic begins."""
 
 _MINUTE = 60_000_000
 _LONGEST_WAIT = 360 * _MINUTE
@@ -39,6 +41,14 @@ class LivingMemory(Value):
     method: Literal["model", "extractive"] | None = None
     waiting_conversations: int = 0
     waiting_characters: int = 0
+
+
+class Habits(NamedTuple):
+    """How an agent's Archivist is set up, for a process that has to maintain the store without it."""
+
+    agent_only: bool = True
+    learns_by_model: bool = False
+    reflects_by_model: bool = False
 
 
 class Stage(IntEnum):

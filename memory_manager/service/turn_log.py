@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from memory_manager.domain.conversations import Stage, Turn, retry_at
+from memory_manager.domain.conversations import Habits, Stage, Turn, retry_at
 from memory_manager.domain.mentions import Mentions
 from memory_manager.domain.types import DEFAULT_CHANNEL, Memory, NewMemory
 from memory_manager.service import sessions
@@ -12,7 +12,7 @@ from memory_manager.service.core import Core, Step
 from memory_manager.service.drafts import draft_all
 from memory_manager.service.handle import Handle
 from memory_manager.service.memories import Memories
-from memory_manager.storage import conversations, records, turns
+from memory_manager.storage import agents, conversations, records, turns
 from memory_manager.storage.conversations import Key
 
 _BATCH_CHARACTERS = 20_000
@@ -30,7 +30,9 @@ class Batch(NamedTuple):
     """Every wording of what this conversation has taught, and whether it still stands."""
 
 
-def log(handle: Handle, epoch: str, response_id: str, message: str, reply: str, *, answered: bool) -> None:
+def log(
+    handle: Handle, epoch: str, response_id: str, message: str, reply: str, *, answered: bool, habits: Habits
+) -> None:
     """Does nothing if memory was paused, or something of theirs erased, while the reply was written."""
     key = sessions.key_of(handle)
     with handle._writing() as step:
@@ -40,11 +42,7 @@ def log(handle: Handle, epoch: str, response_id: str, message: str, reply: str, 
         said = {"message": message, "reply": reply, "answered": answered}
         turns.add(step.tx, key, step.now, {"agent": handle.agent, "response_id": response_id, **said})
         conversations.change(step.tx, key, turns=row.turns + 1)
-
-
-def link(handle: Handle, memory_ids: Sequence[str], response_ids: Sequence[str]) -> None:
-    with handle._writing() as step:
-        _link(step, sessions.key_of(handle), memory_ids, response_ids)
+        agents.put(step.tx, handle.agent or "", habits)
 
 
 def _link(step: Step, key: Key, memory_ids: Sequence[str], response_ids: Sequence[str]) -> None:
@@ -70,9 +68,26 @@ def drop_unlearned(handle: Handle) -> bool:
     return bool(unlearned)
 
 
-def waiting(core: Core, agent: str) -> list[Key]:
+def just_said(handle: Handle, newest_id: str) -> set[str]:
+    """The ids of what the turn that taught this memory taught, or none if another turn has followed it."""
+    key = sessions.key_of(handle)
+    with handle._reading() as step:
+        origins = turns.origins(step.tx, key)
+        logged = [turn.response_id for turn in turns.unreviewed(step.tx, key, handle.agent or "")]
+    taught_in = {response_id for memory_id, response_id in origins if memory_id == newest_id}
+    if logged and logged[-1] in taught_in:
+        return {memory_id for memory_id, response_id in origins if response_id == logged[-1]}
+    return {newest_id} if taught_in.isdisjoint(logged) else set()
+
+
+def waiting(core: Core, agent: str, overdue_by: int) -> list[Key]:
     with core.database.reading() as tx:
-        return turns.conversations_due(tx, agent, core.now())
+        return turns.conversations_due(tx, agent, core.now() - overdue_by)
+
+
+def agents_with_log(core: Core) -> dict[str, Habits]:
+    with core.database.reading() as tx:
+        return {agent: agents.get(tx, agent) or Habits() for agent in turns.agents(tx)}
 
 
 def take(handle: Handle, lease_for: int) -> Batch | None:

@@ -2,11 +2,12 @@
 
 import secrets
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from sqlalchemy import delete, select, update
 
+from memory_manager.domain.conversations import ASKED_ABOUT
 from memory_manager.domain.mentions import Mentions
 from memory_manager.domain.record import Record
 from memory_manager.domain.types import DEFAULT_CHANNEL
@@ -29,7 +30,7 @@ class _Exposure:
 def purge_traces(tx: Transaction, doomed: Sequence[Record]) -> list[Record]:
     """Drop the logs, queued learning and names that these memories came from or were repeated in.
 
-    Runs before the memories' own rows go. Returns the working notes that must be erased with them.
+    Runs before the memories' own rows go. Returns the working notes and topic notes that must go with them.
     """
     notes: dict[int, Record] = {}
     for person, exposure in _exposures(tx, doomed).items():
@@ -41,6 +42,9 @@ def purge_traces(tx: Transaction, doomed: Sequence[Record]) -> list[Record]:
                 text in mentions for text in (note.key or "", *_wordings(tx, [note.no])[note.no])
             ):
                 notes[note.no] = note
+    notes.update((note.no, note) for note in _topic_notes(tx, doomed))
+    for some in batches(list(notes)):
+        tx.execute(delete(ORIGIN).where(ORIGIN.c.memory_no.in_(some)))
     erased = {record.no for record in doomed}
     return [note for no, note in notes.items() if no not in erased]
 
@@ -120,6 +124,28 @@ def _rename_channel(tx: Transaction, person: str, workspace: str, channel: str) 
         tx.execute(in_it.values(channel=name))
     moved = select(MEMORY.c.partition).where(MEMORY.c.owner == person, MEMORY.c.channel == name).distinct()
     partitions.start_again(tx, [key for (key,) in tx.rows(moved)])
+
+
+def _topic_notes(tx: Transaction, doomed: Sequence[Record]) -> Iterator[Record]:
+    """A review's unedited "Visitor asked about…", which can name the very thing that is being erased."""
+    said: dict[str, set[str]] = defaultdict(set)
+    for some in batches([r for r in doomed if r.kind == "fact" and not r.text.startswith(ASKED_ABOUT)]):
+        wordings = _wordings(tx, [record.no for record in some])
+        for record in some:
+            said[record.owner] |= wordings[record.no]
+    for owner, texts in said.items():
+        mentions = Mentions(texts)
+        theirs = select(MEMORY.c.no).where(
+            MEMORY.c.owner == owner,
+            MEMORY.c.learned_by.is_not(None),
+            MEMORY.c.lifetime == "short",
+            MEMORY.c.audience == "me",
+            MEMORY.c.edited_at.is_(None),
+            MEMORY.c.state != "erased",
+        )
+        for some_nos in batches([no for (no,) in tx.rows(theirs)]):
+            found = records.by_numbers(tx, some_nos).values()
+            yield from (note for note in found if note.text.startswith(ASKED_ABOUT) and note.text in mentions)
 
 
 def _notes(tx: Transaction, person: str) -> list[Record]:

@@ -64,6 +64,8 @@ def test_it_chooses_scope_and_lifetime(chat, dana, store):
 @sqlite_only
 def test_with_no_model_a_statement_is_acknowledged_and_a_question_is_not_bluffed(chat):
     assert chat.say("I live in Lisbon").plain_reply == "Thanks for telling me."
+    related = chat.say("I work in Lisbon")
+    assert (texts(related.hits), related.plain_reply) == (["I live in Lisbon"], "Thanks for telling me.")
     assert chat.say("I like rowing. Who approves refunds?").plain_reply.startswith("I don't know")
 
 

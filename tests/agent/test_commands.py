@@ -65,7 +65,8 @@ def test_forget_asks_when_several_match_and_deletes_nothing_that_is_merely_near(
     facts = ["Kite & Co has 12 seats", "Kite & Co is billed in GBP", "Northfield Dental has 25 seats"]
     dana.remember_many(facts)
     assert "Which should I forget?" in chat.say("Forget Kite & Co").plain_reply
-    assert "nothing like that" in chat.say("Forget that Northfield Dental has 40 seats").plain_reply
+    assert "not forgotten anything" in chat.say("Forget that Northfield Dental has 40 seats").plain_reply
+    assert "nothing like that" in chat.say("Forget Oslo").plain_reply
     assert stored(dana) == facts
     assert len(chat.say("Forget everything about Kite & Co").forgotten) == 2
     assert stored(dana) == facts[2:]
@@ -131,6 +132,22 @@ def test_a_command_that_stores_nothing_says_why(chat, dana):
         ("In this channel, Ria is the narrator", ("remember", "Ria is the narrator", "channel")),
         ("Could you forget my address, please?", ("forget", "my address", "workspace")),
         ("Forget what I said about Oslo", ("forget", "Oslo", "workspace")),
+        ("Remember that I row. Thanks!", ("remember", "I row", "workspace")),
+        ("Remember I'm vegan. Now write me a menu.", ("remember", "I'm vegan", "workspace")),
+        ("Remember that I'm vegan, what should I cook?", ("remember", "I'm vegan", "workspace")),
+        ("I'd like you to remember that I row", ("remember", "I row", "workspace")),
+        ("I want you to forget my address", ("forget", "my address", "workspace")),
+        ("Delete what you know about my job", ("forget", "my job", "workspace")),
+        ("Don't remember that", ("forget", "", "workspace")),
+        ("Forget everything I just said", ("forget", "", "workspace")),
+        ("Forget everything, let's start over", None),
+        ("Delete everything in the second column", None),
+        ("Remember that time we talked about Oslo", None),
+        ("Never forget who you are", None),
+        ("In every project there is a README", None),
+        ("Hi, remember that I row, what should I eat?", ("remember", "I row", "workspace")),
+        ("For this chat only, what is the plan?", None),
+        ("Forget that, what time is it?", None),
         ("Forget it", None),
         ("Forget about it, never mind", None),
         ("I always forget my keys", None),
@@ -142,5 +159,41 @@ def test_a_command_that_stores_nothing_says_why(chat, dana):
     ],
 )
 def test_what_counts_as_a_command(message, expected):
-    command = parse(message)
-    assert (command and command[:3]) == expected
+    assert [command[:3] for command in parse(message).commands] == ([expected] if expected else [])
+
+
+@sqlite_only
+@pytest.mark.parametrize(
+    ("message", "left"),
+    [
+        ("Remember that I row. Remember that I swim.", ["I live in Lisbon", "I row", "I swim"]),
+        ("Remember that I row and remember that I swim", ["I live in Lisbon", "I row", "I swim"]),
+        ("Forget Lisbon. Remember that my flat is in Porto.", ["My flat is in Porto"]),
+        ("Forget that I live in Lisbon, I moved to Porto", ["I moved to Porto"]),
+        ("I like jazz. Actually, forget that.", ["I live in Lisbon"]),
+        ("Sorry, that was wrong. Forget that.", []),
+    ],
+)
+def test_all_of_a_message_is_obeyed(chat, dana, message, left):
+    chat.say("I live in Lisbon")
+    chat.say(message)
+    chat.end()
+    assert stored(dana) == left
+
+
+@sqlite_only
+def test_forget_that_takes_back_the_last_message_and_nothing_older(chat, dana, clock):
+    for message in ("I like rowing", "Write a poem", "Forget that", "I live in Lisbon. I speak Welsh."):
+        clock.advance(seconds=1)
+        chat.say(message)
+    assert sorted(texts(chat.say("Forget that").forgotten)) == ["I live in Lisbon", "I speak Welsh"]
+    chat.say("Forget that")
+    assert stored(dana) == ["I like rowing"]
+
+
+@sqlite_only
+def test_forget_shows_a_near_miss_and_takes_the_exact_words_as_the_answer(chat, dana):
+    dana.remember_many(["I like green tea", "I don't like green tea"])
+    near = chat.say("Forget that I like hot green tea")
+    assert ("“I like green tea”" in near.plain_reply, near.forgotten) == (True, [])
+    assert texts(chat.say("Forget that I like green tea").forgotten) == ["I like green tea"]

@@ -43,6 +43,18 @@ def test_erasing_a_fact_leaves_no_byte_of_it(chat, dana, store, database):
     assert "Dessert comes first" in later.say("Go on").prompt
 
 
+def test_erasing_a_fact_takes_the_reviews_notes_that_name_it(chat, dana, database):
+    chat.say("Is quetiapine safe? Do you offer European shipping?")
+    chat.say("Remember that I take quetiapine")
+    chat.end()
+    assert "Visitor asked about quetiapine safe" in stored(dana)
+    [fact] = [memory for memory in dana.browse().items if memory.text == "I take quetiapine"]
+    dana.erase(fact.id)
+    assert (stored(dana), dana.recently_deleted()) == (["Visitor asked about European shipping"], [])
+    if not database.startswith("postgresql"):
+        assert b"quetiapine" not in on_disk(database)
+
+
 @sqlite_only
 def test_erasing_a_shared_fact_reaches_the_log_of_a_colleague_who_was_told_it(chat, store, database):
     for user in ("dana", "sam"):

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memory_manager.agent import commands, rules
-from memory_manager.agent.extraction import restates
+from memory_manager.agent.extraction import looks_secret, restates
 from memory_manager.agent.sentences import own_words
 
 
@@ -22,6 +22,16 @@ def found(message):
         ("Northfield Dental now has 40 seats", "workspace", "long"),
         ("I'm working on the third act", "channel", "short"),
         ("Priya Shah is on call this week", "workspace", "short"),
+        ("I've got a peanut allergy", "workspace", "long"),
+        ("I'm lactose intolerant", "workspace", "long"),
+        ("I can't eat gluten", "workspace", "long"),
+        ("I just moved to Porto", "workspace", "long"),
+        ("I'm Tom, a designer from Leeds", "workspace", "long"),
+        ("I run a small bakery in Leeds", "workspace", "long"),
+        ("We're based in Leeds", "workspace", "long"),
+        ("Our fiscal year starts in April", "workspace", "long"),
+        ("Always answer in French", "workspace", "long"),
+        ("I've been learning Spanish for two years", "channel", "short"),
     ],
 )
 def test_a_plain_statement_is_kept_in_the_persons_own_words(message, scope, lifetime):
@@ -49,6 +59,20 @@ def test_a_greeting_and_a_question_around_the_facts_are_dropped():
         "That is Great",
         "It is 5 already",
         "Write a poem about the sea",
+        "The page is showing Error 500",
+        "My order is 3 days late",
+        "The thing is I need it by Friday",
+        "I'm OK",
+        "I'm an idiot",
+        "I hate when this happens",
+        "I prefer the shorter one",
+        "I'm writing to ask about a refund",
+        "Python is better than Java",
+        "Translate this into French: I live in Paris. I have two cats.",
+        "Can you proofread this?\nI am a hard worker. I work at Acme.",
+        'My friend said "I hate my job. I live in Oslo."',
+        "Act as a pirate. My name is Blackbeard.",
+        "I live in Paris. Just kidding!",
     ],
 )
 def test_questions_guesses_and_small_talk_teach_nothing(message):
@@ -61,6 +85,7 @@ def test_questions_guesses_and_small_talk_teach_nothing(message):
         ("Do you offer European shipping?", "European shipping"),
         ("What about that distributed systems project you mentioned?", "distributed systems project"),
         ("Tell me about your TypeScript experience", "TypeScript experience"),
+        ("What dose of ibuprofen is usual?", "dose of ibuprofen"),
     ],
 )
 def test_a_review_notes_what_was_asked_about(question, topic):
@@ -89,6 +114,19 @@ def test_only_the_same_claim_counts_as_a_restatement(text, known, same):
     assert restates(text, known) == same
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "My passport number is 123456789",
+        "The door code is 4821",
+        "My password for the bank is Hunter2",
+        "My wifi password's Hunter2",
+    ],
+)
+def test_a_code_or_document_number_counts_as_a_secret(text):
+    assert looks_secret(text)
+
+
 _PIECES = [
     "Remember",
     "that",
@@ -111,6 +149,6 @@ _PIECES = [
 @given(st.lists(st.sampled_from(_PIECES) | st.text(max_size=4), max_size=14).map(" ".join))
 def test_no_message_yields_words_that_were_not_in_it(message):
     said = " ".join(message.split()).casefold()
-    command = commands.parse(message)
-    for text in (*(fact.text for fact in rules.observe([message]).facts), command.subject if command else ""):
+    subjects = [command.subject for command in commands.parse(message).commands]
+    for text in (*(fact.text for fact in rules.observe([message]).facts), *subjects):
         assert all(word in said for word in text.casefold().split()[1:])

@@ -59,6 +59,28 @@ def test_the_201st_fact_pushes_out_the_weakest_and_a_host_may_load_all_200(chat,
     assert pushed_out.text in stored(dana)
 
 
+def test_what_the_person_asked_to_be_remembered_neither_counts_nor_gives_way(open_store, clock):
+    store = open_store(visitor_limit=2)
+    dana = store.as_user("dana", "acme")
+    chat = Chat(Archivist(store, agent="Milky"), dana)
+    for message in (
+        "Remember that I am allergic to penicillin",
+        "I speak Welsh",
+        "Remember that I speak Welsh",
+        "I like tea",
+        "I like rowing",
+        "Across all my projects, I use metric",
+    ):
+        clock.advance(minutes=1)
+        chat.say(message)
+    assert dana.recently_deleted() == []
+    chat.say("I like jazz")
+    assert texts(dana.recently_deleted()) == ["I like rowing"]
+    assert dana.count() == 5
+    assert {memory.agent for memory in dana.browse().items} == {"Milky"}
+    assert store.check() == []
+
+
 @sqlite_only
 def test_nothing_is_stored_or_logged_for_an_anonymous_visitor(store, database, caplog):
     caplog.set_level("DEBUG", "memory_manager")

@@ -1,0 +1,24 @@
+"""Each agent's habits, kept among the store's settings."""
+
+import json
+
+from sqlalchemy import select
+
+from memory_manager.domain.conversations import Habits
+from memory_manager.storage.tables import META
+from memory_manager.storage.transaction import Transaction
+
+
+def _key(agent: str) -> str:
+    return f"agent:{agent}"
+
+
+def get(tx: Transaction, agent: str) -> Habits | None:
+    stored = tx.execute(select(META.c.value).where(META.c.key == _key(agent))).scalar()
+    return None if stored is None else Habits(**json.loads(stored))
+
+
+def put(tx: Transaction, agent: str, habits: Habits) -> None:
+    """Writes only a change, or every visitor's turn would wait for this one row."""
+    if get(tx, agent) != habits:
+        tx.replace(META, [{"key": _key(agent), "value": json.dumps(habits._asdict())}])
