@@ -5,7 +5,7 @@ and a slow judge holds no lock. The write leaves a marker, which maintenance pic
 """
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -66,8 +66,9 @@ def compare(core: Core, nos: Sequence[int], most_readers: int | None = None) -> 
         if most_readers is not None and not pairs and _markers_can_wait(core, done):
             core.indexes.compared.extend(record.no for record in done)
             continue
-        with core.database.writing(alone=bool(pairs)) as tx:
-            found += _save(tx, pairs)
+        owner = _sole_reader(record for pair in pairs for record in pair)
+        with core.database.writing(alone=bool(pairs) and owner is None) as tx:
+            found += _save(tx, pairs, owner)
             waiting, core.indexes.compared = core.indexes.compared, []
             versions = dict.fromkeys(waiting, ledger.AS_ADDED) | {r.no: r.version for r in done}
             conflicts.mark_checked(tx, versions)
@@ -135,10 +136,21 @@ def _disagreements(
             yield (first, second), verdict.replace("\0", "") if isinstance(verdict, str) else "judge"
 
 
-def _save(tx: Transaction, pairs: dict[tuple[Record, Record], str]) -> int:
+def _sole_reader(sides: Iterable[Record]) -> str | None:
+    """The one person to whom all of these are private, if there is one."""
+    readers = {record.owner if record.audience == "me" else None for record in sides}
+    return readers.pop() if len(readers) == 1 else None
+
+
+def _save(tx: Transaction, pairs: dict[tuple[Record, Record], str], owner: str | None) -> int:
+    """With an `owner`, only their lock is taken. A side that changed meanwhile has its own comparison."""
+    if owner is not None:
+        tx.lock("person", owner)
     latest = records.by_numbers(tx, list({record.no for pair in pairs for record in pair}))
     return sum(
         conflicts.add(tx, latest[first.no], latest[second.no], reason)
         for (first, second), reason in pairs.items()
-        if latest[first.no].text == first.text and latest[second.no].text == second.text
+        if latest[first.no].text == first.text
+        and latest[second.no].text == second.text
+        and owner in (None, _sole_reader([latest[first.no], latest[second.no]]))
     )

@@ -65,3 +65,12 @@ def test_an_erasure_that_waits_for_a_long_export_does_not_hold_up_other_writers(
         erasing.join()
         assert sam.count() == 4
     assert not any(b"Zanzibar" in file.read_bytes() for file in tmp_path.iterdir())
+
+
+def test_on_postgresql_a_private_conflict_does_not_wait_for_someone_elses_long_write(postgres):
+    with postgres.empty_database() as url, MemoryStore(url, HashedEmbedder(), timeout=0.2) as store:
+        dana = store.as_user("dana")
+        dana.remember("Northfield Dental has 25 seats")
+        with store.as_user("sam")._writing():
+            dana.remember("Northfield Dental has 40 seats")
+            assert [pair.reason for pair in dana.conflicts()] == ["number"]

@@ -133,3 +133,17 @@ def test_clearing_old_markers_spares_that_of_an_edit_whose_writer_died(store, op
         assert conflicts.unchecked(tx) == [records.by_id(tx, other.id).no]
     store.maintain()
     assert texts(dana.conflicts()) == [(OLD, NEW)]
+
+
+def test_a_fact_that_is_shared_while_it_is_being_judged_is_still_paired(open_store):
+    def judge(older, newer):
+        elsewhere.set_audience(old.id, "org")
+        return "number"
+
+    store = open_store(judge=judge)
+    store.workspace("acme").add_member("dana")
+    dana, elsewhere = store.as_user("dana", "acme"), open_store().as_user("dana", "acme")
+    old = dana.remember(OLD)
+    dana.remember(NEW)
+    assert texts(dana.conflicts()) == [(OLD, NEW)]
+    assert store.check() == []
