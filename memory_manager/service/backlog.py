@@ -1,26 +1,24 @@
 """Embedding the memories that were saved without a vector."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from memory_manager.service.core import Core
-from memory_manager.service.embedding import Vector
-from memory_manager.storage import meta, partitions, records, vectors
+from memory_manager.storage import ledger, meta, partitions, records, vectors
 from memory_manager.storage.transaction import batches
 
 _TOGETHER = 256
 
 
-def embed(
-    core: Core, nos: Sequence[int], vectors_of: Callable[[list[str]], Vector | None] | None = None
-) -> int:
-    """Stops when the embedder fails. Returns how many were embedded."""
+def embed(core: Core, nos: Sequence[int], *, moving: bool = False) -> int:
+    """Returns how many were embedded. A failing embedder ends it, with an error only when `moving`."""
+    vectors_of = core.embedding.require_vectors if moving else core.embedding.vectors
     done = 0
     for some in batches(nos, _TOGETHER):
         with core.database.reading() as tx:
             waiting = [record for record in records.by_numbers(tx, some).values() if record.state == "live"]
         if not waiting:
             continue
-        embedded = (vectors_of or core.embedding.vectors)([record.text for record in waiting])
+        embedded = vectors_of([record.text for record in waiting])
         if embedded is None:
             break
         with core.database.writing(alone=True) as tx:
@@ -31,6 +29,9 @@ def embed(
                 if latest[record.no].text == record.text
             ]
             vectors.put_late(tx, core.embedding.tag, unchanged)
+            if not moving:
+                # Without a vector, they were compared only with facts that share their words.
+                ledger.await_check(tx, [record for record, _ in unchanged])
         done += len(unchanged)
     return done
 
@@ -54,4 +55,4 @@ def reembed(core: Core) -> int:
     with core.database.reading() as tx:
         core.embedding.read_recorded(tx)
         waiting = vectors.backlog(tx, core.embedding.tag)
-    return embed(core, waiting, core.embedding.require_vectors)
+    return embed(core, waiting, moving=True)

@@ -68,3 +68,24 @@ def test_reembedding_with_a_broken_embedder_keeps_the_old_vectors(open_store):
         open_store(embedder=broken).reembed()
     again = open_store()
     assert (again.status().search, again.maintain().embedded) == ("hybrid", 0)
+
+
+def test_a_fact_saved_without_a_vector_is_compared_by_meaning_once_it_has_one(open_store):
+    class AllAlike(Unreliable):
+        def embed(self, texts):
+            return super().embed(["alike"] * len(texts))
+
+    embedder, judged = AllAlike(), []
+    store = open_store(embedder=embedder, judge=lambda *texts: judged.append(texts) or "diet")
+    dana = store.as_user("dana")
+    dana.remember("Is vegetarian")
+    embedder.fault = "raises"
+    dana.remember("Eats steak")
+    assert store.maintain().conflicts_found == 0
+
+    embedder.fault = None
+    assert store.maintain().conflicts_found == 1
+
+    moved = open_store(embedder=AllAlike(dim=8), judge=lambda *texts: judged.append(texts))
+    assert (moved.reembed(), moved.maintain().conflicts_found) == (2, 0)
+    assert judged == [("Is vegetarian", "Eats steak")]
