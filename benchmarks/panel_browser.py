@@ -38,7 +38,9 @@ def server(module: str, **environment: str) -> Server:
 @contextmanager
 def chromium() -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        program = os.environ.get("CHROMIUM") or shutil.which("chromium")
+        program = (
+            os.environ.get("CHROMIUM") or shutil.which("chromium-headless-shell") or shutil.which("chromium")
+        )
         with playwright.chromium.launch(executable_path=program, args=_FLAGS) as browser:
             yield browser
 

@@ -23,8 +23,13 @@ _CHROMIUM_FLAGS = [
 
 
 def launch_chromium(playwright: Playwright) -> Browser:
-    """The Chromium that CHROMIUM names, else the one on PATH, else Playwright's own."""
-    program = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    """The Chromium that CHROMIUM names, else one on PATH, else Playwright's own.
+
+    The headless shell opens a tab far more quickly, since it draws no browser window around it.
+    """
+    program = (
+        os.environ.get("CHROMIUM") or shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    )
     return playwright.chromium.launch(executable_path=program, args=_CHROMIUM_FLAGS)
 
 
