@@ -87,7 +87,9 @@ def test_a_reader_asks_and_the_owner_decides(visit, team):
     action(reader, "Claim").click()
     expect_actions(queue(reader), "Withdraw", "Withdraw")
 
+    expect(queue(owner).locator(".mm-row")).to_have_count(2)
     action(queue(owner), "Decline: Finn asks to retract this", fact="/rev").click()
+    expect(queue(owner).locator(".mm-row")).to_have_count(1)
     expect(queue(owner).locator(".mm-row")).to_be_focused()
     expect_actions(ledger(reader), "Withdraw claim", "Ask to retract")
     action(queue(owner), "Approve").click()
