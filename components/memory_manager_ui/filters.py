@@ -73,7 +73,7 @@ def filters(panel: Model) -> rx.Component:
     return rx.fragment(
         _search(query=panel.query, clears=panel.clears, report=change.query),
         el(
-            ".mm-fields",
+            ".mm-fields.mm-filters",
             _select("scope", panel.scopes, panel.scope, change.scope),
             _select("agent", panel.agents, panel.agent, change.agent),
         ),

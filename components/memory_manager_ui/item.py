@@ -5,6 +5,7 @@ from typing import Any
 import reflex as rx
 
 from memory_manager_ui.editable import Editable, Undoable
+from memory_manager_ui.failure import Fallible, action_notice
 from memory_manager_ui.kit import StringEvent, el, part, props, slot, use, when
 from memory_manager_ui.questions import open_question
 from memory_manager_ui.row import memory_row
@@ -20,6 +21,7 @@ def _item() -> rx.Component:
     return rx.fragment(
         when(item.entry, memory_row(entry=item.entry, controls=item.controls)),
         toasts(item),
+        action_notice(),
         open_question(item),
     )
 
@@ -30,7 +32,7 @@ def _list() -> rx.Component:
     return rx.fragment(items, toasts(use("browser/lists.js", "useItemList")))
 
 
-class MemoryItem(Editable):
+class MemoryItem(Editable, Fallible):
     """What the assistant knows, where it learned it, whom it applies to, and how to correct it."""
 
     part_name = "item"

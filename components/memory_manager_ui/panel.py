@@ -178,6 +178,7 @@ def _other_view(panel: Model) -> rx.Component:
             icon_button("back", label("back"), data_mm_back="", on_click=call(open_view, "list", "")),
             el(".mm-header-text", heading(panel.view_title, panel.level, ".mm-title", id=panel.title_id)),
         ),
+        when(panel.view_subject, user_text(panel.view_subject, "blockquote.mm-quote")),
         action_notice(),
         by_status(
             given.view_status,

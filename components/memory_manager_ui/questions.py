@@ -20,7 +20,7 @@ def _confirmation(question: Value, controls: Value) -> rx.Component:
             button(wording("_confirm"), variant="danger", data_filled="", on_click=control.confirm),
         ),
         title=wording("_title"),
-        description=wording("_description"),
+        description=expression('[{}, {}].filter(Boolean).join(" ")', wording("_description"), asked.way_back),
         quote=asked.name,
         on_close=control.dismiss,
         alert=True,

@@ -2,7 +2,7 @@
 
 from dataclasses import KW_ONLY, dataclass
 from datetime import datetime
-from typing import Final, TypedDict
+from typing import Final, NotRequired, TypedDict
 
 import reflex as rx
 
@@ -77,6 +77,7 @@ class Conflict(TypedDict, total=False):
 class DeletedRow(TypedDict):
     id: str
     text: str
+    deleted_reason: NotRequired[str | None]
 
 
 class SaveError(TypedDict, total=False):
@@ -94,6 +95,10 @@ class HistoryEntry(TypedDict, total=False):
     superseded_at: When | None
     source: Source | None
     uses: int
+    owner: str | None
+    owned: bool
+    audience: str
+    team: str | None
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ def undo_offer(entry: Value, controls: Value, toast: Value) -> rx.Component:
         "div",
         el(
             ".mm-undo-text",
-            el("span", label("deleted")),
+            el("span", label(deleted.wording)),
             " ",
             when(toast, user_text(deleted.name, "span.mm-undo-fact")),
         ),

@@ -223,6 +223,7 @@ class LedgerEntry(Value):
     agent: str | None = None
     source: Source | None = None
     owner: str | None = None
+    owner_name: str | None = None
     audience: Audience = "me"
     team: str | None = None
     reason: Reason | None = None

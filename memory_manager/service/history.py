@@ -65,9 +65,9 @@ class History(Handle):
 
 def _entries(step: Step, record: Record, rows: Sequence[Any], uses: Sequence[Any]) -> list[LedgerEntry]:
     readable = [access.can_read_version(step.viewer, record, row) for row in rows]
-    actors = {row.actor for row in rows if row.actor is not None}
+    people = {person for row in rows for person in (row.actor, row.owner) if person is not None}
     ever_shared = any(row.audience != "me" for row in rows)
-    names = directory.names(step.tx, step.viewer.workspace, actors) if ever_shared else {}
+    names = directory.names(step.tx, step.viewer.workspace, people) if ever_shared else {}
     uses_of = Counter(use.version for use in uses)
     entries = []
     # A text that was replaced out of this reader's sight counts as replaced when they next saw the fact.
@@ -91,6 +91,7 @@ def _entries(step: Step, record: Record, rows: Sequence[Any], uses: Sequence[Any
                     text=row.text if shown else None,
                     source=presenting.source(row) if sourced else None,
                     owner=row.owner,
+                    owner_name=names.get(row.owner, row.owner),
                     audience=row.audience,
                     team=row.team if readable[position] else None,
                     reason=row.reason,

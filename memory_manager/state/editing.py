@@ -76,7 +76,8 @@ class EditingState(BoundState, mixin=True):
         await self._identify_and_show()
 
     @action
-    def keep_fading(self, memories: Memories, memory_id: str) -> None:
+    def keep_fading(self, memories: Memories, memory_id: str, place: str = "") -> None:
+        self.acted_in = place
         memories.keep(memory_id)
 
     def _saving(self, memory_id: str, write: Callable[[], object], place: str = "") -> Iterator[None]:
@@ -109,9 +110,9 @@ class EditingState(BoundState, mixin=True):
     def _undo_rows(self, memories: Memories) -> dict[str, list[Row]]:
         """By place. One that has since been restored or erased elsewhere is left out."""
         deleted = memories.recently_deleted(limit=2 * _UNDO_DEPTH) if self._undoable else []
-        texts = {memory.id: memory.text for memory in deleted}
+        gone = {m.id: {"id": m.id, "text": m.text, "deleted_reason": m.state} for m in deleted}
         rows: dict[str, list[Row]] = {}
         for place, memory_id in self._undoable:
-            if memory_id in texts:
-                rows.setdefault(place, []).append({"id": memory_id, "text": texts[memory_id]})
+            if memory_id in gone:
+                rows.setdefault(place, []).append(gone[memory_id])
         return rows

@@ -42,6 +42,7 @@ def memory_item(*, memories: Resolver, memory_id: rx.Var[str] | str, **props: An
     subject = rx.Var.create(memory_id).to(str)
     row, undo = state.rows[subject], state.recently_deleted[subject]
     editing = state.editing_id == subject
+    failure = rx.cond(state.acted_in == subject, state.action_error, "")
     wiring = {
         "memory": row,
         "memory_id": subject,
@@ -49,15 +50,17 @@ def memory_item(*, memories: Resolver, memory_id: rx.Var[str] | str, **props: An
         "editing": editing,
         "saving": state.saving_id == subject,
         "save_error": rx.cond(editing, state.save_error, {}),
+        "action_error": failure,
         "reset_key": state.reset_key,
         "max_length": MAX_TEXT,
-        "on_edit_start": state.start_edit,
+        "on_edit_start": lambda edited_id: state.start_edit(edited_id, subject),
         "on_edit_cancel": state.cancel_edit,
         "on_edit": state.save,
         "on_delete": lambda deleted_id: state.delete(deleted_id, subject),
-        "on_undo_delete": state.undo_delete,
+        "on_undo_delete": lambda deleted_id: state.undo_delete(deleted_id, subject),
         "on_undo_expired": state.expire_undo,
-        "on_keep_fading": state.keep_fading,
+        "on_keep_fading": lambda kept_id: state.keep_fading(kept_id, subject),
+        "on_dismiss_error": state.dismiss_error,
     }
     item = ui.memory_item(**with_host_props(wiring, props))
-    return bind(state, rx.cond(row.bool() | undo.bool() | editing, item), subject=subject)
+    return bind(state, rx.cond(row.bool() | undo.bool() | editing | (failure != ""), item), subject=subject)

@@ -90,6 +90,10 @@ def history_rows(entries: Sequence[LedgerEntry], viewer: str) -> list[Row]:
             actor=entry.agent or entry.actor_name,
             by_you=entry.actor == viewer and entry.agent is None,
         )
+        if entry.action == "transferred":
+            row |= _filled(owner=entry.owner_name, owned=entry.owner == viewer)
+        if entry.action == "audience_changed":
+            row |= _filled(audience=entry.audience, team=entry.team)
         if brings_text:
             source = entry.action != "edited" and entry.source and _source(entry.source)
             row |= _filled(text=entry.text, superseded_at=entry.replaced_at, source=source)

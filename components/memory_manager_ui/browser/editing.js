@@ -1,5 +1,6 @@
 // Which row is being edited, and the drafts, which outlive their editors.
 import { useEffect, useLayoutEffect, useRef, useState } from "react";
+import { sameWords } from "./matching.js";
 import { useSurface } from "./surface.js";
 
 export const NEW_MEMORY = "__new__";
@@ -13,12 +14,13 @@ export function useEditing(props, rows) {
   // `{id}` overrides the props when the parent has not wired the event that would change them.
   const [own, setOwn] = useState(null);
   const [submitted, setSubmitted] = useState(null);
-  const [savedId, setSavedId] = useState(null);
+  const [saved, setSaved] = useState(null);
   const cancelled = useRef(null);
   const [outdated, setOutdated] = useState({});
 
   const savingId = props.savingId || null;
   const error = props.saveError?.id ? props.saveError : null;
+  const resumed = error?.kind === "paused" && props.paused === false;
   const failedId = error && error.id === submitted?.id ? error.id : null;
   const id = own ? own.id : props.editingId || savingId || failedId;
   const rowOf = (rowId) => rows.find((row) => row.id === rowId);
@@ -44,7 +46,7 @@ export function useEditing(props, rows) {
     // Another editor opening says nothing about this save.
     if (failedId || (id && (!landed || failed.current === submitted))) return;
     drafts.delete(submitted.id);
-    setSavedId(submitted.id);
+    setSaved(submitted);
     if (submitted.usedAt && submitted.text !== submitted.before) {
       setOutdated((known) => ({ ...known, [submitted.id]: submitted.usedAt }));
     }
@@ -52,9 +54,9 @@ export function useEditing(props, rows) {
   }, [id]);
 
   useEffect(() => {
-    const timer = savedId && setTimeout(() => setSavedId(null), SAVED_MS);
+    const timer = saved && setTimeout(() => setSaved(null), SAVED_MS);
     return () => clearTimeout(timer);
-  }, [savedId]);
+  }, [saved]);
 
   // An editor that is open from the first render does not take the page's focus.
   const focused = useRef(id);
@@ -65,19 +67,22 @@ export function useEditing(props, rows) {
     focused.current = id;
   }, [id]);
 
+  // A new memory has no id until its row arrives, which may be after the form has closed.
+  const savedId = saved?.id === NEW_MEMORY ? rows.find((row) => sameWords(row.text, saved.text))?.id : saved?.id;
+
   return {
     id,
     drafts,
     stateOf: (row) => ({
       editing: row.id === id,
       saving: row.id === savingId,
-      error: error?.id === row.id ? error : null,
+      error: error?.id === row.id && !resumed ? error : null,
       saved: row.id === (props.savedId || savedId),
       usedOldValue:
         row.used_old_value ?? (Boolean(row.last_used?.at) && outdated[row.id] === row.last_used.at),
     }),
     start(rowId) {
-      setSavedId(null);
+      setSaved(null);
       if (rowId === id) focus.focusRow(id);
       else if (!drafts.get(rowId)?.touched) drafts.delete(rowId);
       if (can.editStart) emit("editStart", rowId);

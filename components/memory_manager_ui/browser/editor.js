@@ -54,6 +54,11 @@ export function useEditor({ row, saving, error, maxLength }, controls) {
     if (problem) announce(problem);
   }, [problem]);
 
+  // After a refusal, the next press is a new try and not a double press, even once the reason has gone.
+  useLayoutEffect(() => {
+    if (error) lastSent.current = null;
+  }, [error]);
+
   function submit(event) {
     event.preventDefault();
     event.stopPropagation();

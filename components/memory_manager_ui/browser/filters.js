@@ -1,7 +1,7 @@
 // The panel's filters, and the rows and counts that they leave.
 import { useEffect, useRef, useState } from "react";
 import { useControlled } from "./controlled.js";
-import { matcher } from "./matching.js";
+import { matcher, twinsTogether } from "./matching.js";
 import { useStableCalls } from "./stable.js";
 import { useSurface } from "./surface.js";
 
@@ -66,7 +66,9 @@ export function ownResults(props, filters, undoIds) {
   const found = memories.filter(searched);
   const counts = new Map();
   for (const row of found) counts.set(row.category ?? "", (counts.get(row.category ?? "") ?? 0) + 1);
-  const rows = found.filter(inCategory);
+  const listed = found.filter(inCategory);
+  // A parent that names no conflicts still has two seat counts shown side by side.
+  const rows = filters.query.trim() && !props.conflicts ? twinsTogether(listed) : listed;
   const categories = (props.categories ?? present).filter(isReal);
   const matches = (row) => inCategory(row) && searched(row);
   return { rows, counts, all: found.length, total: rows.length, categories, category, matches };

@@ -33,7 +33,8 @@ export function useItem() {
       showScore: true,
     },
   );
-  return { ...pick(list), entry: list.toasts.length ? null : list.entry(row) };
+  const isGone = list.toasts.length > 0 || (row.text == null && !editing);
+  return { ...pick(list), entry: isGone ? null : list.entry(row) };
 }
 
 export const useItemList = () => pick(useRows(useProps(), [], { undoInToast: true }));
@@ -71,6 +72,13 @@ export function useRecalled() {
 
 const GONE = ["deleted", "retracted", "pruned"];
 
+function outcomeOf({ action, owner, owned, audience, team }, label) {
+  if (action === "transferred" && (owner || owned)) {
+    return label("new_owner", { form: actorForm(owned, owner), name: owner });
+  }
+  return action === "audience_changed" && audience && label("new_audience", { form: audience, name: team });
+}
+
 export function useHistory(entries, memoryId, actions) {
   const { can, label } = useSurface();
   const given = entries ?? [];
@@ -88,6 +96,7 @@ export function useHistory(entries, memoryId, actions) {
       const facts = [
         label(key, { form: actorForm(entry.by_you, entry.actor), name: entry.actor }),
         entry.action === "learned" && sourceOf(entry).label,
+        outcomeOf(entry, label),
         entry.at && label("date", { date: entry.at }),
         entry.uses > 0 && label("uses", { count: entry.uses }),
       ];

@@ -14,6 +14,27 @@ const fold = (text) =>
     .toLowerCase()
     .replaceAll("ς", "σ");
 
+const wordsOf = (text) => fold(text ?? "").split(/\s+/).filter(Boolean);
+
+export const sameWords = (one, other) => wordsOf(one).join(" ") === wordsOf(other).join(" ");
+
+const LONGEST_TWIN = 30;
+
+/** `rows`, with each moved up beside an earlier one that differs in a single word, such as a number. */
+export function twinsTogether(rows) {
+  const groups = [];
+  const byPattern = new Map();
+  for (const row of rows) {
+    const words = wordsOf(row.text);
+    const comparable = words.length > 2 && words.length <= LONGEST_TWIN ? words : [];
+    const patterns = comparable.map((_, at) => `${words.slice(0, at)} ${words.slice(at + 1)}`);
+    const group = patterns.map((pattern) => byPattern.get(pattern)).find(Boolean) ?? [];
+    if (group.push(row) === 1) groups.push(group);
+    for (const pattern of patterns) byPattern.set(pattern, group);
+  }
+  return groups.flat();
+}
+
 const joinsAWord = (character) => WORD_CHARACTER.test(character) && !UNSPACED.test(character);
 
 function startsAWord(text, word) {
@@ -25,7 +46,7 @@ function startsAWord(text, word) {
 
 /** A test that every typed word begins a word of a row's text, category or source, whatever the case and accents. */
 export function matcher(query) {
-  const words = fold(query).split(/\s+/).filter(Boolean);
+  const words = wordsOf(query);
   if (words.length === 0) return () => true;
   return (row) => {
     const text = fold(

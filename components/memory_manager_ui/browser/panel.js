@@ -4,6 +4,7 @@ import { useChangeAnnouncement } from "./changes.js";
 import { useControlled } from "./controlled.js";
 import { NEW_MEMORY } from "./editing.js";
 import { givenResults, ownResults, useCountAnnouncement, useFilters } from "./filters.js";
+import { excerpt } from "./row.js";
 import { useRows } from "./rows.js";
 import { useStable } from "./stable.js";
 import { useProps, useSurface } from "./surface.js";
@@ -95,7 +96,9 @@ export function usePanel() {
     ...pairs.flatMap(({ first, second }) => [first, second]),
   ];
   const offered = (name) => Boolean(can.viewChange) && props[name] != null;
+  const clearCount = props.clearCount ?? (props.memories ?? []).length;
   const list = useRows(props, known, {
+    clearCount,
     openView: view.open,
     confirmDelete: props.confirmDelete,
     showScope: props.showScope,
@@ -141,7 +144,6 @@ export function usePanel() {
     })),
   ]);
   const extraViews = props.extraViews ?? [];
-  const clearCount = props.clearCount ?? (props.memories ?? []).length;
   const isList = view.name === "list" || status === "signed_out";
   const menuViews = [
     offered("deleted") && { name: "deleted", title: "recently_deleted" },
@@ -158,7 +160,11 @@ export function usePanel() {
     ...filters,
     controls: list.controls,
     toasts: status === "signed_out" ? [] : list.toasts,
-    question: list.question && { ...list.question, count: clearCount },
+    question: list.question && {
+      ...list.question,
+      count: clearCount,
+      wayBack: list.question.kind === "clear_all" && offered("deleted") ? label("clear_all_way_back") : "",
+    },
     titleId: useId(),
     level,
     sublevel: level + 1,
@@ -167,6 +173,7 @@ export function usePanel() {
     isList,
     viewName: view.name,
     viewId: view.id,
+    viewSubject: view.name === "usages" ? excerpt(known.find((row) => row.id === view.id)?.text) : "",
     viewTitle: isList
       ? null
       : label(

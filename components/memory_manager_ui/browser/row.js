@@ -40,7 +40,27 @@ export function excerpt(text) {
   return characters.length > 120 ? `${characters.slice(0, 120).join("")}…` : (text ?? "");
 }
 
-function reachBadges({ row, showScope, wideThreshold }, label) {
+// A row that was not made by the store may say in `scope` alone what it is and who reads it.
+const SCOPE_SHORTHANDS = new Map([
+  ["user", { audience: "me" }],
+  ["team", { audience: "team" }],
+  ["org", { audience: "org" }],
+  ["knowledge", { kind: "knowledge" }],
+]);
+
+function spelledOut(row) {
+  const shorthand = SCOPE_SHORTHANDS.get(row.scope?.toLowerCase?.());
+  return shorthand ? { ...row, ...shorthand, scope: null } : row;
+}
+
+function scopeName(row, label) {
+  const scope = String(row.scope ?? "").toLowerCase();
+  if (scope === "channel" && row.channel) return label("channel_named", { name: row.channel });
+  if (scope === "agent" && row.agent) return null;
+  return label.has(`scope_${scope}`) ? label(`scope_${scope}`) : row.scope;
+}
+
+function reachBadges(row, { showScope, wideThreshold }, label) {
   if (row.kind === "knowledge") return [{ text: label("kind_knowledge"), tone: "info" }];
   if (row.kind === "living") return [{ text: label("kind_living"), tone: "accent" }];
   const shared = row.audience === "team" || row.audience === "org";
@@ -53,18 +73,12 @@ function reachBadges({ row, showScope, wideThreshold }, label) {
     shared && row.reader_count != null && label("audience_readers", { audience, count: row.reader_count });
   const wide = row.wide ?? row.reader_count > (wideThreshold ?? WIDE_THRESHOLD);
   const onlyWorkspace = row.scope === "workspace" && !row.audience;
-  const named = row.scope === "channel" && row.channel && label("channel_named", { name: row.channel });
-  const scoped =
-    label.has(`scope_${row.scope}`) && (row.scope !== "workspace" || (onlyWorkspace && showScope));
+  const scope = (row.scope !== "workspace" || (onlyWorkspace && showScope)) && scopeName(row, label);
   return [
     shared && { text: readers || audience, tone: wide ? "attention" : "neutral", warns: wide },
-    showScope &&
-      !shared &&
-      !row.agent &&
-      !onlyWorkspace &&
-      (row.audience || row.scope === "user") && { text: label("audience_me") },
+    showScope && row.audience && !shared && !row.agent && { text: label("audience_me") },
     row.agent && { text: label("agent_named", { name: row.agent }) },
-    scoped && { text: named || label(`scope_${row.scope}`) },
+    scope && { text: scope },
     row.kind === "working_note" && { text: label("kind_working_note"), tone: "accent" },
   ];
 }
@@ -85,7 +99,13 @@ const keyed = (parts) => parts.filter(Boolean).map((part, key) => ({ key, ...par
 
 export const actorForm = (byYou, name) => (byYou ? "you" : name ? "named" : "other");
 
-function origin(row, label) {
+/** "Learned in Call notes", unless the source's own label already says so. */
+function learnedIn(name, label) {
+  const [verb] = label("learned_in").trim().split(" ");
+  return String(name).includes(verb) ? name : label("learned_in", { source: name });
+}
+
+function origin(row, label, inFull) {
   if (row.edited_at) {
     const text = label("history_edited", {
       form: actorForm(!row.edited_by, row.edited_by),
@@ -94,9 +114,12 @@ function origin(row, label) {
     return { text, date: row.edited_at };
   }
   const { label: name, page, url, at } = sourceOf(row);
-  const text =
-    name && page != null && page !== "" ? label("source_page", { source: name, page: String(page) }) : name;
-  return { text, link: text ? safeLink(url) : null, date: at };
+  const link = name ? safeLink(url) : null;
+  if (name && page != null && page !== "") {
+    return { text: label("source_page", { source: name, page: String(page) }), link, date: at };
+  }
+  // Only a link is sure to name a place. A label such as "You said so" does not.
+  return { text: inFull && link && row.kind !== "knowledge" ? learnedIn(name, label) : name, link, date: at };
 }
 
 export function rowState({ row, editing, saving }) {
@@ -107,12 +130,13 @@ export function rowState({ row, editing, saving }) {
 
 export function useRow(entry) {
   const { label, can } = useSurface();
-  const { row, gone, showScope, showScore, hideCategory, conflict, views = {} } = entry;
+  const row = spelledOut(entry.row);
+  const { gone, showScope, showScore, hideCategory, conflict, views = {} } = entry;
   const live = !row.superseded_at && !gone && row.changed !== "deleted";
   const isStored = row.kind !== "knowledge" && row.kind !== "living";
   const isFact = live && isStored;
   const offers = (event, action) => Boolean(can[event]) && allows(row, action);
-  const source = origin(row, label);
+  const source = origin(row, label, showScope);
   const shared = row.audience === "team" || row.audience === "org";
   const used = row.last_used;
   const history = Boolean(views.history) && isStored && allows(row, "history");
@@ -124,7 +148,7 @@ export function useRow(entry) {
   return {
     ...splitAtMatch(row.text ?? "", row.match),
     id: row.id,
-    data: row,
+    data: entry.row,
     name: excerpt(row.text),
     leadingBadges: keyed([
       row.superseded_at && { text: label("replaced", { date: row.superseded_at }), tone: "outline" },
@@ -133,7 +157,7 @@ export function useRow(entry) {
         tone: "outline",
       },
       row.category && !hideCategory && { text: row.category },
-      ...reachBadges(entry, label),
+      ...reachBadges(row, entry, label),
     ]),
     trailingBadges: keyed(stateBadges(row, label, Boolean(conflict))),
     facts: keyed([

@@ -7,7 +7,7 @@ import { useRecycling } from "./recycling.js";
 import { excerpt } from "./row.js";
 import { useInterning, useLatest, useStableCalls } from "./stable.js";
 import { useSurface } from "./surface.js";
-import { useUndoable } from "./undo.js";
+import { removalWording, useUndoable } from "./undo.js";
 
 /** `rows`, with each of `previous` that `stays` put back after the row that it followed. */
 function keepPlaces(rows, previous, stays) {
@@ -42,7 +42,7 @@ function useReturns(rows, undoIds) {
 export function useRows(
   props,
   rows,
-  { openView, confirmDelete, undoInToast = confirmDelete, ledger = [], ...options },
+  { openView, confirmDelete, undoInToast = confirmDelete, ledger = [], clearCount, ...options },
 ) {
   const { emit, label } = useSurface();
   const editing = useEditing(props, rows);
@@ -53,6 +53,7 @@ export function useRows(
   const undoIds = new Set(undoable.rows.map((row) => row.id));
   const returning = useReturns(rows, undoIds);
   const confirmLater = useConfirmation(JSON.stringify(ledger), props.actionError);
+  const confirmCleared = useConfirmation(clearCount, props.actionError);
   const lastDeleted = useRef(null);
   const placed = { rows: null };
   const previous = useLatest(placed);
@@ -80,7 +81,10 @@ export function useRows(
       const { kind, row } = dialog.subject;
       dialog.close();
       if (kind === "forget") remove(row.id);
-      if (kind === "clear_all") emit("clearAll");
+      if (kind === "clear_all") {
+        confirmCleared(label("cleared_announcement", { count: clearCount }));
+        emit("clearAll");
+      }
       if (kind !== "erase") return;
       confirmLater(label("erased_announcement"));
       emit("erase", row.id);
@@ -100,12 +104,13 @@ export function useRows(
     hasRowActions: Boolean(props.rowSlots?.row_actions),
   };
   const entry = (row, extra) => intern({ key: row.id, row, ...shared, ...editing.stateOf(row), ...extra });
-  const undoEntry = ({ id, text }, category, place) =>
+  const undoEntry = (row, category, place) =>
     intern({
-      key: id,
+      key: row.id,
       place,
-      row: { id, category },
-      name: excerpt(text),
+      row: { id: row.id, category },
+      name: excerpt(row.text),
+      wording: removalWording(row),
       deleted: true,
       seconds: props.undoSeconds ?? 10,
     });
@@ -130,7 +135,8 @@ export function useRows(
     );
     return ordered.flatMap((row) => {
       const place = places.get(row.id);
-      if (undoIds.has(row.id)) return undoInToast ? [] : [undoEntry(row, row.category, place)];
+      const offered = undoIds.has(row.id) && undoable.rows.find(({ id }) => id === row.id);
+      if (offered) return undoInToast ? [] : [undoEntry({ ...row, ...offered }, row.category, place)];
       return listedIds.has(row.id) || pinned(row.id) ? [entry(row, { ...extra, place })] : [];
     });
   }

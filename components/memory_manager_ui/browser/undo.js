@@ -2,6 +2,9 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "react";
 import { useSurface } from "./surface.js";
 
+/** The label that says what became of a row. With "_announcement", it is the one that is spoken. */
+export const removalWording = (row) => (row.deleted_reason === "retracted" ? "share_retracted" : "deleted");
+
 export function useUndoable(recentlyDeleted, rows) {
   const { can, emit, label, announce } = useSurface();
   const given = [].concat(recentlyDeleted ?? []).filter((row) => row?.id);
@@ -24,8 +27,9 @@ export function useUndoable(recentlyDeleted, rows) {
 
   const announced = useRef(givenIds);
   useEffect(() => {
-    for (const { id, text } of given) {
-      if (!announced.current.includes(id)) announce(label("deleted_announcement", { text }));
+    for (const row of given) {
+      if (announced.current.includes(row.id)) continue;
+      announce(label(`${removalWording(row)}_announcement`, { text: row.text }));
     }
     announced.current = givenIds;
   }, [signature]);

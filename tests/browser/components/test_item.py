@@ -93,3 +93,36 @@ def test_an_item_alone_asks_and_offers_undo(open_panel):
     expect(panel.button(f"Undo: {CURRENCY}")).to_be_focused()
     panel.keys.press("Enter")
     expect(panel.texts()).to_have_text([CURRENCY])
+
+
+def test_a_source_link_says_where_the_fact_was_learned_and_a_plain_label_is_left_alone(open_panel):
+    panel = open_panel("/items")
+    sources = [
+        {"label": "Daily digest · run 9", "url": "/runs/9"},
+        {"label": "Learned from your edits", "url": "/edits"},
+        {"label": "You said so"},
+    ]
+    panel.give(memories=[fact(source["label"], SEATS, source=source) for source in sources])
+    expect(panel.page.locator(".mm-fact")).to_have_text(
+        ["Learned in Daily digest · run 9", "Learned from your edits", "You said so"]
+    )
+
+
+def test_every_scope_that_a_host_names_gets_a_badge(open_panel):
+    panel = open_panel("/items")
+    scopes = ["User", "Workspace", "team", "org", "knowledge", "Agent · Finance", "constructor"]
+    panel.give(memories=[fact(scope, SEATS, scope=scope) for scope in scopes])
+    expect(panel.page.locator(".mm-badge")).to_have_text(
+        ["User", "Workspace", "Team", "Org", "Knowledge", "Agent · Finance", "constructor"]
+    )
+    expect(panel.page.locator(".mm-badge[data-tone=info]")).to_have_text("Knowledge")
+
+
+def test_a_line_of_details_breaks_between_facts_and_not_inside_one(open_panel):
+    panel = open_panel("/items", width=320)
+    at = "2020-03-02T12:00:00Z"
+    sources = [{"label": "Call notes" + " x" * length, "at": at} for length in range(8)]
+    panel.give(memories=[fact(source["label"], SEATS, source=source, uses=14) for source in sources])
+    facts = panel.page.locator(".mm-fact")
+    expect(facts).to_have_count(24)
+    assert facts.evaluate_all("all => Math.max(...all.map((one) => one.getBoundingClientRect().height))") < 25

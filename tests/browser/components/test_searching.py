@@ -168,3 +168,17 @@ def test_a_search_leaves_drafts_undo_and_expanded_text_with_their_own_memories(p
     expect(panel.editor).to_have_value("A draft")
     panel.page.get_by_role("button", name="Delete: Beta and").click()
     panel.expect_event("delete", "b")
+
+
+def test_two_seat_counts_are_side_by_side_when_searched_though_the_parent_names_no_conflict(panel):
+    texts = [SEATS, "Northfield Dental wants a demo", "Northfield Dental has 40 seats"]
+    panel.give(memories=[fact(text, text) for text in texts])
+    expect(panel.texts()).to_have_text(texts)
+    panel.search.fill("northfield")
+    expect(panel.texts()).to_have_text([texts[0], texts[2], texts[1]])
+
+
+def test_the_scope_and_agent_filters_share_one_short_line_of_a_side_panel(open_panel):
+    panel = open_panel(width=360)
+    panel.give(scopes=["workspace", "account"], agents=["Milky"])
+    assert panel.page.locator(".mm-filters").bounding_box()["height"] < 32

@@ -51,6 +51,7 @@ def test_history_shows_the_replaced_text_and_the_answers_that_used_it(visit, min
 
     press(page, "Back to memories")
     choose(page, "Options: Northfield", "Answers that used it")
+    expect(page.get_by_role("blockquote")).to_have_text("Northfield Dental has 40 seats")
     expect(row_of(page, "renewal prep")).to_contain_text("used an old value")
     expect(row_of(page, "invoice run")).not_to_contain_text("old value")
     press(page, "renewal prep")
@@ -69,7 +70,7 @@ def test_recently_deleted_restores_and_erases(visit, mine, facts):
     choose(page, "Memory options", "Recently deleted")
     press(page, "Erase: Kite")
     press(page.get_by_role("alertdialog"), "Erase")
-    expect(page.get_by_text("Nothing has been deleted")).to_be_visible()
+    expect(page.get_by_text("No deleted memories")).to_be_visible()
     assert texts_of(mine) == {facts["refunds"].text, facts["seats"].text}
     assert {entry.text for entry in mine.history(facts["billing"].id)} == {None}
 
@@ -132,9 +133,40 @@ def test_while_paused_nothing_is_learned_or_recalled_and_the_panel_says_so(visit
     draft.press("Enter")
     expect(page.get_by_role("group").get_by_text("Resume it to save this")).to_be_visible()
     press(page, "Resume memory")
+    expect(page.get_by_role("group").get_by_text("Resume it to save this")).to_have_count(0)
     draft.press("Enter")
     expect(draft).to_have_count(0)
     assert "Typed while paused" in texts_of(mine)
+    expect(row_of(page, "Typed while paused")).to_contain_text("Saved")
+
+
+def test_adding_what_is_already_remembered_marks_the_row_that_says_it(visit, mine, facts):
+    page = visit("/test/panel")
+    press(page, "Add a memory")
+    page.get_by_role("textbox", name="New memory").fill("kite & co is billed  in gbp")
+    page.keyboard.press("Enter")
+    expect(row_of(page, "Kite & Co")).to_contain_text("Saved")
+    expect(page.get_by_role("listitem")).to_have_count(3)
+
+
+def test_a_shared_facts_history_names_its_new_owner_and_audience_and_a_retraction_says_so(
+    visit, site_store, mine
+):
+    workspace = site_store.workspace(mine.workspace)
+    workspace.add_member(mine.user, teams=["Sales"])
+    workspace.add_member("lena", name="Lena", teams=["Sales"])
+    handed_on = mine.remember("North America is NAM")
+    mine.set_audience(handed_on.id, "team", team="Sales")
+    mine.transfer(handed_on.id, "lena")
+    mine.remember("The kickoff is in July", audience="org")
+    page = visit("/test/panel")
+    choose(page, "Options: North America", "Show history")
+    expect(row_of(page, "Transferred by you")).to_contain_text("New owner: Lena")
+    expect(row_of(page, "Audience changed")).to_contain_text("Now for team Sales")
+    press(page, "Back to memories")
+    press(page, "Retract: The kickoff")
+    expect(page.locator(".mm-undo-text")).to_have_text("Retracted.")
+    expect(page.locator("[data-mm-live]").get_by_text("Retracted: The kickoff")).to_have_count(1)
 
 
 def test_a_teammates_fact_offers_no_edit_and_survives_clear_all(visit, site_store, mine, facts):
@@ -148,7 +180,9 @@ def test_a_teammates_fact_offers_no_edit_and_survives_clear_all(visit, site_stor
         expect(page.get_by_role("button", name=f"{action}: North America")).to_have_count(0)
     page.get_by_role("searchbox").fill("kite")
     choose(page, "Memory options", "Clear all")
+    expect(page.get_by_role("alertdialog")).to_contain_text("You can restore them from Recently deleted.")
     press(page.get_by_role("alertdialog", name="Clear all 3 memories?"), "Clear all")
+    expect(page.locator("[data-mm-live]").get_by_text("Cleared 3 memories.")).to_have_count(1)
     expect(page.get_by_text("No memories match")).to_be_visible()
     assert texts_of(mine) == {"North America is NAM"}
     assert len(mine.recently_deleted()) == 3

@@ -1,6 +1,8 @@
 """Under each reply: what was recalled for it, and what was saved from it."""
 
 import re
+import sqlite3
+from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect
@@ -117,3 +119,37 @@ def test_an_action_that_fails_says_so_in_its_own_drawer_only(visit, mine):
     forge(page, "drawer_state", "remove", response_id="r2", item_id="no-longer-there")
     expect(second.get_by_role("button", name="Dismiss")).to_be_visible()
     expect(first.get_by_role("button", name="Dismiss")).to_have_count(0)
+
+
+def test_an_item_whose_delete_or_undo_fails_says_so_and_the_next_item_does_not(visit, site, mine):
+    page = visit("/test/items-fragile")
+    for fact in ("Learned fact A", "Learned fact B"):
+        press(page, "Learn and stream")
+        expect(row_of(page, fact)).to_be_visible()
+    failure = page.locator(".mm-notice")
+
+    def fails_then_works(attempt) -> None:
+        with closing(sqlite3.connect(site.db)) as other_writer:
+            other_writer.execute("BEGIN IMMEDIATE")
+            attempt()
+            expect(row_of(page, "Learned fact A").locator(failure)).to_contain_text("That did not work")
+            expect(failure).to_have_count(1)
+        attempt()
+        expect(failure).to_have_count(0)
+
+    def forget() -> None:
+        press(page, "Delete: Learned fact A")
+        press(page.get_by_role("alertdialog"), "Forget")
+
+    fails_then_works(forget)
+    fails_then_works(lambda: press(page, "Undo"))
+    expect(page.get_by_role("button", name="Edit")).to_have_count(2)
+
+
+@pytest.mark.usefixtures("answered")
+def test_on_a_phone_three_actions_leave_a_recalled_fact_the_whole_line(visit):
+    page = visit("/test/replies", width=320, has_touch=True, is_mobile=True)
+    press(page.locator("#reply-r2"), "Relied on")
+    text = page.locator("#reply-r2 .mm-text").bounding_box()
+    assert text["height"] < 30
+    assert page.locator("#reply-r2").get_by_role("button", name="Edit").bounding_box()["y"] > text["y"] + 20

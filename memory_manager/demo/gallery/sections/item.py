@@ -48,6 +48,7 @@ def states() -> dict[str, rx.Component]:
         "Knowledge, long and matched": memory_item(PRICING, **ignoring("remove")),
         "Replaced": _item(CURRENCY, superseded_at=days_ago(3), **ignoring("show_history")),
         "Editing": _item(LENGTH, editing=True),
+        "A delete that failed": _item(EMAIL, action_error="failed", **ignoring("dismiss_error")),
         "Forgotten": memory_list(
             _item(EMAIL), recently_deleted=CURRENCY, **ignoring("undo_delete", "undo_expired")
         ),

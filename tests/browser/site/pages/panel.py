@@ -138,6 +138,13 @@ def _replies() -> rx.Component:
     )
 
 
+def _fragile_items() -> rx.Component:
+    return _page(
+        rx.el.button("Learn and stream", on_click=Host.learn_and_stream, height="28px"),
+        rx.foreach(Host.saved, lambda id: memory_item(memories=fragile, memory_id=id)),
+    )
+
+
 def _several() -> rx.Component:
     return _page(
         rx.el.div(memory_panel(memories=current), id="first"),
@@ -151,6 +158,7 @@ PAGES = {
     "/test/panel": lambda: _page(memory_panel(memories=current, on_open_usage=Host.hear)),
     "/test/panel-confirming": lambda: _page(memory_panel(memories=current, confirm_delete=True)),
     "/test/panel-fragile": lambda: _page(memory_panel(memories=fragile)),
+    "/test/items-fragile": _fragile_items,
     "/test/panel-in-drawer": _in_drawer,
     "/test/panels": _several,
     "/test/replies": _replies,
