@@ -13,6 +13,7 @@ import reflex as rx
 class DemoPage:
     """A page of the demo. `title` is its link in the navigation, where `order` places it.
 
+    A page that is not `listed` is reached only by links from other pages.
     `seed` adds the page's sample data. It runs at every start, so it must be safe to repeat.
     """
 
@@ -20,6 +21,7 @@ class DemoPage:
     title: str
     content: Callable[[], rx.Component]
     order: int = 50
+    listed: bool = True
     seed: Callable[[], None] = lambda: None
 
 

@@ -2,11 +2,19 @@
 
 from datetime import UTC, datetime, timedelta
 
-from memory_manager import MemoryStore, NewMemory, Source
+from memory_manager import MemoryStore, Source
 from memory_manager.demo.settings import Settings
 
 SAMPLE_RESPONSE_ID = "sample-renewal-prep"
 SAMPLE_ANSWER = "Northfield Dental is up for renewal, and I have priced it for 25 seats."
+
+SOURCES_ROUTE = "/sources"
+# By source label: its anchor on the sources page, and what was said there.
+SOURCES = {
+    "Call notes": ("call-notes", "Northfield Dental are starting with 25 seats and may add more this year."),
+    "Ticket #4630": ("ticket", "Please write rather than ring: I am with patients all day. Dana Ortiz"),
+    "Invoice thread": ("invoices", "Could you invoice Kite & Co in pounds from now on?"),
+}
 
 # Text, category, source, days since it was learned, days until it expires.
 _SAMPLES = (
@@ -19,23 +27,25 @@ _SAMPLES = (
 )
 
 
+def source_url(label: str) -> str | None:
+    return f"{SOURCES_ROUTE}#{SOURCES[label][0]}" if label in SOURCES else None
+
+
 def seed(settings: Settings) -> None:
     """Give the samples to a person whom the store has never seen. What they then delete stays deleted."""
-    now = datetime.now(UTC)
-    with MemoryStore(settings.db, clock=lambda: now - timedelta(days=1)) as yesterday:
-        if any(known.user == settings.user for known in yesterday.users()):
+    now = then = datetime.now(UTC)
+    with MemoryStore(settings.db, clock=lambda: then) as store:
+        if any(known.user == settings.user for known in store.users()):
             return
-        memories = yesterday.as_user(settings.user, workspace=settings.workspace)
-        memories.remember_many(
-            [
-                NewMemory(
-                    text=text,
-                    category=category,
-                    source=Source(label=source, at=now - timedelta(days=age)),
-                    expires_at=now + timedelta(days=life) if life else None,
-                )
-                # The panel lists the newest first.
-                for text, category, source, age, life in reversed(_SAMPLES)
-            ]
-        )
+        memories = store.as_user(settings.user, workspace=settings.workspace)
+        # The panel lists the last written first.
+        for text, category, source, age, life in reversed(_SAMPLES):
+            then = now - timedelta(days=age)
+            memories.remember(
+                text,
+                category=category,
+                source=Source(label=source, url=source_url(source), at=then),
+                expires_at=now + timedelta(days=life) if life else None,
+            )
+        then = now - timedelta(days=1)
         memories.recall("Northfield Dental seats", k=1, response_id=SAMPLE_RESPONSE_ID, label="renewal prep")

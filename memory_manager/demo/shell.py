@@ -31,6 +31,7 @@ def shell(page: DemoPage, pages: Sequence[DemoPage]) -> rx.Component:
     links = [
         rx.el.a(other.title, href=other.route, aria_current="page" if other is page else "false")
         for other in pages
+        if other.listed
     ]
     return frame(
         rx.el.header(

@@ -10,6 +10,8 @@ def test_the_samples_are_live_on_any_day_and_are_seeded_once(tmp_path):
         leo = store.as_user(settings.user)
         assert leo.browse().counts == {"Customers": 3, "Preferences": 2, "Team": 1}
         assert leo.conflicts() == []
+        for memory in leo.browse().items:
+            assert [entry.at for entry in leo.history(memory.id)] == [memory.source.at]
         assert [hit.memory.text for hit in leo.recalled_for(SAMPLE_RESPONSE_ID)] == [
             "Northfield Dental has 25 seats"
         ]

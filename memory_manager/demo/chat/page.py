@@ -27,8 +27,8 @@ class _Layout(rx.el.Div):
 def chat_page() -> rx.Component:
     return _Layout.create(
         rx.el.div(
-            _pane_button("Chat", "chat"),
-            _pane_button("Memory", "memory"),
+            _pane_button("Conversation", "chat"),
+            _pane_button("Side panel", "memory"),
             role="group",
             aria_label="Show",
             class_name="chat-panes",
@@ -150,7 +150,7 @@ def _composer() -> rx.Component:
             id="demo-message",
             name="message",
             aria_label=f"Message {ASSISTANT}",
-            placeholder="Ask, or say “Remember that…”",
+            placeholder="Ask, or “Remember that…”",
             auto_complete="off",
             max_length=2000,
             dir="auto",

@@ -135,10 +135,20 @@ def test_on_a_phone_the_chat_and_the_panel_take_turns(visit):
     page = visit("/", width=320, height=640, has_touch=True, is_mobile=True)
     expect(page.get_by_label("Message Milky")).to_be_in_viewport()
     assert_no_sideways_scroll(page)
-    page.get_by_role("button", name="Memory", exact=True).tap()
+    page.get_by_role("button", name="Side panel").tap()
     expect(row_of(page, "25 seats")).to_be_in_viewport()
     assert_no_sideways_scroll(page)
     assert_accessible(page)
     page.get_by_role("button", name="Used yesterday in renewal prep").tap()
     expect(answers(page).first).to_be_in_viewport()
     expect(answers(page).first).to_be_focused()
+
+
+def test_on_a_phone_no_switch_shares_a_name_with_a_page_and_the_composers_hint_fits(visit):
+    page = visit("/", width=360, has_touch=True, is_mobile=True)
+    switches = page.get_by_role("group", name="Show").get_by_role("button").all_inner_texts()
+    assert len(switches) == 2
+    assert not set(switches) & set(page.get_by_role("navigation").get_by_role("link").all_inner_texts())
+    composer = page.get_by_label("Message Milky")
+    composer.fill(composer.get_attribute("placeholder"))
+    assert composer.evaluate("(field) => field.scrollWidth <= field.clientWidth")
