@@ -6,7 +6,7 @@ from itertools import takewhile
 from memory_manager.agent.sentences import is_question, sentences
 from memory_manager.search.words import STOP_WORDS, fold, keywords
 
-_TOKEN = re.compile(r"[^\W_]+(?:['’\-][^\W_]+)*|\S")
+_TOKEN = re.compile(r"[^\W_]+(?:(?:['’&\-]| & (?=[A-Z]))[^\W_]+)*|\S")
 _FILLER = STOP_WORDS | frozenset(
     """
     actually ago already always another anyone around ask asked available back best better bye come cool
