@@ -1,5 +1,6 @@
 """The demo with a model on loopback, and with Reflex's state in Redis, which reloads it for every event."""
 
+import re
 import threading
 
 import pytest
@@ -72,8 +73,10 @@ def test_an_anonymous_visitors_chat_survives_a_reload_and_is_saved_nowhere_on_th
         page.reload()
         expect(page.get_by_text("→ Tromsdalen is lovely.")).to_have_count(count)
     settle(page)
-    assert len(provider.requests) == 2
-    assert "I live in Tromsdalen" in str(provider.requests[-1])
+    # The last test's turn may still be reaching the provider, to be learned from.
+    theirs = [request for request in provider.requests if re.search("Tromsdalen|I live", str(request))]
+    assert [request["stream"] for request in theirs] == [True, True]
+    assert "I live in Tromsdalen" in str(theirs[-1])
     with redis.Redis.from_url(redis_url) as client:
         saved = [client.get(key) for key in client.scan_iter() if client.type(key) == b"string"]
     assert any(b"VisitorChat" in value for value in saved)
