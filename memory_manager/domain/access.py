@@ -1,6 +1,7 @@
 """Who may read a memory, and who may do what to it. The store asks here and nowhere else."""
 
 from dataclasses import dataclass
+from itertools import compress
 from typing import Protocol
 
 from memory_manager.domain.errors import InvalidInput, NotAllowed, NotFound
@@ -178,7 +179,7 @@ def verbs(viewer: Viewer, record: Record, now: int) -> tuple[Verb, ...]:
     else:
         restorer = moderates(viewer, record) if reason in _MODERATORS_RESTORE else owner and person
         allowed = {"restore": restorer and state != "erased", "erase": owner and person}
-    return tuple(verb for verb, may in allowed.items() if may)
+    return tuple(compress(allowed, allowed.values()))
 
 
 def not_found() -> NotFound:

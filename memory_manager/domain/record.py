@@ -77,9 +77,10 @@ def normalise(text: str) -> str:
 
     Stored fingerprints are made from it, so changing it takes a migration.
     """
+    if text.isascii():
+        return " ".join(text.lower().split())
     words = unicodedata.normalize("NFD", text).casefold().split()
-    same = unicodedata.normalize("NFC", " ".join(words))
-    return same if same.isascii() else same.translate(_STRAIGHT_QUOTES)
+    return unicodedata.normalize("NFC", " ".join(words)).translate(_STRAIGHT_QUOTES)
 
 
 def fingerprint(owner: str, text: str) -> str:

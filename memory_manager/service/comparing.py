@@ -12,7 +12,7 @@ import numpy as np
 from memory_manager.domain import access
 from memory_manager.domain.errors import StoreUnavailable
 from memory_manager.domain.record import Record, normalise
-from memory_manager.search.conflicts import contradiction
+from memory_manager.search.conflicts import contradiction, reading_each_once
 from memory_manager.search.ranking import neighbours
 from memory_manager.service.core import Core, Step
 from memory_manager.storage import conflicts, directory, ledger, records, vectors
@@ -121,6 +121,7 @@ def _disagreements(
     core: Core, record: Record, others: Sequence[Record]
 ) -> Iterator[tuple[tuple[Record, Record], str]]:
     text = normalise(record.text)
+    judge = reading_each_once() if core.judge is contradiction else core.judge
     for other in others:
         if normalise(other.text) == text:
             continue
@@ -129,7 +130,7 @@ def _disagreements(
             yield (first, second), "key"
             continue
         try:
-            verdict = core.judge(first.text, second.text)
+            verdict = judge(first.text, second.text)
         except Exception as error:
             raise _JudgeFailed(type(error).__name__) from None
         if verdict:

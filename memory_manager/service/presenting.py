@@ -94,7 +94,7 @@ def _memory(
         used_before_edit=item.used_before_edit,
         strength=strength,
         fading=strength < decay.FADING_BELOW,
-        owner_left=record.owner_left,
+        owner_left=bool(record.owner_left),
         retract_at=to_optional_datetime(record.retract_at),
         state=state,
         removed_at=to_optional_datetime(removed_at),

@@ -71,13 +71,14 @@ _WIDTH = len(Record._fields)
 
 
 def annotated(tx: Transaction, viewer: Viewer, nos: Sequence[int], since: int) -> dict[int, Annotated]:
-    return {
-        row[0]: Annotated(
-            Record._make(row[:_WIDTH]), row[_WIDTH:-2] if row[_WIDTH] else None, bool(row[-2]), bool(row[-1])
-        )
-        for some in batches(nos)
-        for row in tx.rows(_ANNOTATED, nos=some, person=viewer.user, workspace=viewer.workspace, since=since)
-    }
+    found = {}
+    who = {"person": viewer.user, "workspace": viewer.workspace}
+    for some in batches(nos):
+        for row in tx.tuples(_ANNOTATED, nos=some, since=since, **who):
+            record = Record._make(row[:_WIDTH])
+            last_use = row[_WIDTH:-2] if row[_WIDTH] else None
+            found[record.no] = Annotated(record, last_use, bool(row[-2]), bool(row[-1]))
+    return found
 
 
 _USES = (

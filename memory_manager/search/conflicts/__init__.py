@@ -6,6 +6,9 @@ rival `quantities`, `names` or `choices`. The word lists are in `grammar`, `meas
 `places`.
 """
 
+from collections.abc import Callable
+from functools import cached_property
+
 from memory_manager.search.conflicts import grammar
 from memory_manager.search.conflicts.claims import Claim, read_claims
 from memory_manager.search.conflicts.denials import denial
@@ -13,7 +16,7 @@ from memory_manager.search.conflicts.meanings import ROLE_HINTS
 from memory_manager.search.conflicts.slots import rival_value
 from memory_manager.search.words import STOP_WORDS, fold, split_words
 
-__all__ = ["contradiction"]
+__all__ = ["contradiction", "reading_each_once"]
 
 LONGEST_TEXT = 600
 """Longer texts are notes or documents, where one differing word says little."""
@@ -23,18 +26,42 @@ _OPENERS = grammar.words("a always an avoid do don never no not our please t the
 _SELF = grammar.words("i m me my user we you your")
 
 
+class _Text:
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    @cached_property
+    def words(self) -> list[str]:
+        return split_words(fold(self.text))
+
+    @cached_property
+    def claims(self) -> list[Claim]:
+        return read_claims(self.text)
+
+
 def contradiction(first: str, second: str) -> str | None:
     """Why `second` contradicts the older `first`, or None.
 
     The reason is "number", "date", "currency", "place", "name", "value", "negation" or "change".
     """
-    if len(first) > LONGEST_TEXT or len(second) > LONGEST_TEXT:
+    return _compare(_Text(first), _Text(second))
+
+
+def reading_each_once() -> Callable[[str, str], str | None]:
+    """`contradiction` for a run of pairs that share texts. It holds those texts, so do not keep it."""
+    texts: dict[str, _Text] = {}
+    return lambda *pair: _compare(*(texts.setdefault(text, _Text(text)) for text in pair))
+
+
+def _compare(older: _Text, newer: _Text) -> str | None:
+    if len(older.text) > LONGEST_TEXT or len(newer.text) > LONGEST_TEXT:
         return None
-    older, newer = split_words(fold(first)), split_words(fold(second))
     # Reading both texts takes ten times as long as these two tests, which most pairs fail.
-    if not _may_share_a_subject(older, newer) or _differ_widely(set(older), set(newer)):
+    if not _may_share_a_subject(older.words, newer.words) or _differ_widely(
+        set(older.words), set(newer.words)
+    ):
         return None
-    return _first_reason(read_claims(first), read_claims(second))
+    return _first_reason(older.claims, newer.claims)
 
 
 def _differ_widely(first: set[str], second: set[str]) -> bool:
