@@ -125,7 +125,7 @@ class PartitionIndex:
     def strength(self, slots: NDArray[np.intp], now: int) -> NDArray[np.float64] | None:
         """From 1 (fresh) down to 0 for each slot, or None when none of them fades."""
         half_life = self._half_life[slots]
-        if not half_life.any():
+        if not np.count_nonzero(half_life):
             return None
         age = np.maximum(now - self._touched[slots], 0)
         strength: NDArray[np.float64] = np.exp2(-age / np.where(half_life > 0, half_life, np.inf))

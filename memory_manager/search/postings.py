@@ -64,16 +64,10 @@ class Postings:
         self._texts[slot] = new
         self._text_bytes += new.__sizeof__() - old.__sizeof__()
 
-    def with_stem(self, stem: str) -> NDArray[np.intp]:
-        """The slots that hold any form of a word, each once."""
+    def with_stems(self, wanted: Iterable[str]) -> list[NDArray[np.intp]]:
+        """For each stem, the slots that hold any form of it, each once."""
         self._catch_up()
-        spellings = self._spellings.get(stem, ())
-        slots = self._holding(spellings)
-        if len(spellings) < 2:
-            return slots
-        held = np.zeros(len(self._texts), np.bool_)
-        held[slots] = True
-        return held.nonzero()[0]
+        return [self._holding_once(self._spellings.get(stem, ())) for stem in wanted]
 
     def with_prefix(self, prefix: str) -> NDArray[np.intp]:
         """The slots that hold a word with this beginning, perhaps repeated."""
@@ -85,6 +79,13 @@ class Postings:
 
     def _holding(self, words: Iterable[str]) -> NDArray[np.intp]:
         return np.frombuffer(b"".join(map(self._slots.__getitem__, words)), np.intc).astype(np.intp)
+
+    def _holding_once(self, words: Sequence[str]) -> NDArray[np.intp]:
+        if len(words) < 2:
+            return np.array(self._slots[words[0]] if words else (), np.intp)
+        held = np.zeros(len(self._texts), np.bool_)
+        held[self._holding(words)] = True
+        return held.nonzero()[0]
 
     def _catch_up(self) -> None:
         known, new = len(self._slots), range(self._posted, len(self._texts))

@@ -114,21 +114,18 @@ def _centred(
 def _keyword_shares(parts: list[_Rows], text: str) -> list[NDArray[np.float32]]:
     """For every slot, the share of the text's keywords that it holds, rare ones counting more."""
     memories = sum(part.total for part in parts) + IMAGINED_MEMORIES
+    wanted = keywords(text)
+    holders = []
+    for part in parts:
+        each = part.partition.texts.with_stems(wanted)
+        holders.append(each if part.total == len(part.visible) else [s[part.visible[s]] for s in each])
+    found = [sum(map(len, of_stem)) for of_stem in zip(*holders, strict=True)]
+    weights = [math.log(1 + (memories - count + 0.5) / (count + 0.5)) for count in found]
+    whole = sum(weights)
     shares = [np.zeros(len(part.visible), np.float32) for part in parts]
-    whole = 0.0
-    for stem in keywords(text):
-        holders = []
-        for part in parts:
-            slots = part.partition.texts.with_stem(stem)
-            holders.append(slots if part.total == len(part.visible) else slots[part.visible[slots]])
-        found = sum(map(len, holders))
-        weight = math.log(1 + (memories - found + 0.5) / (found + 0.5))
-        whole += weight
-        for share, slots in zip(shares, holders, strict=True):
-            share[slots] += weight
-    if whole:
-        for share in shares:
-            share /= whole
+    for share, each in zip(shares, holders, strict=True):
+        for slots, weight in zip(each, weights, strict=True):
+            np.add.at(share, slots, np.float32(weight / whole))
     return shares
 
 

@@ -3,13 +3,16 @@
 Each component is a 16-bit fixed-point number, kept as two bytes in two tables. FAISS scans the high bytes, a
 quarter of the memory traffic of floats, and the low bytes make the shortlist's scores exact to about 1e-5.
 Components of a unit vector lie in [-1, 1] whatever the embedder, so nothing is trained.
+
+The scan is by distance between unsigned bytes, which FAISS computes in whole numbers and so more quickly than
+a signed product. Among vectors of one length, the order is the same.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
 _SCALE = 127 * 256
-# The middle of high byte 128, which FAISS reads as 0: dropping the low byte then rounds to the nearest.
+# The middle of high byte 128, which stands for 0: dropping the low byte then rounds to the nearest.
 _ZERO = 128 * 256 + 128
 _ROWS_AT_ONCE = 2048
 
@@ -20,9 +23,7 @@ class Vectors:
 
         self._faiss = faiss
         self._dim = dim
-        self._index = faiss.IndexScalarQuantizer(
-            dim, faiss.ScalarQuantizer.QT_8bit_direct_signed, faiss.METRIC_INNER_PRODUCT
-        )
+        self._index = faiss.IndexScalarQuantizer(dim, faiss.ScalarQuantizer.QT_8bit_direct, faiss.METRIC_L2)
         self._high: NDArray[np.uint8] = np.empty((0, dim), np.uint8)
         self._low: NDArray[np.uint8] = np.empty((0, dim), np.uint8)
         self._summed: NDArray[np.bool_] = np.zeros(0, np.bool_)
@@ -73,22 +74,26 @@ class Vectors:
     def nearest(
         self, query: NDArray[np.float32], among: NDArray[np.bool_], count: int
     ) -> tuple[NDArray[np.intp], float]:
-        """About the best `count` of more chosen slots than that, and the last one's product."""
+        """About the best `count` of more chosen slots than that, and a ceiling on the others' products."""
         faiss = self._faiss
-        stretch = 127 / max(float(np.abs(query).max()), 1e-9)
-        whole_numbers = np.rint(query * stretch)[None]
+        sizes = np.abs(query)
+        stretch = 127 / max(float(sizes[sizes.argmax()]), 1e-9)
+        whole_numbers = np.rint(query * stretch)
         parameters = None
-        if not among.all():
+        if np.count_nonzero(among) < len(among):
             bitmap = np.packbits(among, bitorder="little")
             parameters = faiss.SearchParameters(sel=faiss.IDSelectorBitmap(bitmap))
+        unsigned = whole_numbers + np.float32(128)
         # One query gains nothing from OpenMP, whose pool hangs in a forked worker. The setting is per thread.
         threads = faiss.omp_get_max_threads()
         faiss.omp_set_num_threads(1)
         try:
-            products, slots = self._index.search(whole_numbers, count, params=parameters)
+            distances, slots = self._index.search(unsigned[None], count, params=parameters)
         finally:
             faiss.omp_set_num_threads(threads)
-        return slots[0], float(products[0, -1]) / (127 * stretch)
+        # A vector of zeros seems nearer than it is, which only raises the ceiling.
+        product = (float(np.vecdot(whole_numbers, whole_numbers)) + 127**2 - float(distances[0, -1])) / 2
+        return slots[0], product / (127 * stretch)
 
     def _total(self, slots: NDArray[np.intp]) -> NDArray[np.int64]:
         total = np.full(self._dim, -_ZERO * len(slots), np.int64)
@@ -100,7 +105,7 @@ class Vectors:
 
 
 def _encode(vectors: NDArray[np.float32]) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
-    scaled = vectors.clip(-1, 1)
+    scaled = np.maximum(np.minimum(vectors, 1), -1)
     scaled *= _SCALE
     scaled += _ZERO + 0.5
     codes = scaled.astype(np.uint16)

@@ -27,6 +27,19 @@ def test_the_fast_path_scores_as_brute_force_does(new_shelf, dim, k):
         assert [score for _, score in hits] == pytest.approx(np.sort(scores)[::-1][:k], abs=0.005)
 
 
+def test_vectors_of_zeros_crowd_out_no_real_match(new_shelf):
+    chance = np.random.default_rng(1)
+    vectors = chance.standard_normal((1_001, 384)).astype(np.float32)
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    # A query along one axis is the one to which zeros seem nearest.
+    vectors[0], vectors[500:] = np.eye(384)[0], 0
+    shelf = new_shelf()
+    shelf.embedder.embed = lambda texts: vectors[list(map(int, texts))]
+    shelf.put(*(texts := list(map(str, range(1, 1_001)))))
+    exact = BruteForce(texts, vectors[1:]).scores("0", vectors[0])
+    assert [no for no, _ in shelf.rank("0")] == list(np.argsort(-exact)[:10] + 1)
+
+
 def test_a_keyword_match_is_found_however_far_its_vector_is(shelf):
     shelf.put(*MANY)
     shelf.embedder, honest = HashedEmbedder(), shelf.embedder
