@@ -1,8 +1,8 @@
 """Who may read a memory, and who may do what to it. The store asks here and nowhere else."""
 
-from dataclasses import dataclass
+from functools import cache
 from itertools import compress
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from memory_manager.domain.errors import InvalidInput, NotAllowed, NotFound
 from memory_manager.domain.record import (
@@ -30,8 +30,7 @@ _REFUSALS: dict[Verb, str] = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Viewer:
+class Viewer(NamedTuple):
     """A person as the directory knows them now, and the agent and conversation they act through."""
 
     user: str
@@ -73,9 +72,10 @@ def in_audience(viewer: Viewer, subject: Addressed) -> bool:
 
 def standing(record: Record, now: int) -> tuple[State, Reason | None]:
     """The state that a memory is really in, whether or not maintenance has written it down yet."""
-    until = visible_until(record.expires_at, record.retract_at)
-    if record.state == "live" and until <= now:
-        return "pruned", "owner_left" if until == record.retract_at else "expired"
+    if record.state == "live" and not (record.expires_at is record.retract_at is None):
+        until = visible_until(record.expires_at, record.retract_at)
+        if until <= now:
+            return "pruned", "owner_left" if until == record.retract_at else "expired"
     return record.state, record.reason
 
 
@@ -163,23 +163,33 @@ def verbs(viewer: Viewer, record: Record, now: int) -> tuple[Verb, ...]:
     reader = is_reader(viewer, record)
     owner = reader and record.owner == viewer.user
     person = viewer.agent is None
-    shared = record.audience != "me"
-    allowed: dict[Verb, bool]
     if state == "live":
-        allowed = {
+        may_share = viewer.member and can_be_shared(record)
+        return _verbs_while_live(reader, owner, person, record.audience != "me", may_share)
+    restorer = moderates(viewer, record) if reason in _MODERATORS_RESTORE else owner and person
+    return _allowed({"restore": restorer and state != "erased", "erase": owner and person})
+
+
+@cache
+def _verbs_while_live(
+    reader: bool, owner: bool, person: bool, shared: bool, may_share: bool
+) -> tuple[Verb, ...]:
+    return _allowed(
+        {
             "edit": owner,
             "delete": owner,
             "erase": owner and person,
             "transfer": owner and person and shared,
-            "set_audience": owner and viewer.member and can_be_shared(record) and (person or shared),
+            "set_audience": owner and may_share and (person or shared),
             "retract": owner,
             "request_retract": reader and person and not owner,
             "claim": reader and person and not owner,
         }
-    else:
-        restorer = moderates(viewer, record) if reason in _MODERATORS_RESTORE else owner and person
-        allowed = {"restore": restorer and state != "erased", "erase": owner and person}
-    return tuple(compress(allowed, allowed.values()))
+    )
+
+
+def _allowed(verdicts: dict[Verb, bool]) -> tuple[Verb, ...]:
+    return tuple(compress(verdicts, verdicts.values()))
 
 
 def not_found() -> NotFound:

@@ -18,7 +18,7 @@ def to_span(length: timedelta) -> int:
 
 
 def to_datetime(moment: int) -> datetime:
-    return _EPOCH + _MICROSECOND * moment
+    return _EPOCH + timedelta(0, 0, moment)
 
 
 def to_optional_datetime(moment: int | None) -> datetime | None:

@@ -72,7 +72,10 @@ def admit(
     """One result for each draft, in order. `batch` marks an import."""
     drafts = [place(draft, step.viewer) for draft in drafts]
     verdicts, latest, fresh = sift(step, drafts, importing=batch is not None)
-    new = [(latest[id_]._replace(batch=batch), drafts[position]) for id_, position in fresh.items()]
+    new = [
+        (latest[id_] if batch is None else latest[id_]._replace(batch=batch), drafts[position])
+        for id_, position in fresh.items()
+    ]
     stored = _store(step, new, importing=batch is not None)
     latest.update((record.id, record) for record in stored)
     if embedded is not None:

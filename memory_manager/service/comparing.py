@@ -5,7 +5,7 @@ and a slow judge holds no lock. The write leaves a marker, which maintenance pic
 """
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -15,8 +15,11 @@ from memory_manager.domain.record import Record, normalise
 from memory_manager.search.conflicts import contradiction, reading_each_once
 from memory_manager.search.ranking import neighbours
 from memory_manager.service.core import Core, Step
+from memory_manager.service.embedding import Vector
 from memory_manager.storage import conflicts, directory, ledger, records, vectors
 from memory_manager.storage.transaction import Transaction, batches
+
+Written = Mapping[int, tuple[Record, Vector | None]]
 
 _log = logging.getLogger("memory_manager")
 
@@ -32,16 +35,18 @@ class _JudgeFailed(Exception):
     pass
 
 
-def after_write(core: Core, nos: Sequence[int]) -> None:
-    """The write stands whatever happens here."""
+def after_write(core: Core, nos: Sequence[int], written: Written | None = None) -> None:
+    """The write stands whatever happens here. What comes as `written` is not read back."""
     if nos and len(nos) <= _AT_ONCE:
         try:
-            compare(core, nos, most_readers=_READERS_AT_ONCE)
+            compare(core, nos, _READERS_AT_ONCE, written)
         except StoreUnavailable as error:
             _log.warning("Looking for conflicts was left to maintenance. %s", error)
 
 
-def compare(core: Core, nos: Sequence[int], most_readers: int | None = None) -> int:
+def compare(
+    core: Core, nos: Sequence[int], most_readers: int | None = None, written: Written | None = None
+) -> int:
     """Returns how many new pairs were found."""
     found = 0
     for some in batches(nos, 200):
@@ -49,14 +54,11 @@ def compare(core: Core, nos: Sequence[int], most_readers: int | None = None) -> 
         done = []
         with core.database.reading() as tx:
             now = core.now()
-            stored = vectors.get(tx, core.embedding.tag, some)
-            for record in records.by_numbers(tx, some).values():
+            for record, vector in [written[no] for no in some] if written else _stored(core, tx, some):
                 readers = _readers(tx, record) if access.is_live(record, now) else []
                 too_many = most_readers is not None and len(readers) > most_readers
                 try:
-                    others = _candidates(
-                        core, tx, now, record, stored.get(record.no), readers[:1] if too_many else readers
-                    )
+                    others = _candidates(core, tx, now, record, vector, readers[:1] if too_many else readers)
                     pairs.update(_disagreements(core, record, others))
                 except _JudgeFailed as error:
                     _log.warning("The conflict judge raised %s. Maintenance will ask it again.", error)
@@ -73,6 +75,14 @@ def compare(core: Core, nos: Sequence[int], most_readers: int | None = None) -> 
             versions = dict.fromkeys(waiting, ledger.AS_ADDED) | {r.no: r.version for r in done}
             conflicts.mark_checked(tx, versions)
     return found
+
+
+def _stored(core: Core, tx: Transaction, nos: Sequence[int]) -> list[tuple[Record, Vector | None]]:
+    data = vectors.get(tx, core.embedding.tag, nos)
+    return [
+        (record, np.frombuffer(data[no], np.float32) if no in data else None)
+        for no, record in records.by_numbers(tx, nos).items()
+    ]
 
 
 def _markers_can_wait(core: Core, done: Sequence[Record]) -> bool:
@@ -97,10 +107,9 @@ def _readers(tx: Transaction, record: Record) -> list[str]:
 
 
 def _candidates(
-    core: Core, tx: Transaction, now: int, record: Record, data: bytes | None, readers: Sequence[str]
+    core: Core, tx: Transaction, now: int, record: Record, vector: Vector | None, readers: Sequence[str]
 ) -> list[Record]:
     """Similar facts that some one person can read along with this one."""
-    vector = None if data is None else np.frombuffer(data, np.float32)
     found: dict[int, Record] = {}
     for reader in readers:
         step = Step(tx, directory.viewer(tx, reader, record.workspace), now)

@@ -104,7 +104,7 @@ class Embedding:
         if vectors.shape != (count, self.dim):
             raise _BadVectors(f"it returned the shape {vectors.shape}, not {(count, self.dim)}.")
         lengths = np.sqrt(np.vecdot(vectors, vectors))
-        if not np.isfinite(lengths).all():
+        if np.count_nonzero(np.isfinite(lengths)) < count:
             raise _BadVectors("it returned NaN or infinity.")
         unit: Vector = vectors / np.maximum(lengths, np.float32(1e-12))[:, None]
         return unit

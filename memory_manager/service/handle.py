@@ -37,12 +37,12 @@ class Handle:
             yield self._step(tx)
 
     @contextmanager
-    def _writing(self) -> Iterator[Step]:
+    def _writing(self, within: Step | None = None) -> Iterator[Step]:
         """One person writes one thing at a time, and so do the members of one workspace.
 
         Directory changes run alone, so the viewer holds for the whole transaction.
         """
-        with self._core.database.writing() as tx:
+        with self._core.database.writing(within=within.tx if within else None) as tx:
             tx.lock("person", self.user)
             step = self._step(tx)
             if step.viewer.member:

@@ -4,7 +4,7 @@ import os
 import threading
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -66,15 +66,23 @@ class Indexes:
         if self._pid != os.getpid():
             self.clear()
         marks = partitions.marks(tx, keys)
-        self.drop(key for key in keys if key not in marks)
+        if gone := [key for key in keys if key not in marks and key in self._slots]:
+            self.drop(gone)
         with self._lock:
             # One order for every thread, so that none waits for another that waits for it.
             slots = {key: self._most_recent(key) for key in sorted(marks)}
-        with ExitStack() as stack:
+        held = []
+        try:
             for slot in slots.values():
-                stack.enter_context(slot.lock)
-            stack.callback(self._account, slots)
-            yield [self._catch_up(tx, key, slot, marks[key]) for key, slot in slots.items()]
+                slot.lock.acquire()
+                held.append(slot.lock)
+            try:
+                yield [self._catch_up(tx, key, slot, marks[key]) for key, slot in slots.items()]
+            finally:
+                self._account(slots)
+        finally:
+            for lock in held:
+                lock.release()
 
     def _most_recent(self, key: str) -> _Slot:
         if key not in self._slots:

@@ -6,7 +6,7 @@ from datetime import datetime
 
 import numpy as np
 
-from memory_manager.domain import access, validation
+from memory_manager.domain import access, trusted, validation
 from memory_manager.domain.errors import NotFound, NotRemembered
 from memory_manager.domain.types import (
     DEFAULT_CATEGORY,
@@ -33,6 +33,7 @@ Progress = Callable[[int, int], object]
 
 _EMBEDDED_TOGETHER = 256
 _ADMITTED_TOGETHER = 2_000
+_build_item = trusted.builder(NewMemory)
 
 
 class Learning(Handle):
@@ -52,17 +53,20 @@ class Learning(Handle):
     ) -> Memory:
         """Store a fact, or return the one that it repeats. Different facts with one `key` conflict."""
         # Unvalidated here, so that every mistake is an InvalidInput from `draft`.
-        item = NewMemory.model_construct(
-            text=text,
-            category=category,
-            source=source,
-            expires_at=expires_at,
-            audience=audience,
-            team=team,
-            scope=scope,
-            lifetime=lifetime,
-            agent_only=agent_only,
-            key=key,
+        item = _build_item(
+            {
+                "text": text,
+                "category": category,
+                "source": source,
+                "expires_at": expires_at,
+                "audience": audience,
+                "team": team,
+                "scope": scope,
+                "lifetime": lifetime,
+                "agent_only": agent_only,
+                "key": key,
+                "earlier": (),
+            }
         )
         return self._remember([draft(self, item, self._core.now())])[0]
 
@@ -91,7 +95,7 @@ class Learning(Handle):
                     self._core, step, drafts[part], None if embedded is None else embedded[part], batch
                 )
                 outcomes += (result.outcome for result in results)
-                new += _new_numbers(results)
+                new += (result.record.no for result in results if result.new and result.record)
         comparing.after_write(self._core, new)
         return ImportBatch(id=batch, outcomes=tuple(outcomes))
 
@@ -123,7 +127,7 @@ class Learning(Handle):
                 if result.record is None:
                     raise NotRemembered("paused" if result.outcome == "paused" else "forgotten")
             memories = presenting.several(step, (result.record for result in results if result.record))
-        comparing.after_write(self._core, _new_numbers(results))
+        self._compare(results, embedded)
         return memories
 
     def _offer(self, drafts: Sequence[Draft], claim: Callable[[Step], bool] | None = None) -> list[Offered]:
@@ -134,8 +138,16 @@ class Learning(Handle):
                 return []
             results = admit(self._core, step, drafts, embedded)
             memories = iter(presenting.several(step, (result.record for result in results if result.record)))
-        comparing.after_write(self._core, _new_numbers(results))
+        self._compare(results, embedded)
         return [Offered(outcome=r.outcome, memory=next(memories) if r.record else None) for r in results]
+
+    def _compare(self, results: Sequence[Admitted], embedded: Vector | None) -> None:
+        written = {
+            result.record.no: (result.record, None if embedded is None else embedded[position])
+            for position, result in enumerate(results)
+            if result.new and result.record
+        }
+        comparing.after_write(self._core, list(written), written)
 
     def _embed(self, drafts: Sequence[Draft], progress: Progress | None = None) -> Vector | None:
         """Before the transaction, so that a slow model holds no lock."""
@@ -150,7 +162,3 @@ class Learning(Handle):
             if progress:
                 progress(done, len(drafts))
         return embedded
-
-
-def _new_numbers(results: Iterable[Admitted]) -> list[int]:
-    return [result.record.no for result in results if result.new and result.record]

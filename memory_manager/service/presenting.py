@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from memory_manager.domain import access, decay
+from memory_manager.domain import access, decay, trusted
 from memory_manager.domain.moments import DAY, to_datetime, to_optional_datetime
 from memory_manager.domain.record import Record, visible_until
 from memory_manager.domain.types import Memory, Source, Usage
@@ -12,17 +12,23 @@ from memory_manager.storage import directory, trail
 from memory_manager.storage.trail import Annotated
 
 _RECENT = 30 * DAY
+_build_memory, _build_source, _build_usage = (
+    trusted.builder(Memory),
+    trusted.builder(Source),
+    trusted.builder(Usage),
+)
 
 
-def fetch(step: Step, nos: Sequence[int]) -> list[Annotated]:
+def fetch(step: Step, nos: Sequence[int], *, disputes: bool = False) -> list[Annotated]:
     """In the order asked for. Unchecked."""
-    found = trail.annotated(step.tx, step.viewer, nos, step.now - _RECENT)
+    found = trail.annotated(step.tx, step.viewer, nos, step.now - _RECENT, disputes=disputes)
     return [found[no] for no in nos if no in found]
 
 
-def fetch_readable(step: Step, nos: Sequence[int]) -> list[Annotated]:
+def fetch_readable(step: Step, nos: Sequence[int], *, disputes: bool = False) -> list[Annotated]:
     """An index can be a moment behind, so whatever it found is checked again."""
-    return [item for item in fetch(step, nos) if access.can_read(step.viewer, item.record, step.now)]
+    _, viewer, now = step
+    return [item for item in fetch(step, nos, disputes=disputes) if access.can_read(viewer, item.record, now)]
 
 
 def one(step: Step, record: Record) -> Memory:
@@ -33,9 +39,11 @@ def one(step: Step, record: Record) -> Memory:
 def several(step: Step, records: Iterable[Record]) -> list[Memory]:
     """Only a memory that was ever used has a trail to look up."""
     records = list(records)
-    used = {item.record.no: item for item in fetch(step, [record.no for record in records if record.uses])}
-    unused = [Annotated(record, None, False, False) for record in records]
-    return present(step, [used.get(item.record.no, item)._replace(record=item.record) for item in unused])
+    nos = [record.no for record in records if record.uses]
+    trails = {item.record.no: item[1:] for item in fetch(step, nos)} if nos else {}
+    return present(
+        step, [Annotated(record, *trails.get(record.no, (None, False, False))) for record in records]
+    )
 
 
 def present(step: Step, items: Sequence[Annotated]) -> list[Memory]:
@@ -47,57 +55,69 @@ def present(step: Step, items: Sequence[Annotated]) -> list[Memory]:
 
 def usage(row: Sequence[Any]) -> Usage:
     response_id, label, at, version, score = row
-    return Usage(response_id=response_id, label=label, at=to_datetime(at), version=version, score=score)
+    return _build_usage(
+        {
+            "response_id": response_id,
+            "label": label,
+            "at": to_datetime(at),
+            "version": version,
+            "score": score,
+        }
+    )
 
 
 def source(row: Any) -> Source:
-    return Source(label=row.source_label, at=to_datetime(row.source_at), url=row.source_url)
+    return _build_source({"label": row.source_label, "at": to_datetime(row.source_at), "url": row.source_url})
 
 
 def _memory(
     step: Step, item: Annotated, names: Mapping[str, str], readers: Mapping[str | None, int]
 ) -> Memory:
-    record = item.record
-    own = record.owner == step.viewer.user
+    _, viewer, now = step
+    record, last_use, used_before_edit, _ = item
+    own = record.owner == viewer.user
     shared = record.audience != "me"
-    state, reason = access.standing(record, step.now)
-    strength = decay.strength(record, step.now)
+    state, reason = access.standing(record, now)
+    strength = decay.strength(record, now)
     removed_at = None
     if state != "live":
         ran_out = record.state == "live"
         removed_at = visible_until(record.expires_at, record.retract_at) if ran_out else record.changed_at
-    return Memory(
-        id=record.id,
-        version=record.version,
-        text=record.text,
-        category=record.category,
-        source=source(record),
-        owner=record.owner,
-        owner_name=names.get(record.owner, record.owner) if shared else record.owner,
-        created_at=to_datetime(record.created_at),
-        audience=record.audience,
-        team=record.team,
-        reader_count=readers.get(record.team, 0) if shared else 1,
-        scope=record.scope,
-        conversation=record.conversation if own else None,
-        channel=record.channel,
-        lifetime=record.lifetime,
-        kind=record.kind,
-        key=record.key if own else None,
-        agent=record.agent,
-        learned_by=record.learned_by,
-        edited_at=to_optional_datetime(record.edited_at),
-        edited_by_agent=record.edited_by_agent,
-        expires_at=to_optional_datetime(record.expires_at),
-        uses=record.uses,
-        last_used=usage(item.last_use) if item.last_use else None,
-        used_before_edit=item.used_before_edit,
-        strength=strength,
-        fading=strength < decay.FADING_BELOW,
-        owner_left=bool(record.owner_left),
-        retract_at=to_optional_datetime(record.retract_at),
-        state=state,
-        removed_at=to_optional_datetime(removed_at),
-        removed_reason=reason,
-        actions=access.verbs(step.viewer, record, step.now),
+    return _build_memory(
+        {
+            "id": record.id,
+            "version": record.version,
+            "text": record.text,
+            "category": record.category,
+            "source": source(record),
+            "owner": record.owner,
+            "created_at": to_datetime(record.created_at),
+            "owner_name": names.get(record.owner, record.owner) if shared else record.owner,
+            "audience": record.audience,
+            "team": record.team,
+            "reader_count": readers.get(record.team, 0) if shared else 1,
+            "scope": record.scope,
+            "conversation": record.conversation if own else None,
+            "channel": record.channel,
+            "lifetime": record.lifetime,
+            "kind": record.kind,
+            "key": record.key if own else None,
+            "agent": record.agent,
+            "learned_by": record.learned_by,
+            "edited_at": to_optional_datetime(record.edited_at),
+            "edited_by_agent": record.edited_by_agent,
+            "expires_at": to_optional_datetime(record.expires_at),
+            "uses": record.uses,
+            "last_used": usage(last_use) if last_use else None,
+            "used_before_edit": used_before_edit,
+            "strength": strength,
+            "fading": strength < decay.FADING_BELOW,
+            "owner_left": bool(record.owner_left),
+            "retract_at": to_optional_datetime(record.retract_at),
+            "state": state,
+            "removed_at": to_optional_datetime(removed_at),
+            "removed_reason": reason,
+            "page": None,
+            "actions": access.verbs(viewer, record, now),
+        }
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 
-from memory_manager.domain import access, validation
+from memory_manager.domain import access, trusted, validation
 from memory_manager.domain.errors import StoreUnavailable
 from memory_manager.domain.record import Facet, Record
 from memory_manager.domain.types import Hit, Via
@@ -18,6 +18,8 @@ from memory_manager.service.trail import reply_of
 from memory_manager.storage import records, trail
 
 _BACKLOG_PER_RECALL = 64
+_FRESH_MATCH = {"via": "match", "since": "unchanged", "current": None}
+_build_hit = trusted.builder(Hit)
 
 
 class Recalling(Handle):
@@ -51,18 +53,15 @@ class Recalling(Handle):
                 return []
             if reply is not None:
                 left_out += trail.excluded(step.tx, reply)
-            skipped = [record.no for record in records.by_ids(step.tx, left_out)]
+            skipped = [record.no for record in records.by_ids(step.tx, left_out)] if left_out else []
             scores = dict(self._rank(step, query, vector, k, floor, skipped))
             if reply is None or not scores:
                 return [hit for _, hit in _hits(step, scores, query)]
-        # Read inside the write, so that the trail holds exactly what is returned.
-        with self._writing() as step:
-            if step.viewer.paused:
-                return []
-            removed = trail.excluded(step.tx, reply)
-            hits = [(record, hit) for record, hit in _hits(step, scores, query) if record.id not in removed]
-            _add_to_trail(step, reply, label, "match", hits)
-        return [hit for _, hit in hits]
+            # Read inside the write, so that the trail holds exactly what is returned.
+            with self._writing(within=step) as step:
+                if step.viewer.paused:
+                    return []
+                return _add_to_trail(step, reply, label, "match", _hits(step, scores, query))
 
     def _rank(
         self,
@@ -99,8 +98,7 @@ class Recalling(Handle):
             kept = [
                 (latest[no], hit) for no, hit in hits if access.can_read(step.viewer, latest[no], step.now)
             ]
-            _add_to_trail(step, reply, label, via, kept)
-        return [hit for _, hit in kept]
+            return _add_to_trail(step, reply, label, via, kept)
 
     def record_preloaded(
         self, response_id: str, hits: Iterable[Hit], *, label: str | None = None
@@ -126,21 +124,21 @@ class Recalling(Handle):
 
 
 def _hits(step: Step, scores: Mapping[int, float], query: str) -> list[tuple[Record, Hit]]:
-    found = presenting.fetch_readable(step, list(scores))
+    found = presenting.fetch_readable(step, list(scores), disputes=True)
     disputed = disputed_among(step, found)
     spans = matched_spans([item.record.text for item in found], query)
-    return [
-        (record, Hit(memory=memory, score=scores[record.no], disputed=record.no in disputed, match=span))
-        for (record, *_), memory, span in zip(found, presenting.present(step, found), spans, strict=True)
-    ]
+    hits = []
+    for item, memory, span in zip(found, presenting.present(step, found), spans, strict=True):
+        no = item.record.no
+        fields = {"memory": memory, "score": scores[no], "disputed": no in disputed, "match": span}
+        hits.append((item.record, _build_hit(fields | _FRESH_MATCH)))
+    return hits
 
 
 def _add_to_trail(
     step: Step, reply: trail.Reply, label: str | None, via: Via, hits: Sequence[tuple[Record, Hit]]
-) -> None:
-    items = []
-    for record, hit in hits:
-        start, end = hit.match or (None, None)
-        details = {"version": hit.memory.version, "score": hit.score, "match_start": start, "match_end": end}
-        items.append((record, {"via": via, "label": label, **details}))
-    trail.record(step.tx, reply, step.now, items)
+) -> list[Hit]:
+    """Returns those that the person has not removed from this answer."""
+    uses = [trail.Use(record, hit.memory.version, hit.score, hit.match) for record, hit in hits]
+    removed = trail.record(step.tx, reply, step.now, via, label, uses)
+    return [hit for record, hit in hits if record.id not in removed]

@@ -156,5 +156,6 @@ class MemoryStore:
         with self._core.database.reading() as tx:
             marks = partitions.marks(tx, list({key for keys in watched for key in keys}))
         return [
-            " ".join("{}.{}".format(*marks[key]) if key in marks else "-" for key in keys) for keys in watched
+            " ".join("{}.{}.{}".format(*marks[key]) if key in marks else "-" for key in keys)
+            for keys in watched
         ]

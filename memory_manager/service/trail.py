@@ -128,7 +128,7 @@ def _memory_hits(step: Step, rows: Sequence[Any]) -> list[Hit]:
     seen = {row.memory_no: row for row in rows}
     visible = [
         item
-        for item in presenting.fetch(step, list(seen))
+        for item in presenting.fetch(step, list(seen), disputes=True)
         if access.can_see_in_trail(step.viewer, item.record, step.now)
         and access.can_read_version(step.viewer, item.record, seen[item.record.no])
     ]

@@ -1,9 +1,6 @@
 """Which threads have a connection out."""
 
 import threading
-from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from memory_manager.domain.errors import StoreUnavailable
 
@@ -14,30 +11,35 @@ class Borrowers:
     def __init__(self, limit: float, timeout: float) -> None:
         self._limit = limit
         self._timeout = timeout
-        self._changed = threading.Condition(threading.RLock())
-        self._loans: Counter[int] = Counter()
+        self._lock = threading.RLock()
+        self._changed = threading.Condition(self._lock)
+        self._loans: dict[int, int] = {}
         self._pauses = 0
 
     @property
     def any(self) -> bool:
         return bool(self._loans)
 
-    @contextmanager
-    def borrowing(self) -> Iterator[None]:
-        # A generator may be finished by another thread than the one that began it.
+    def enter(self) -> int:
+        """Returns what `leave` takes, since a generator may be finished by another thread than began it."""
         thread = threading.get_ident()
-        with self._changed:
-            if thread not in self._loans and not self._changed.wait_for(self._has_room, self._timeout):
+        with self._lock:
+            if not (
+                self._has_room()
+                or thread in self._loans
+                or self._changed.wait_for(self._has_room, self._timeout)
+            ):
                 raise StoreUnavailable("Every connection to the database is busy.")
-            self._loans[thread] += 1
-        try:
-            yield
-        finally:
-            with self._changed:
-                self._loans[thread] -= 1
-                if not self._loans[thread]:
-                    del self._loans[thread]
-                    self._changed.notify_all()
+            self._loans[thread] = self._loans.get(thread, 0) + 1
+        return thread
+
+    def leave(self, thread: int) -> None:
+        with self._lock:
+            someone_may_wait = not self._has_room()
+            if left := self._loans.pop(thread) - 1:
+                self._loans[thread] = left
+            elif someone_may_wait:
+                self._changed.notify_all()
 
     def pause(self) -> None:
         """Let no more threads in, and give the others until the timeout to finish."""

@@ -15,7 +15,7 @@ from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 from memory_manager.domain.errors import NotFound, StoreUnavailable
 from memory_manager.storage import engines, failures, migrations
 from memory_manager.storage.borrowers import Borrowers
-from memory_manager.storage.prepared import send
+from memory_manager.storage.connections import Connections
 from memory_manager.storage.transaction import Transaction
 from memory_manager.storage.writer_lock import WriterLock
 
@@ -34,6 +34,7 @@ class Database:
         self._closed = False
         self._inode: int | None = None
         self.path = place if isinstance(place, Path) else None
+        self._file_name = str(self.path or "")
         self._writer_lock = WriterLock(self.path, timeout) if self.path else None
         self._borrowers = self._no_borrowers()
         missing = NotFound(f"There is no memory store at {engines.describe(place)}.")
@@ -43,19 +44,20 @@ class Database:
             self._engine = engines.sqlite_engine(place, timeout)
         else:
             self._engine = engines.postgresql_engine(place, timeout, drop_caches)
+        self._connections = Connections(self._engine)
         self._was_read_only = self.path is not None and not os.access(self.path, os.W_OK)
-        weakref.finalize(self, self._engine.dispose).atexit = False
+        weakref.finalize(self, self._connections.start_again).atexit = False
         with _forking:
             _databases.add(self)
         try:
             self._prepare(None if create else missing)
         finally:
-            self._engine.dispose()
+            self._connections.start_again()
         self._inode = self._inode_now()
 
     def close(self) -> None:
         self._closed = True
-        self._engine.dispose()
+        self._connections.start_again()
 
     @contextmanager
     def reading(self) -> Iterator[Transaction]:
@@ -66,18 +68,26 @@ class Database:
     def snapshot(self) -> Iterator[Transaction]:
         """Reads that all see the same moment."""
         begin = "BEGIN" if self.path else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
-        with self._connect() as connection, _transaction(connection, begin, commit=False):
-            yield Transaction(connection)
+        with self._connect() as connection, _transaction(connection, begin, commit=False) as tx:
+            yield tx
 
     @contextmanager
-    def writing(self, *, alone: bool = False) -> Iterator[Transaction]:
-        """One durable transaction. On PostgreSQL it runs beside other writers unless it is `alone`."""
+    def writing(self, *, alone: bool = False, within: Transaction | None = None) -> Iterator[Transaction]:
+        """One durable transaction. On PostgreSQL it runs beside other writers unless it is `alone`.
+
+        `within` is an open `reading()`, whose connection it may use.
+        """
         # A connection that was opened read-only stays so, whatever has been mended since.
         if self._was_read_only:
             self._was_read_only = False
-            self._engine.dispose()
-        with self._connect() as connection, self._only_writer(), _transaction(connection, self._begin(alone)):
-            yield Transaction(connection)
+            self._connections.start_again()
+            within = None
+        with (
+            nullcontext(within.connection) if within else self._connect() as connection,
+            self._only_writer(),
+            _transaction(connection, self._begin(alone)) as tx,
+        ):
+            yield tx
 
     def scrub(self) -> None:
         """Rewrite a SQLite file so that nothing deleted is left in it or in its log.
@@ -136,38 +146,46 @@ class Database:
     def _connect(self) -> Iterator[Connection]:
         if self._closed:
             raise StoreUnavailable("The store is closed.")
-        if self.path in _inherited_in_use:
+        if _inherited_in_use and self.path in _inherited_in_use:
             raise StoreUnavailable(
                 "This process was forked in the middle of an operation on the store, so it cannot use the "
                 "same SQLite file safely."
             )
-        with self._borrowers.borrowing():
+        borrowers, connections = self._borrowers, self._connections
+        borrower = borrowers.enter()
+        generation, clean = connections.current, False
+        try:
             # An open connection would go on writing to a file that nobody can open again, and a new one
             # would make an empty file in its place.
             if self._inode is not None and self._inode != self._inode_now():
                 raise StoreUnavailable(f"{self.path} was deleted or replaced while the store was open.")
-            pool = self._engine.pool
+            connection = connections.take(generation)
             try:
-                with self._engine.connect() as connection:
-                    yield connection
-            except DBAPIError as error:
-                self._was_read_only |= failures.is_read_only(error.orig)
-                raise failures.explain(error.orig, self.path) from None
+                yield connection
+                clean = True
             finally:
+                connections.give_back(generation, connection, clean=clean)
+        except DBAPIError as error:
+            self._was_read_only |= failures.is_read_only(error.orig)
+            raise failures.explain(error.orig, self.path) from None
+        finally:
+            try:
                 # The connection went back to a pool that was retired meanwhile.
-                if pool is not self._engine.pool and self.path not in _inherited_in_use:
-                    pool.dispose()
+                if generation is not connections.current and self.path not in _inherited_in_use:
+                    generation.close_idle()
+            finally:
+                borrowers.leave(borrower)
 
     def _inode_now(self) -> int | None:
         try:
-            return os.stat(self.path).st_ino if self.path else None
+            return os.stat(self._file_name).st_ino if self._file_name else None
         except FileNotFoundError:
             return None
         except OSError as error:
             raise StoreUnavailable(f"{self.path} cannot be opened: {error.strerror}.") from None
 
     def _only_writer(self) -> AbstractContextManager[None]:
-        return self._writer_lock.held() if self._writer_lock else nullcontext()
+        return self._writer_lock or nullcontext()
 
     def _no_borrowers(self) -> Borrowers:
         return Borrowers(math.inf if self.path else engines.POSTGRESQL_THREADS, self._timeout)
@@ -175,7 +193,7 @@ class Database:
     def _before_fork(self) -> None:
         """A child would get SQLite's record of the locks that this process holds, but not the locks."""
         self._borrowers.pause()
-        self._engine.dispose()
+        self._connections.start_again()
 
     def _in_forked_child(self) -> None:
         if self.path and self._borrowers.any:
@@ -183,17 +201,17 @@ class Database:
         if self._writer_lock:
             self._writer_lock.start_afresh()
         self._borrowers = self._no_borrowers()
-        self._engine.dispose(close=False)
+        self._connections.start_again(close=False)
 
 
 @contextmanager
-def _transaction(connection: Connection, begin: str, *, commit: bool = True) -> Iterator[None]:
-    committed = False
+def _transaction(connection: Connection, begin: str, *, commit: bool = True) -> Iterator[Transaction]:
+    tx, committed = Transaction(connection), False
     try:
-        send(connection, begin)
-        yield
+        tx.command(begin)
+        yield tx
         if commit:
-            _commit(connection)
+            _commit(tx)
             committed = True
     finally:
         if not committed:
@@ -202,9 +220,9 @@ def _transaction(connection: Connection, begin: str, *, commit: bool = True) -> 
                 connection.exec_driver_sql("ROLLBACK")
 
 
-def _commit(connection: Connection) -> None:
+def _commit(tx: Transaction) -> None:
     try:
-        send(connection, "COMMIT")
+        tx.command("COMMIT")
     except DBAPIError as error:
         if not error.connection_invalidated:
             raise

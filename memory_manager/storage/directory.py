@@ -41,14 +41,14 @@ _NAMES = union_all(
 def viewer(
     tx: Transaction, user: str, workspace: str, agent: str | None = None, conversation: str | None = None
 ) -> Viewer:
-    rows = tx.rows(_VIEWER, person=user, workspace=workspace, conversation=conversation)
+    rows = tx.tuples(_VIEWER, person=user, workspace=workspace, conversation=conversation)
     known = dict(rows)
     return Viewer(
         user=user,
         workspace=workspace,
         member="role" in known,
         moderator=known.get("role") == "moderator",
-        teams=frozenset(value for what, value in rows if what == "team"),
+        teams=frozenset([value for what, value in rows if what == "team"]),
         paused="paused" in known,
         agent=agent,
         conversation=conversation,
@@ -116,7 +116,7 @@ _ARCHIVED = select(CONVERSATION.c.id).where(
 
 
 def archived_conversations(tx: Transaction, workspace: str, user: str) -> set[str]:
-    return {conversation for (conversation,) in tx.rows(_ARCHIVED, workspace=workspace, person=user)}
+    return {conversation for (conversation,) in tx.tuples(_ARCHIVED, workspace=workspace, person=user)}
 
 
 def presence(tx: Transaction, now: int, user: str | None = None) -> dict[str, dict[str, int]]:

@@ -1,6 +1,7 @@
 """Every change to a memory: the current-state row, its version and its ledger entry, written together."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from sqlalchemy import and_, bindparam, delete, insert, select, update
@@ -24,6 +25,7 @@ AS_ADDED = 0
 """The version in a new fact's marker. Clearing it late cannot clear a marker that has replaced it."""
 
 _MEMORY_FIELDS = [name for name in Record._fields if name not in (*VERSION_FIELDS, "no")]
+_memory_values = attrgetter(*_MEMORY_FIELDS)
 _NEEDS_A_VERSION = {*VERSION_FIELDS, "owner", "audience", "team"}
 _INSERT_MEMORY = insert(MEMORY).returning(MEMORY.c.id, MEMORY.c.no)
 _UPDATE_MEMORY = update(MEMORY).where(MEMORY.c.no == bindparam("which"))
@@ -37,13 +39,14 @@ class Actor(NamedTuple):
     agent: str | None = None
 
 
-def revise(tx: Transaction, record: Record) -> int:
-    """Mark a memory's partition as changed.
+def watched_at(record: Record) -> str:
+    """Open panels watch the org partition for every shared fact, which saves them looking up their teams."""
+    return org_partition(record.workspace) if record.audience == "team" else record.partition
 
-    Open panels watch the org partition for every shared fact, which saves them looking up their teams.
-    """
-    if record.audience == "team":
-        partitions.bump(tx, org_partition(record.workspace))
+
+def revise(tx: Transaction, record: Record) -> int:
+    """Mark a memory's partition as changed."""
+    partitions.bump(tx, watched_at(record))
     return partitions.bump(tx, record.partition)
 
 
@@ -82,10 +85,10 @@ def add(tx: Transaction, actor: Actor, action: Action, records: Sequence[Record]
     added: list[Record] = []
     for some in batches(records):
         rows = [
-            {"revision": revise(tx, record), **{name: getattr(record, name) for name in _MEMORY_FIELDS}}
+            dict(zip(_MEMORY_FIELDS, _memory_values(record), strict=True), revision=revise(tx, record))
             for record in some
         ]
-        numbers = {row.id: row.no for row in tx.returning(_INSERT_MEMORY, rows)}
+        numbers = dict(tx.returning(_INSERT_MEMORY, rows))
         numbered = [record._replace(no=numbers[record.id]) for record in some]
         tx.insert(VERSION, [_version_row(record) for record in numbered])
         tx.insert(LEDGER, [_entry(record, action, actor) for record in numbered])

@@ -1,7 +1,7 @@
 """Revisions, and the changes that a cache needs to catch up with them."""
 
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -20,6 +20,7 @@ _CHUNK = 500
 class Mark(NamedTuple):
     epoch: str
     revision: int
+    recalls: int
 
 
 @cache
@@ -36,8 +37,19 @@ def bump(tx: Transaction, key: str) -> int:
     The row stays locked until the commit, so revisions are in commit order, which row numbers are not.
     """
     if key not in tx.revisions:
-        [(tx.revisions[key],)] = tx.rows(_bump(tx.dialect), key=key, epoch=secrets.token_hex(8), revision=1)
+        [(tx.revisions[key],)] = tx.rows(
+            _bump(tx.dialect), key=key, epoch=secrets.token_hex(8), revision=1, recalls=0
+        )
     return tx.revisions[key]
+
+
+_COUNT_RECALL = (
+    update(PARTITION).where(PARTITION.c.key == bindparam("which")).values(recalls=PARTITION.c.recalls + 1)
+)
+
+
+def count_recall(tx: Transaction, keys: Iterable[str]) -> None:
+    tx.run(_COUNT_RECALL, [{"which": key} for key in sorted(keys)])
 
 
 def start_again(tx: Transaction, keys: Sequence[str] | None = None) -> None:
@@ -51,11 +63,7 @@ _MARKS = select(PARTITION).where(PARTITION.c.key.in_(bindparam("keys", expanding
 
 def marks(tx: Transaction, keys: Sequence[str]) -> dict[str, Mark]:
     """Partitions that were never written to are left out."""
-    return {
-        key: Mark(epoch, revision)
-        for some in batches(keys)
-        for key, epoch, revision in tx.rows(_MARKS, keys=some)
-    }
+    return {row[0]: Mark(*row[1:]) for some in batches(keys) for row in tx.tuples(_MARKS, keys=some)}
 
 
 _DEPARTURES = select(DEPARTURE.c.memory_no).where(

@@ -23,14 +23,22 @@ _NATIVE = (Integer, String, AutoString, Float, LargeBinary, Boolean, NullType)
 _LONGEST_LIST = 64
 
 Values = Mapping[str, Any]
+Send = Callable[[str, Sequence[Sequence[Any]]], Sequence[Any]]
+"""Runs SQL once for each row of values, and returns what it found."""
 
 
 class _Form(NamedTuple):
-    """The SQL for lists of given lengths."""
+    """The SQL for lists of given lengths, and where each value goes."""
 
     sql: str
-    order: Sequence[str]
-    members: Mapping[str, Sequence[str]]
+    constants: list[Any]
+    places: list[tuple[int | slice, str]]
+
+    def bind(self, values: Values) -> list[Any]:
+        bound = self.constants.copy()
+        for place, name in self.places:
+            bound[place] = values[name]
+        return bound
 
 
 class Prepared:
@@ -38,48 +46,39 @@ class Prepared:
         # A copy, because the cache must not keep its own key alive.
         compiled = self._compiled = statement.execution_options().compile(dialect=_DIALECT, column_keys=names)
         binds = {name: bind for bind, name in compiled.bind_names.items()}
-        self._constants = {name: bind.value for name, bind in binds.items() if not bind.required}
-        self._lists = [name for name, bind in binds.items() if bind.expanding]
+        self._constants = {
+            name: bind.value for name, bind in binds.items() if name not in names and not bind.required
+        }
+        self.lists = [name for name, bind in binds.items() if bind.expanding]
         self._forms: dict[tuple[int, ...], _Form] = {}
         columns = statement.exported_columns
-        self._make_row = _row_maker(columns.keys(), [column.type for column in columns])
+        self.make_row = _row_maker(columns.keys(), [column.type for column in columns])
         self.ordinary = (
             all(isinstance(item.type, _NATIVE) for item in (*binds.values(), *columns))
             and not (compiled.insert_prefetch or compiled.update_prefetch or compiled.literal_execute_params)
-            and set(names).issuperset(self._lists)
+            and set(names).issuperset(self.lists)
         )
 
     def takes(self, values: Values) -> bool:
-        return all(len(values[name]) <= _LONGEST_LIST for name in self._lists)
+        return max([len(values[name]) for name in self.lists]) <= _LONGEST_LIST
 
-    def rows(self, connection: Connection, values: Values) -> list[Any]:
-        return list(map(self._make_row, self.tuples(connection, values)))
-
-    def tuples(self, connection: Connection, values: Values) -> Sequence[Any]:
-        sql, bound = self._bind(values)
-        return send(connection, sql, [bound])
-
-    def run(self, connection: Connection, rows: Sequence[Values]) -> None:
-        statements = [self._bind(values) for values in rows]
-        send(connection, statements[0][0], [bound for _, bound in statements])
-
-    @property
-    def has_lists(self) -> bool:
-        return bool(self._lists)
-
-    def _bind(self, values: Values) -> tuple[str, tuple[Any, ...]]:
-        lengths = tuple([len(values[name]) for name in self._lists])
-        form = self._forms.get(lengths) or self._expand(lengths, values)
-        if self._constants or lengths:
-            values = {**self._constants, **values}
-            for name, members in form.members.items():
-                values.update(zip(members, values[name], strict=True))
-        return form.sql, tuple(map(values.__getitem__, form.order))
+    def run(self, send: Send, rows: Sequence[Values]) -> Sequence[Any]:
+        """Every row's lists must be as long as the first's."""
+        lengths = tuple([len(rows[0][name]) for name in self.lists]) if self.lists else ()
+        form = self._forms.get(lengths) or self._expand(lengths, rows[0])
+        return send(form.sql, list(map(form.bind, rows)))
 
     def _expand(self, lengths: tuple[int, ...], values: Values) -> _Form:
         state = self._compiled.construct_expanded_state(dict(values))
-        members = {name: state.parameter_expansion[name] for name in self._lists}
-        self._forms[lengths] = _Form(state.statement, state.positiontup or (), members)
+        order = state.positiontup or ()
+        lists = {member: name for name in self.lists for member in state.parameter_expansion[name]}
+        places: list[tuple[int | slice, str]] = []
+        for place, name in enumerate(order):
+            if name not in lists:
+                places += [] if name in self._constants else [(place, name)]
+            elif name == (members := state.parameter_expansion[lists[name]])[0]:
+                places.append((slice(place, place + len(members)), lists[name]))
+        self._forms[lengths] = _Form(state.statement, list(map(self._constants.get, order)), places)
         return self._forms[lengths]
 
 
@@ -95,19 +94,27 @@ def prepared(statement: Executable, values: Values) -> Prepared | None:
     names = tuple(values)
     if (ready := by_names.get(names)) is None:
         ready = by_names[names] = Prepared(statement, names)
-    return ready if ready.ordinary and ready.takes(values) else None
+    return ready if ready.ordinary and (not ready.lists or ready.takes(values)) else None
 
 
-def send(connection: Connection, sql: str, rows: Sequence[tuple[Any, ...]] = ((),)) -> Sequence[Any]:
-    """Run SQL once for each row of values. Whoever listens to the engine still hears of it."""
+def sender(connection: Connection) -> Send:
+    """Whoever listens to the engine still hears of every statement."""
+    dialect = connection.dialect
     if (
-        connection.dialect.name != "sqlite"
-        or connection.dispatch.before_cursor_execute
-        or connection.dialect.dispatch.do_execute
+        dialect.name != "sqlite"
+        or connection.engine.dispatch.before_cursor_execute
+        or dialect.dispatch.do_execute
     ):
-        result = connection.exec_driver_sql(sql, list(rows) if any(rows) else None)
-        return result.all() if result.returns_rows else []
-    driver: Any = connection.connection.dbapi_connection
+        return partial(_through_sqlalchemy, connection)
+    return partial(_directly, connection.connection.dbapi_connection)
+
+
+def _through_sqlalchemy(connection: Connection, sql: str, rows: Sequence[Sequence[Any]]) -> Sequence[Any]:
+    result = connection.exec_driver_sql(sql, list(map(tuple, rows)) if any(rows) else None)
+    return result.all() if result.returns_rows else []
+
+
+def _directly(driver: Any, sql: str, rows: Sequence[Sequence[Any]]) -> Sequence[Any]:
     try:
         cursor = driver.execute(sql, rows[0]) if len(rows) == 1 else driver.executemany(sql, rows)
         try:

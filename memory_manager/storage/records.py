@@ -1,6 +1,7 @@
 """Finding memories. Nothing here checks access: callers do, with `domain.access`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from sqlalchemy import ColumnElement, and_, bindparam, func, or_, select
@@ -20,6 +21,8 @@ COLUMNS: list[Any] = [
     VERSION.c.source_url,
     func.coalesce(VERSION.c.source_at, MEMORY.c.created_at),
 ]
+record: Callable[[Sequence[Any]], Record] = partial(tuple.__new__, Record)
+"""From a row of `COLUMNS`, twice as quickly as `Record._make`."""
 _ALL = select(*COLUMNS).select_from(WITH_TEXT)
 _LIVE = MEMORY.c.state == "live"
 
@@ -47,7 +50,7 @@ def by_ids(tx: Transaction, ids: Sequence[str]) -> list[Record]:
 
 
 def by_numbers(tx: Transaction, nos: Sequence[int]) -> dict[int, Record]:
-    return {row[0]: Record._make(row) for some in batches(nos) for row in tx.rows(_BY_NUMBERS, nos=some)}
+    return {row[0]: record(row) for some in batches(nos) for row in tx.rows(_BY_NUMBERS, nos=some)}
 
 
 def that_ever_said(tx: Transaction, fingerprints: Sequence[str]) -> Iterator[tuple[str, Record]]:

@@ -19,12 +19,16 @@ class MetaRow(Row, table=True):
 
 
 class PartitionRow(Row, table=True):
-    """Caches catch up when `revision` moves, and start again when `epoch` changes."""
+    """Caches catch up when `revision` moves, and start again when `epoch` changes.
+
+    `recalls` moves when an answer uses its memories, which panels show and caches need not know.
+    """
 
     __tablename__ = "mm_partition"
     key: str = Field(primary_key=True)
     epoch: str
     revision: int = big()
+    recalls: int = big()
 
 
 class MemoryRow(Row, table=True):
@@ -134,7 +138,6 @@ class UsageRow(Row, table=True):
     __table_args__ = (
         Index("mm_usage_reply", "person", "workspace", "response_id", "memory_no", unique=True),
         Index("mm_usage_memory", "memory_no", "person", "workspace", "via", "no"),
-        NEVER_REUSED,
     )
     no: int = big(primary_key=True)
     person: str

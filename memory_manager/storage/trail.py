@@ -1,13 +1,31 @@
 """Which answers used which memories."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Table, and_, bindparam, delete, exists, false, func, or_, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Table,
+    and_,
+    bindparam,
+    case,
+    delete,
+    exists,
+    false,
+    func,
+    literal,
+    or_,
+    select,
+    union_all,
+    update,
+)
 
 from memory_manager.domain.access import Viewer
 from memory_manager.domain.record import Record
-from memory_manager.storage import ledger, records
+from memory_manager.domain.types import Via
+from memory_manager.storage import ledger, partitions, records
 from memory_manager.storage.tables import CHUNK, CONFLICT, EXCLUSION, MEMORY, USAGE, VERSION
 from memory_manager.storage.transaction import Transaction, batches
 
@@ -29,6 +47,9 @@ class Annotated(NamedTuple):
     may_be_disputed: bool
 
 
+_annotated = partial(tuple.__new__, Annotated)
+
+
 def _own_uses(usage: Any) -> ColumnElement[bool]:
     return and_(
         usage.c.person == bindparam("person"),
@@ -42,42 +63,52 @@ def _of_reply(table: Table) -> ColumnElement[bool]:
 
 
 def _bound(reply: Reply) -> dict[str, str]:
-    return {f"reply_{name}": value for name, value in zip(Reply._fields, reply, strict=True)}
+    return {
+        "reply_person": reply.person,
+        "reply_workspace": reply.workspace,
+        "reply_response_id": reply.response_id,
+    }
 
 
 USE_FIELDS = ("response_id", "label", "at", "version", "score")
 _ANY = USAGE.alias("any_use")
 _USES_OF_ROW = and_(_ANY.c.memory_no == MEMORY.c.no, _own_uses(_ANY))
 _LATEST = select(func.max(_ANY.c.no)).where(_USES_OF_ROW).correlate(MEMORY).scalar_subquery()
+_USED_BEFORE_EDIT = exists().where(
+    _USES_OF_ROW, _ANY.c.version < MEMORY.c.text_version, _ANY.c.at > bindparam("since")
+)
+_IN_A_PAIR = or_(
+    exists().where(CONFLICT.c.first_no == MEMORY.c.no), exists().where(CONFLICT.c.second_no == MEMORY.c.no)
+)
+# CASE and not AND, of which SQLite works out both sides.
 _ANNOTATED = (
     select(
         *records.COLUMNS,
         *(USAGE.c[name] for name in USE_FIELDS),
-        and_(
-            MEMORY.c.text_version > 1,
-            exists().where(
-                _USES_OF_ROW, _ANY.c.version < MEMORY.c.text_version, _ANY.c.at > bindparam("since")
-            ),
-        ),
-        or_(
-            exists().where(CONFLICT.c.first_no == MEMORY.c.no),
-            exists().where(CONFLICT.c.second_no == MEMORY.c.no),
-        ),
+        case((MEMORY.c.text_version > 1, _USED_BEFORE_EDIT)),
     )
-    .select_from(records.WITH_TEXT.outerjoin(USAGE, USAGE.c.no == _LATEST))
+    .select_from(records.WITH_TEXT.outerjoin(USAGE, USAGE.c.no == case((MEMORY.c.uses > 0, _LATEST))))
     .where(MEMORY.c.no.in_(bindparam("nos", expanding=True)))
 )
+_WITH_DISPUTES = _ANNOTATED.add_columns(_IN_A_PAIR)
 _WIDTH = len(Record._fields)
+_FLAGS = _WIDTH + len(USE_FIELDS)
 
 
-def annotated(tx: Transaction, viewer: Viewer, nos: Sequence[int], since: int) -> dict[int, Annotated]:
+def annotated(
+    tx: Transaction, viewer: Viewer, nos: Sequence[int], since: int, *, disputes: bool
+) -> dict[int, Annotated]:
+    """Without `disputes`, none `may_be_disputed`."""
     found = {}
-    who = {"person": viewer.user, "workspace": viewer.workspace}
+    statement = _WITH_DISPUTES if disputes else _ANNOTATED
     for some in batches(nos):
-        for row in tx.tuples(_ANNOTATED, nos=some, since=since, **who):
-            record = Record._make(row[:_WIDTH])
-            last_use = row[_WIDTH:-2] if row[_WIDTH] else None
-            found[record.no] = Annotated(record, last_use, bool(row[-2]), bool(row[-1]))
+        for row in tx.tuples(
+            statement, nos=some, since=since, person=viewer.user, workspace=viewer.workspace
+        ):
+            last_use = row[_WIDTH:_FLAGS] if row[_WIDTH] else None
+            found[row[0]] = _annotated(
+                (records.record(row[:_WIDTH]), last_use, bool(row[_FLAGS]), disputes and bool(row[-1]))
+            )
     return found
 
 
@@ -93,38 +124,75 @@ def uses(tx: Transaction, viewer: Viewer, nos: Sequence[int], limit: int | None 
     return tx.rows(_USES.limit(limit), nos=nos, person=viewer.user, workspace=viewer.workspace)
 
 
-_RECORDED = select(USAGE.c.memory_no, USAGE.c.via).where(_of_reply(USAGE))
+class Use(NamedTuple):
+    """A memory on its way into a trail."""
+
+    record: Record
+    version: int
+    score: float
+    match: tuple[int, int] | None
+
+
+_SO_FAR = union_all(
+    select(MEMORY.c.id, USAGE.c.via).join_from(USAGE, MEMORY).where(_of_reply(USAGE)),
+    select(EXCLUSION.c.item_id, literal("excluded")).where(_of_reply(EXCLUSION)),
+)
 _THIS_MEMORY = MEMORY.c.no == bindparam("which")
-_COUNT_USE = update(MEMORY).where(_THIS_MEMORY).values(uses=MEMORY.c.uses + 1)
+_COUNT_USES = (
+    update(MEMORY).where(MEMORY.c.no.in_(bindparam("nos", expanding=True))).values(uses=MEMORY.c.uses + 1)
+)
 _UNCOUNT_USE = update(MEMORY).where(_THIS_MEMORY).values(uses=MEMORY.c.uses - 1)
 _FORGET_USE = delete(USAGE).where(_of_reply(USAGE), USAGE.c.memory_no == bindparam("which"))
 
 
 def record(
-    tx: Transaction, reply: Reply, now: int, items: Sequence[tuple[Record, Mapping[str, Any]]]
-) -> None:
-    """Add memories to an answer's trail. Each counts once, and a match replaces a preload."""
-    recorded = dict(tx.rows(_RECORDED, **_bound(reply)))
-    rows, used = [], []
-    for memory, details in items:
-        if memory.no in recorded:
-            if (recorded[memory.no], details["via"]) != ("preloaded", "match"):
+    tx: Transaction, reply: Reply, now: int, via: Via, label: str | None, items: Sequence[Use]
+) -> set[str]:
+    """Add memories to an answer's trail. Each counts once, and a match replaces a preload.
+
+    Returns the ids that the person has removed from this answer, which stay out.
+    """
+    so_far = dict(tx.tuples(_SO_FAR, **_bound(reply)))
+    person, workspace, response_id = reply
+    rows, added = [], []
+    for memory, version, score, match in items:
+        if memory.id in so_far:
+            if (so_far[memory.id], via) != ("preloaded", "match"):
                 continue
             tx.execute(_FORGET_USE, {**_bound(reply), "which": memory.no})
-        rows.append({**reply._asdict(), "memory_no": memory.no, "at": now, **details})
-        if details["via"] == "match":
-            used.append(memory)
+        start, end = match or (None, None)
+        added.append(memory)
+        rows.append(
+            {
+                "person": person,
+                "workspace": workspace,
+                "response_id": response_id,
+                "memory_no": memory.no,
+                "version": version,
+                "via": via,
+                "score": score,
+                "label": label,
+                "at": now,
+                "match_start": start,
+                "match_end": end,
+            }
+        )
     tx.insert(USAGE, rows)
-    lasting, fading = [], []
+    if via == "match":
+        _count_uses(tx, added, now)
+    return {item for item, how in so_far.items() if how == "excluded"}
+
+
+def _count_uses(tx: Transaction, used: Sequence[Record], now: int) -> None:
+    """Indexes hold how a memory fades, and nothing else that a use changes."""
+    partitions.count_recall(tx, set(map(ledger.watched_at, used)))
+    by_revision = defaultdict(list)
     for memory in used:
-        revision = ledger.revise(tx, memory)
-        if memory.lifetime == "short":
-            fading.append({"which": memory.no, "touched_at": now, "revision": revision})
-        else:
-            # Indexes hold nothing that this changes, so the row keeps its revision.
-            lasting.append({"which": memory.no, "touched_at": now})
-    for group in (lasting, fading):
-        tx.run(_COUNT_USE, group)
+        by_revision[ledger.revise(tx, memory) if memory.lifetime == "short" else None].append(memory.no)
+    for revision, nos in by_revision.items():
+        changes = {"touched_at": now} if revision is None else {"touched_at": now, "revision": revision}
+        for some in batches(nos):
+            tx.run(_COUNT_USES, [{"nos": some, **changes}])
 
 
 _IN_REPLY = (
@@ -162,7 +230,7 @@ _EXCLUDED = select(EXCLUSION.c.item_id).where(_of_reply(EXCLUSION))
 
 
 def excluded(tx: Transaction, reply: Reply) -> list[str]:
-    return sorted(item for (item,) in tx.rows(_EXCLUDED, **_bound(reply)))
+    return sorted([item for (item,) in tx.tuples(_EXCLUDED, **_bound(reply))])
 
 
 def _drop_usages(tx: Transaction, reply: Reply, which: ColumnElement[bool]) -> None:

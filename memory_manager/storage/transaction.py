@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from sqlalchemy import Connection, CursorResult, Executable, Table
 from sqlalchemy.dialects import postgresql, sqlite
 
-from memory_manager.storage.prepared import Prepared, prepared
+from memory_manager.storage.prepared import Prepared, prepared, sender
 
 T = TypeVar("T")
 
@@ -43,41 +43,45 @@ class Transaction:
     """From `Database.reading()` each statement sees the latest commit; from `writing()` all are one."""
 
     def __init__(self, connection: Connection) -> None:
-        self._connection = connection
+        self.connection = connection
+        self._send = sender(connection)
         self.dialect = connection.dialect.name
         self.revisions: dict[str, int] = {}
 
     def execute(
         self, statement: Executable, values: Mapping[str, Any] | Sequence[Mapping[str, Any]] | None = None
     ) -> CursorResult[Any]:
-        return self._connection.execute(statement, values)
+        return self.connection.execute(statement, values)
+
+    def command(self, sql: str) -> None:
+        self._send(sql, [()])
 
     def rows(self, statement: Executable, **values: Any) -> Sequence[Any]:
         if ready := self._prepared(statement, values):
-            return ready.rows(self._connection, values)
-        return self._connection.execute(statement, values).all()
+            return list(map(ready.make_row, ready.run(self._send, [values])))
+        return self.connection.execute(statement, values).all()
 
     def tuples(self, statement: Executable, **values: Any) -> Sequence[Any]:
         """Like `rows`, for reading by position alone. A boolean may come as a number."""
         if ready := self._prepared(statement, values):
-            return ready.tuples(self._connection, values)
-        return self._connection.execute(statement, values).all()
+            return ready.run(self._send, [values])
+        return self.connection.execute(statement, values).all()
 
     def run(self, statement: Executable, rows: Sequence[Mapping[str, Any]]) -> None:
         """Run a statement that returns nothing, once for each row of values."""
         if not rows:
             return
         ready = self._prepared(statement, rows[0])
-        if ready and not ready.has_lists:
-            ready.run(self._connection, rows)
+        if ready and (len(rows) == 1 or not ready.lists):
+            ready.run(self._send, rows)
         else:
-            self._connection.execute(statement, rows)
+            self.connection.execute(statement, rows)
 
     def returning(self, statement: Executable, rows: Sequence[Mapping[str, Any]]) -> Sequence[Any]:
-        """What an insert returns for these rows of values, in any order."""
+        """What an insert returns for these rows of values, in any order, as `tuples` gives it."""
         if ready := self._prepared(statement, rows[0]):
-            return [row for values in rows for row in ready.rows(self._connection, values)]
-        return self._connection.execute(statement, rows).all()
+            return [row for values in rows for row in ready.run(self._send, [values])]
+        return self.connection.execute(statement, rows).all()
 
     def _prepared(self, statement: Executable, values: Mapping[str, Any]) -> Prepared | None:
         return prepared(statement, values) if self.dialect == "sqlite" else None
@@ -97,6 +101,6 @@ class Transaction:
     def lock(self, *name: str) -> None:
         """Wait for other writers that took this lock. SQLite has one writer anyway."""
         if self.dialect == "postgresql":
-            self._connection.exec_driver_sql(
+            self.connection.exec_driver_sql(
                 "SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", ("/".join(("mm", *name)),)
             )

@@ -8,8 +8,7 @@ database if another connection writes at that instant.
 import os
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from filelock import lock_descriptor, unlock_descriptor
@@ -26,47 +25,53 @@ class WriterLock:
     def __init__(self, database: Path, timeout: float) -> None:
         self._database = database
         self._timeout = timeout
-        self._descriptors: set[int] = set()
+        self._queue_path, self._lock_path = f"{database}-queue", f"{database}-lock"
+        self._descriptors: list[int] = []
+        """Only the thread that holds the thread lock has any."""
         self.start_afresh()
 
     def start_afresh(self) -> None:
         """In a forked child, whose copy of a descriptor would keep a dead parent's lock."""
         while self._descriptors:
             os.close(self._descriptors.pop())
-        self._thread_locks = {"queue": threading.Lock(), "lock": threading.Lock()}
+        self._threads_queue, self._thread_lock = threading.Lock(), threading.Lock()
 
-    @contextmanager
-    def held(self) -> Iterator[None]:
+    def __enter__(self) -> None:
         deadline = time.monotonic() + self._timeout
-        kinds: tuple[Callable[[str, float], AbstractContextManager[None]], ...] = (self._thread, self._file)
-        with ExitStack() as stack:
-            for lock in kinds:
-                with lock("queue", deadline):
-                    stack.enter_context(lock("lock", deadline))
-            yield
-
-    @contextmanager
-    def _thread(self, name: str, deadline: float) -> Iterator[None]:
-        lock = self._thread_locks[name]
-        if not lock.acquire(timeout=max(0, deadline - time.monotonic())):
-            raise StoreUnavailable(LOCKED)
+        _acquire(self._threads_queue, deadline)
         try:
-            yield
+            _acquire(self._thread_lock, deadline)
         finally:
-            lock.release()
-
-    @contextmanager
-    def _file(self, name: str, deadline: float) -> Iterator[None]:
-        descriptor = self._open(f"{self._database}-{name}")
-        self._descriptors.add(descriptor)
+            self._threads_queue.release()
         try:
-            _wait_for(descriptor, deadline)
+            self._lock_file(self._queue_path, deadline)
             try:
-                yield
+                self._lock_file(self._lock_path, deadline)
             finally:
+                self._unlock_file(0)
+        except BaseException:
+            self.__exit__()
+            raise
+
+    def __exit__(self, *_: object) -> None:
+        try:
+            while self._descriptors:
+                self._unlock_file(-1)
+        finally:
+            self._thread_lock.release()
+
+    def _lock_file(self, path: str, deadline: float) -> None:
+        self._descriptors.append(self._open(path))
+        _wait_for(self._descriptors[-1], deadline)
+
+    def _unlock_file(self, place: int) -> None:
+        descriptor = self._descriptors[place]
+        try:
+            # Windows refuses to unlock what a failed wait never locked.
+            with suppress(OSError):
                 unlock_descriptor(descriptor)
         finally:
-            self._descriptors.discard(descriptor)
+            del self._descriptors[place]
             os.close(descriptor)
 
     def _open(self, path: str) -> int:
@@ -82,6 +87,11 @@ class WriterLock:
             os.fchmod(descriptor, like.st_mode & 0o666)
             os.fchown(descriptor, like.st_uid, like.st_gid)
         return descriptor
+
+
+def _acquire(lock: threading.Lock, deadline: float) -> None:
+    if not lock.acquire(timeout=max(0, deadline - time.monotonic())):
+        raise StoreUnavailable(LOCKED)
 
 
 def _wait_for(descriptor: int, deadline: float) -> None:

@@ -113,3 +113,13 @@ def test_a_write_to_a_file_that_was_moved_away_is_refused_until_it_is_back(tmp_p
         os.rename(elsewhere, folder)
         dana.remember("After")
         assert texts(dana) == ["After", "Before"]
+
+
+def test_closing_lets_go_of_the_file_even_if_an_operation_is_under_way(tmp_path):
+    store = MemoryStore(tmp_path / "memory.db", HashedEmbedder())
+    in_threads(8, lambda number: store.as_user("dana").remember(f"Fact f{number}"))
+    with store._core.database.reading():
+        store.close()
+        assert (tmp_path / "memory.db-wal").exists()
+    # SQLite removes its log with the last connection.
+    assert not (tmp_path / "memory.db-wal").exists()

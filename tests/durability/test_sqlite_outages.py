@@ -56,9 +56,9 @@ def test_sqlites_own_report_of_a_full_disk_is_named(tmp_path):
     with MemoryStore(tmp_path / "memory.db", HashedEmbedder()) as store:
         dana, pages = store.as_user("dana"), 1
 
-        @event.listens_for(store._core.database._engine, "checkout")
-        def limit(connection, *_):
-            connection.execute(f"PRAGMA max_page_count = {pages}")
+        @event.listens_for(store._core.database._engine, "before_cursor_execute")
+        def limit(_, cursor, *__):
+            cursor.connection.execute(f"PRAGMA max_page_count = {pages}").fetchall()
 
         acknowledged = write_until_refused(dana)
         pages = 10**6
@@ -144,7 +144,7 @@ def test_a_read_only_folder_is_named_and_the_store_works_once_it_is_writable(fol
         with MemoryStore(folder / "memory.db", HashedEmbedder()) as store:
             store.as_user("dana").remember("Before")
         dana = MemoryStore(folder / "memory.db", HashedEmbedder()).as_user("dana")
-        dana.store._core.database._engine.dispose()
+        dana.store._core.database._connections.start_again()
         folder.chmod(0o500)
         try:
             with pytest.raises(StoreUnavailable, match="folder must be writable"):

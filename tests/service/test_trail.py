@@ -1,6 +1,6 @@
 import pytest
 
-from memory_manager import Hit, Knowledge
+from memory_manager import Hit, Knowledge, NewMemory
 
 
 def test_only_a_recall_for_an_answer_is_a_use_and_it_counts_once(dana, clock):
@@ -99,6 +99,28 @@ def test_the_revision_moves_for_what_a_panel_shows_and_not_for_other_people(stor
         seen = now
 
 
+@pytest.mark.parametrize("audience", ["team", "org"])
+def test_the_use_of_a_shared_fact_moves_the_revision_of_its_other_readers(store, dana, audience):
+    for user in ("dana", "sam"):
+        store.workspace("acme").add_member(user, teams=["sales"])
+    dana.remember("25 seats", audience=audience)
+    before = store.revisions([dana])
+    store.as_user("sam", "acme").recall("seats", response_id="r1")
+    assert store.revisions([dana]) != before
+    assert dana.browse().items[0].uses == 1
+
+
+def test_a_use_strengthens_a_fading_memory_in_every_process(dana, open_store, clock):
+    dana.remember_many([NewMemory(text="25 seats", lifetime="short"), "The seats are blue"])
+    elsewhere = open_store().as_user("dana", "acme")
+    clock.advance(days=10)
+    [faded] = elsewhere.recall("25 seats", k=1)
+    dana.recall("25 seats", response_id="r1")
+    [fresh] = elsewhere.recall("25 seats", k=1)
+    assert fresh.score > faded.score
+    assert [memory.uses for memory in elsewhere.browse().items] == [1, 1]
+
+
 @pytest.mark.parametrize("change", ["pause", "remove_from_reply", "delete"])
 def test_a_change_while_a_recall_waits_to_record_keeps_the_memory_out_of_the_answer(
     dana, open_store, monkeypatch, change
@@ -109,9 +131,9 @@ def test_a_change_while_a_recall_waits_to_record_keeps_the_memory_out_of_the_ans
     elsewhere, database = open_store().as_user("dana", "acme"), dana.store._core.database
     writing = database.writing
 
-    def writing_after_the_change():
+    def writing_after_the_change(**options):
         getattr(elsewhere, change)(*arguments)
-        return writing()
+        return writing(**options)
 
     monkeypatch.setattr(database, "writing", writing_after_the_change)
     assert dana.recall("seats", response_id="r1") == []
