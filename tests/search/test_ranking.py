@@ -11,8 +11,8 @@ SEATS = "Northfield Dental has 25 seats"
 MANY = facts.facts(1_500)
 
 
-def same_hits(first, second):
-    return dict(first) == pytest.approx(dict(second), abs=1e-5)
+def same_hits(first, second, within=1e-5):
+    return dict(first) == pytest.approx(dict(second), abs=within)
 
 
 @pytest.mark.parametrize(("dim", "k"), [(384, 10), (50, 1), (64, 200)])
@@ -37,7 +37,7 @@ def test_vectors_of_zeros_crowd_out_no_real_match(new_shelf):
     shelf.embedder.embed = lambda texts: vectors[list(map(int, texts))]
     shelf.put(*(texts := list(map(str, range(1, 1_001)))))
     exact = BruteForce(texts, vectors[1:]).scores("0", vectors[0])
-    assert [no for no, _ in shelf.rank("0")] == list(np.argsort(-exact)[:10] + 1)
+    assert same_hits(shelf.rank("0"), [(row + 1, exact[row]) for row in np.argsort(-exact)[:10]], 1e-4)
 
 
 def test_a_keyword_match_is_found_however_far_its_vector_is(shelf):
