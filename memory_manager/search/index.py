@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -17,23 +18,26 @@ _BYTES_PER_FACET = 400
 _BYTES_WHEN_EMPTY = 4096
 
 
-class Entry(NamedTuple):
-    """What search needs of a memory. Times are microseconds, instants counted from the epoch."""
+class Entries(NamedTuple):
+    """What search needs of some memories. Times are microseconds, instants counted from the epoch.
 
-    no: int
-    """The row number: unique across partitions, and larger for newer rows."""
-    text: str
-    extra: str
+    In columns, because an object for each row of a cold start would set off the garbage collector.
+    """
+
+    nos: Sequence[int]
+    """Row numbers: unique across partitions, and larger for newer rows. None comes twice."""
+    texts: Sequence[str]
+    extras: Sequence[str]
     """Category and source label. A person's search matches them; recall does not."""
-    vector: bytes | None
+    vectors: Sequence[bytes | None]
     """A unit float32 vector, or None until the text is embedded."""
-    facet: Hashable
+    facets: Sequence[Hashable]
     """The attributes that filters look at. Many rows share one."""
-    until: int
+    until: Sequence[int]
     """The row is invisible from this instant."""
-    half_life: float
+    half_life: Sequence[float]
     """0 for a memory that never fades."""
-    touched: int
+    touched: Sequence[int]
 
 
 class PartitionIndex:
@@ -71,22 +75,15 @@ class PartitionIndex:
         rows = sum(column.nbytes for column in self._columns()) + self.size * _BYTES_PER_ROW
         return _BYTES_WHEN_EMPTY + parts + rows + len(self.facets) * _BYTES_PER_FACET
 
-    def upsert(self, entries: Sequence[Entry]) -> None:
+    def upsert(self, entries: Entries) -> None:
         """Add rows, replacing any with the same number."""
-        if not {len(entry.vector) for entry in entries if entry.vector} <= {len(self._no_vector)}:
+        if not set(map(len, filter(None, entries.vectors))) <= {len(self._no_vector)}:
             raise ValueError(f"This index takes vectors of {len(self._no_vector) // 4} float32 numbers.")
-        fresh: dict[int, Entry] = {}
-        for entry in entries:
-            if entry.no in self._slot_of:
-                self._release_facet(self._slot_of[entry.no])
-                self._overwrite(self._slot_of[entry.no], entry)
-            elif self._vacant:
-                self._slot_of[entry.no] = self._vacant.pop()
-                self._overwrite(self._slot_of[entry.no], entry)
-            else:
-                fresh[entry.no] = entry
-        if fresh:
-            self._append(list(fresh.values()))
+        if self._vacant or not self._slot_of.keys().isdisjoint(entries.nos):
+            left = [not self._reuse_slot(entries, row) for row in range(len(entries.nos))]
+            entries = Entries._make(list(compress(column, left)) for column in entries)
+        if entries.nos:
+            self._append(entries)
 
     def remove(self, nos: Iterable[int]) -> None:
         """Drop rows, with their words and vectors. Unknown numbers are ignored."""
@@ -134,12 +131,12 @@ class PartitionIndex:
     def _columns(self) -> tuple[NDArray[np.generic], ...]:
         return self.nos, self.embedded, self.facet_ids, self._until, self._half_life, self._touched
 
-    def _append(self, entries: list[Entry]) -> None:
-        start, end = self.size, self.size + len(entries)
+    def _append(self, entries: Entries) -> None:
+        nos, texts, extras, vectors, facets, until, half_life, touched = entries
+        start, end = self.size, self.size + len(nos)
         if end > len(self.nos):
             for column in self._columns():
                 column.resize(end + start // 4, refcheck=False)
-        nos, texts, extras, vectors, facets, until, half_life, touched = zip(*entries, strict=True)
         self.nos[start:end] = nos
         self.embedded[start:end] = list(map(bool, vectors))
         for facet, rows in Counter(facets).items():
@@ -151,16 +148,26 @@ class PartitionIndex:
         self.texts.append(texts)
         self.extras.append(extras)
         joined = b"".join([vector or self._no_vector for vector in vectors])
-        self.vectors.append(np.frombuffer(joined, np.float32).reshape(len(entries), -1))
+        self.vectors.append(np.frombuffer(joined, np.float32).reshape(len(nos), -1))
         self._slot_of.update(zip(nos, range(start, end), strict=True))
 
-    def _overwrite(self, slot: int, entry: Entry) -> None:
-        self.nos[slot] = entry.no
-        self.facet_ids[slot] = self._claim_facet(entry.facet, 1)
-        self._until[slot] = entry.until
-        self._half_life[slot] = entry.half_life
-        self._touched[slot] = entry.touched
-        self._set_content(slot, entry.text, entry.extra, entry.vector)
+    def _reuse_slot(self, entries: Entries, row: int) -> bool:
+        """Put a row in its own slot or a vacant one, if there is either."""
+        no = entries.nos[row]
+        if no in self._slot_of:
+            self._release_facet(self._slot_of[no])
+        elif self._vacant:
+            self._slot_of[no] = self._vacant.pop()
+        else:
+            return False
+        slot = self._slot_of[no]
+        self.nos[slot] = no
+        self.facet_ids[slot] = self._claim_facet(entries.facets[row], 1)
+        self._until[slot] = entries.until[row]
+        self._half_life[slot] = entries.half_life[row]
+        self._touched[slot] = entries.touched[row]
+        self._set_content(slot, entries.texts[row], entries.extras[row], entries.vectors[row])
+        return True
 
     def _set_content(self, slot: int, text: str, extra: str, vector: bytes | None) -> None:
         self.texts.replace(slot, text)

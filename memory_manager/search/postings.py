@@ -29,7 +29,8 @@ class Postings:
         self._posted = 0
         self._replaced: set[int] = set()
         self._slots: defaultdict[str, array[int]] = defaultdict(partial(array, "i"))
-        self._spellings: dict[str, tuple[str, ...]] = {}
+        # By stem, with spaces between: unlike tuples, strings give the garbage collector nothing to walk.
+        self._spellings: dict[str, str] = {}
         self._alphabetical: list[str] | None = None
         self._text_bytes = 0
 
@@ -67,7 +68,7 @@ class Postings:
     def with_stems(self, wanted: Iterable[str]) -> list[NDArray[np.intp]]:
         """For each stem, the slots that hold any form of it, each once."""
         self._catch_up()
-        return [self._holding_once(self._spellings.get(stem, ())) for stem in wanted]
+        return [self._holding_once(self._spellings.get(stem, "").split()) for stem in wanted]
 
     def with_prefix(self, prefix: str) -> NDArray[np.intp]:
         """The slots that hold a word with this beginning, perhaps repeated."""
@@ -121,7 +122,7 @@ class Postings:
 
     def _learn(self, words: list[str]) -> None:
         for word, stem in zip(words, stems(words), strict=True):
-            self._spellings[stem] = (*self._spellings.get(stem, ()), word)
+            self._spellings[stem] = f"{self._spellings[stem]} {word}" if stem in self._spellings else word
         if len(words) >= _MANY:
             self._alphabetical = None
         if self._alphabetical is not None:
@@ -131,7 +132,7 @@ class Postings:
     def _forget(self, word: str) -> None:
         del self._slots[word]
         [stem] = stems([word])
-        self._spellings[stem] = tuple(other for other in self._spellings[stem] if other != word)
+        self._spellings[stem] = " ".join(other for other in self._spellings[stem].split() if other != word)
         if not self._spellings[stem]:
             del self._spellings[stem]
         if self._alphabetical is not None:

@@ -6,19 +6,15 @@ from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 from memory_manager.domain.decay import half_life
 from memory_manager.domain.moments import NEVER
 from memory_manager.domain.record import Facet, visible_until
-from memory_manager.search.index import Entry, PartitionIndex
+from memory_manager.search.index import Entries, PartitionIndex
 from memory_manager.service.embedding import Embedding
 from memory_manager.storage import partitions
 from memory_manager.storage.transaction import Transaction
-
-# Twice as quick as calling the class, which a cold start does for every row.
-_entry = partial(tuple.__new__, Entry)
 
 
 @dataclass(slots=True)
@@ -120,7 +116,9 @@ class Indexes:
 
 
 def _apply(index: PartitionIndex, rows: Sequence[Any]) -> None:
-    entries, gone = [], []
+    entries: Any = [[] for _ in Entries._fields]
+    nos, texts, extras, vectors, row_facets, until, half_lives, touched = entries
+    gone = []
     facets: dict[tuple[Any, ...], Facet] = {}
     for row in rows:
         _, no, state, text, source, vector, expires_at, retract_at, lifetime, uses, touched_at = row[:11]
@@ -134,12 +132,14 @@ def _apply(index: PartitionIndex, rows: Sequence[Any]) -> None:
             facet = facets[values] = (
                 facet if facet.scope == "conversation" else facet._replace(conversation=None)
             )
-        until = NEVER if expires_at is retract_at is None else visible_until(expires_at, retract_at)
-        fade = half_life(lifetime, facet.scope, uses)
-        entries.append(
-            _entry((no, text, f"{facet.category}\n{source}", vector, facet, until, fade, touched_at))
-        )
-    if gone:
-        index.remove(gone)
-    if entries:
-        index.upsert(entries)
+        nos.append(no)
+        texts.append(text)
+        extras.append(f"{facet.category}\n{source}")
+        vectors.append(vector)
+        row_facets.append(facet)
+        until.append(NEVER if expires_at is retract_at is None else visible_until(expires_at, retract_at))
+        half_lives.append(half_life(lifetime, facet.scope, uses))
+        touched.append(touched_at)
+    index.remove(gone)
+    if nos:
+        index.upsert(Entries._make(entries))

@@ -1,7 +1,7 @@
 import pytest
 
 from memory_manager.search.embedders import HashedEmbedder
-from memory_manager.search.index import Entry, PartitionIndex, View
+from memory_manager.search.index import Entries, PartitionIndex, View
 from memory_manager.search.ranking import rank
 
 NOW = 1_000_000
@@ -17,8 +17,8 @@ class Shelf:
     def put(self, *texts, no=None, embedded=True, extra="", facet="any", until=2**62, half_life=0, touched=0):
         nos = [no or next(self._numbers) for _ in texts]
         vectors = [vector.tobytes() if embedded else None for vector in self.embedder.embed(texts)]
-        rows = zip(nos, texts, vectors, strict=True)
-        self.index.upsert([Entry(n, text, extra, v, facet, until, half_life, touched) for n, text, v in rows])
+        extras, *alike = ([value] * len(nos) for value in (extra, facet, until, half_life, touched))
+        self.index.upsert(Entries(nos, texts, extras, vectors, *alike))
         self.texts.update(zip(nos, texts, strict=True))
         return nos
 

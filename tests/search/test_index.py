@@ -5,8 +5,12 @@ import tracemalloc
 import pytest
 
 from benchmarks import facts
-from memory_manager.search.index import Entry
+from memory_manager.search.index import Entries
 from memory_manager.search.matching import match
+
+
+def in_columns(rows):
+    return Entries(*zip(*rows, strict=True))
 
 
 def matching(shelf, query, now):
@@ -76,7 +80,7 @@ def test_rows_without_vectors_are_listed_until_they_get_one(shelf):
 
 def test_a_vector_of_another_size_is_refused_and_changes_nothing(shelf):
     with pytest.raises(ValueError, match="384"):
-        shelf.index.upsert([Entry(1, "a", "", None, 0, 9, 0, 0), Entry(2, "b", "", bytes(8), 0, 9, 0, 0)])
+        shelf.index.upsert(in_columns([(1, "a", "", None, 0, 9, 0, 0), (2, "b", "", bytes(8), 0, 9, 0, 0)]))
     assert len(shelf.index) == 0
 
 
@@ -86,7 +90,7 @@ def test_its_size_estimate_is_close_to_what_it_allocates(new_shelf, now):
     tracemalloc.start()
     shelf = new_shelf()
     shelf.index.upsert(
-        [Entry(no, texts[no], f"Note {no}", vectors[no], 0, 2**62, 0, 0) for no in range(1_000)]
+        in_columns([(no, texts[no], f"Note {no}", vectors[no], 0, 2**62, 0, 0) for no in range(1_000)])
     )
     assert matching(shelf, "note", now)
     traced, _ = tracemalloc.get_traced_memory()

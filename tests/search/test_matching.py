@@ -5,13 +5,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memory_manager.search.embedders import HashedEmbedder
-from memory_manager.search.index import Entry, PartitionIndex, View
+from memory_manager.search.index import Entries, PartitionIndex, View
 from memory_manager.search.matching import match, matched_span
 
 
 def matches(text, query, extra=""):
     index = PartitionIndex(HashedEmbedder(8).dim)
-    index.upsert([Entry(1, text, extra, None, "any", 2**62, 0, 0)])
+    index.upsert(Entries([1], [text], [extra], [None], ["any"], [2**62], [0], [0]))
     return bool(match([View(index, lambda facet: True)], query, now=0))
 
 
