@@ -1,13 +1,13 @@
 """For each kind of write and every N, the Nth SQL statement fails."""
 
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from types import SimpleNamespace
 
 import pytest
 from sqlalchemy import event
 
-from memory_manager import EarlierVersion, Knowledge, NewMemory, NotFound, StoreUnavailable
+from memory_manager import EarlierVersion, HashedEmbedder, Knowledge, NewMemory, NotFound, StoreUnavailable
 from tests.durability.contents import all_rows, put_back, texts
 
 
@@ -28,6 +28,8 @@ def scene(store, dana, clock):
     dana.remember("The trial is running", expires_at=clock() + timedelta(hours=1))
     clock.advance(days=1)
     agent = store.as_user("dana", "acme", agent="helper")
+    chat = store.as_user("dana", "acme", agent="helper", conversation="c1")
+    chat.set_note("plan", "Ask about the renewal")
     return SimpleNamespace(**locals())
 
 
@@ -58,6 +60,8 @@ WRITES = {
     "request": lambda s: s.sam.retract(s.shared),
     "approve": lambda s: s.dana.approve(s.claim),
     "decline": lambda s: s.dana.decline(s.claim),
+    "set_note": lambda s: s.chat.set_note("plan", "Ask about the invoice"),
+    "delete_note": lambda s: s.chat.delete_note("plan"),
     "add_member": lambda s: s.acme.add_member("dana", teams=["support"]),
     "remove_member": lambda s: s.acme.remove_member("dana"),
     "erase_user": lambda s: s.store.erase_user("dana"),
@@ -139,6 +143,24 @@ def test_a_write_happens_whole_or_not_at_all_and_the_same_store_carries_on(store
         texts(scene.dana)
 
     assert 4 < n < 499
+
+
+def test_a_reembed_that_fails_at_any_statement_mixes_no_vectors_and_can_be_run_again(store, dana, open_store):
+    dana.remember_many(["Northfield Dental has 25 seats", "Kite & Co is billed in GBP"])
+    before = all_rows(store)
+    for n in range(1, 100):
+        put_back(store, before)
+        moved = open_store(embedder=HashedEmbedder(64))
+        with failing_at(moved, n) as failed, suppress(StoreUnavailable):
+            moved.reembed()
+        assert len({row["embedder"] for row in all_rows(store)["mm_vector"]}) <= 1, failed
+        assert moved.as_user("dana", "acme").recall("seats")[0].memory.text.endswith("25 seats"), failed
+        moved.reembed()
+        assert [len(row["data"]) for row in all_rows(store)["mm_vector"]] == [4 * 64] * 2, failed
+        moved.close()
+        if not failed:
+            break
+    assert 4 < n < 99
 
 
 def test_a_rollback_that_fails_leaves_no_transaction_open(store, dana):
