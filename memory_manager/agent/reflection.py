@@ -17,7 +17,7 @@ SEVERAL = 3
 _MOST_TOPICS = 12
 _LONGEST_TOPIC = 3
 _HEADINGS = ("Frequent topics", "Hard questions", "Patterns")
-_IDENTIFYING = re.compile(r"[\d@]|://")
+_IDENTIFYING = re.compile(r"[\d@]|://|\w\.\w{2}")
 # Words that any summary needs, even if only one visitor happened to type them.
 _SUMMARY_WORDS = frozenset(
     keywords(
@@ -81,18 +81,16 @@ def _common_phrases(log: Sequence[Turn]) -> list[str]:
     raised_by: dict[tuple[str, ...], set[str]] = defaultdict(set)
     spelling: dict[tuple[str, ...], str] = {}
     for turn in log:
-        for phrase in phrases(turn.message.lower()):
+        # Whole, before an address can fall apart into words that look harmless.
+        plain = ("," if _IDENTIFYING.search(word) else word for word in re.split(r"(\s)", turn.message))
+        for phrase in phrases("".join(plain).lower()):
             stemmed = stems(phrase)
             for start in range(len(phrase)):
                 for end in range(start + 1, min(start + _LONGEST_TOPIC, len(phrase)) + 1):
                     key = tuple(stemmed[start:end])
                     raised_by[key].add(turn.person)
                     spelling.setdefault(key, " ".join(phrase[start:end]))
-    common = {
-        key: len(people)
-        for key, people in raised_by.items()
-        if len(people) >= SEVERAL and not _IDENTIFYING.search(spelling[key])
-    }
+    common = {key: len(people) for key, people in raised_by.items() if len(people) >= SEVERAL}
     within_longer = {
         part for key in common for part in (key[1:], key[:-1]) if common.get(part) == common[key]
     }

@@ -92,7 +92,10 @@ class Reflections:
                 living.put(tx, self.workspace, self.agent, lease=None, due_at=again)
 
     def settle(self, log: Log, text: str, method: str) -> bool:
-        """Replace the last reflection and drop the log, unless an erasure has changed the log meanwhile."""
+        """Replace the last reflection and drop the log, unless an erasure has changed the log meanwhile.
+
+        A log that gave no text leaves the last one standing, or one person's long chat would wipe it.
+        """
         with self.core.database.writing(alone=True) as tx:
             if not self._holds(tx, log):
                 return False
@@ -102,10 +105,13 @@ class Reflections:
                 return False
             turns.change(tx, [turn.no for turn in log.turns], reflected=True, reply="")
             conversations = len({(turn.person, turn.conversation) for turn in log.turns})
-            self._write(
-                tx, text=text, method=method, conversations=conversations, reflected_at=self.core.now()
-            )
-        self._remember(text)
+            latest = {"text": text, "method": method, "conversations": conversations}
+            latest["reflected_at"] = self.core.now()
+            last = living.get(tx, self.workspace, self.agent)
+            if last.text and not text:
+                latest = {name: getattr(last, name) for name in latest}
+            self._write(tx, **latest)
+        self._remember(text or last.text)
         return True
 
     @property

@@ -131,3 +131,19 @@ def test_several_workers_make_one_reflection_and_one_review_each(
         list(pool.map(lambda worker: worker.maintain(), workers))
     assert reflections == [10]
     assert [user.memories for user in store.users()] == [1] * 10
+
+
+def test_no_part_of_an_address_becomes_a_topic():
+    said = "Can bob@corp.com get refunds from shop.example.org?"
+    log = [Turn(0, f"v{n}", "acme", "c", "Milky", "r", said, "", True, 0, False, 0, 0) for n in range(3)]
+    assert reflection.extractive(log).startswith("Frequent topics:\n- refunds (3 visitors)\nPatterns:")
+
+
+@sqlite_only
+def test_one_visitors_long_chat_does_not_wipe_it(chat, archivist):
+    crowd(archivist, 3, reply="x" * 3_400)
+    before = archivist.living_memory("acme")
+    assert "european shipping" in before.text
+    chat.say("Write at length", "x" * 10_000)
+    assert archivist.living_memory("acme") == before
+    assert "european shipping" in chat.prepare("Hello").prompt
