@@ -136,8 +136,7 @@ class Archivist:
             return []
         if context.memories.store is not self.store or context.memories.agent != self.agent:
             raise InvalidInput("That Context was prepared by another Archivist.")
-        # The reply to a bare command is about the fact, which may just have been forgotten.
-        reply = storable(reply[: validation.MAX_TEXT]) if context._to_learn else ""
+        reply = storable(reply[: validation.MAX_TEXT]) if context._keeps_reply else ""
         turn_log.log(
             context.memories,
             context._epoch,
@@ -250,6 +249,8 @@ class Archivist:
             memories=memories,
             _epoch=opening.epoch,
             _to_learn=asking.own_words,
+            # A reply can repeat what was kept out of the log: a secret, or a fact that was just forgotten.
+            _keeps_reply=bool(asking.own_words) and not asking.withheld,
         )
 
     def _learn(self, memories: Memories, wait: bool) -> list[Memory]:

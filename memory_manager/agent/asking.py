@@ -19,7 +19,7 @@ class Options(TypedDict, total=False):
     """The keyword arguments of `Archivist.prepare`."""
 
     conversation: str | None
-    history: Iterable[Mapping[str, object]]
+    history: Iterable[Mapping[str, object]] | None
     response_id: str | None
     label: str | None
     exclude: Iterable[str]
@@ -41,6 +41,8 @@ class Asking:
     """What to recall and search for. Empty when the message is only a command to remember or forget."""
     own_words: str
     """The part of the message that may be logged and learned from."""
+    withheld: bool
+    """Whether a secret, or something that they took back, was left out of `own_words`."""
 
     @property
     def about_the_person(self) -> bool:
@@ -59,12 +61,13 @@ class Asking:
             raise TypeError(f"prepare() got an unexpected keyword argument {unknown[0]!r}")
         if not isinstance(message, str) or not message.strip():
             raise InvalidInput("message must be a string that is not blank.")
-        history = [_message(item) for item in validation.several(options.get("history", ()), "history")]
+        earlier = options.get("history")
+        history = [] if earlier is None else list(map(_message, validation.several(earlier, "history")))
         # Past the limit, so that a command can tell that its fact was cut short.
         text = storable(message[: 2 * validation.MAX_TEXT])
-        told, rest = commands.parse(own_words(text, ()))
+        told, rest, off_the_record = commands.parse(own_words(text, ()), memories.agent if memories else None)
         asked = [command.subject for command in told if command.name == "recall" and not command.everything]
-        query = "\n".join([*asked, rest]).strip() if told else text
+        query = "\n".join([*asked, rest, off_the_record]).strip() if told else text
         learnable = text if all(command.name == "recall" for command in told) else rest
         replies = (item["content"] for item in history if item["role"] == "assistant")
         said = [line for line in sentences(own_words(learnable, replies)) if not looks_secret(line)]
@@ -82,6 +85,8 @@ class Asking:
             commands=told,
             query=query,
             own_words="\n".join(said)[: validation.MAX_TEXT],
+            withheld=any(command.name == "forget" for command in told)
+            or any(map(looks_secret, sentences(text))),
         )
 
 

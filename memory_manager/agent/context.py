@@ -41,3 +41,4 @@ class Context:
     """The agent's handle in this conversation, for the scratchpad. None for an anonymous visitor."""
     _epoch: str | None = field(repr=False)
     _to_learn: str = field(repr=False)
+    _keeps_reply: bool = field(default=True, repr=False)

@@ -1,22 +1,27 @@
 """Carrying out a command to remember or forget, and saying truthfully what came of it."""
 
+import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from memory_manager.agent import rules
 from memory_manager.agent.commands import Command
+from memory_manager.agent.extraction import denies, restates
 from memory_manager.agent.topics import covers
 from memory_manager.domain import validation
 from memory_manager.domain.errors import NotFound
 from memory_manager.domain.record import normalise
-from memory_manager.domain.types import DEFAULT_CATEGORY, Lifetime, Memory, NewMemory, Scope
+from memory_manager.domain.types import Lifetime, Memory, NewMemory, Scope
 from memory_manager.search.words import keywords
 from memory_manager.service import requesting, turn_log
 from memory_manager.service.memories import Memories
 
 _CANDIDATES = 200
 _SUGGESTIONS = 3
+_MOST_NAMED = 5
 _EVERY = 2**31
+_CLAUSE = re.compile(r"^(?:i|we)\b|\b(?:is|are|has)\b", re.IGNORECASE)
 _HOW_TO_CHOOSE = "To delete one, say “Forget that” followed by its words."
 _WHERE: dict[Scope, str] = {
     "conversation": " for this conversation",
@@ -35,7 +40,7 @@ class Outcome(NamedTuple):
     forgotten: Sequence[Memory] = ()
 
 
-_SIGNED_OUT = Outcome(
+SIGNED_OUT = Outcome(
     "You are not signed in, so I keep nothing beyond this conversation.",
     "Nothing was saved or deleted, because the person is not signed in.",
 )
@@ -51,6 +56,9 @@ _NO_MATCH = Outcome(
     "No memory matched, so nothing was deleted. If it was only a figure of speech, just answer.",
 )
 _NOT_YET_LEARNED = Outcome("I will not remember that.", "Their last message will not be remembered.")
+_NOTHING_LEARNED_HERE = Outcome(
+    "I will not remember what has been said so far.", "Nothing said so far will be remembered."
+)
 _NOT_THEIRS = Outcome(
     "Someone else shared that, so I cannot forget it. You can ask them to retract it.",
     "Nothing was deleted: the matching memory belongs to someone else.",
@@ -73,13 +81,13 @@ def obey(
     if not orders:
         return None
     if memories is None:
-        return _SIGNED_OUT
-    outcomes = [
-        _forget(memories, order)
-        if order.name == "forget"
-        else _remember(memories, order, response_id, agent_only)
-        for order in orders
-    ]
+        return SIGNED_OUT
+    outcomes: list[Outcome] = []
+    for order in orders:
+        if order.name == "forget":
+            outcomes += (_forget(memories, part) for part in _each_named(memories, order))
+        else:
+            outcomes.append(_remember(memories, order, response_id, agent_only))
     forgotten = {memory.id: memory for outcome in outcomes for memory in outcome.forgotten}
     return Outcome(
         "\n".join(dict.fromkeys(outcome.said for outcome in outcomes)),
@@ -101,7 +109,7 @@ def _remember(memories: Memories, command: Command, response_id: str, agent_only
             return _KNOWN
     fact = NewMemory(
         text=command.subject,
-        category="Preferences" if command.scope == "account" else DEFAULT_CATEGORY,
+        category="Preferences" if command.scope == "account" else rules.category_of(command.subject),
         source=source_of(memories),
         scope=command.scope,
         lifetime=lifetime,
@@ -114,11 +122,22 @@ def _remember(memories: Memories, command: Command, response_id: str, agent_only
     return Outcome(said, f"The fact was saved at {command.scope} scope.", saved=[offered.memory])
 
 
+def _each_named(memories: Memories, command: Command) -> list[Command]:
+    """In "Forget Lisbon and my cats" two memories are named, unless one has all those words."""
+    names = re.split(r",? and |, ", command.subject)
+    if not 1 < len(names) <= _MOST_NAMED or _CLAUSE.search(command.subject) or _matching(memories, command):
+        return [command]
+    parts = [command._replace(subject=name) for name in names]
+    return parts if all(_matching(memories, part) for part in parts) else [command]
+
+
 def _forget(memories: Memories, command: Command) -> Outcome:
     """Deletes, restorably, only what matches every word. With several matches it asks which."""
     if command.same_message:
         return _NOT_YET_LEARNED
-    if command.subject or command.everything:
+    if command.scope == "conversation":
+        turn_log.drop_conversation(memories)
+    elif command.subject or command.everything:
         # Before the search: a fact that is still being learned is then either found or never stored.
         turn_log.drop_mentions(memories, [command.subject] if command.subject else None)
     elif turn_log.drop_unlearned(memories):
@@ -126,11 +145,15 @@ def _forget(memories: Memories, command: Command) -> Outcome:
     matches = _matching(memories, command)
     own = [memory for memory in matches if "delete" in memory.actions]
     if not own:
+        if command.scope == "conversation":
+            return _NOTHING_LEARNED_HERE
         return _NOT_THEIRS if matches else _no_match(memories, command.subject)
     if len(own) > 1 and command.subject and not command.everything:
         exact = [memory for memory in own if normalise(memory.text) == normalise(command.subject)]
-        own = exact or [memory for memory in own if covers(command.subject, memory.text)] or own
-        if len({normalise(memory.text) for memory in own}) > 1:
+        # A model's "Visitor lives in Oslo" goes with their own "I live in Oslo".
+        same = [m for m in own if m in exact or (exact and restates(m.text, command.subject))]
+        own = same or [memory for memory in own if covers(command.subject, memory.text)] or own
+        if not same and len({normalise(memory.text) for memory in own}) > 1:
             return Outcome(
                 f"More than one memory matches. Which should I forget?\n{quoted(own[:5])}\n{_HOW_TO_CHOOSE}",
                 f"Nothing was deleted: several memories matched. Ask which one they mean. {_HOW_TO_CHOOSE}",
@@ -171,13 +194,15 @@ def _matching(memories: Memories, command: Command) -> list[Memory]:
         # Recall finds nothing while memory is paused.
         found = found or memories.browse(limit=_EVERY).items
         specific = bool(keywords(command.subject))
-        return [m for m in found if specific and m.kind == "fact" and covers(m.text, command.subject)]
+        worded = [m for m in found if specific and m.kind == "fact" and covers(m.text, command.subject)]
+        # "Not" is no keyword, yet "I don't like jazz" is a different fact from "I like jazz".
+        return [m for m in worded if denies(m.text) or not denies(command.subject)]
     learned = [
         m for m in memories.browse(learned_by=memories.agent, limit=_EVERY).items if m.audience == "me"
     ]
-    if command.everything:
-        return learned
     here = [m for m in learned if m.kind == "fact" and m.conversation == memories.conversation]
+    if command.everything:
+        return here if command.scope == "conversation" else learned
     if not here:
         return []
     just_said = turn_log.just_said(memories, max(here, key=lambda memory: memory.created_at).id)

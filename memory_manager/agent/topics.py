@@ -9,6 +9,7 @@ from memory_manager.search.words import STOP_WORDS, fold, keywords
 _TOKEN = re.compile(r"[^\W_]+(?:(?:['’&\-]| & (?=[A-Z]))[^\W_]+)*|\S")
 _FILLER = STOP_WORDS | frozenset(
     """
+    monday tuesday wednesday thursday friday saturday sunday fix fixing longer sense shorter simpler tonight
     actually ago already always another anyone around ask asked available back best better bye come cool
     describe discuss discussed done else even ever everything explain find fine first get give go going good
     goodbye got great happen happens hello help hey hi interested keep kind know last later let like little
@@ -47,18 +48,28 @@ def phrases(text: str) -> list[list[str]]:
     return [words for sentence in sentences(text) for words, _ in _runs(sentence)]
 
 
+def _candidates(sentence: str) -> list[str]:
+    """The runs that "about" introduces, or else the longest."""
+    runs = [(led, words[:_MOST_WORDS]) for words, led in _runs(sentence) if not all(map(str.isdigit, words))]
+    best = max(((led, len(words)) for led, words in runs), default=None)
+    return [" ".join(words) for led, words in runs if (led, len(words)) == best]
+
+
 def topic_of(sentence: str) -> str:
-    """The run that "about" introduces, or else the longest. Empty if there is none."""
-    runs = [run for run in _runs(sentence) if not all(word.isdigit() for word in run[0])]
-    words, _ = max(runs, key=lambda run: (run[1], min(len(run[0]), _MOST_WORDS)), default=([], False))
-    return " ".join(words[:_MOST_WORDS])
+    """The first of the likeliest runs. Empty if there is none."""
+    return next(iter(_candidates(sentence)), "")
 
 
 def whole_topic_of(sentence: str) -> str:
-    """With the words that complete it: "dose of quetiapine", not "dose"."""
-    topic = topic_of(sentence)
-    completed = re.search(rf"\b{re.escape(topic)}( (?:of(?: the| an?| my)?|my|our)) (.+)", sentence)
-    if not topic or completed is None:
+    """With the words that complete it: "dose of quetiapine", not "dose". The longest says the most."""
+    return max((_completed(topic, sentence) for topic in _candidates(sentence)), key=len, default="")
+
+
+def _completed(topic: str, sentence: str) -> str:
+    completed = re.search(
+        rf"\b{re.escape(topic)}( (?:(?:of|with)(?: the| an?| my)?|an?|my|our)) (.+)", sentence
+    )
+    if completed is None:
         return topic
     more = list(takewhile(_carries_topic, _TOKEN.findall(completed[2])))[:_MOST_WORDS]
     return " ".join([topic + completed[1], *more]) if more else topic

@@ -57,6 +57,15 @@ def drop_mentions(handle: Handle, texts: Sequence[str] | None) -> None:
         theirs = [turn for turn in turns.of_person(step.tx, handle.user) if turn.agent == handle.agent]
         here = [turn for turn in theirs if turn.workspace == handle.workspace]
         turns.drop(step.tx, [turn.no for turn in here if texts is None or turn.message in mentions])
+        turns.change(step.tx, [turn.no for turn in here if turn.reply and turn.reply in mentions], reply="")
+
+
+def drop_conversation(handle: Handle) -> None:
+    """Drop every turn that this agent logged in the handle's conversation."""
+    here = (handle.agent, handle.workspace, handle.conversation)
+    with handle._writing() as step:
+        theirs = turns.of_person(step.tx, handle.user)
+        turns.drop(step.tx, [t.no for t in theirs if (t.agent, t.workspace, t.conversation) == here])
 
 
 def drop_unlearned(handle: Handle) -> bool:

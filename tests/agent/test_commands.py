@@ -197,3 +197,23 @@ def test_forget_shows_a_near_miss_and_takes_the_exact_words_as_the_answer(chat, 
     near = chat.say("Forget that I like hot green tea")
     assert ("“I like green tea”" in near.plain_reply, near.forgotten) == (True, [])
     assert texts(chat.say("Forget that I like green tea").forgotten) == ["I like green tea"]
+
+
+@sqlite_only
+def test_forget_takes_each_thing_named_and_every_wording_but_not_the_opposite(chat, dana):
+    dana.remember_many(["I live in Oslo", "Visitor lives in Oslo", "I like jazz", "I have two cats", "I row"])
+    assert chat.say("Forget that I don't like jazz").forgotten == []
+    assert len(chat.say("Forget that I said I live in Oslo").forgotten) == 2
+    chat.say("Forget about jazz and my cats")
+    assert stored(dana) == ["I row"]
+
+
+@sqlite_only
+def test_forget_this_conversation_spares_the_others(chat, dana):
+    chat.another("c0").say("I like rowing")
+    chat.say("I live in Lisbon. Do you offer European shipping?")
+    chat.say("Forget this conversation")
+    chat.end()
+    assert stored(dana) == ["I like rowing"]
+    chat.say("Clear your memory")
+    assert chat.say("What do you know about me?").plain_reply == "I have no memories of you."

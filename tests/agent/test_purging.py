@@ -126,3 +126,12 @@ def test_a_reflection_under_way_is_discarded_when_one_of_its_visitors_is_erased(
         reflecting.result()
     living = archivist.living_memory("acme")
     assert (living.text, living.waiting_conversations) == ("", 9)
+
+
+@sqlite_only
+def test_no_logged_reply_repeats_a_secret_or_a_forgotten_fact(chat, archivist):
+    chat.say("I live in Tromsdalen")
+    chat.say("Hello", "How is Tromsdalen?")
+    chat.say("Forget Tromsdalen. Why?", "Tromsdalen is gone.")
+    chat.say("My password is Hunter2. Good?", "Hunter2 is weak.")
+    assert archivist.living_memory("acme").waiting_characters == len("Hello" + "Why?" + "Good?")
