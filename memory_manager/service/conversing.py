@@ -35,7 +35,7 @@ class Conversing(Handle):
                 agent=self.agent,
                 channel=channel,
             )
-        return [_conversation(row) for row in rows]
+        return [_conversation(row, self._core.now()) for row in rows]
 
     def channels(self) -> list[str]:
         """The default channel, then every other that holds one of these conversations."""
@@ -65,7 +65,7 @@ class Conversing(Handle):
             if changes:
                 conversations.change(step.tx, key, **changes)
                 sessions.tell_panels(step.tx, key)
-            return _conversation(conversations.get(step.tx, key))
+            return _conversation(conversations.get(step.tx, key), step.now)
 
     def notes(self) -> dict[str, str]:
         """This conversation's scratchpad. Notes are never recalled and never put in a prompt."""
@@ -114,12 +114,12 @@ class Conversing(Handle):
         }
 
 
-def _conversation(row: Any) -> Conversation:
+def _conversation(row: Any, now: int) -> Conversation:
     return Conversation(
         id=row.id,
         name=row.name or row.topic[:1].upper() + row.topic[1:] or "Untitled",
         channel=row.channel,
-        status=row.status,
+        status=sessions.status_of(row, now),
         agent=row.agent,
         started_at=to_datetime(row.started_at),
         active_at=to_datetime(row.active_at),

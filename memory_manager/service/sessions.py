@@ -26,6 +26,11 @@ def memories_from(tx: Transaction, key: Key) -> list[Record]:
     return [record for record in found if record.state == "live" and record.workspace == key.workspace]
 
 
+def status_of(row: Any, now: int) -> Any:
+    """A conversation that has been quiet for long enough is over, whether or not maintenance has run."""
+    return "idle" if row.status == "active" and row.idle_at <= now else row.status
+
+
 def tell_panels(tx: Transaction, key: Key) -> None:
     partitions.bump(tx, person_partition(key.workspace, key.person))
 
@@ -44,6 +49,9 @@ def _clear(tx: Transaction, key: Key, now: int, which: Callable[[Record], bool])
 def carry_on(tx: Transaction, key: Key, agent: str | None, now: int, idle_after: int) -> Any:
     """Mark a conversation active and return its row. A new session starts with an empty scratchpad."""
     row = conversations.get(tx, key)
+    if row is not None and status_of(row, now) != row.status:
+        end(tx, key, now)
+        row = conversations.get(tx, key)
     changes: dict[str, object] = {"status": "active", "active_at": now, "idle_at": now + idle_after}
     if row is None:
         conversations.add(tx, key, agent, now)

@@ -149,3 +149,14 @@ def test_a_memory_in_use_resists_decay_and_a_faded_one_can_be_learned_again(arch
     assert stored(dana) == ["I'm working on the third act"]
     Chat(archivist, dana, "c2").say("I'm looking for a dentist.")
     assert len(stored(dana)) == 2
+
+
+@sqlite_only
+def test_a_quiet_conversation_is_over_whether_or_not_maintenance_has_run(chat, dana, clock):
+    chat.say("For this conversation, call me Captain").memories.set_note("total", "410")
+    clock.advance(minutes=29)
+    assert dana.conversations()[0].status == "active"
+    clock.advance(minutes=1)
+    assert dana.conversations()[0].status == "idle"
+    context = chat.archivist.prepare(dana, "Hello", conversation="c1", history=None)
+    assert (context.hits, context.memories.notes(), dana.conversations()[0].status) == ([], {}, "active")
