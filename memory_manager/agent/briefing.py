@@ -14,7 +14,8 @@ from memory_manager.storage import records
 _MATCHES = 5
 _MATCHES_WHEN_ASKED = 20
 _STANDING_PER_SCOPE = 10
-_LATEST_AT_THE_START = 5
+_LATEST = 5
+_PROFILE = ("About you", "Preferences")
 _CONSIDERED = 500
 _EVERY = 2**31
 
@@ -99,7 +100,10 @@ def _newest(memories: Iterable[Memory]) -> list[Memory]:
 
 
 def _standing(memories: Memories, first_turn: bool, everything: bool) -> list[Memory]:
-    """This conversation's facts, the account's and the channel's; at the start, the latest learned too."""
+    """This conversation's facts, the account's and the channel's, who the person is, and what came last.
+
+    A model sees only the present prompt, so what was loaded for "Hi" must be there again for the next turn.
+    """
     present = memories.browse(limit=1).scopes
     standing: list[Memory] = []
     scope: Scope
@@ -109,11 +113,16 @@ def _standing(memories: Memories, first_turn: bool, everything: bool) -> list[Me
             standing += [memory for memory in found if memory.channel != DEFAULT_CHANNEL][
                 :_STANDING_PER_SCOPE
             ]
-    if present and (everything or first_turn):
-        limit = _EVERY if everything else _CONSIDERED
-        learned = _newest(memories.browse(learned_by=memories.agent, audience="me", limit=limit).items)
-        standing += learned if everything else learned[:_LATEST_AT_THE_START]
-    return standing
+    if not present:
+        return standing
+    limit = _EVERY if everything else _CONSIDERED
+    learned = _newest(memories.browse(learned_by=memories.agent, audience="me", limit=limit).items)
+    if everything:
+        return standing + learned
+    for category in _PROFILE:
+        standing += [memory for memory in learned if memory.category == category][:_STANDING_PER_SCOPE]
+    earlier = [memory for memory in learned if first_turn or memory.conversation != memories.conversation]
+    return standing + earlier[:_LATEST]
 
 
 def _id_of(chunk: Knowledge) -> str:

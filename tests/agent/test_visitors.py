@@ -94,3 +94,20 @@ def test_nothing_is_stored_or_logged_for_an_anonymous_visitor(store, database, c
     chat.end()
     assert on_disk(database) == before
     assert caplog.text == ""
+
+
+@sqlite_only
+def test_who_they_are_and_what_came_last_is_still_in_the_prompt_after_the_greeting(chat, dana):
+    chat.say("Remember that I carry an EpiPen. Do you offer European shipping?")
+    chat.say("Always answer in French")
+    chat.end()
+    later = chat.another("c2")
+    later.say("Hi")
+    context = later.say("Suggest a recipe")
+    assert texts(context.hits) == [
+        "I carry an EpiPen",
+        "Always answer in French",
+        "Visitor asked about European shipping",
+    ]
+    assert {memory.uses for memory in dana.browse().items} == {0}
+    assert "This message deleted no memory" in context.prompt
