@@ -1,5 +1,6 @@
 """Controlled Reflex components for an assistant's memory: props in, events out."""
 
+from memory_manager_ui.conflicts import memory_conflicts
 from memory_manager_ui.item import memory_item, memory_list
 from memory_manager_ui.kit.overlays import menu_item
 from memory_manager_ui.kit.surface import labels_provider
@@ -43,6 +44,7 @@ __all__ = [
     "deleted_memories",
     "labels_provider",
     "living_memory",
+    "memory_conflicts",
     "memory_export",
     "memory_history",
     "memory_import",

@@ -2,11 +2,11 @@
 
 import reflex as rx
 
+from memory_manager_ui.conflicts import conflict_pair
 from memory_manager_ui.failure import action_notice
 from memory_manager_ui.filters import filters
 from memory_manager_ui.kit import (
     Model,
-    Value,
     button,
     by_status,
     call,
@@ -15,14 +15,12 @@ from memory_manager_ui.kit import (
     emit,
     equals,
     expression,
-    flag,
     heading,
     icon,
     icon_button,
     label,
     menu,
     menu_item,
-    note,
     notice,
     part,
     placeholder,
@@ -34,7 +32,7 @@ from memory_manager_ui.kit import (
     wired,
 )
 from memory_manager_ui.questions import open_question
-from memory_manager_ui.row import memory_row, row_list
+from memory_manager_ui.row import memory_row, row_list, show_more
 from memory_manager_ui.shapes import NEW_MEMORY
 from memory_manager_ui.undo import toasts
 from memory_manager_ui.views import deleted_view, history_view, usages_view
@@ -92,23 +90,6 @@ def _notices(panel: Model) -> rx.Component:
     )
 
 
-def _conflict(pair: Model, controls: Value) -> rx.Component:
-    keep_both = button(
-        label("keep_both"),
-        variant="link",
-        data_mm_next=pair.first_id,
-        on_click=emit("keep_both", pair.first_id, pair.second_id),
-    )
-    return el(
-        ".mm-conflict",
-        note("warning", label("conflict"), tone="attention"),
-        row_list(pair.sides, controls),
-        when(pair.can_keep_both, keep_both),
-        role="group",
-        aria_label=label("conflict"),
-    )
-
-
 def _group(group: Model, panel: Model) -> rx.Component:
     title = rx.fragment(user_text(group.name), " ", el("span.mm-count", label("number", count=group.count)))
     return rx.fragment(
@@ -117,15 +98,9 @@ def _group(group: Model, panel: Model) -> rx.Component:
     )
 
 
-def _show_more(load: Value, last_key: Value) -> rx.Component:
-    loading = props().loading_more
-    text = when(loading, label("loading"), otherwise=label("load_more"))
-    return button(text, aria_disabled=flag(loading), data_mm_next=last_key, on_click=load)
-
-
 def _pager(panel: Model) -> rx.Component:
     shown = el("span.mm-count", label("showing", shown=panel.shown_count, count=panel.total))
-    return el(".mm-pager", shown, _show_more(panel.load_more, panel.last_key))
+    return el(".mm-pager", shown, show_more(panel.load_more, panel.last_key))
 
 
 def _results(panel: Model) -> rx.Component:
@@ -136,7 +111,7 @@ def _results(panel: Model) -> rx.Component:
         when(equals(panel.state, "no-matches"), placeholder(label("no_matches"), clear)),
         el(
             ".mm-card.mm-results",
-            each(panel.conflicts, lambda pair: _conflict(pair, panel.controls)),
+            each(panel.conflicts, lambda pair: conflict_pair(pair, panel.controls)),
             each(panel.groups, lambda group: _group(group, panel)),
         ),
         when(panel.has_more, _pager(panel)),
@@ -175,7 +150,9 @@ def _other_view(panel: Model) -> rx.Component:
     return rx.fragment(
         el(
             ".mm-header",
-            icon_button("back", label("back"), data_mm_back="", on_click=call(open_view, "list", "")),
+            icon_button(
+                "back", panel.back_label, data_mm_back="", on_click=call(open_view, panel.parent_view, "")
+            ),
             el(".mm-header-text", heading(panel.view_title, panel.level, ".mm-title", id=panel.title_id)),
         ),
         when(panel.view_subject, user_text(panel.view_subject, "blockquote.mm-quote")),
@@ -185,7 +162,7 @@ def _other_view(panel: Model) -> rx.Component:
             *(when(equals(panel.view_name, name), view) for name, view in built_in.items()),
             when(
                 panel.has_more_deleted,
-                el(".mm-pager", _show_more(panel.request_more, panel.last_deleted_key)),
+                el(".mm-pager", show_more(panel.request_more, panel.last_deleted_key)),
             ),
             slot(panel.view_slot),
             retry=call(open_view, panel.view_name, panel.view_id),

@@ -30,7 +30,7 @@ def _confirmation(question: Value, controls: Value) -> rx.Component:
 @part
 def _details(question: Value, controls: Value) -> rx.Component:
     asked, control = Model(question), Model(controls)
-    draft = use("browser/details.js", "useDetails", asked.row, control.dismiss)
+    draft = use("browser/details.js", "useDetails", asked.row, controls)
     return dialog(
         el(
             "form.mm-editor",

@@ -41,7 +41,7 @@ def _drawer() -> rx.Component:
     toggle = el(
         "button.mm-recalled-toggle",
         icon("spark"),
-        el("span", label("relied_on", count=drawer.count)),
+        el("span", drawer.summary),
         icon("chevron"),
         type="button",
         aria_expanded=drawer.is_open,
@@ -88,6 +88,9 @@ class RecalledDrawer(EditableList):
     items: rx.Var[Sequence[Any]]
     # How many there are, if `items` is loaded only on opening.
     count: rx.Var[int]
+    # With `count`: how many of those were loaded at the start, or removed. The reply relied on the rest.
+    preloaded_count: rx.Var[int]
+    removed_count: rx.Var[int]
     open: rx.Var[bool]
 
     on_open_change: FlagEvent

@@ -23,6 +23,7 @@ from memory_manager_ui.kit import (
     menu_item,
     note,
     part,
+    props,
     slot,
     use,
     user_text,
@@ -139,7 +140,8 @@ def _buttons(entry: Model, row: Model, controls: Model) -> rx.Component:
             named_button("keep_this", row.name, data_mm_next=conflict.drop_id, on_click=keep),
         ),
         when(
-            row.can_keep_fading, named_button("keep_fading", row.name, on_click=emit("keep_fading", row.id))
+            row.can_keep_fading,
+            named_button("keep_fading", row.name, on_click=call(controls.keep_fading, row.data)),
         ),
         when(
             row.can_restore,
@@ -207,6 +209,13 @@ def memory_row(entry: Value, controls: Value) -> rx.Component:
             data_state=imported("browser/row.js", "rowState", entry),
         ),
     )
+
+
+def show_more(load: Value, last_key: Value) -> rx.Component:
+    """The button under a list whose last row is `last_key`."""
+    loading = props().loading_more
+    text = when(loading, label("loading"), otherwise=label("load_more"))
+    return button(text, aria_disabled=flag(loading), data_mm_more="", data_mm_next=last_key, on_click=load)
 
 
 def row_list(

@@ -18,6 +18,7 @@ from memory_manager_ui.kit import (
     each,
     el,
     emit,
+    expression,
     imported,
     label,
     note,
@@ -30,7 +31,7 @@ from memory_manager_ui.kit import (
     wired,
 )
 from memory_manager_ui.questions import open_question
-from memory_manager_ui.row import facts, named_button, row_list, usage_line
+from memory_manager_ui.row import facts, named_button, row_list, show_more, usage_line
 
 
 def _history_entry(entry: Model) -> rx.Component:
@@ -117,15 +118,17 @@ def _lone_usages() -> rx.Component:
 
 @part
 def _lone_deleted() -> rx.Component:
-    return _alone(
-        deleted_view(
-            memories=props().memories, has_history=wired("show_history"), controls=_lone_view().controls
-        )
+    given = props()
+    listed = deleted_view(
+        memories=given.memories, has_history=wired("show_history"), controls=_lone_view().controls
     )
+    more = show_more(emit("load_more"), expression("{}?.at(-1)?.id", given.memories))
+    has_more = expression("({} && {})", given.has_more, wired("load_more"))
+    return _alone(rx.fragment(listed, when(has_more, el(".mm-pager", more))))
 
 
 class _View(Fallible):
-    # "ready", "loading" or "error".
+    # "ready", "loading", "error" or "signed_out".
     status: rx.Var[str]
 
     on_retry: Event
@@ -165,7 +168,9 @@ class DeletedMemories(_View):
     draw = staticmethod(_lone_deleted)
 
     memories: rx.Var[Sequence[Any]]
+    has_more: rx.Var[bool]
 
+    on_load_more: Event
     on_restore: StringEvent
     on_erase: StringEvent
     on_show_history: StringEvent

@@ -45,3 +45,19 @@ export function useConfirmation(evidence, failure) {
   }, [evidence]);
   return (text) => (queued.current = { text, until: performance.now() + ANSWER_MS });
 }
+
+/** A function that queues a text, to be announced once that row of `rows` has changed or left. */
+export function useRowConfirmation(rows, failure) {
+  const { announce } = useSurface();
+  const queued = useRef(null);
+  const describe = (id) => JSON.stringify(rows.find((row) => row.id === id));
+  useEffect(() => {
+    if (failure) queued.current = null;
+  }, [failure]);
+  useEffect(() => {
+    if (!queued.current || describe(queued.current.id) === queued.current.before) return;
+    if (performance.now() < queued.current.until) announce(queued.current.text);
+    queued.current = null;
+  });
+  return (id, text) => (queued.current = { id, text, before: describe(id), until: performance.now() + ANSWER_MS });
+}

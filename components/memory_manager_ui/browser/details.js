@@ -1,10 +1,8 @@
 // The draft of a memory's category and expiry.
 import { useRef, useState } from "react";
 import { endOfDay, parseDate, toDayInput } from "./dates.js";
-import { useSurface } from "./surface.js";
 
-export function useDetails(row, close) {
-  const { emit } = useSurface();
+export function useDetails(row, { dismiss, changeDetails }) {
   const expiry = useRef(null);
   const firstDay = toDayInput(row.expires_at);
   const [category, setCategory] = useState(row.category ?? "");
@@ -25,8 +23,8 @@ export function useDetails(row, close) {
       event.preventDefault();
       event.stopPropagation();
       const expiresAt = day && day === firstDay ? parseDate(row.expires_at).toISOString() : endOfDay(day);
-      close();
-      emit("detailsChange", row.id, category.trim() || (row.category ?? ""), expiresAt);
+      dismiss();
+      changeDetails(row.id, category.trim() || (row.category ?? ""), expiresAt);
     },
   };
 }

@@ -1,7 +1,8 @@
 // Focus recovery. Rows carry `data-mm-key`. When the focused control leaves the page, focus goes to the same
 // key's new form (its `data-mm-focus` control), else the next row, else the previous, else the container.
 // A control may name another key to try first with `data-mm-next`, and stand in for a key
-// that has no row (a closed form) with `data-mm-home`.
+// that has no row (a closed form) with `data-mm-home`. Pressing one marked `data-mm-more` sends focus
+// to the first row that it brings.
 const keyOf = (element) => element.dataset.mmKey;
 
 export function createFocusKeeper() {
@@ -9,6 +10,7 @@ export function createFocusKeeper() {
   let held = null;
   let place = null;
   let awaited = null;
+  let paging = null;
 
   const rows = () => [...root.querySelectorAll("[data-mm-key]")];
 
@@ -41,7 +43,19 @@ export function createFocusKeeper() {
   const isLost = () =>
     !document.activeElement || (document.activeElement.contains(root) && document.activeElement !== root);
 
+  function enterNextPage() {
+    const { button, known, last } = paging;
+    if (document.activeElement !== button && (button.isConnected || !isLost())) paging = null;
+    const all = paging ? rows() : [];
+    const first = all.slice(all.map(keyOf).indexOf(last) + 1).find((row) => !known.has(keyOf(row)));
+    if (!first) return;
+    paging = null;
+    // The row and not its button, which a second Enter would press.
+    first.focus();
+  }
+
   function recover() {
+    if (paging) enterNextPage();
     if (held && !held.element.isConnected && isLost()) {
       const { own, neighbours } = held;
       if (own.some(focusRow)) return;
@@ -62,8 +76,13 @@ export function createFocusKeeper() {
     });
   }
 
-  // Safari does not focus a button that is clicked.
-  const focusClicked = ({ target }) => target.closest("button")?.focus({ preventScroll: true });
+  function noteClick({ target }) {
+    const button = target.closest("button");
+    // Safari does not focus a button that is clicked.
+    button?.focus({ preventScroll: true });
+    if (!button?.matches("[data-mm-more]")) return;
+    paging = { button, known: new Set(rows().map(keyOf)), last: button.dataset.mmNext };
+  }
 
   function watch(element) {
     root = element;
@@ -71,13 +90,13 @@ export function createFocusKeeper() {
     const { signal } = listening;
     root.addEventListener("focusin", ({ target }) => hold(target), { signal });
     root.addEventListener("focusout", release, { signal });
-    root.addEventListener("click", focusClicked, { signal, capture: true });
+    root.addEventListener("click", noteClick, { signal, capture: true });
     const observer = new MutationObserver(recover);
     observer.observe(root, { childList: true, subtree: true });
     return () => {
       listening.abort();
       observer.disconnect();
-      root = held = awaited = null;
+      root = held = awaited = paging = null;
     };
   }
 

@@ -39,6 +39,15 @@ export function useItem() {
 
 export const useItemList = () => pick(useRows(useProps(), [], { undoInToast: true }));
 
+/** Whether the assistant was given an item whatever the question. */
+const wasPreloaded = (item) => item.preloaded || item.kind === "living";
+
+function summaryOf(count, relied, preloaded, label) {
+  if (relied > 0) return label("relied_on", { count: relied });
+  if (preloaded > 0) return label("loaded_at_start", { count: preloaded });
+  return label("removed_from_reply_count", { count });
+}
+
 export function useRecalled() {
   const props = useProps();
   const { can, label, announce } = useSurface();
@@ -56,14 +65,18 @@ export function useRecalled() {
     if (isOpen && removed === lastRemoved.current + 1) announce(label("removed_from_reply"));
     lastRemoved.current = removed;
   }, [removed]);
-  const best = items.find((item) => !item.removed && !item.preloaded);
+  const used = items.filter((item) => !item.removed && !wasPreloaded(item));
+  const count = props.count ?? items.length;
+  const preloaded = props.preloadedCount ?? items.filter((item) => !item.removed && wasPreloaded(item)).length;
+  const relied = count - preloaded - (props.removedCount ?? removed);
   return {
     ...pick(list),
     isOpen,
     toggle: () => setOpen(!isOpen),
     panelId: useId(),
-    count: props.count ?? items.length,
-    quote: best && excerpt(best.text),
+    count,
+    summary: summaryOf(count, relied, preloaded, label),
+    quote: used[0] && excerpt(used[0].text),
     status: props.status ?? "ready",
     entries: list.arrange(items),
     canRegenerate: Boolean(can.regenerate) && items.some((item) => item.removed || item.changed),

@@ -1,6 +1,7 @@
 // Everything that the manager draws, from its props.
 import { useId, useLayoutEffect, useRef, useState } from "react";
 import { useChangeAnnouncement } from "./changes.js";
+import { conflictModels, resolveConflicts } from "./conflicts.js";
 import { useControlled } from "./controlled.js";
 import { NEW_MEMORY } from "./editing.js";
 import { givenResults, ownResults, useCountAnnouncement, useFilters } from "./filters.js";
@@ -10,34 +11,6 @@ import { useStable } from "./stable.js";
 import { useProps, useSurface } from "./surface.js";
 
 const BUILT_IN_VIEWS = { history: "history", usages: "usages", deleted: "recently_deleted" };
-
-function resolveConflicts(props) {
-  const find = (side) => (typeof side === "string" ? props.memories?.find((row) => row.id === side) : side);
-  return (props.conflicts ?? [])
-    .map((conflict) => ({ ...conflict, first: find(conflict.first), second: find(conflict.second) }))
-    .filter(({ first, second }) => first && second);
-}
-
-function conflictModels(conflicts, list, can) {
-  // A memory may be in several pairs; only its first appearance holds the editor.
-  const seen = new Set();
-  function side(row, other, allowed) {
-    const repeat = seen.has(row.id) ? { editing: false } : {};
-    seen.add(row.id);
-    return list.entry(row, {
-      ...repeat,
-      hideCategory: true,
-      conflict: { dropId: other.id, canKeep: Boolean(can.keep) && allowed !== false },
-    });
-  }
-  return conflicts.map(({ first, second, ...rights }) => ({
-    key: `${first.id} ${second.id}`,
-    firstId: first.id,
-    secondId: second.id,
-    canKeepBoth: Boolean(can.keepBoth) && rights.can_keep_both !== false,
-    sides: [side(first, second, rights.can_keep_first), side(second, first, rights.can_keep_second)],
-  }));
-}
 
 function groupEntries(entries, grouped, counts) {
   const groups = new Map();
@@ -65,6 +38,7 @@ function useView(props) {
   const { focus } = useSurface();
   const [name, request] = useControlled(props.view || "list", "viewChange");
   const [ownId, setOwnId] = useState("");
+  const [cameFrom, setCameFrom] = useState("list");
   const id = props.viewId || ownId;
   const ref = useRef(null);
   const shown = useRef({ name, id });
@@ -73,14 +47,16 @@ function useView(props) {
     shown.current = { name, id };
     if (before.name === name || !focus.isHeld()) return;
     const focusOn = (selector) => ref.current.querySelector(selector)?.focus();
-    if (name !== "list") focusOn("[data-mm-back]");
-    else if (!focus.focusRow(before.id)) focusOn(".mm-header [aria-haspopup]");
+    const returned = name === "list" || name === "deleted";
+    if (returned && focus.focusRow(before.id)) return;
+    focusOn(name === "list" ? ".mm-header [aria-haspopup]" : "[data-mm-back]");
   }, [name, id]);
   function open(view, memoryId = "") {
+    if (view !== name) setCameFrom(name);
     setOwnId(memoryId);
     request(view, memoryId);
   }
-  return { name, id, open, ref };
+  return { name, id, open, ref, parent: name === "history" && cameFrom === "deleted" ? "deleted" : "list" };
 }
 
 export function usePanel() {
@@ -173,6 +149,8 @@ export function usePanel() {
     isList,
     viewName: view.name,
     viewId: view.id,
+    parentView: view.parent,
+    backLabel: label(view.parent === "deleted" ? "back_to_deleted" : "back"),
     viewSubject: view.name === "usages" ? excerpt(known.find((row) => row.id === view.id)?.text) : "",
     viewTitle: isList
       ? null

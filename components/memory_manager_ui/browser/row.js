@@ -162,7 +162,7 @@ export function useRow(entry) {
     trailingBadges: keyed(stateBadges(row, label, Boolean(conflict))),
     facts: keyed([
       source.text && { text: source.text, link: source.link },
-      source.date && { text: label("date", { date: source.date }) },
+      source.date && { text: label(source.text || !isStored ? "date" : "added_on", { date: source.date }) },
       showScope && row.uses > 0 && { text: label("uses", { count: row.uses }) },
       shared &&
         (row.owned || row.owner) && {

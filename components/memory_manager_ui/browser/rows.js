@@ -1,6 +1,6 @@
 // What every list of memories shares: editing, deleting with Undo, confirmations, and steady positions.
 import { useEffect, useRef } from "react";
-import { useConfirmation } from "./changes.js";
+import { useConfirmation, useRowConfirmation } from "./changes.js";
 import { useDisclosure } from "./dialog.js";
 import { useEditing } from "./editing.js";
 import { useRecycling } from "./recycling.js";
@@ -54,6 +54,8 @@ export function useRows(
   const returning = useReturns(rows, undoIds);
   const confirmLater = useConfirmation(JSON.stringify(ledger), props.actionError);
   const confirmCleared = useConfirmation(clearCount, props.actionError);
+  const confirmSettled = useConfirmation(props.conflicts?.length, props.actionError);
+  const confirmChanged = useRowConfirmation(rows, props.actionError);
   const lastDeleted = useRef(null);
   const placed = { rows: null };
   const previous = useLatest(placed);
@@ -92,6 +94,18 @@ export function useRows(
     restore({ id, text }) {
       confirmLater(label("restored_announcement", { text }));
       emit("restore", id);
+    },
+    keepBoth(firstId, secondId) {
+      confirmSettled(label("kept_both_announcement"));
+      emit("keepBoth", firstId, secondId);
+    },
+    keepFading({ id, text }) {
+      confirmChanged(id, label("kept_announcement", { text }));
+      emit("keepFading", id);
+    },
+    changeDetails(id, category, expiresAt) {
+      confirmChanged(id, label("saved"));
+      emit("detailsChange", id, category, expiresAt);
     },
     openView: (view, id) => openView(view, id),
   });

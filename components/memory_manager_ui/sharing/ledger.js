@@ -41,6 +41,7 @@ export function useLedger() {
 
   return {
     entries,
+    lastKey: entries.at(-1)?.key,
     removed: removed.filter((row) => !placed.has(row.id)).map((row) => entry(row)),
     total: props.total ?? facts.length,
     noteRetraction({ id, text }) {

@@ -12,7 +12,6 @@ from memory_manager_ui.kit import (
     StringEvent,
     Value,
     badge,
-    button,
     by_status,
     call,
     each,
@@ -31,7 +30,7 @@ from memory_manager_ui.kit import (
     when,
     wired,
 )
-from memory_manager_ui.row import clamped_text, named_button
+from memory_manager_ui.row import clamped_text, named_button, show_more
 from memory_manager_ui.sharing.actions import ScopeEvent, SurfaceSharing, TransferEvent, fact_actions
 from memory_manager_ui.sharing.picker import reach_badge
 
@@ -119,7 +118,7 @@ def _removed(ledger: Model) -> rx.Component:
 def _ledger() -> rx.Component:
     ledger = use("sharing/ledger.js", "useLedger")
     rows = each(ledger.entries, lambda entry: _entry(entry, ledger))
-    more = button(label("load_more"), on_click=emit("load_more"))
+    more = show_more(emit("load_more"), ledger.last_key)
     return titled_list(
         label("share_title"),
         when(ledger.total, el("span", label("share_count", count=ledger.total))),

@@ -44,6 +44,7 @@ export function useQueue() {
       text: row.text,
       name: excerpt(row.text),
       ask,
+      tone: decides ? "attention" : "neutral",
       // One fact can have several requests.
       subject: label("about", { action: ask, text: excerpt(row.text) }),
       when: request.at ? label("date", { date: request.at }) : "",

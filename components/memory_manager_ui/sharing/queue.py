@@ -56,7 +56,7 @@ def _request(request: Model) -> rx.Component:
         "li",
         el(
             ".mm-row.mm-shared-row",
-            el(".mm-ask", el("strong", request.ask), " ", el("span", request.when)),
+            el(".mm-ask", el("strong", request.ask, data_tone=request.tone), " ", el("span", request.when)),
             fact_summary(row=request.row, text=request.text, name=request.name),
             el(
                 ".mm-row-buttons",

@@ -34,5 +34,5 @@ def share_entry(row: Value) -> rx.Component:
 def sharing_notices() -> rx.Component:
     notices = use("sharing/actions.js", "usePanelNotices")
     review = button(label("share_review"), on_click=emit("view_change", REQUESTS_VIEW, ""))
-    waiting = notice("info", label("share_requests_waiting", count=notices.waiting), review)
+    waiting = notice("info", label("share_requests_waiting", count=notices.waiting), review, tone="attention")
     return rx.fragment(refusal(notices.action_error, dismiss=notices.dismiss), when(notices.waiting, waiting))

@@ -189,6 +189,8 @@ def test_the_category_changes_without_moving_the_expiry_and_the_expiry_can_go(pa
     expect(panel.page.get_by_label("Expires on")).to_be_focused()
     panel.button("Save").click()
     panel.expect_event("details_change", "a", "Customers", "")
+    panel.give(memories=[fact("a", CURRENCY, category="Customers")])
+    expect(panel.spoken).to_have_text(["Saved"])
 
 
 def test_the_basic_props_alone_give_a_working_editor(open_panel):

@@ -20,6 +20,17 @@ def test_more_appears_only_while_the_text_really_overflows(open_panel):
     expect(more).to_have_count(0)
 
 
+def test_a_source_that_wraps_leaves_no_dot_on_a_line_of_its_own(open_panel):
+    panel = open_panel("/items")
+    source = {"label": "Invoice thread " * 6, "url": "/invoices", "at": "2020-09-03T12:00:00Z"}
+    panel.give(memories=[fact("a", CURRENCY, source=source)])
+    link, date = (
+        panel.page.get_by_role("link").bounding_box(),
+        panel.page.locator(".mm-fact").nth(1).bounding_box(),
+    )
+    assert (date["x"], date["y"]) == (link["x"], link["y"] + link["height"])
+
+
 def test_a_chunk_has_one_mark_a_page_a_score_and_only_remove(open_panel):
     panel = open_panel("/items")
     source = {"label": "Pricing guide", "page": 1204, "url": "/docs/pricing"}

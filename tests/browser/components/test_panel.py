@@ -89,6 +89,7 @@ def test_a_conflict_stays_side_by_side_whichever_matched_and_keeping_one_can_be_
     pair.get_by_role("button", name="Keep both").click()
     panel.expect_event("keep_both", "old", "new")
     expect(pair).to_have_count(0)
+    expect(panel.spoken.last).to_have_text("Both are kept.")
     expect(panel.page.locator(".mm-root:focus-within")).to_have_count(1)
 
 
@@ -105,6 +106,9 @@ def test_a_row_offers_only_what_this_person_may_do(panel):
     expect(panel.row(FORTY)).not_to_contain_text("0.91")
     panel.button(f"Keep: {FORTY}").click()
     panel.expect_event("keep_fading", "mine")
+    expect(panel.spoken).to_have_count(0)
+    panel.give(memories=[theirs, {**mine, "fading": False}])
+    expect(panel.spoken).to_have_text([f"Kept: {FORTY}"])
 
 
 def test_pausing_is_shown_and_announced(panel):

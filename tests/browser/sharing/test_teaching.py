@@ -90,6 +90,7 @@ def test_an_agents_proposal_waits_in_the_panel_until_the_person_has_seen_who_wou
     proposed = milky.remember("The kickoff is in July", audience="org", source="Dev's diary")
 
     expect(page.get_by_text("1 request needs you")).to_be_visible()
+    expect(page.locator(".mm-notice", has_text="needs you")).to_have_attribute("data-tone", "attention")
     page.get_by_role("button", name="Review").click()
     action(queue(page), "Approve: Milky suggests sharing with Org · 5 readers", proposed.text).click()
     dialog = page.get_by_role("dialog")

@@ -10,8 +10,10 @@ from memory_manager.demo.gallery.rows import (
     EMAIL,
     HISTORY,
     LENGTH,
+    MORE_SEATS,
     PRICING,
     REFUNDS,
+    SEATS,
     USAGES,
     days_ago,
     ignoring,
@@ -20,6 +22,7 @@ from memory_manager_ui import (
     HistoryEntry,
     MemoryRow,
     deleted_memories,
+    memory_conflicts,
     memory_history,
     memory_item,
     memory_list,
@@ -57,6 +60,12 @@ def states() -> dict[str, rx.Component]:
         ),
         "Answers that used it": memory_usages(usages=USAGES, **ignoring("open_usage")),
         "No answer used it": memory_usages(usages=[]),
-        "Recently deleted": deleted_memories(memories=DELETED, **ignoring("restore", "erase")),
+        "Recently deleted": deleted_memories(
+            memories=DELETED, has_more=True, **ignoring("restore", "erase", "load_more")
+        ),
         "Nothing deleted": deleted_memories(memories=[]),
+        "Conflicts": memory_conflicts(
+            conflicts=[{"first": SEATS, "second": MORE_SEATS}], **ignoring("keep", "keep_both")
+        ),
+        "No conflicts": memory_conflicts(conflicts=[]),
     }
