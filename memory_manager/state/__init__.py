@@ -2,6 +2,7 @@
 
 from memory_manager.state.binding import clear_memory_ui
 from memory_manager.state.chat import ChatSession, end_chat, stream_reply
+from memory_manager.state.conflicts import memory_conflicts
 from memory_manager.state.drawer import recalled_drawer
 from memory_manager.state.identity import Resolver, current_memories
 from memory_manager.state.item import memory_item
@@ -13,6 +14,7 @@ from memory_manager.state.saved_chip import memory_saved_chip
 from memory_manager.state.teach_chip import teach_chip
 from memory_manager.state.transcript import ChatTurn
 from memory_manager.state.transfer import memory_export, memory_import
+from memory_manager.state.views import deleted_memories, memory_history, memory_usages
 
 __all__ = [
     "ChatSession",
@@ -20,13 +22,17 @@ __all__ = [
     "Resolver",
     "clear_memory_ui",
     "current_memories",
+    "deleted_memories",
     "end_chat",
     "living_memory",
+    "memory_conflicts",
     "memory_export",
+    "memory_history",
     "memory_import",
     "memory_item",
     "memory_panel",
     "memory_saved_chip",
+    "memory_usages",
     "recalled_drawer",
     "request_queue",
     "run_maintenance",

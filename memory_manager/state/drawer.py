@@ -20,7 +20,7 @@ class DrawerState(EditingState, mixin=True):
     # A drawer that vanished would say that its answer had relied on nothing.
     _keeps_rows_on_failure: ClassVar[bool] = True
 
-    # For each answer: `count`, `open`, `items` (only the one to quote while closed) and `recently_deleted`.
+    # For each answer: its counts, `open`, `items` (while closed, the one to quote) and `recently_deleted`.
     trails: rx.Field[dict[str, Row]] = rx.field(default_factory=dict)
 
     _opened: frozenset[str] = frozenset()
@@ -31,11 +31,15 @@ class DrawerState(EditingState, mixin=True):
         for response_id in self._subjects:
             if items := _items(memories, response_id):
                 is_open = response_id in self._opened
-                quoted = [item for item in items if not item.get("removed") and not item.get("preloaded")]
+                kept = [item for item in items if not item.get("removed")]
+                # Only what matched the question has a score.
+                used = [item for item in kept if "score" in item]
                 trails[response_id] = {
                     "count": len(items),
+                    "preloaded": len(kept) - len(used),
+                    "removed": len(items) - len(kept),
                     "open": is_open,
-                    "items": items if is_open else quoted[:1],
+                    "items": items if is_open else used[:1],
                     "recently_deleted": undo_rows.get(response_id, []),
                 }
         return {"trails": trails}
@@ -96,6 +100,8 @@ def recalled_drawer(
     wiring = {
         "items": trail["items"].to(list),
         "count": rx.cond(trail, trail["count"].to(int), 0),
+        "preloaded_count": trail["preloaded"].to(int),
+        "removed_count": trail["removed"].to(int),
         "open": trail["open"].to(bool),
         "recently_deleted": trail["recently_deleted"],
         "editing_id": rx.cond(editing_here, state.editing_id, ""),

@@ -10,14 +10,15 @@ from memory_manager import Memories
 from memory_manager.state.actions import action
 from memory_manager.state.binding import bind, state_for, with_host_props
 from memory_manager.state.identity import Resolver
+from memory_manager.state.paging import PAGE_SIZE, PagedState, all_rows
 from memory_manager.state.rows import Row, row_of, seconds_until_one_leaves
 from memory_manager.state.sharing import SharingState, retract_as, same_named, sharing_values
 
-_PAGE_SIZE = 50
 _REMOVED_SHOWN = 200
 
 
-class LedgerState(SharingState, mixin=True):
+class LedgerState(SharingState, PagedState, mixin=True):
+    _paged: ClassVar[tuple[str, ...]] = ("facts",)
     _lists_private: ClassVar[bool] = False
 
     facts: rx.Field[list[Row]] = rx.field(default_factory=list)
@@ -28,7 +29,7 @@ class LedgerState(SharingState, mixin=True):
     _pages: int = 1
 
     def _read(self, memories: Memories) -> dict[str, object]:
-        page = memories.browse(shared=None if self._lists_private else True, limit=self._pages * _PAGE_SIZE)
+        page = memories.browse(shared=None if self._lists_private else True, limit=self._pages * PAGE_SIZE)
         gone = memories.recently_deleted(shared=True, limit=_REMOVED_SHOWN)
         if self._lists_private:
             gone += (m for m in memories.recently_deleted(shared=False) if m.state == "retracted")
@@ -72,10 +73,11 @@ def shared_ledger(*, memories: Resolver, include_private: bool = False, **props:
     state = state_for(FullLedgerState if include_private else LedgerState, memories)
     wiring = same_named(
         state,
-        props="status reset_key facts removed total has_more",
+        props="status reset_key removed total has_more",
         events="transfer change_scope retract claim request_retract restore load_more",
     )
-    return bind(state, ui.shared_ledger(**with_host_props({**wiring, "on_retry": state.refresh}, props)))
+    wiring |= {"facts": all_rows(state, "facts"), "on_retry": state.refresh}
+    return bind(state, ui.shared_ledger(**with_host_props(wiring, props)))
 
 
 def queue_wiring(state: type[SharingState]) -> dict[str, Any]:

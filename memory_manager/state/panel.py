@@ -7,14 +7,15 @@ import reflex as rx
 from memory_manager.domain.validation import MAX_TEXT
 from memory_manager.state.binding import bind, state_for, with_host_props
 from memory_manager.state.identity import Resolver
+from memory_manager.state.paging import PAGE_SIZE, all_rows
 from memory_manager.state.panel_sharing import manager_with_sharing
-from memory_manager.state.panel_state import PAGE_SIZE, PanelState
+from memory_manager.state.panel_state import PanelState
 from memory_manager.state.transfer import transfer_views
 
 _SAME_NAMED_PROPS = (
     "status reset_key action_error query category categories scope scopes agent agents counts total has_more "
     "related conflicts paused keyword_only clear_count editing_id saving_id save_error recently_deleted "
-    "view view_id history history_actions usages deleted"
+    "view view_id history history_actions usages"
 )
 
 
@@ -33,7 +34,8 @@ def memory_panel(
     state = state_for(PanelState, memories, name=name)
     wiring = {
         **{prop: getattr(state, prop) for prop in _SAME_NAMED_PROPS.split()},
-        "memories": state.rows,
+        "memories": all_rows(state, "rows"),
+        "deleted": all_rows(state, "deleted"),
         "view_status": state.status,
         "page_size": PAGE_SIZE,
         "max_length": MAX_TEXT,

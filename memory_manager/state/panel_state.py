@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from datetime import datetime
-from typing import Annotated, Any, Literal, cast
+from typing import Annotated, Any, ClassVar, Literal, cast
 
 import reflex as rx
 from pydantic import StringConstraints
@@ -11,18 +11,19 @@ from memory_manager import InvalidInput, Memories, Page
 from memory_manager.domain.types import DEFAULT_CATEGORY, Scope
 from memory_manager.domain.validation import MAX_NAME, MAX_TEXT
 from memory_manager.state.actions import action
-from memory_manager.state.editing import EditingState
+from memory_manager.state.conflicts import SettlingState
+from memory_manager.state.paging import PAGE_SIZE, PagedState
 from memory_manager.state.panel_views import read_view
 from memory_manager.state.rows import Row, conflict_row, row_of, seconds_until_one_leaves
 from memory_manager.state.sharing import retract_as
 from memory_manager_ui import NEW_MEMORY
 
-PAGE_SIZE = 50
-
 Name = Annotated[str, StringConstraints(max_length=MAX_NAME)]
 
 
-class PanelState(EditingState, mixin=True):
+class PanelState(SettlingState, PagedState, mixin=True):
+    _paged: ClassVar[tuple[str, ...]] = ("rows", "deleted")
+
     query: rx.Field[str] = rx.field("")
     category: rx.Field[str] = rx.field("")
     scope: rx.Field[str] = rx.field("")
@@ -151,20 +152,9 @@ class PanelState(EditingState, mixin=True):
             self._edited = (memory_id, changed.version)
 
     @action
-    def keep_this(self, memories: Memories, keep_id: str, drop_id: str) -> None:
-        if memories.keep_this(keep_id, drop_id) is None:
-            self._offer_undo(drop_id)
-        else:
-            self.action_error = "requested"
-
-    @action
     def retract(self, memories: Memories, memory_id: str) -> None:
         retract_as("retract", memories, memory_id)
         self._offer_undo(memory_id)
-
-    @action
-    def keep_both(self, memories: Memories, first_id: str, second_id: str) -> None:
-        memories.keep_both(first_id, second_id)
 
     @action
     def erase(self, memories: Memories, memory_id: str) -> None:

@@ -1,6 +1,6 @@
 """Reads what the panel shows in place of its list: a history, a memory's answers, the recently deleted."""
 
-from memory_manager import Memories, NotFound
+from memory_manager import LedgerEntry, Memories, NotFound
 from memory_manager.state.rows import history_rows, row_of, usage_rows
 
 _HISTORY_SHOWN = 200
@@ -14,8 +14,9 @@ def read_view(memories: Memories, view: str, memory_id: str, *, limit: int) -> d
             values["deleted"] = [row_of(memory, memories.user) for memory in deleted[:limit]]
             values["has_more"] = len(deleted) > limit
         elif view == "history":
-            values["history"] = history_rows(memories.history(memory_id, limit=_HISTORY_SHOWN), memories.user)
-            values["history_actions"] = _may_do(memories, memory_id, limit)
+            entries = memories.history(memory_id, limit=_HISTORY_SHOWN)
+            values["history"] = history_rows(entries, memories.user)
+            values["history_actions"] = _may_do(memories, memory_id, entries, limit)
         elif view == "usages":
             values["usages"] = usage_rows(memories.usages(memory_id), memories.history(memory_id))
     except NotFound:
@@ -24,9 +25,12 @@ def read_view(memories: Memories, view: str, memory_id: str, *, limit: int) -> d
     return values
 
 
-def _may_do(memories: Memories, memory_id: str, limit: int) -> list[str]:
+def _may_do(memories: Memories, memory_id: str, entries: list[LedgerEntry], limit: int) -> list[str]:
     try:
         return list(memories.get(memory_id).actions)
     except NotFound:
+        # However long ago, whoever deleted a memory can restore it.
+        if entries and (entries[-1].action, entries[-1].actor) == ("deleted", memories.user):
+            return ["restore", "erase"]
         deleted = memories.recently_deleted(limit=limit)
         return next((list(memory.actions) for memory in deleted if memory.id == memory_id), [])

@@ -4,7 +4,7 @@ from tests.browser.harness.checks import assert_accessible, assert_no_sideways_s
 from tests.browser.harness.rows import row_of
 from tests.browser.harness.servers import RunningApp
 from tests.browser.harness.tabs import Visit, sign_in
-from tests.browser.harness.wire import add_latency, forge, received, settle
+from tests.browser.harness.wire import add_latency, forge, losing, received, settle
 
 __all__ = [
     "RunningApp",
@@ -13,6 +13,7 @@ __all__ = [
     "assert_accessible",
     "assert_no_sideways_scroll",
     "forge",
+    "losing",
     "received",
     "row_of",
     "settle",

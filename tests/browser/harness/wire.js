@@ -1,6 +1,6 @@
 // Runs before the page's own scripts, and lets a test watch, delay and forge what crosses the socket.
 (() => {
-  const wire = (window.testWire = { delay: 0, sent: [], received: [], socket: null, lastFrameAt: 0 });
+  const wire = (window.testWire = { delay: 0, lose: "", sent: [], received: [], socket: null, lastFrameAt: 0 });
   const later = (action) => (wire.delay ? setTimeout(action, wire.delay) : action());
   const note = (frames, frame) => {
     frames.push(String(frame));
@@ -21,6 +21,7 @@
     set onmessage(listener) {
       super.onmessage = (message) =>
         later(() => {
+          if (wire.lose && String(message.data).includes(wire.lose)) return void (wire.lose = "");
           note(wire.received, message.data);
           listener(message);
         });

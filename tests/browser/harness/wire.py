@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from playwright.sync_api import Page
 
@@ -15,6 +17,14 @@ def wait_until_hydrated(page: Page) -> None:
 def add_latency(page: Page, round_trip_ms: int) -> None:
     """Delay every frame from now on, by half of `round_trip_ms` in each direction."""
     page.evaluate("(delay) => { testWire.delay = delay }", round_trip_ms / 2)
+
+
+@contextmanager
+def losing(page: Page, text: str) -> Iterator[None]:
+    """Drop the server's next frame that holds `text`, and wait for that on leaving."""
+    page.evaluate("(text) => { testWire.lose = text }", text)
+    yield
+    page.wait_for_function("!testWire.lose")
 
 
 def received(page: Page, *, clear: bool = False) -> str:

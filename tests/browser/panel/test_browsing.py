@@ -6,7 +6,7 @@ import re
 from playwright.sync_api import expect
 
 from memory_manager import NewMemory, Source
-from tests.browser.harness import add_latency, assert_no_sideways_scroll, received, row_of, settle
+from tests.browser.harness import add_latency, assert_no_sideways_scroll, losing, received, row_of, settle
 from tests.browser.panel.steps import press, start_editing, texts_of
 
 
@@ -74,6 +74,36 @@ def test_hundreds_are_grouped_and_paged_and_a_keystroke_sends_one_page(visit, mi
         if name.startswith("rows")
     ]
     assert sent_rows == [50]
+
+
+def test_later_pages_travel_once_and_stay_live_even_after_a_lost_update(visit, mine):
+    def notes_sent():
+        return len(re.findall(r'"text": ?"Note', received(page, clear=True)))
+
+    def expect_the_stores_rows():
+        expect(page.locator(".mm-text")).to_have_text(
+            [memory.text for memory in mine.browse(limit=150).items]
+        )
+
+    mine.remember_many([f"Note {number}" for number in range(160)])
+    page = visit("/test/panel")
+    for shown in (50, 100):
+        expect(page.get_by_text(f"Showing {shown} of 160")).to_be_visible()
+        assert notes_sent() == 50
+        page.get_by_text("Show more").press("Enter")
+        expect(page.locator(".mm-row").nth(shown)).to_be_focused()
+    assert notes_sent() == 50
+
+    rows = mine.browse(limit=150).items
+    mine.delete(rows[70].id)
+    expect_the_stores_rows()
+    assert notes_sent() == 1
+
+    with losing(page, "later_rows"):
+        mine.delete(rows[80].id)
+    mine.delete(rows[120].id)
+    expect_the_stores_rows()
+    assert notes_sent() >= 150
 
 
 def test_the_filters_by_scope_and_by_agent(visit, site_store, mine, facts):

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from memory_manager import Knowledge
+from memory_manager import Hit, Knowledge
 from tests.browser.harness import assert_accessible, assert_no_sideways_scroll, forge, row_of
 from tests.browser.panel.steps import press, start_editing, texts_of
 
@@ -55,9 +55,10 @@ def test_each_reply_in_a_foreach_has_its_own_drawer_and_editor(visit, mine, fact
 
 @pytest.mark.usefixtures("answered")
 def test_remove_drops_an_item_from_one_reply_tells_the_host_and_keeps_the_memory(visit, mine, facts):
+    mine.record_preloaded("r2", [Hit(memory=facts["refunds"], score=0, via="preloaded")])
     page = visit("/test/replies")
     second = page.locator("#reply-r2")
-    press(second, "Relied on")
+    press(second, "Relied on 1 memory")
     press(second, "Remove from this reply: Northfield")
     expect(page.locator("#heard")).to_have_text(f"r2 {facts['seats'].id}")
     expect(row_of(second, "25 seats")).to_contain_text("Removed from this reply")
@@ -66,6 +67,8 @@ def test_remove_drops_an_item_from_one_reply_tells_the_host_and_keeps_the_memory
     assert mine.removed_from_reply("r2") == [facts["seats"].id]
     assert len(mine.recalled_for("r1")) == 2
     assert len(texts_of(mine)) == 3
+    expect(second.get_by_role("button", name="Loaded 1 memory at the start")).to_be_visible()
+    expect(page.locator("#reply-r1").get_by_role("button")).to_have_text("Relied on 2 memories")
 
 
 def test_a_drawer_follows_its_trail_as_it_is_recorded_erased_and_discarded(visit, mine, facts):

@@ -12,9 +12,13 @@ from memory_manager import Memories, MemoryStore, StoreUnavailable
 from memory_manager.state import (
     clear_memory_ui,
     current_memories,
+    deleted_memories,
+    memory_conflicts,
+    memory_history,
     memory_item,
     memory_panel,
     memory_saved_chip,
+    memory_usages,
     recalled_drawer,
 )
 from memory_manager.state.watcher import watcher
@@ -154,7 +158,17 @@ def _several() -> rx.Component:
     )
 
 
+def _views() -> rx.Component:
+    return _page(
+        memory_conflicts(memories=current, id="conflicts"),
+        deleted_memories(memories=current, on_show_history=Host.hear, id="deleted"),
+        memory_history(memories=current, memory_id=Host.heard, id="history"),
+        memory_usages(memories=current, memory_id=Host.heard, id="usages"),
+    )
+
+
 PAGES = {
+    "/test/views": _views,
     "/test/panel": lambda: _page(memory_panel(memories=current, on_open_usage=Host.hear)),
     "/test/panel-confirming": lambda: _page(memory_panel(memories=current, confirm_delete=True)),
     "/test/panel-fragile": lambda: _page(memory_panel(memories=fragile)),
