@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
-from typing import Literal
+from typing import Literal, NamedTuple, NoReturn
 
 from dateutil import parser
 
@@ -15,7 +16,8 @@ DateOrder = Literal["dmy", "mdy"]
 _LONGEST = 80
 _NO_DATE = re.compile(
     r"|[-–—?]+|n/?a|none|null|nan|nat|never|0|(date )?(unknown|unavailable|not available)|undated"
-    r"|no (date|expiry|expiration)( \w+)?|unknown date|nie|unbekannt|なし|不明",
+    r"|no (date|expiry|expiration)( \w+)?|unknown date|nie|unbekannt|なし|不明"
+    r"|\\N|#N/A|0000-00-00(?:[ T]00:00:00)?|0001-01-01T00:00:00Z?",
     re.IGNORECASE,
 )
 _NO_END = re.compile(r"no|false|permanent|forever|indefinite(ly)?|nein|unbefristet|無期限", re.IGNORECASE)
@@ -32,6 +34,7 @@ _YEAR_FIRST = re.compile(r"(\d{4}) ?[/.年년-] ?(\d{1,2}) ?[/.月월-] ?(\d{1,2
 _YEAR_MONTH = re.compile(r"(\d{4})(?:[/-](\d{1,2}))?")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:[eE]\+?\d{1,2})?")
 _CLOCK = re.compile(r"\d:\d|\d ?[ap]\.?m\b", re.IGNORECASE)
+_OTHER_CLOCK = re.compile(r"^(\d{1,2}) ?[.h] ?(\d\d)(?:\.(\d\d))?(?![\d.])")
 _SPREADSHEET_DAY_ZERO = datetime(1899, 12, 30, tzinfo=UTC)
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _ZONE_HOURS = {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
@@ -39,23 +42,23 @@ _ZONE_HOURS |= {"BST": 1, "CET": 1, "CEST": 2, "MEZ": 1, "MESZ": 2, "JST": 9}
 
 
 class _Words(parser.parserinfo):
-    """English, German, French, Spanish and Arabic month names, without their accents."""
+    """Month names in Arabic and seven European languages, without their accents."""
 
     MONTHS = [  # noqa: RUF012
         tuple(names.split())  # type: ignore[misc]
         for names in (
-            "jan january januar janner janvier janv enero ene يناير",
-            "feb february februar fevrier fevr febrero فبراير",
-            "mar march marz mrz mars marzo مارس",
-            "apr april avril avr abril abr ابريل",
-            "may mai mayo مايو",
-            "jun june juni juin junio يونيو",
-            "jul july juli juillet juil julio يوليو",
-            "aug august aout agosto ago اغسطس",
-            "sep sept september septembre septiembre سبتمبر",
-            "oct october oktober okt octobre octubre اكتوبر",
-            "nov november novembre noviembre نوفمبر",
-            "dec december dezember dez decembre diciembre dic ديسمبر",
+            "jan january januar janner janvier janv enero ene gennaio gen janeiro januari يناير",
+            "feb february februar fevrier fevr febrero febbraio fevereiro fev februari فبراير",
+            "mar march marz mrz mars marzo marco maart mrt مارس",
+            "apr april avril avr abril abr aprile ابريل",
+            "may mai mayo maggio mag maio mei مايو",
+            "jun june juni juin junio giugno giu junho يونيو",
+            "jul july juli juillet juil julio luglio lug julho يوليو",
+            "aug august aout agosto ago augustus اغسطس",
+            "sep sept september septembre septiembre settembre setembro set سبتمبر",
+            "oct october oktober okt octobre octubre ottobre ott outubro out اكتوبر",
+            "nov november novembre noviembre novembro نوفمبر",
+            "dec december dezember dez decembre diciembre dic dicembre dezembro ديسمبر",
         )
     ]
     JUMP = [*parser.parserinfo.JUMP, "de", "um", "uhr", "er"]  # noqa: RUF012
@@ -82,43 +85,79 @@ def looks_like_date(spelled: str) -> bool:
     return _read(spelled, "dmy") is not None or _read(spelled, "mdy") is not None
 
 
-def settle_order(dates: Iterable[tuple[int, str]], chosen: DateOrder | None, unit: str) -> DateOrder:
-    """Whether 03/04/2026 is in April or March: as chosen, else as the file's other dates show."""
-    proof: dict[DateOrder, tuple[int, str]] = {}
-    doubtful = None
+class Orders(NamedTuple):
+    """Dates with dots, and those with slashes or hyphens, come from different hands and may differ."""
+
+    dotted: DateOrder
+    slashed: DateOrder
+
+    def of(self, spelled: str) -> DateOrder:
+        parts = self.dotted != self.slashed and _NUMERIC.fullmatch(_plain(spelled))
+        return self.dotted if parts and parts[2] == "." else self.slashed
+
+
+@dataclass
+class _Evidence:
+    """Among dates of one style, the first that proves each order, and the first that could be either."""
+
+    proof: dict[DateOrder, tuple[int, str]] = field(default_factory=dict)
+    doubtful: tuple[int, str] | None = None
+
+    @property
+    def order(self) -> DateOrder | None:
+        return next(iter(self.proof), None)
+
+    @property
+    def unsettled(self) -> tuple[int, str] | None:
+        return None if self.proof else self.doubtful
+
+
+def settle_order(dates: Iterable[tuple[int, str]], chosen: DateOrder | None, unit: str) -> Orders:
+    """Whether 03/04/2026 is in April or March: as the file's other dates of that style show, or as chosen."""
+    dotted, slashed = _evidence(dates)
+    if chosen and not (dotted.unsettled or slashed.unsettled):
+        for style in (slashed, dotted):
+            if against := style.proof.get("mdy" if chosen == "dmy" else "dmy"):
+                message = f"{unit} {against[0]}: {against[1]} does not fit the date order {chosen}."
+                raise UnreadableFile("bad_date", message, against[0])
+    for style in (slashed, dotted):
+        if len(style.proof) == 2:
+            (row, day_first), (other, month_first) = style.proof["dmy"], style.proof["mdy"]
+            raise UnreadableFile(
+                "bad_date",
+                f"{unit} {row} puts the day first ({day_first}) and {unit.lower()} {other} the month "
+                f"({month_first}). Write the dates one way.",
+                max(row, other),
+            )
+    if slashed.unsettled:
+        return Orders(dotted.order or "dmy", chosen or _ask(*slashed.unsettled, unit))
+    # With dots the day comes first. But a German Excel turns an American 04/03 into 04.03 and leaves 03/25.
+    if dotted.unsettled and slashed.order == "mdy":
+        return Orders(chosen or _ask(*dotted.unsettled, unit), "mdy")
+    return Orders(dotted.order or chosen or "dmy", slashed.order or "dmy")
+
+
+def _evidence(dates: Iterable[tuple[int, str]]) -> tuple[_Evidence, _Evidence]:
+    dotted, slashed = _Evidence(), _Evidence()
     for row, spelled in dates:
         if not (parts := _NUMERIC.fullmatch(_plain(spelled))):
             continue
+        style = dotted if parts[2] == "." else slashed
         first, second = int(parts[1]), int(parts[3])
         if (first > 12) != (second > 12):
-            proof.setdefault("dmy" if first > 12 else "mdy", (row, spelled))
-        # Wherever dates are written with dots, the day comes first.
-        elif first != second and 0 < first <= 12 and second and parts[2] != ".":
-            doubtful = doubtful or (row, spelled)
-    if chosen:
-        if against := proof.get("mdy" if chosen == "dmy" else "dmy"):
-            message = f"{unit} {against[0]}: {against[1]} does not fit the date order {chosen}."
-            raise UnreadableFile("bad_date", message, against[0])
-        return chosen
-    if len(proof) == 2:
-        (row, day_first), (other, month_first) = proof["dmy"], proof["mdy"]
-        raise UnreadableFile(
-            "bad_date",
-            f"{unit} {row} puts the day first ({day_first}) and {unit.lower()} {other} the month "
-            f"({month_first}). Write the dates one way.",
-            max(row, other),
-        )
-    if doubtful and not proof:
-        row, spelled = doubtful
-        orders: tuple[DateOrder, ...] = ("dmy", "mdy")
-        readings = {str(order): learned_at(spelled, order) for order in orders}
-        if all(readings.values()):
-            raise ImportQuestion(
-                "date_order",
-                f"{unit} {row}: {spelled} could have the day or the month first.",
-                {order: when.isoformat() for order, when in readings.items() if when},
-            )
-    return next(iter(proof), "dmy")
+            style.proof.setdefault("dmy" if first > 12 else "mdy", (row, spelled))
+        elif first != second and not style.doubtful and _read(spelled, "dmy") and _read(spelled, "mdy"):
+            style.doubtful = row, spelled
+    return dotted, slashed
+
+
+def _ask(row: int, spelled: str, unit: str) -> NoReturn:
+    orders: tuple[DateOrder, ...] = ("dmy", "mdy")
+    raise ImportQuestion(
+        "date_order",
+        f"{unit} {row}: {spelled} could have the day or the month first.",
+        {order: when.isoformat() for order in orders if (when := learned_at(spelled, order))},
+    )
 
 
 def learned_at(spelled: str, order: DateOrder) -> datetime | None:
@@ -196,6 +235,7 @@ def _with_clock(day: date, rest: str) -> date | None:
     clock = rest.lstrip(" ,Tt")
     if not clock:
         return day
+    clock = _OTHER_CLOCK.sub(lambda at: ":".join(part.zfill(2) for part in at.groups("0")), clock)
     if not _CLOCK.search(clock):
         return None
     try:

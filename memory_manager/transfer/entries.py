@@ -19,6 +19,10 @@ class Entry:
     learned: str = ""
     expires: str = ""
     person: str = ""
+    name: str = ""
+    """From a column such as "Name", which may or may not say whose memory it is."""
+    group: str = ""
+    """The JSON key or sheet that it is under, which may be a person or a topic."""
     skip: Skip | None = None
     key: str = ""
     scope: Scope = "workspace"

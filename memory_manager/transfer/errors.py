@@ -17,6 +17,8 @@ Problem = Literal[
     "too_deep",
 ]
 Option = Literal["person", "date_order", "encoding", "column"]
+EVERY_ROW = "*"
+"""The answer to "person" for names that turn out not to be the memories' owners."""
 
 
 class UnreadableFile(InvalidInput):
@@ -48,5 +50,5 @@ class ImportQuestion(InvalidInput):
 
     def listed(self, most: int = 12) -> str:
         """The choices, for a one-line message."""
-        shown = ", ".join(choice or '""' for choice in list(self.choices)[:most])
+        shown = ", ".join(f'"{c}"' if c in ("", EVERY_ROW) else c for c in list(self.choices)[:most])
         return shown if len(self.choices) <= most else f"{shown} and {len(self.choices) - most:,} more"

@@ -5,6 +5,7 @@ from memory_manager.transfer.errors import UnreadableFile
 MAX_BYTES = 256 * 2**20
 """For a file as it comes, and again once it is unzipped."""
 MAX_ROWS = 500_000
+MAX_SHEET_COLUMNS = 100
 MAX_DEPTH = 64
 MAX_JSON_CONTAINERS = 5_000_000
 MAX_JSON_VALUES = 30_000_000

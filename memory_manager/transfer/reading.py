@@ -10,13 +10,12 @@ from memory_manager.domain import validation
 from memory_manager.domain.errors import InvalidInput
 from memory_manager.domain.types import DEFAULT_CATEGORY, Source
 from memory_manager.service.drafts import ImportedMemory
-from memory_manager.transfer import dates, decoding, limits, unpacking
-from memory_manager.transfer.dates import DateOrder
+from memory_manager.transfer import dates, decoding, limits, people, unpacking
+from memory_manager.transfer.dates import DateOrder, Orders
 from memory_manager.transfer.entries import Contents, Entry
-from memory_manager.transfer.errors import ImportQuestion, UnreadableFile
+from memory_manager.transfer.errors import UnreadableFile
 from memory_manager.transfer.report import Caution, ImportRow, Shape, Skip
-from memory_manager.transfer.shapes import detection
-from memory_manager.transfer.shapes.fields import tidy
+from memory_manager.transfer.shapes import detection, workbooks
 
 File = str | os.PathLike[str] | bytes | IO[bytes] | IO[str]
 
@@ -43,8 +42,8 @@ class Reading:
 def read(file: File, answers: Answers, now: datetime) -> Reading:
     if answers.date_order is not None:
         validation.choice(answers.date_order, "date_order", DateOrder)
-    contents = detection.read(*_text_and_name(file, answers.encoding), answers.column)
-    _keep_to_one_person(contents.entries, answers.person)
+    contents = _contents(file, answers)
+    people.keep_to_one(contents.entries, answers.person)
     for entry in contents.entries:
         entry.skip = entry.skip or _why_unusable(entry.text)
     spelled = (
@@ -56,7 +55,7 @@ def read(file: File, answers: Answers, now: datetime) -> Reading:
     return _dated(contents, dates.settle_order(spelled, answers.date_order, contents.unit), now)
 
 
-def _text_and_name(file: File, encoding: str | None) -> tuple[str, str]:
+def _contents(file: File, answers: Answers) -> Contents:
     data: bytes | str
     if isinstance(file, bytes):
         data, name = file, ""
@@ -69,9 +68,12 @@ def _text_and_name(file: File, encoding: str | None) -> tuple[str, str]:
     if len(data) > limits.MAX_BYTES:
         raise limits.too_large()
     if isinstance(data, str):
-        return data, name
-    data, name = unpacking.unpack(data, name)
-    return decoding.decode(data, encoding), name
+        return detection.read(data, name, answers.column)
+    if isinstance(unpacked := unpacking.unpack(data, name), unpacking.Workbook):
+        return workbooks.read(unpacked.data, answers.column)
+    text, name = decoding.decode(unpacked[0], answers.encoding), unpacked[1]
+    del data, unpacked
+    return detection.read(text, name, answers.column)
 
 
 def _from_path(path: Path) -> bytes:
@@ -84,23 +86,6 @@ def _from_path(path: Path) -> bytes:
         # Pasted text that was passed in place of a path must not end up in a log.
         name = "The path" if "\n" in str(path) or len(str(path)) > 500 else str(path)
         raise UnreadableFile("cannot_open", f"{name} cannot be read: {error.strerror}.") from None
-
-
-def _keep_to_one_person(entries: list[Entry], person: str | None) -> None:
-    examples: dict[str, str] = {}
-    for entry in entries:
-        if entry.text and entry.skip != "not_a_memory" and not examples.get(entry.person):
-            examples[entry.person] = "" if entry.skip else entry.text[:200]
-    named = [name for name in examples if name]
-    if not named or (len(named) == 1 and person is None):
-        return
-    if person is None:
-        raise ImportQuestion("person", f"The file holds the memories of {len(named):,} people.", examples)
-    if (person := person if person in examples else tidy(person)) not in examples:
-        raise ImportQuestion("person", f"The file holds no memories of {person!r}.", examples)
-    for entry in entries:
-        if entry.person != person and (entry.person or len(named) > 1) and entry.skip != "not_a_memory":
-            entry.skip = "other_person"
 
 
 def _why_unusable(text: str) -> Skip | None:
@@ -117,7 +102,7 @@ def _is_blank(text: str) -> bool:
     return False
 
 
-def _dated(contents: Contents, order: DateOrder, now: datetime) -> Reading:
+def _dated(contents: Contents, orders: Orders, now: datetime) -> Reading:
     reading = Reading(contents.shape, contents.warnings)
     undated = []
     for entry in contents.entries:
@@ -125,10 +110,10 @@ def _dated(contents: Contents, order: DateOrder, now: datetime) -> Reading:
             text = "" if entry.skip == "other_person" else entry.text
             reading.rows.append(ImportRow(entry.row, entry.skip, text))
             continue
-        learned = dates.learned_at(entry.learned, order) if entry.learned else None
+        learned = dates.learned_at(entry.learned, orders.of(entry.learned)) if entry.learned else None
         if learned is None and not dates.means_no_date(entry.learned):
             undated.append(entry.row)
-        expires = _expiry(entry, order, contents.unit)
+        expires = _expiry(entry, orders.of(entry.expires), contents.unit)
         category = _cut(entry.category, validation.MAX_NAME) or DEFAULT_CATEGORY
         label = _cut(entry.source, validation.MAX_LABEL)
         expired = expires is not None and expires <= now

@@ -6,23 +6,33 @@ import lzma
 import zipfile
 import zlib
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from memory_manager.transfer import limits
 from memory_manager.transfer.errors import UnreadableFile
 
 _READABLE = {".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".txt", ".md", ".gz"}
-_WORKBOOK_PARTS = {"xl/workbook.xml", "content.xml", "Index/Document.iwa"}
+_DOCUMENT_PARTS = {"content.xml", "Index/Document.iwa", "[Content_Types].xml"}
+_EXCEL_PART = "xl/workbook.xml"
 _MOST_MEMBERS = 50_000
 _ZIP_DIRECTORY_ENTRY = b"PK\x01\x02"
 # What zipfile and gzip raise for a cut, corrupt, encrypted or oddly compressed archive.
 _BROKEN = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError, ValueError)
 
 
-def unpack(data: bytes, name: str) -> tuple[bytes, str]:
+class Workbook(NamedTuple):
+    """An .xlsx file, all of whose parts together are within the limits."""
+
+    data: bytes
+
+
+def unpack(data: bytes, name: str) -> tuple[bytes, str] | Workbook:
     """The contents and name of the file to read: `data` itself unless it is an archive."""
     try:
         if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-            data, name = _from_zip(data)
+            if isinstance(inner := _from_zip(data), Workbook):
+                return inner
+            data, name = inner
         if data.startswith(b"\x1f\x8b"):
             with gzip.GzipFile(fileobj=io.BytesIO(data)) as packed:
                 data, name = packed.read(limits.MAX_BYTES + 1), name.removesuffix(".gz")
@@ -36,24 +46,32 @@ def unpack(data: bytes, name: str) -> tuple[bytes, str]:
 
 
 def spreadsheet() -> UnreadableFile:
-    return UnreadableFile("spreadsheet", "This is a workbook or document. Save it as CSV or plain text.")
+    message = "This kind of workbook or document cannot be read. Save it as .xlsx, CSV or plain text."
+    return UnreadableFile("spreadsheet", message)
 
 
-def _from_zip(data: bytes) -> tuple[bytes, str]:
+def _from_zip(data: bytes) -> tuple[bytes, str] | Workbook:
     if data.count(_ZIP_DIRECTORY_ENTRY) > _MOST_MEMBERS:
         raise UnreadableFile("too_large", f"The archive is over the limit of {_MOST_MEMBERS:,} files.")
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         names = set(archive.namelist())
-        if names & _WORKBOOK_PARTS or "[Content_Types].xml" in names:
+        if _EXCEL_PART in names:
+            _check_size(archive.infolist())
+            return Workbook(data)
+        if names & _DOCUMENT_PARTS:
             raise spreadsheet()
         member = _choose([member for member in archive.infolist() if _is_readable(member)])
-        if member.file_size > limits.MAX_BYTES:
-            raise limits.too_large("Unzipped, the file")
-        # zipfile bounds what it inflates only for these two methods.
-        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise UnreadableFile("unsupported", "The archive's compression is unusual. Unzip it first.")
+        _check_size([member])
         with archive.open(member) as packed:
             return packed.read(member.file_size + 1), member.filename
+
+
+def _check_size(members: list[zipfile.ZipInfo]) -> None:
+    if sum(member.file_size for member in members) > limits.MAX_BYTES:
+        raise limits.too_large("Unzipped, the file")
+    # zipfile bounds what it inflates only for these two methods.
+    if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
+        raise UnreadableFile("unsupported", "The archive's compression is unusual. Unzip it first.")
 
 
 def _is_readable(member: zipfile.ZipInfo) -> bool:

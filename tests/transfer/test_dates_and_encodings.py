@@ -124,3 +124,24 @@ def test_a_file_that_two_programs_wrote_keeps_both_spellings():
 def test_a_wrong_encoding_is_an_error(encoding):
     with pytest.raises(InvalidInput, match=encoding):
         reading(b"Caf\xe9", encoding=encoding)
+
+
+def test_dotted_and_slashed_dates_are_settled_apart():
+    march_4, march_25, april_3 = noon(2026, 3, 4), noon(2026, 3, 25), noon(2026, 4, 3)
+    assert learned("04.03.2026", "25.03.2026", "03/04/2026", "03/25/2026") == [march_4, march_25] * 2
+    assert learned("04.03.2026", "03/04/2026", date_order="mdy") == [march_4, march_4]
+    assert learned("04.03.2026", date_order="mdy") == [april_3]
+    with pytest.raises(ImportQuestion, match="Line 3: 03/04/2026"):
+        learned("25.03.2026", "03/04/2026")
+
+
+def test_a_dotted_date_among_american_ones_is_asked_about():
+    with pytest.raises(ImportQuestion, match=r"Line 2: 04\.03\.2026"):
+        learned("04.03.2026", "03/25/2026")
+    assert learned("04.03.2026", "03/25/2026", date_order="dmy") == [noon(2026, 3, 4), noon(2026, 3, 25)]
+    assert learned("04.03.2026", "03/25/2026", date_order="mdy") == [noon(2026, 4, 3), noon(2026, 3, 25)]
+
+
+def test_other_clocks_and_languages():
+    assert learned("4.3.2026 15.30", "2026-03-04 15h30") == [AFTERNOON] * 2
+    assert learned("4 maart 2026", "4 de março de 2026") == [noon(2026, 3, 4)] * 2

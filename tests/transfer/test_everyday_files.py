@@ -117,3 +117,22 @@ def test_ways_to_say_that_a_fact_does_not_expire():
 def test_mem0_memories_of_one_agent_come_with_a_warning():
     content = json.dumps({"results": [{"id": "1", "memory": "Likes tea", "agent_id": "doctor"}]})
     assert [warning.kind for warning in reading(content).warnings] == ["unrestricted"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'Here are your memories:\n[\n {\n  "text": "Likes tea"\n }\n]\nAnything else?',
+        'HTTP/1.1 200 OK\r\nContent-Type: application/json\r\n\r\n[{"text": "Likes tea"}]',
+        '\x1b[1;39m[\x1b[0;32m"Likes tea"\x1b[0m]\x1b[0m',
+        r'"[{\"text\": \"Likes tea\"}]"',
+        "> - Likes tea\n>\n",
+    ],
+)
+def test_what_surrounds_a_copied_export_is_left_out(content):
+    assert texts(content) == ["Likes tea"]
+
+
+def test_json_among_a_lists_lines_is_one_of_them():
+    lines = ["Likes tea", '{"tabs": 4}', "Has a cat"]
+    assert texts("\n".join(lines)) == lines

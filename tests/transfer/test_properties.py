@@ -48,6 +48,7 @@ KEYS = [
         "name",
     ),
     *("relationType", "conversations_memory", "project_memories", "next", "count", "key", "value", "history"),
+    *("users", "dana", "0", "columns", "data", "id", "supersedes"),
 ]
 pieces = st.lists(
     st.sampled_from(SYNTAX) | st.text(st.characters(codec="utf-8", exclude_characters="\0"), max_size=4),

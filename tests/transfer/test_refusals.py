@@ -35,6 +35,7 @@ REFUSED = {
     "random bytes": (bytes(range(256)) * 4, "unsupported"),
     "a web page": ("<!DOCTYPE html><p>secret", "unsupported"),
     "other json": ('{"name": "secret", "version": "1.0"}', "unsupported"),
+    "yaml": ("memories:\n  - text: secret\n    deleted: true\n", "unsupported"),
     "a chat": ('[{"role": "user", "content": "secret"}]', "unsupported"),
     "chatgpt's data export": (
         zipped({"conversations.json": "[]", "a.json": "{}", "b.json": "{}"}),

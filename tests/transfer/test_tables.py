@@ -83,3 +83,29 @@ def test_a_row_that_would_be_misread_is_refused_by_its_line(content, cause):
     with pytest.raises(UnreadableFile, match=f"Line 3.*{cause}") as refused:
         reading(content)
     assert refused.value.row == 3
+
+
+@pytest.mark.parametrize("nothing", ["\\N", "NULL", "0000-00-00 00:00:00", "#N/A"])
+def test_a_databases_word_for_nothing_neither_deletes_nor_expires(nothing):
+    found = reading(f"text,deleted_at,expires\nLikes tea,{nothing},{nothing}")
+    assert [(item.text, item.expires_at) for item in found.items] == [("Likes tea", None)]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "text,deleted\nLikes tea,0.0\nGone,1.0",
+        "text,deleted\nLikes tea,☐\nGone,☑",
+        "text,category\nLikes tea,Food\nExported on 2026-10-01",
+        "+----+-----------+\n| id | memory    |\n+----+-----------+\n|  1 | Likes tea |\n+----+-----------+",
+    ],
+)
+def test_what_a_program_adds_to_a_table_is_not_a_memory(content):
+    assert texts(content) == ["Likes tea"]
+
+
+def test_the_separator_line_is_not_a_row_of_a_table_with_no_header():
+    assert texts("sep=;\nLikes green tea;Food\nWorks from Lisbon;Work", "a.csv", column="1") == [
+        "Likes green tea",
+        "Works from Lisbon",
+    ]

@@ -15,26 +15,33 @@ _NAMES = {
     "text": "text memory memorytext content memorycontent fact facts memories observation statement value "
     "note notes entry body description erinnerung erinnerungen inhalt notiz texte souvenir texto memoria "
     "テキスト 内容 記憶 メモ 本文 النص نص الذكرى",
-    "category": "category categories topic group section tag tags kategorie thema categorie categoria "
-    "カテゴリ カテゴリー 分類 الفئة",
-    "source": "source sourcelabel origin app appname quelle fuente ソース 出典 المصدر",
+    "category": "category categories categoryname topic group section tag tags kategorie thema "
+    "categorie categoria カテゴリ カテゴリー 分類 الفئة",
+    "source": "source sourcelabel sourcename origin app appname quelle fuente ソース 出典 المصدر",
     "url": "sourceurl url link",
     "learned": "learnedat learned createdat created date datecreated createddate createdon creationdate "
     "createdtime createtime dateadded added addedon addedat datesaved saved savedat timestamp datetime when "
-    "datum erstellt erstelltam fecha 日付 作成日 التاريخ updatedat updated lastupdated modified",
+    "datum erstellt erstelltam fecha 日付 作成日 التاريخ datelearned learnedon savedon recordedat recorded "
+    "updatedat updated updatedon lastupdated modified modifiedat lastmodified datemodified lasteditedtime",
     "expires": "expiresat expires expiry expirydate expiration expirationdate expireson expiredate expire "
-    "validuntil until ablauf ablaufdatum gultigbis caducidad 有効期限 期限 الانتهاء",
+    "expiredat expirationtime validuntil validto validthrough until ablauf ablaufdatum gultigbis "
+    "caducidad 有効期限 期限 الانتهاء",
     "person": "userid user username owner ownerid ownername useremail personid customerid accountid "
     "memberid person email emailaddress benutzer nutzer utilisateur usuario ユーザー المستخدم",
+    "name": "fullname name displayname personname member membername employee employeename teammate who "
+    "firstname vorname nom nombre 名前 氏名 الاسم",
+    "surname": "lastname surname familyname nachname",
     "only_agent": "onlyagent",
     "only_channel": "onlychannel",
     "only_conversation": "onlyconversation",
     "state": "lifecyclestate state status event zustand statut etat estado 状態 ステータス الحالة",
-    "deleted": "deleted isdeleted deletedat removed removedat "
+    "deleted": "deleted isdeleted deletedat deletedon datedeleted removed isremoved removedat trashed "
+    "forgotten isforgotten "
     "geloscht supprime eliminado 削除 削除済み محذوف",
-    "replaced": "replacedby supersededby superseded supersededat replaced replacedat invalidat",
+    "replaced": "replacedby supersededby superseded issuperseded supersededat replaced replacedat invalidat",
     "inactive": "archived isarchived archivedat archiviert archivado",
-    "active": "active isactive aktiv actif activo",
+    "expired": "expired isexpired",
+    "active": "active isactive enabled isenabled islatest iscurrent aktiv actif activo",
 }
 _MEANINGS = {
     unicodedata.normalize("NFKD", name): (meaning, rank)
@@ -52,7 +59,14 @@ _STATES: dict[str, Skip] = {
     **dict.fromkeys(["archiviert", "inaktiv", "archive", "inactif", "archivado", "inactivo"], "inactive"),
     **dict.fromkeys(["expired", "abgelaufen", "expire", "caducado", "期限切れ"], "expired"),
 }
-_NO = {"false", "no", "n", "f", "0", "nein", "falsch", "non", "faux", "falso", "いいえ", "لا"}
+_NO = {
+    *("false", "no", "n", "f", "0", "0.0", "off", "unchecked", "☐", "[ ]"),
+    *("nein", "falsch", "non", "faux", "falso", "いいえ", "لا"),
+}
+SIDE_NOTES = {"note", "notes", "description"}
+"""Names for the text that are as often a remark beside it."""
+_FROM_METADATA = ("category", "source", "url", "learned", "expires", "deleted", "replaced", "inactive")
+_STANDS_FOR_AN_OBJECT = ("$date", "$oid", "user_id", "name", "id", "_id", "username", "email")
 # How pandas writes a list into a cell.
 _PRINTED_LIST = re.compile(r"""\[(?:(['"])(.*?)\1(?:,.*)?)?\]""")
 _ODD = re.compile("\r\n?|[\0\xa0\u202f\ufeff\ud800-\udfff]")
@@ -75,12 +89,18 @@ def keyword(name: str) -> str:
 
 
 def meaning_of(name: str) -> str | None:
-    return _MEANINGS.get(keyword(name), (None,))[0]
+    """None also for "Name" and its like, which head too many other things to show that a row is a header."""
+    meaning = _MEANINGS.get(keyword(name), (None,))[0]
+    return None if meaning in ("name", "surname") else meaning
+
+
+def skip_for(state: str) -> Skip | None:
+    return _STATES.get(keyword(state))
 
 
 @lru_cache(maxsize=256)
 def _by_meaning(names: tuple[str, ...]) -> dict[str, list[str]]:
-    known = sorted((_MEANINGS[keyword(name)], name) for name in names if meaning_of(name))
+    known = sorted((_MEANINGS[keyword(name)], name) for name in names if keyword(name) in _MEANINGS)
     grouped: dict[str, list[str]] = {}
     for (meaning, _), name in known:
         grouped.setdefault(meaning, []).append(name)
@@ -96,7 +116,7 @@ def entry_of(row: int, record: Mapping[str, Any], clean: Callable[[object], str]
     found = _values(record, clean)
     if isinstance(metadata := record.get("metadata"), dict):
         extra = _values(metadata, clean)
-        found = {key: extra[key] for key in ("category", "source", "url", "expires") if key in extra} | found
+        found = {key: extra[key] for key in _FROM_METADATA if key in extra} | found
         # Not any name for a person: in metadata, "person" or "email" is often whom the fact is about.
         if owner := clean(metadata.get("user_id")):
             found.setdefault("person", owner)
@@ -114,6 +134,7 @@ def entry_of(row: int, record: Mapping[str, Any], clean: Callable[[object], str]
         learned=found.get("learned", ""),
         expires=found.get("expires", ""),
         person=found.get("person", ""),
+        name=" ".join(filter(None, (found.get("name"), found.get("surname")))),
         only_agent=found.get("only_agent", ""),
         only_channel=found.get("only_channel", ""),
         only_conversation=found.get("only_conversation", ""),
@@ -129,7 +150,7 @@ def _values(record: Mapping[str, Any], clean: Callable[[object], str]) -> dict[s
             if isinstance(value, list) and meaning != "text":
                 value = value[0] if value else None
             if isinstance(value, dict) and meaning != "text":
-                value = next(filter(None, map(value.get, ("$date", "$oid", "user_id", "name", "id"))), None)
+                value = next(filter(None, map(value.get, _STANDS_FOR_AN_OBJECT)), None)
             if text := clean(value):
                 found[meaning] = text
                 break
@@ -138,10 +159,12 @@ def _values(record: Mapping[str, Any], clean: Callable[[object], str]) -> dict[s
 
 def _why_not_live(found: Mapping[str, str]) -> Skip | None:
     state = keyword(found.get("state", ""))
-    if state in _STATES:
-        return _STATES[state]
+    if skip := skip_for(state):
+        return skip
     # A row that was archived and brought back keeps the date on which it was archived.
-    flags: tuple[Skip, ...] = ("replaced",) if state == "active" else ("deleted", "replaced", "inactive")
+    flags: tuple[Skip, ...] = ("replaced", "expired")
+    if state != "active":
+        flags = ("deleted", *flags, "inactive")
     for flag in flags:
         if flag in found and found[flag].casefold() not in _NO and not means_no_date(found[flag]):
             return flag

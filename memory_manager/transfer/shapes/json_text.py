@@ -4,6 +4,7 @@ import ast
 import json
 import re
 import warnings
+from contextlib import suppress
 from typing import Any
 
 from memory_manager.transfer import limits
@@ -15,6 +16,8 @@ _START = re.compile(
 _BETWEEN_VALUES = re.compile(r"[\s,\x1e]*+")
 _STRING_OR_SLIP = re.compile(r'("(?:[^"\\]|\\.)*+"?)|//[^\r\n]*+|/\*.*?(?:\*/|\Z)|,(?=\s*+[\]}])', re.DOTALL)
 _WIKI_LINK = re.compile(r"\s*\[\[\w[^\[\]]*\]\]")
+_LINE_OF_JSON = re.compile(r'^(?:\[\s*[{"]|\{\s*")', re.MULTILINE)
+_JSON_IN_A_STRING = re.compile(r'\s*"(?:[\[{ ]|\\n)+\\"')
 _LONGEST_PYTHON_LITERAL = 2**20
 _DECODER = json.JSONDecoder(strict=False)
 
@@ -23,13 +26,28 @@ def looks_like_json(text: str) -> bool:
     return bool(_START.match(text[:10_000])) and not _WIKI_LINK.match(text)
 
 
+def embedded(text: str) -> tuple[int, int] | None:
+    """The start and end of a JSON value that begins on one of the first lines."""
+    if not (start := _LINE_OF_JSON.search(text[:10_000])):
+        return None
+    _check_size(text)
+    try:
+        return start.start(), _DECODER.raw_decode(text, start.start())[1]
+    except (ValueError, RecursionError):
+        return None
+
+
+def unquoted(text: str) -> str:
+    """JSON that was encoded twice, as a tool's result often is, once only. Other text as it is."""
+    if _JSON_IN_A_STRING.match(text[:10_000]):
+        with suppress(ValueError):
+            return str(_DECODER.decode(text))
+    return text
+
+
 def load(text: str) -> list[Any]:
     """Every top-level value, in order."""
-    if (
-        text.count("{") + text.count("[") > limits.MAX_JSON_CONTAINERS
-        or text.count(",") + text.count("\n") > limits.MAX_JSON_VALUES
-    ):
-        raise UnreadableFile("too_large", "The JSON holds more values than an import may. Split it.")
+    _check_size(text)
     try:
         values = _lenient(text)
     except RecursionError:
@@ -45,6 +63,14 @@ def load(text: str) -> list[Any]:
     if level:
         raise limits.too_deep()
     return values
+
+
+def _check_size(text: str) -> None:
+    if (
+        text.count("{") + text.count("[") > limits.MAX_JSON_CONTAINERS
+        or text.count(",") + text.count("\n") > limits.MAX_JSON_VALUES
+    ):
+        raise UnreadableFile("too_large", "The JSON holds more values than an import may. Split it.")
 
 
 def _lenient(text: str) -> list[Any]:

@@ -38,6 +38,7 @@ _LONGEST_LABEL = 60
 _SIGN_OFF = re.compile(r"\b(?:complete|full) (?:set|list|export)\b", re.IGNORECASE)
 # Left by a program whose output was redirected, and they would hide a bullet or a date.
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_QUOTED_ITEM = re.compile(r"^> ?(?=[ \t]*(?:[-*•] |\d+\. |\[|#+ )|[ \t\r]*$)", re.MULTILINE)
 _MOST_LINES_PER_ROW = 4
 
 
@@ -53,8 +54,12 @@ def is_item(line: str) -> bool:
     return bool(_BULLET.match(line) or _NUMBER.match(line) or _split_date(line))
 
 
+def without_colour(text: str) -> str:
+    return _COLOUR.sub("", text)
+
+
 def read(text: str) -> Contents:
-    text = _COLOUR.sub("", text)
+    text = _QUOTED_ITEM.sub("", without_colour(text))
     lines = [(row, line) for row, line in enumerate(lines_of(text), 1) if tidy(line)]
     entries = collect(_entries(lines))
     _leave_out_remarks(entries, text, [row for row, line in lines if is_item(tidy(line))])

@@ -2,19 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
 from typing import Any
 
-from memory_manager.transfer import limits
 from memory_manager.transfer.entries import Contents, Entry, collect
 from memory_manager.transfer.errors import UnreadableFile
 from memory_manager.transfer.report import Caution, Shape
-from memory_manager.transfer.shapes import lists
+from memory_manager.transfer.shapes import groups, lists
 from memory_manager.transfer.shapes.fields import entry_of, has_text, keyword, tidy
+from memory_manager.transfer.shapes.records import CHAT_KEYS, CLAUDE_KEYS, GRAPH_KEYS, Record, find
 
-Record = dict[str, Any]
-
-_LISTS = ("results", "memories", "items", "data", "facts", "entries", "records", "rows")
 _MEM0_DEFAULT_LIMITS = (20, 100)
 _PRODUCTS: dict[Shape, str] = {
     "mem0": "mem0",
@@ -28,64 +24,31 @@ _PRODUCTS: dict[Shape, str] = {
 
 
 def read(values: list[Any]) -> Contents:
-    envelopes: list[Record] = []
-    records = [record for value in values for record in _records(value, envelopes)]
-    if len(records) > limits.MAX_ROWS:
-        raise limits.too_many_rows()
+    found, envelopes = find(values)
+    records = [record for record, _ in found]
     shape = _shape(records, envelopes)
-    entries = collect(chain.from_iterable(_entries(row, r, shape) for row, r in enumerate(records, 1)))
+    replaced = _replaced_ids(records)
+    entries = collect(
+        groups.inherit(entry, around)
+        for row, (record, around) in enumerate(found, 1)
+        for entry in _entries(row, record, shape, replaced)
+    )
     return Contents(shape, entries, list(_warnings(shape, records, envelopes)), unit="Record")
 
 
-def _records(value: Any, envelopes: list[Record]) -> Iterator[Record]:
-    """The records inside any lists and envelopes, each with what its envelope says about it."""
-    if isinstance(value, list):
-        if len(value) > limits.MAX_ROWS:
-            raise limits.too_many_rows()
-        for item in value:
-            yield from _records(item, envelopes)
-    elif not isinstance(value, dict):
-        yield {"text": value} if isinstance(value, str) else {}
-    elif isinstance(value.get("entities"), list) and "relations" in value:
-        yield from _records([value["entities"], value["relations"] or []], envelopes)
-    elif inner := _inner_list(value):
-        envelopes.append(value)
-        owner = value.get("user_id") or value.get("userId") or value.get("user")
-        apps, categories = _names(value.get("apps")), _names(value.get("categories"))
-        for record in _records(value[inner], envelopes):
-            # OpenMemory's rows hold a database key in user_id, and the envelope the person's own id.
-            if owner and ("export_meta" in value or not entry_of(0, record).person):
-                record["user_id"] = owner
-            if "app_id" in record:
-                record.setdefault("app", apps.get(tidy(record["app_id"])))
-            if isinstance(ids := record.get("category_ids"), list):
-                record.setdefault("categories", [categories.get(tidy(each)) for each in ids])
-            yield record
-    else:
-        yield value
-
-
-def _inner_list(value: Record) -> str | None:
-    holders = [
-        name
-        for name, inner in value.items()
-        if isinstance(inner, list | dict) and keyword(name) in (*_LISTS, "memory")
-    ]
-    return holders[0] if holders and not has_text(value) else None
-
-
-def _names(listed: Any) -> dict[str, Any]:
-    items = listed if isinstance(listed, list) else []
-    return {tidy(item.get("id")): item.get("name") for item in items if isinstance(item, dict)}
+def _replaced_ids(records: list[Record]) -> set[str]:
+    """Some files mark the newer record, and not the one that it replaced."""
+    named = (record.get("supersedes") or record.get("replaces") for record in records)
+    return {tidy(each) for ids in named if ids for each in (ids if isinstance(ids, list) else [ids])} - {""}
 
 
 def _shape(records: list[Record], envelopes: list[Record]) -> Shape:
     keys = {key for record in records[:100] for key in record}
-    if keys & {"mapping", "chat_messages", "messages", "role"} and "memory" not in keys:
+    if keys & CHAT_KEYS and "memory" not in keys:
         raise UnreadableFile("unsupported", "This file holds conversations, not a list of memories.")
-    if keys & {"observations", "relationType", "entityType"}:
+    if keys & GRAPH_KEYS:
         return "mcp-memory"
-    if keys & {"conversations_memory", "project_memories"}:
+    if keys & CLAUDE_KEYS:
         return "claude"
     if records and not any(has_text(record) for record in records):
         raise UnreadableFile("unsupported", 'No record in the JSON has a "text", "memory" or "content".')
@@ -98,7 +61,7 @@ def _shape(records: list[Record], envelopes: list[Record]) -> Shape:
     return "open-webui" if {"content", "user_id", "updated_at"} <= keys else "json"
 
 
-def _entries(row: int, record: Record, shape: Shape) -> Iterator[Entry]:
+def _entries(row: int, record: Record, shape: Shape, replaced: set[str]) -> Iterator[Entry]:
     product = _PRODUCTS.get(shape, "")
     if shape == "mcp-memory":
         category = tidy(record.get("entityType"))
@@ -108,6 +71,8 @@ def _entries(row: int, record: Record, shape: Shape) -> Iterator[Entry]:
         yield from _claude_summaries(row, record)
         return
     entry = entry_of(row, record)
+    if replaced and tidy(record.get("id")) in replaced:
+        entry.skip = entry.skip or "replaced"
     if shape == "librechat":
         key = tidy(record.get("key"))
         entry.source, entry.key = key, key and f"librechat:{key}"

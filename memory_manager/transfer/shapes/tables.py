@@ -12,7 +12,7 @@ from memory_manager.transfer import dates, limits
 from memory_manager.transfer.entries import Contents, Entry, collect
 from memory_manager.transfer.errors import ImportQuestion, UnreadableFile
 from memory_manager.transfer.formats import csv_file
-from memory_manager.transfer.shapes.fields import entry_of, keyword, meaning_of, tidy
+from memory_manager.transfer.shapes.fields import SIDE_NOTES, entry_of, keyword, meaning_of, tidy
 from memory_manager.transfer.shapes.lists import is_item, lines_of
 
 Row = tuple[int, list[str]]
@@ -22,8 +22,9 @@ _SNIFFED_CHARACTERS = 100_000
 _SNIFFED_ROWS = 30
 _TOTALS = {"total", "totals", "sum", "summe", "gesamt", "合計"}
 _TITLES = {"title", "name", "subject", "summary"}
-_SIDE_NOTES = {"note", "notes", "description"}
-_RULE = re.compile(r"[-: ]*")
+_FOOTER = re.compile(r"(?:exported|generated|printed|downloaded)(?::| on| at| by| from) .*\d", re.IGNORECASE)
+_NULLS = {"NULL", "\\N"}
+_RULE = re.compile(r"[-:+ ]*")
 _DECLARED_SEPARATOR = re.compile(r'\s*"?sep=(.)"?[,;]*\s*?(?=[\r\n])')
 
 
@@ -34,12 +35,12 @@ class Layout(NamedTuple):
     names: list[str]
 
 
-def find_layout(text: str, *, named_as_table: bool) -> Layout | None:
+def find_layout(text: str, *, named_as_table: bool, separators: str = _SEPARATORS) -> Layout | None:
     """None for text that is not a table."""
     declared = _DECLARED_SEPARATOR.match(text[:100])
     samples = {
         separator: [row for row in _sample(text, separator) if not (declared and row[0] == 1)]
-        for separator in (declared[1] if declared and declared[1] not in '"\r' else _SEPARATORS)
+        for separator in (declared[1] if declared and declared[1] not in '"\r' else separators)
     }
     lines = lines_of(text[:_SNIFFED_CHARACTERS])
     scored = [
@@ -64,6 +65,8 @@ def find_layout(text: str, *, named_as_table: bool) -> Layout | None:
 def read(text: str, layout: Layout, column: str | None) -> Contents:
     names = _with_text_column(text, layout, column)
     rows = _rows(text, layout)
+    if not layout.header_line and _DECLARED_SEPARATOR.match(text[:100]):
+        del rows[0]
     ours = tuple(layout.names) == csv_file.COLUMNS
     return Contents("table", collect(_entries(rows, layout, names, verbatim=ours)))
 
@@ -155,7 +158,7 @@ def _titles_stand_alone(text: str, layout: Layout) -> bool:
     """In "Title, Notes" with notes left empty, the memories may well be the titles."""
     words = [keyword(name) for name in layout.names]
     texts = [place for place, name in enumerate(layout.names) if meaning_of(name) == "text"]
-    if any(words[place] not in _SIDE_NOTES for place in texts):
+    if any(words[place] not in SIDE_NOTES for place in texts):
         return False
     return any(
         not cells[texts[0]] and any(cell for word, cell in zip(words, cells, strict=True) if word in _TITLES)
@@ -209,7 +212,8 @@ def _quotes_are_words(rows: list[Row]) -> bool:
 
 def _entries(rows: list[Row], layout: Layout, names: list[str], *, verbatim: bool) -> Iterator[Entry]:
     def clean(cell: object) -> str:
-        return csv_file.unguard(str(cell).strip() if verbatim else tidy(cell))
+        text = str(cell).strip() if verbatim else tidy(cell)
+        return "" if text in _NULLS and not verbatim else csv_file.unguard(text)
 
     for line, cells in rows:
         if layout.header_line and [cell.strip() for cell in cells] == layout.names:
@@ -224,6 +228,8 @@ def _entries(rows: list[Row], layout: Layout, names: list[str], *, verbatim: boo
                 line,
             )
         entry = entry_of(line, dict(reversed(list(zip(names, cells, strict=False)))), clean)
-        if line == rows[-1][0] and keyword(entry.text) in _TOTALS and not (entry.category or entry.learned):
-            entry.skip = "not_a_memory"
+        if line == rows[-1][0] and not (entry.category or entry.learned):
+            footer = len(names) > 1 and sum(map(bool, cells)) == 1 and _FOOTER.match(entry.text)
+            if footer or keyword(entry.text) in _TOTALS:
+                entry.skip = "not_a_memory"
         yield entry
