@@ -56,7 +56,10 @@ def run(arguments: Sequence[str]) -> int:
         status = app(list(arguments) or ["--help"], prog_name=PROGRAM, standalone_mode=False)
         sys.stdout.flush()
     except typer.TyperException as error:
-        return _fail(" ".join(error.format_message().split()), error.exit_code)
+        early = arguments and arguments[0].startswith("--")
+        hint = f". Options follow the command, as in: {PROGRAM} list --db PATH --user ID" if early else ""
+        message = " ".join(error.format_message().split())
+        return _fail(message.rstrip(".") + hint if hint else message, error.exit_code)
     except typer.Abort:
         return _fail("Stopped. Nothing was changed.")
     except MemoryManagerError as error:

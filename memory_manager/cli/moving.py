@@ -4,8 +4,10 @@ import shlex
 import sys
 import tempfile
 from collections import defaultdict
+from contextlib import nullcontext
 from dataclasses import asdict
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
@@ -45,7 +47,7 @@ def import_file(
         bool, typer.Option("--dry-run", help="Show what would happen, and save nothing.")
     ] = False,
     person: Annotated[
-        str | None, typer.Option(metavar="ID", help="Whose rows to take, if the file has several people's.")
+        str | None, typer.Option(metavar="ID", help="Whose rows to take, or * if the names are not owners.")
     ] = None,
     date_order: Annotated[
         Literal["dmy", "mdy"] | None,
@@ -69,7 +71,8 @@ def import_file(
     # The file is read first, so that a refused one leaves no new store behind.
     try:
         answers = Answers(person, date_order, encoding, column)
-        reading = read(sys.stdin.buffer if file == "-" else file, answers, datetime.now(UTC))
+        with nullcontext() if file == "-" else terminal.spinner("Reading"):
+            reading = read(sys.stdin.buffer if file == "-" else file, answers, datetime.now(UTC))
     except ImportQuestion as question:
         flag = "--" + question.option.replace("_", "-")
         raise InvalidInput(f"{question.cause} Give {flag} with one of: {question.listed()}.") from None
@@ -136,9 +139,12 @@ def export(
         raise typer.BadParameter(f"--json and --format {format} disagree.")
     format = "json" if as_json else format
     with open_memories(db, user, workspace) as memories:
-        owned = memories.count(owned=True)
-        if not owned:
-            terminal.remark(f"There are no memories to export.{where_else(memories)}")
+        if not memories.count(owned=True):
+            mistyped = where_else(memories)
+            # Or a slip in --user would replace yesterday's backup with an empty one.
+            if mistyped and file != "-" and Path(file).expanduser().is_file():
+                raise NotFound(f"There are no memories to export, so {file} was left as it is.{mistyped}")
+            terminal.remark(f"There are no memories to export.{mistyped}")
         if file != "-":
             save_export(memories, file, format=format)
             terminal.remark(f"Wrote {file}.")

@@ -65,6 +65,18 @@ def _print_lines(rows: Sequence[Sequence[str]]) -> None:
 
 
 @contextmanager
+def spinner(doing: str) -> Iterator[None]:
+    """On a terminal, for work of unknown length."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    from rich.console import Console
+
+    with Console(stderr=True).status(doing):
+        yield
+
+
+@contextmanager
 def progress_bar(doing: str, then: str) -> Iterator[Callable[[int, int], None]]:
     """A bar on a terminal. Elsewhere a line for each tenth, and only for a long job."""
     if not sys.stderr.isatty():

@@ -150,3 +150,17 @@ def test_demo_keeps_its_samples_out_of_a_store_named_in_the_environment(cli, dan
     cli("demo")
     cli("serve", "--user", "dana")
     assert launched == [".data/demo.db", db]
+
+
+def test_a_mistyped_user_does_not_empty_a_backup(cli, db, dana, tmp_path):
+    backup = tmp_path / "backup.json"
+    backup.write_text("yesterday")
+    ran = cli("export", backup, "--db", db, "--user", "dna")
+    assert (ran.status, backup.read_text()) == (1, "yesterday")
+    assert "nothing of 'dna'" in ran.err
+
+
+def test_an_option_before_the_command_is_told_where_to_go(cli, db):
+    ran = cli("--db", db, "list")
+    assert ran.status == 2
+    assert "Options follow the command" in ran.err
