@@ -22,6 +22,7 @@ from memory_manager.service.memories import Memories
 __all__ = ["memory_server"]
 
 _UNNAMED_AGENT = "mcp"
+_RECALLED = 5
 _INSTRUCTIONS = (
     "The memory of the person you are helping. They can see, correct and delete everything in it, and they "
     "see which agent wrote and recalled each fact. Recall before answering anything that may depend on what "
@@ -37,6 +38,8 @@ def _through_its_day(given: object) -> object:
     """As in an import, an expiry date includes its day."""
     if isinstance(given, str) and re.fullmatch(r"\d{4}-\d\d-\d\d", given):
         return f"{given}T23:59:59.999999Z"
+    if isinstance(given, str) and given.strip().casefold() in ("never", "none", "null"):
+        return None
     return given or None
 
 
@@ -124,7 +127,11 @@ class _Tools:
         self,
         context: Context[Any, Any],
         query: Annotated[str, Field(description="A question or a topic.")],
-        k: Annotated[int, Field(ge=1, le=50, description="The most memories to return.")] = 5,
+        k: Annotated[
+            int,
+            Field(ge=1, le=50, description="The most memories to return."),
+            BeforeValidator(lambda given: _RECALLED if given is None else given),
+        ] = _RECALLED,
         purpose: Annotated[Words, Field(description="What you need them for. The person sees this.")] = "",
     ) -> Recalled:
         """Find the memories that bear on a question, best first. None comes back if none is related."""

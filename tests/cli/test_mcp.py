@@ -93,3 +93,9 @@ def test_an_expiry_date_includes_its_day_and_one_that_has_passed_is_refused(agen
     assert "has passed: it is now" in agent.refusal("remember", text="On call", expires_at="2020-01-01")
     agent.call("remember", text="On call", expires_at="2999-01-01")
     assert [m.expires_at for m in dana.browse().items] == [datetime(2999, 1, 1, 23, 59, 59, 999999, UTC)]
+
+
+def test_a_models_words_for_no_value_are_understood(agent):
+    assert agent.call("remember", text="Likes tea", expires_at="never")["expires_at"] is None
+    assert [hit["text"] for hit in agent.call("recall", query="tea", k=None)["memories"]] == ["Likes tea"]
+    assert "50" in agent.refusal("recall", query="tea", k=51)
