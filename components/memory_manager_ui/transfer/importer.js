@@ -92,14 +92,17 @@ export function useQuestion(answer) {
   const { option, choices = [] } = useProps().question ?? {};
   const { label } = useSurface();
   const name = useId();
+  // "*" is offered when the names may be topics and not people.
+  const offersAll = option === "person" && choices.some(({ value }) => value === "*");
   const nameOf = (value) => {
+    if (offersAll && value === "*") return label("import_every_name");
     if (option === "date_order") return label(`import_order_${value}`);
     if (option === "column" && /^\d+$/.test(value)) return label("import_column", { count: Number(value) });
     return value || label("import_nobody");
   };
   return {
     name,
-    title: label(`import_ask_${option}`),
+    title: label(offersAll ? "import_ask_name" : `import_ask_${option}`),
     asSelect: choices.length > MOST_RADIOS,
     choices: choices.map(({ value, example }, index) => ({
       key: String(index),

@@ -209,3 +209,12 @@ def test_a_fact_written_over_mcp_appears_in_an_open_panel_and_once_deleted_is_no
         press(page, "Delete: Northfield Dental has 25 seats")
         expect(page.get_by_role("button", name="Undo")).to_be_visible()
         assert agent.recalled("How many seats?") == []
+
+
+def test_names_that_may_be_topics_can_all_be_imported(visit):
+    page = visit("/test/panel")
+    open_view(page, "Import memories")
+    paste(page, '{"Dana": ["Allergic to nuts"], "Sam": ["Cycles to work"]}')
+    page.get_by_role("group", name="under several names").get_by_role("radio", name="All of them").check()
+    press(page, "Continue")
+    expect_step(page, "2 memories are ready")
