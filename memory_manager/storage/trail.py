@@ -23,7 +23,7 @@ from sqlalchemy import (
 )
 
 from memory_manager.domain.access import Viewer
-from memory_manager.domain.record import Record
+from memory_manager.domain.record import Record, person_partition
 from memory_manager.domain.types import Via
 from memory_manager.storage import ledger, partitions, records
 from memory_manager.storage.tables import CHUNK, CONFLICT, EXCLUSION, MEMORY, USAGE, VERSION
@@ -180,6 +180,9 @@ def record(
     tx.insert(USAGE, rows)
     if via == "match":
         _count_uses(tx, added, now)
+    elif added:
+        # Only this person's open drawers have anything new to show.
+        partitions.bump(tx, person_partition(workspace, person))
     return {item for item, how in so_far.items() if how == "excluded"}
 
 

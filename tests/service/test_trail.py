@@ -89,6 +89,7 @@ def test_the_revision_moves_for_what_a_panel_shows_and_not_for_other_people(stor
         lambda: dana.remember("25 seats"),
         lambda: dana.recall("seats", response_id="r1"),
         lambda: dana.discard_trail("r1"),
+        lambda: dana.record_preloaded("r2", dana.recall("seats")),
         lambda: store.as_user("dana", "globex").remember("Everywhere", scope="account"),
         dana.pause,
     ]
