@@ -50,8 +50,8 @@ def import_file(
         str | None, typer.Option(metavar="ID", help="Whose rows to take, or * if the names are not owners.")
     ] = None,
     date_order: Annotated[
-        Literal["dmy", "mdy"] | None,
-        typer.Option(metavar="dmy|mdy", help="How to read a date such as 03/04/2026."),
+        Literal["dmy", "mdy", "ymd"] | None,
+        typer.Option(metavar="dmy|mdy|ymd", help="How to read a date such as 03/04/2026."),
     ] = None,
     encoding: Annotated[
         str | None, typer.Option(metavar="NAME", help="For text that is not UTF-8, UTF-16 or Windows-1252.")

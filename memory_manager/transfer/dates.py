@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from typing import Literal, NamedTuple, NoReturn
@@ -11,9 +11,11 @@ from dateutil import parser
 
 from memory_manager.transfer.errors import ImportQuestion, UnreadableFile
 
-DateOrder = Literal["dmy", "mdy"]
+DateOrder = Literal["dmy", "mdy", "ymd"]
+_Numeric = tuple[int, str, re.Match[str]]
 
 _LONGEST = 80
+_RECENT_YEARS = range(20, 32)
 _NO_DATE = re.compile(
     r"|[-–—?]+|n/?a|none|null|nan|nat|never|0|(date )?(unknown|unavailable|not available)|undated"
     r"|no (date|expiry|expiration)( \w+)?|unknown date|nie|unbekannt|なし|不明"
@@ -114,7 +116,19 @@ class _Evidence:
 
 def settle_order(dates: Iterable[tuple[int, str]], chosen: DateOrder | None, unit: str) -> Orders:
     """Whether 03/04/2026 is in April or March: as the file's other dates of that style show, or as chosen."""
-    dotted, slashed = _evidence(dates)
+    numeric = [
+        (row, spelled, parts) for row, spelled in dates if (parts := _NUMERIC.fullmatch(_plain(spelled)))
+    ]
+    if chosen == "ymd":
+        for row, spelled, _ in numeric:
+            if not _read(spelled, "ymd"):
+                raise UnreadableFile(
+                    "bad_date", f"{unit} {row}: {spelled} does not fit the date order ymd.", row
+                )
+        return Orders("ymd", "ymd")
+    if not chosen and _year_may_come_first(numeric):
+        _ask(*numeric[0][:2], unit, "year")
+    dotted, slashed = _evidence(numeric)
     if chosen and not (dotted.unsettled or slashed.unsettled):
         for style in (slashed, dotted):
             if against := style.proof.get("mdy" if chosen == "dmy" else "dmy"):
@@ -137,11 +151,17 @@ def settle_order(dates: Iterable[tuple[int, str]], chosen: DateOrder | None, uni
     return Orders(dotted.order or chosen or "dmy", slashed.order or "dmy")
 
 
-def _evidence(dates: Iterable[tuple[int, str]]) -> tuple[_Evidence, _Evidence]:
+def _year_may_come_first(dates: Sequence[_Numeric]) -> bool:
+    """As in 26-03-04. Asked only if that gives likelier years: 25/03/26 is simply a day in March 2026."""
+    firsts, lasts = ({int(parts[place]) for *_, parts in dates} for place in (1, 4))
+    if not dates or not firsts.issubset(_RECENT_YEARS) or not all(_read(date[1], "ymd") for date in dates):
+        return False
+    return min(lasts) not in _RECENT_YEARS or max(lasts) - min(lasts) > max(max(firsts) - min(firsts), 2)
+
+
+def _evidence(dates: Iterable[_Numeric]) -> tuple[_Evidence, _Evidence]:
     dotted, slashed = _Evidence(), _Evidence()
-    for row, spelled in dates:
-        if not (parts := _NUMERIC.fullmatch(_plain(spelled))):
-            continue
+    for row, spelled, parts in dates:
         style = dotted if parts[2] == "." else slashed
         first, second = int(parts[1]), int(parts[3])
         if (first > 12) != (second > 12):
@@ -151,11 +171,11 @@ def _evidence(dates: Iterable[tuple[int, str]]) -> tuple[_Evidence, _Evidence]:
     return dotted, slashed
 
 
-def _ask(row: int, spelled: str, unit: str) -> NoReturn:
-    orders: tuple[DateOrder, ...] = ("dmy", "mdy")
+def _ask(row: int, spelled: str, unit: str, rival: Literal["month", "year"] = "month") -> NoReturn:
+    orders: tuple[DateOrder, ...] = ("dmy", "mdy" if rival == "month" else "ymd")
     raise ImportQuestion(
         "date_order",
-        f"{unit} {row}: {spelled} could have the day or the month first.",
+        f"{unit} {row}: {spelled} could have the day or the {rival} first.",
         {order: when.isoformat() for order in orders if (when := learned_at(spelled, order))},
     )
 
@@ -211,6 +231,8 @@ def _parse(spelled: str, order: DateOrder, whole: bool) -> date | None:
     if parts := _YEAR_FIRST.fullmatch(spelled):
         return _with_clock(date(int(parts[1]), int(parts[2]), int(parts[3])), parts[4])
     if parts := _NUMERIC.fullmatch(spelled):
+        if order == "ymd":
+            return _with_clock(date(_with_century(int(parts[1])), int(parts[3]), int(parts[4])), parts[5])
         day, month = (parts[1], parts[3]) if order == "dmy" else (parts[3], parts[1])
         year = _with_century(int(parts[4])) if len(parts[4]) == 2 else int(parts[4])
         return _with_clock(date(year, int(month), int(day)), parts[5])

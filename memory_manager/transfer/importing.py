@@ -33,7 +33,7 @@ def import_memories(
         file: A path, bytes or an open file. For pasted text, use `io.StringIO(text)`.
         person: Whose rows to take, in a file that holds several people's. Where the names may not be
             people's, "*" takes every row.
-        date_order: "dmy" or "mdy", for dates such as 03/04/2026.
+        date_order: "dmy" or "mdy" for dates such as 03/04/2026, or "ymd" for 26-03-04.
         encoding: For text that is not UTF-8, UTF-16 or Windows-1252.
         column: The name or number of the column that holds the memories, in a table.
         progress: Called with how many memories are ready, and how many there are.

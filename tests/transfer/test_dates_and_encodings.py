@@ -58,6 +58,17 @@ def test_an_ambiguous_date_names_its_line_and_the_option():
     assert learned("03/04/2026", date_order="mdy") == [noon(2026, 3, 4)]
 
 
+def test_a_short_year_that_may_come_first_is_asked_about():
+    for dates in (["26-03-04"], ["26/03/21", "26/04/28"]):
+        with pytest.raises(ImportQuestion, match=r"Line 2: .* the year first.* one of: dmy, ymd"):
+            learned(*dates)
+    assert learned("26-03-04", "2026-03-05", date_order="ymd") == [noon(2026, 3, 4), noon(2026, 3, 5)]
+    assert learned("26-03-04", date_order="dmy") == [noon(2004, 3, 26)]
+    assert learned("25/03/26", "25/04/25") == [noon(2026, 3, 25), noon(2025, 4, 25)]
+    with pytest.raises(UnreadableFile, match="Line 3: 03/04/2026 does not fit"):
+        learned("26-03-04", "03/04/2026", date_order="ymd")
+
+
 def test_any_other_date_in_the_file_settles_the_order():
     assert learned("03/04/2026", "13/04/2026")[0] == noon(2026, 4, 3)
     assert reading("text,date,expires\nA,03/04/2026,12/31/2099").items[0].source.at == noon(2026, 3, 4)
@@ -69,7 +80,7 @@ def test_dates_that_contradict_each_other_or_the_option_are_refused():
     with pytest.raises(UnreadableFile, match="Line 2: 13/04/2026 does not fit"):
         learned("13/04/2026", date_order="mdy")
     with pytest.raises(InvalidInput, match="date_order must be one of"):
-        learned("2026-01-01", date_order="ymd")
+        learned("2026-01-01", date_order="dym")
 
 
 @pytest.mark.parametrize("spelled", ["last week", "31/02/2026", "March 4", "12", "2026-13-01", "9" * 40])
