@@ -88,7 +88,7 @@ class RecalledDrawer(EditableList):
     items: rx.Var[Sequence[Any]]
     # How many there are, if `items` is loaded only on opening.
     count: rx.Var[int]
-    # With `count`: how many of those were loaded at the start, or removed. The reply relied on the rest.
+    # With `count`: how many of those were loaded as background, or removed. The reply relied on the rest.
     preloaded_count: rx.Var[int]
     removed_count: rx.Var[int]
     open: rx.Var[bool]

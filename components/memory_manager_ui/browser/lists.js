@@ -44,7 +44,7 @@ const wasPreloaded = (item) => item.preloaded || item.kind === "living";
 
 function summaryOf(count, relied, preloaded, label) {
   if (relied > 0) return label("relied_on", { count: relied });
-  if (preloaded > 0) return label("loaded_at_start", { count: preloaded });
+  if (preloaded > 0) return label("loaded_as_background", { count: preloaded });
   return label("removed_from_reply_count", { count });
 }
 

@@ -25,7 +25,7 @@ def test_a_reply_says_what_it_relied_on_and_lists_it_by_score(open_panel):
     panel.give(memories=[fact("seats", SEATS, score=0.91), fact("c", FORTY, removed=True), *background])
     expect(first.get_by_role("button")).to_have_text("Relied on 1 memory")
     panel.give(memories=background)
-    expect(first.get_by_role("button")).to_have_text("Loaded 2 memories at the start")
+    expect(first.get_by_role("button")).to_have_text("Loaded 2 memories as background")
     expect(first).not_to_contain_text("From memory")
     panel.give(memories=[fact("c", FORTY, removed=True)])
     expect(first.get_by_role("button")).to_have_text("Removed 1 memory from this reply")

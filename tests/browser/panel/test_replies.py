@@ -67,7 +67,7 @@ def test_remove_drops_an_item_from_one_reply_tells_the_host_and_keeps_the_memory
     assert mine.removed_from_reply("r2") == [facts["seats"].id]
     assert len(mine.recalled_for("r1")) == 2
     assert len(texts_of(mine)) == 3
-    expect(second.get_by_role("button", name="Loaded 1 memory at the start")).to_be_visible()
+    expect(second.get_by_role("button", name="Loaded 1 memory as background")).to_be_visible()
     expect(page.locator("#reply-r1").get_by_role("button")).to_have_text("Relied on 2 memories")
 
 

@@ -38,7 +38,7 @@ def states() -> dict[str, rx.Component]:
         "Recalled, closed": _drawer(items=[PRICING, _SEATS]),
         "Recalled, open": _drawer(items=[PRICING, _SEATS], open=True),
         "Changed since the reply": _drawer(items=changed, open=True),
-        "Only loaded at the start": _drawer(items=[{**LENGTH, "preloaded": True}]),
+        "Only loaded as background": _drawer(items=[{**LENGTH, "preloaded": True}]),
         "Loading": _drawer(count=2, open=True, status="loading"),
         "Error": _drawer(count=2, open=True, status="error"),
         "Memory saved": memory_saved_chip(**saved),
