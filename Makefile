@@ -3,14 +3,19 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PYTEST_ARGS ?= -n 2 --dist loadfile
 
-.PHONY: demo test lint install install-dev
+# The tests start many processes, each of which would compile every module again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: demo test test-tools lint install install-dev
 
 demo: install
 	$(BIN)/memory-manager demo $(DEMO_ARGS)
 
-test: install-dev
-	scripts/install-test-tools $(BIN)/python
+test: test-tools
 	$(BIN)/pytest $(PYTEST_ARGS)
+
+test-tools: install-dev
+	scripts/install-test-tools $(BIN)/python
 
 lint: install-dev
 	$(BIN)/ruff check .
@@ -32,5 +37,6 @@ $(VENV)/.installed: pyproject.toml constraints.txt | $(BIN)/python
 
 $(VENV)/.installed-dev: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing Python packages into $(VENV)"
-	$(BIN)/python -m pip install --quiet -c constraints.txt -e '.[dev]'
+	$(BIN)/python -m pip install --quiet -c constraints.txt uv
+	$(BIN)/python -m uv pip install --quiet -c constraints.txt -e '.[dev]'
 	@touch $@ $(VENV)/.installed
