@@ -12,7 +12,7 @@ def _rows(query: str) -> list[str]:
 
 
 class Bare(rx.State):
-    rows: rx.Field[list[str]] = rx.field(_rows(""))
+    rows: rx.Field[list[str]] = rx.field(default_factory=lambda: _rows(""))
 
     @rx.event
     def search(self, query: str) -> None:
