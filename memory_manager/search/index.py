@@ -115,8 +115,10 @@ class PartitionIndex:
         return visible
 
     def slots_of(self, nos: Collection[int]) -> Sequence[int] | NDArray[np.intp]:
-        if isinstance(nos, np.ndarray) and len(nos) > _LOOKED_UP_SINGLY:
-            return np.isin(self.nos[: self.size], nos).nonzero()[0]
+        if isinstance(nos, np.ndarray):
+            if len(nos) > _LOOKED_UP_SINGLY:
+                return np.isin(self.nos[: self.size], nos).nonzero()[0]
+            nos = nos.tolist()
         return [self._slot_of[no] for no in nos if no in self._slot_of]
 
     def strength(self, slots: NDArray[np.intp], now: int) -> NDArray[np.float64] | None:

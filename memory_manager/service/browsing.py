@@ -75,7 +75,7 @@ class Browsing(Handle):
             def passes(facet: Any) -> bool:
                 return (
                     in_view(facet)
-                    and all(getattr(facet, name) == value for name, value in filters)
+                    and (not filters or all(getattr(facet, name) == value for name, value in filters))
                     and (shared is None or shared == (facet.audience != "me"))
                 )
 
@@ -96,12 +96,14 @@ class Browsing(Handle):
 
             nos, next_cursor = _one_page(shown, after, limit)
             present = list(filter(in_view, facets))
+            nearby = [no for no, _ in near]
+            memories = presenting.by_number(step, nos + nearby)
             return Page(
-                items=_memories(step, nos),
+                items=[memories[no] for no in nos if no in memories],
                 total=len(matched),
                 counts={name: len(nos) for name, nos in groups.items()},
                 next_cursor=next_cursor,
-                related=_memories(step, [no for no, _ in near]),
+                related=[memories[no] for no in nearby if no in memories],
                 conflicts=_conflicts_touching(step, matched) if after is None else [],
                 scopes=[name for name in get_args(Scope) if any(facet.scope == name for facet in present)],
                 agents=sorted({facet.learned_by for facet in present if facet.learned_by}),
@@ -121,10 +123,6 @@ class Browsing(Handle):
             return lambda facet: not step.viewer.paused and access.applies_here(step.viewer, facet)
         hidden = set() if archived else directory.archived_conversations(step.tx, self.workspace, self.user)
         return lambda facet: facet.conversation not in hidden
-
-
-def _memories(step: Step, nos: list[int]) -> list[Memory]:
-    return presenting.present(step, presenting.fetch_readable(step, nos))
 
 
 def _order(category: str) -> tuple[str, str]:

@@ -23,8 +23,7 @@ def readable_pairs(step: Step, pairs: Sequence[Pair]) -> list[Pair]:
 
 
 def present_pairs(step: Step, pairs: Sequence[Pair]) -> list[Conflict]:
-    sides = presenting.fetch_readable(step, list({no for pair in pairs for no in pair[:2]}))
-    memories = dict(zip((item.record.no for item in sides), presenting.present(step, sides), strict=True))
+    memories = presenting.by_number(step, list({no for pair in pairs for no in pair[:2]}))
     return [
         Conflict(first=memories[first], second=memories[second], reason=reason)
         for first, second, reason in pairs

@@ -31,6 +31,12 @@ def fetch_readable(step: Step, nos: Sequence[int], *, disputes: bool = False) ->
     return [item for item in fetch(step, nos, disputes=disputes) if access.can_read(viewer, item.record, now)]
 
 
+def by_number(step: Step, nos: Sequence[int]) -> dict[int, Memory]:
+    """Those that this person can read."""
+    found = fetch_readable(step, nos)
+    return dict(zip([item.record.no for item in found], present(step, found), strict=True))
+
+
 def one(step: Step, record: Record) -> Memory:
     """The record that the caller checked is the one shown: a second read might find it private by now."""
     return present(step, [fetch(step, [record.no])[0]._replace(record=record)])[0]

@@ -7,7 +7,7 @@ from datetime import timedelta
 import pytest
 from pydantic import BaseModel, ValidationError
 
-from memory_manager import Source
+from memory_manager import Memory, Source
 
 
 def with_their_parts(model):
@@ -49,4 +49,5 @@ def test_a_result_is_frozen_and_a_copy_changes_nothing_else(results):
     memory = results[0]
     with pytest.raises(ValidationError):
         memory.text = "Changed"
-    assert memory.model_copy(update={"text": "Changed"}).text != memory.text == "Northfield has 40 seats"
+    assert memory.model_copy(update={"text": "Changed", "other": 1}).text != memory.text
+    assert (memory.text, memory.model_fields_set) == ("Northfield has 40 seats", set(Memory.model_fields))
