@@ -1,8 +1,8 @@
 """One partition's memories in searchable form. A cache: SQL can always rebuild it."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
-from itertools import compress
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from itertools import compress, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from memory_manager.search.vectors import Vectors
 
 _VACANT = np.iinfo(np.int64).min
 _LOOKED_UP_SINGLY = 500
+_REPLACED_AT_ONCE = 500
 _BYTES_PER_ROW = 110
 _BYTES_PER_FACET = 400
 _BYTES_WHEN_EMPTY = 4096
@@ -80,21 +81,25 @@ class PartitionIndex:
         if not set(map(len, filter(None, entries.vectors))) <= {len(self._no_vector)}:
             raise ValueError(f"This index takes vectors of {len(self._no_vector) // 4} float32 numbers.")
         if self._vacant or not self._slot_of.keys().isdisjoint(entries.nos):
-            left = [not self._reuse_slot(entries, row) for row in range(len(entries.nos))]
+            slots = [self._reuse_slot(entries, row) for row in range(len(entries.nos))]
+            left = [slot is None for slot in slots]
+            self._set_vectors({s: v for s, v in zip(slots, entries.vectors, strict=True) if s is not None})
             entries = Entries._make(list(compress(column, left)) for column in entries)
         if entries.nos:
             self._append(entries)
 
     def remove(self, nos: Iterable[int]) -> None:
         """Drop rows, with their words and vectors. Unknown numbers are ignored."""
+        vacant = len(self._vacant)
         for no in nos:
             slot = self._slot_of.pop(no, None)
             if slot is None:
                 continue
             self._release_facet(slot)
-            self._set_content(slot, "", "", None)
+            self._set_words(slot, "", "")
             self._until[slot], self._half_life[slot], self.facet_ids[slot] = _VACANT, 0, 0
             self._vacant.append(slot)
+        self._set_vectors(dict.fromkeys(self._vacant[vacant:]))
 
     def unembedded(self, limit: int) -> list[int]:
         """The numbers of rows that have no vector yet."""
@@ -149,33 +154,41 @@ class PartitionIndex:
         self._touched[start:end] = touched
         self.texts.append(texts)
         self.extras.append(extras)
-        joined = b"".join([vector or self._no_vector for vector in vectors])
-        self.vectors.append(np.frombuffer(joined, np.float32).reshape(len(nos), -1))
+        self.vectors.append(self._matrix(vectors))
         self._slot_of.update(zip(nos, range(start, end), strict=True))
 
-    def _reuse_slot(self, entries: Entries, row: int) -> bool:
-        """Put a row in its own slot or a vacant one, if there is either."""
+    def _reuse_slot(self, entries: Entries, row: int) -> int | None:
+        """Put all of a row but its vector in its own slot or a vacant one, if there is either."""
         no = entries.nos[row]
         if no in self._slot_of:
             self._release_facet(self._slot_of[no])
         elif self._vacant:
             self._slot_of[no] = self._vacant.pop()
         else:
-            return False
+            return None
         slot = self._slot_of[no]
         self.nos[slot] = no
         self.facet_ids[slot] = self._claim_facet(entries.facets[row], 1)
         self._until[slot] = entries.until[row]
         self._half_life[slot] = entries.half_life[row]
         self._touched[slot] = entries.touched[row]
-        self._set_content(slot, entries.texts[row], entries.extras[row], entries.vectors[row])
-        return True
+        self._set_words(slot, entries.texts[row], entries.extras[row])
+        return slot
 
-    def _set_content(self, slot: int, text: str, extra: str, vector: bytes | None) -> None:
+    def _set_words(self, slot: int, text: str, extra: str) -> None:
         self.texts.replace(slot, text)
         self.extras.replace(slot, extra)
-        self.vectors.replace(slot, np.frombuffer(vector or self._no_vector, np.float32))
-        self.embedded[slot] = bool(vector)
+
+    def _set_vectors(self, by_slot: Mapping[int, bytes | None]) -> None:
+        rows = iter(by_slot.items())
+        while some := dict(islice(rows, _REPLACED_AT_ONCE)):
+            slots = np.array(list(some), np.intp)
+            self.vectors.replace(slots, self._matrix(some.values()))
+            self.embedded[slots] = list(map(bool, some.values()))
+
+    def _matrix(self, vectors: Collection[bytes | None]) -> NDArray[np.float32]:
+        joined = b"".join([vector or self._no_vector for vector in vectors])
+        return np.frombuffer(joined, np.float32).reshape(len(vectors), -1)
 
     def _claim_facet(self, facet: Hashable, rows: int) -> int:
         facet_id = self._id_of_facet.get(facet)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -35,8 +35,7 @@ class _Rows(NamedTuple):
     total: int
 
 
-@dataclass(frozen=True, slots=True)
-class _Query:
+class _Query(NamedTuple):
     directions: NDArray[np.float32] | None
     """The weighted query, centred and then as it came."""
     level: float
@@ -95,7 +94,7 @@ def _visible_rows(views: Sequence[View], now: int) -> list[_Rows]:
         visible = index.visible(allows, now)
         if total := int(np.count_nonzero(visible)):
             parts.append(_Rows(index, visible, visible & index.embedded[: index.size], total))
-    return parts
+    return sorted(parts, key=attrgetter("total"), reverse=True)
 
 
 def _centred(
@@ -132,6 +131,10 @@ def _keyword_shares(parts: list[_Rows], text: str) -> list[NDArray[np.float32]]:
 def _best(parts: list[_Rows], text: str, query: _Query, exclude: Collection[int]) -> list[tuple[int, float]]:
     hits: list[tuple[float, int]] = []
     for part, shares in zip(parts, _keyword_shares(parts, text), strict=True):
+        if len(hits) >= query.k:
+            # What cannot beat the other partitions' best need not be looked for.
+            hits = sorted(hits, reverse=True)[: query.k]
+            query = query._replace(floor=hits[-1][0])
         if len(exclude):
             excluded = part.partition.slots_of(exclude)
             part.visible[excluded] = part.embedded[excluded] = False

@@ -45,11 +45,14 @@ class Vectors:
             self._summed.resize(room, refcheck=False)
         self._low[start:end] = low
 
-    def replace(self, slot: int, vector: NDArray[np.float32]) -> None:
-        if self._summed[slot]:
-            self._sum -= self._total(np.array([slot]))
-            self._summed[slot] = False
-        self._high[slot], self._low[slot] = _encode(vector)
+    def replace(self, slots: NDArray[np.intp], vectors: NDArray[np.float32]) -> None:
+        high, low = _encode(vectors)
+        # A use reloads a fading memory, whose vector is as it was.
+        if (high.tobytes(), low.tobytes()) == (self._high[slots].tobytes(), self._low[slots].tobytes()):
+            return
+        self._sum -= self._total(slots[self._summed[slots]])
+        self._summed[slots] = False
+        self._high[slots], self._low[slots] = high, low
 
     def sum(self, among: NDArray[np.bool_]) -> NDArray[np.float32]:
         """The sum of the chosen vectors, at the cost of those that differ from the last choice."""

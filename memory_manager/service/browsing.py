@@ -12,22 +12,20 @@ from numpy.typing import NDArray
 from memory_manager.domain import access, validation
 from memory_manager.domain.errors import InvalidInput
 from memory_manager.domain.record import Facet
-from memory_manager.domain.types import Audience, Conflict, Memory, Page, Scope
+from memory_manager.domain.types import Audience, Memory, Page, Scope
 from memory_manager.search.index import View
 from memory_manager.search.matching import match
 from memory_manager.search.ranking import rank
 from memory_manager.search.words import fold
 from memory_manager.service import presenting
 from memory_manager.service.core import Step
-from memory_manager.service.disputing import present_pairs
+from memory_manager.service.disputing import conflicts_touching
 from memory_manager.service.handle import Handle
-from memory_manager.storage import conflicts, directory
-from memory_manager.storage.transaction import batches
+from memory_manager.storage import directory
 
 Numbers = NDArray[np.int64]
 
 _RELATED = 5
-_CONFLICTS_SHOWN = 20
 
 
 class Browsing(Handle):
@@ -104,7 +102,7 @@ class Browsing(Handle):
                 counts={name: len(nos) for name, nos in groups.items()},
                 next_cursor=next_cursor,
                 related=[memories[no] for no in nearby if no in memories],
-                conflicts=_conflicts_touching(step, matched) if after is None else [],
+                conflicts=conflicts_touching(step, matched) if after is None else [],
                 scopes=[name for name in get_args(Scope) if any(facet.scope == name for facet in present)],
                 agents=sorted({facet.learned_by for facet in present if facet.learned_by}),
             )
@@ -164,18 +162,3 @@ def _read_cursor(cursor: object) -> tuple[str, int]:
     except (ValueError, TypeError, RecursionError):
         pass
     raise InvalidInput("cursor is not one that browse() returned.")
-
-
-def _conflicts_touching(step: Step, matched: Numbers) -> list[Conflict]:
-    pairs = conflicts.open_in(step.tx, step.viewer.user, step.partitions) if len(matched) else []
-    if not pairs:
-        return []
-    touching = np.isin(np.array([pair[:2] for pair in pairs]), matched).sum(axis=1)
-    shown: list[Conflict] = []
-    for some in batches(
-        [pair for pair, touches in zip(pairs, touching, strict=True) if touches], _CONFLICTS_SHOWN
-    ):
-        shown += present_pairs(step, some)
-        if len(shown) >= _CONFLICTS_SHOWN:
-            break
-    return shown[:_CONFLICTS_SHOWN]

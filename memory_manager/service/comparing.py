@@ -111,17 +111,18 @@ def _candidates(
 ) -> list[Record]:
     """Similar facts that some one person can read along with this one."""
     found: dict[int, Record] = {}
+    searched: set[str] = set()
     for reader in readers:
         step = Step(tx, directory.viewer(tx, reader, record.workspace), now)
-        with core.searching(step, lambda facet: access.can_meet(record, facet)) as views:
+        unsearched = [key for key in step.partitions if key not in searched]
+        searched.update(unsearched)
+        with core.searching(step, lambda facet: access.can_meet(record, facet), unsearched) as views:
             near = neighbours(views, record.text, vector, now=now, k=_NEIGHBOURS + 1)
         others = list(
             records.by_numbers(tx, [no for no in near if no != record.no and no not in found]).values()
         )
         if record.key is not None:
-            others += (
-                r for r in records.with_key(tx, step.partitions, record.key) if access.can_meet(record, r)
-            )
+            others += (r for r in records.with_key(tx, unsearched, record.key) if access.can_meet(record, r))
         found.update((r.no, r) for r in others if r.no != record.no and access.can_read(step.viewer, r, now))
     return list(found.values())
 

@@ -1,6 +1,6 @@
 """What one store's handles share, and what one operation works with."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -77,8 +77,10 @@ class Core:
         return validation.moment(self.clock(), "The clock's time")
 
     @contextmanager
-    def searching(self, step: Step, allows: Callable[[Facet], bool]) -> Iterator[list[View]]:
-        """The indexes that this person reads, narrowed by a filter."""
+    def searching(
+        self, step: Step, allows: Callable[[Facet], bool], among: Sequence[str] | None = None
+    ) -> Iterator[list[View]]:
+        """The indexes that this person reads, or those `among` them, narrowed by a filter."""
         test: Callable[[Any], bool] = allows
-        with self.indexes.holding(step.tx, step.partitions) as indexes:
+        with self.indexes.holding(step.tx, step.partitions if among is None else among) as indexes:
             yield [View(index, test) for index in indexes]

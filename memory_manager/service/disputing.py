@@ -1,6 +1,10 @@
 """Showing a person the facts that disagree, and settling them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import compress, islice
+
+import numpy as np
+from numpy.typing import NDArray
 
 from memory_manager.domain import access
 from memory_manager.domain.errors import NotFound
@@ -13,6 +17,9 @@ from memory_manager.service.moderating import ask
 from memory_manager.storage import conflicts, ledger, partitions, records
 from memory_manager.storage.conflicts import Pair
 from memory_manager.storage.trail import Annotated
+
+_SHOWN = 20
+_MOST_AT_ONCE = 512
 
 
 def readable_pairs(step: Step, pairs: Sequence[Pair]) -> list[Pair]:
@@ -29,6 +36,32 @@ def present_pairs(step: Step, pairs: Sequence[Pair]) -> list[Conflict]:
         for first, second, reason in pairs
         if first in memories and second in memories
     ]
+
+
+def conflicts_touching(step: Step, matched: NDArray[np.int64]) -> list[Conflict]:
+    """The first few open pairs with a side among these rows."""
+    shown: list[Conflict] = []
+    pairs = _pairs_touching(step, matched)
+    while some := list(islice(pairs, _SHOWN - len(shown))):
+        shown += present_pairs(step, some)
+    return shown
+
+
+def _pairs_touching(step: Step, matched: NDArray[np.int64]) -> Iterator[Pair]:
+    pairs = conflicts.open_in_if_few(step.tx, step.viewer.user, step.partitions) if len(matched) else []
+    if pairs is not None:
+        if pairs:
+            sides = np.isin(np.array([pair[:2] for pair in pairs]), matched)
+            yield from compress(pairs, sides.sum(axis=1))
+        return
+    # Among many pairs, those of the newest matches, so that a keystroke never reads them all.
+    newest, seen, start, size = np.sort(matched)[::-1], set(), 0, 8
+    while some := newest[start : start + size].tolist():
+        for pair in conflicts.open_involving(step.tx, step.viewer.user, some):
+            if pair not in seen:
+                seen.add(pair)
+                yield pair
+        start, size = start + size, min(2 * size, _MOST_AT_ONCE)
 
 
 def disputed_among(step: Step, items: Sequence[Annotated]) -> set[int]:

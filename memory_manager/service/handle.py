@@ -32,8 +32,8 @@ class Handle:
         return Step(tx, viewer, self._core.now())
 
     @contextmanager
-    def _reading(self) -> Iterator[Step]:
-        with self._core.database.reading() as tx:
+    def _reading(self, *, then_writing: bool = False) -> Iterator[Step]:
+        with self._core.database.reading(then_writing=then_writing) as tx:
             yield self._step(tx)
 
     @contextmanager

@@ -1,5 +1,6 @@
 """In-process indexes, one per partition: built on demand, caught up before each read, bounded by an LRU."""
 
+import logging
 import os
 import threading
 from collections import OrderedDict
@@ -16,10 +17,17 @@ from memory_manager.service.embedding import Embedding
 from memory_manager.storage import partitions
 from memory_manager.storage.transaction import Transaction
 
+_log = logging.getLogger("memory_manager")
+_OVERSIZED = (
+    "One search index takes %d MiB, and cache_bytes is %d MiB. Raise it, or searches will rebuild the index."
+)
+_BESIDE_THE_LARGEST = 8
+
 
 @dataclass(slots=True)
 class _Slot:
-    lock: threading.Lock = field(default_factory=threading.Lock)
+    # Re-entrant, so that a thread interrupted just as it took the lock does not hang on it later.
+    lock: "threading.RLock" = field(default_factory=threading.RLock)
     index: PartitionIndex | None = None
     epoch: str = ""
     revision: int = 0
@@ -30,6 +38,7 @@ class Indexes:
     def __init__(self, embedding: Embedding, limit: int) -> None:
         self._embedding = embedding
         self._limit = limit
+        self._warned = False
         self.clear()
 
     def clear(self) -> None:
@@ -91,12 +100,20 @@ class Indexes:
             for key, slot in used.items():
                 if slot.index is not None and self._slots.get(key) is slot:
                     size = slot.index.nbytes
+                    if size > self._limit >= slot.counted_bytes and not self._warned:
+                        self._warned = True
+                        _log.warning(_OVERSIZED, size // 2**20 + 1, self._limit // 2**20)
                     self.nbytes += size - slot.counted_bytes
                     slot.counted_bytes = size
             while (
                 self.nbytes > self._limit and self._slots and (oldest := next(iter(self._slots))) not in used
             ):
-                self.nbytes -= self._slots.pop(oldest).counted_bytes
+                rest = self.nbytes - self._slots[oldest].counted_bytes
+                # Or one person who fills the cache would start cold after anyone else's search.
+                if rest <= self._limit // _BESIDE_THE_LARGEST:
+                    break
+                self.nbytes = rest
+                del self._slots[oldest]
 
     def _catch_up(self, tx: Transaction, key: str, slot: _Slot, mark: partitions.Mark) -> PartitionIndex:
         if slot.index is None or slot.epoch != mark.epoch:

@@ -48,7 +48,7 @@ class Recalling(Handle):
         if not query or not k:
             return []
         vector = self._core.embedding.vector(query)
-        with self._reading() as step:
+        with self._reading(then_writing=reply is not None) as step:
             if step.viewer.paused:
                 return []
             if reply is not None:

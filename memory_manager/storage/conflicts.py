@@ -1,7 +1,8 @@
 """Pairs of memories that disagree, and the versions that wait to be compared."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 from sqlalchemy import bindparam, delete, exists, or_, select, update
 
@@ -18,32 +19,41 @@ class Pair(NamedTuple):
 
 
 _FIRST, _SECOND = MEMORY.alias("older"), MEMORY.alias("newer")
-_OPEN = (
-    select(CONFLICT.c.first_no, CONFLICT.c.second_no, CONFLICT.c.reason)
-    .where(
-        ~CONFLICT.c.edited,
-        exists().where(_FIRST.c.no == CONFLICT.c.first_no, _FIRST.c.state == "live"),
-        exists().where(_SECOND.c.no == CONFLICT.c.second_no, _SECOND.c.state == "live"),
-        ~exists().where(
-            KEPT_PAIR.c.first_no == CONFLICT.c.first_no,
-            KEPT_PAIR.c.second_no == CONFLICT.c.second_no,
-            KEPT_PAIR.c.person == bindparam("person"),
-        ),
-    )
-    .order_by(CONFLICT.c.second_no.desc(), CONFLICT.c.first_no.desc())
+_OPEN = select(CONFLICT.c.first_no, CONFLICT.c.second_no, CONFLICT.c.reason).where(
+    ~CONFLICT.c.edited,
+    exists().where(_FIRST.c.no == CONFLICT.c.first_no, _FIRST.c.state == "live"),
+    exists().where(_SECOND.c.no == CONFLICT.c.second_no, _SECOND.c.state == "live"),
+    ~exists().where(
+        KEPT_PAIR.c.first_no == CONFLICT.c.first_no,
+        KEPT_PAIR.c.second_no == CONFLICT.c.second_no,
+        KEPT_PAIR.c.person == bindparam("person"),
+    ),
 )
 _IN_PARTITIONS = _OPEN.where(CONFLICT.c.partition.in_(bindparam("keys", expanding=True)))
 _NUMBERS = bindparam("nos", expanding=True, type_=MEMORY.c.no.type)
 _INVOLVING = _OPEN.where(or_(CONFLICT.c.first_no.in_(_NUMBERS), CONFLICT.c.second_no.in_(_NUMBERS)))
 
 
+_FEW = 100
+_A_FEW = _IN_PARTITIONS.limit(_FEW + 1)
+
+
+def _newest_first(rows: Sequence[Any]) -> list[Pair]:
+    return sorted(map(Pair._make, rows), key=itemgetter(1, 0), reverse=True)
+
+
 def open_in(tx: Transaction, user: str, partitions: Sequence[str]) -> list[Pair]:
     """Newest first. The second of a pair may be one that this person cannot read."""
-    return [Pair._make(row) for row in tx.rows(_IN_PARTITIONS, person=user, keys=partitions)]
+    return _newest_first(tx.tuples(_IN_PARTITIONS, person=user, keys=partitions))
+
+
+def open_in_if_few(tx: Transaction, user: str, partitions: Sequence[str]) -> list[Pair] | None:
+    rows = tx.tuples(_A_FEW, person=user, keys=partitions)
+    return _newest_first(rows) if len(rows) <= _FEW else None
 
 
 def open_involving(tx: Transaction, user: str, nos: Sequence[int]) -> list[Pair]:
-    return [Pair._make(row) for row in tx.rows(_INVOLVING, person=user, nos=nos)]
+    return _newest_first(tx.tuples(_INVOLVING, person=user, nos=nos))
 
 
 def add(tx: Transaction, first: Record, second: Record, reason: str) -> bool:

@@ -60,7 +60,9 @@ class Database:
         self._connections.start_again()
 
     @contextmanager
-    def reading(self) -> Iterator[Transaction]:
+    def reading(self, *, then_writing: bool = False) -> Iterator[Transaction]:
+        if then_writing:
+            self._drop_read_only_connections()
         with self._connect() as connection:
             yield Transaction(connection)
 
@@ -75,13 +77,10 @@ class Database:
     def writing(self, *, alone: bool = False, within: Transaction | None = None) -> Iterator[Transaction]:
         """One durable transaction. On PostgreSQL it runs beside other writers unless it is `alone`.
 
-        `within` is an open `reading()`, whose connection it may use.
+        `within` is an open `reading(then_writing=True)`, whose connection it may use.
         """
-        # A connection that was opened read-only stays so, whatever has been mended since.
-        if self._was_read_only:
-            self._was_read_only = False
-            self._connections.start_again()
-            within = None
+        if within is None:
+            self._drop_read_only_connections()
         with (
             nullcontext(within.connection) if within else self._connect() as connection,
             self._only_writer(),
@@ -104,6 +103,12 @@ class Database:
                 if time.monotonic() >= deadline:
                     raise StoreUnavailable("Another connection is still reading the database.")
                 time.sleep(_CHECKPOINT_TRY_SECONDS)
+
+    def _drop_read_only_connections(self) -> None:
+        """A connection that was opened read-only stays so, whatever has been mended since."""
+        if self._was_read_only:
+            self._was_read_only = False
+            self._connections.start_again()
 
     def _empty_the_log(self, connection: Connection) -> bool:
         """One short try, because every writer waits while this waits for a reader."""
@@ -170,6 +175,8 @@ class Database:
             raise failures.explain(error.orig, self.path) from None
         finally:
             try:
+                if self._closed:
+                    connections.start_again()
                 # The connection went back to a pool that was retired meanwhile.
                 if generation is not connections.current and self.path not in _inherited_in_use:
                     generation.close_idle()

@@ -3,7 +3,20 @@
 from collections import defaultdict
 from collections.abc import Collection
 
-from sqlalchemy import Select, Table, and_, bindparam, case, delete, func, literal, or_, select, union_all
+from sqlalchemy import (
+    Select,
+    Table,
+    and_,
+    bindparam,
+    case,
+    delete,
+    func,
+    literal,
+    null,
+    or_,
+    select,
+    union_all,
+)
 
 from memory_manager.domain.access import Viewer
 from memory_manager.domain.types import DEFAULT_CHANNEL, Member
@@ -56,15 +69,19 @@ def viewer(
     )
 
 
+_MEMBERS = select(MEMBER).where(MEMBER.c.workspace == bindparam("workspace"))
+_TEAMS = select(TEAM_MEMBER).where(TEAM_MEMBER.c.workspace == bindparam("workspace"))
+
+
 def members(tx: Transaction, workspace: str) -> list[Member]:
     teams = defaultdict(list)
-    for row in tx.rows(select(TEAM_MEMBER).where(TEAM_MEMBER.c.workspace == workspace)):
+    for row in tx.rows(_TEAMS, workspace=workspace):
         teams[row.person].append(row.team)
     found = [
         Member(
             user=row.person, name=row.name, teams=tuple(sorted(teams[row.person])), moderator=row.moderator
         )
-        for row in tx.rows(select(MEMBER).where(MEMBER.c.workspace == workspace))
+        for row in tx.rows(_MEMBERS, workspace=workspace)
     ]
     return sorted(found, key=lambda member: (member.name.casefold(), member.user))
 
@@ -74,12 +91,17 @@ def names(tx: Transaction, workspace: str, users: Collection[str]) -> dict[str, 
     return dict(tx.rows(_NAMES, workspace=workspace, people=list(users)))
 
 
+_READERS = union_all(
+    select(TEAM_MEMBER.c.team, func.count())
+    .where(TEAM_MEMBER.c.workspace == bindparam("workspace"))
+    .group_by(TEAM_MEMBER.c.team),
+    select(null(), func.count()).where(MEMBER.c.workspace == bindparam("workspace")),
+)
+
+
 def reader_counts(tx: Transaction, workspace: str) -> dict[str | None, int]:
     """By team; the whole workspace is under None."""
-    teams = select(TEAM_MEMBER.c.team, func.count()).where(TEAM_MEMBER.c.workspace == workspace)
-    counts: dict[str | None, int] = dict(tx.rows(teams.group_by(TEAM_MEMBER.c.team)))
-    counts[None] = tx.execute(select(func.count()).where(MEMBER.c.workspace == workspace)).scalar_one()
-    return counts
+    return dict(tx.tuples(_READERS, workspace=workspace))
 
 
 def put_member(tx: Transaction, workspace: str, member: Member) -> None:

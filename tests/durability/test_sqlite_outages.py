@@ -139,6 +139,25 @@ def test_a_read_only_file_can_be_searched_and_takes_writes_again_once_it_is_writ
     as_ordinary_user(story)
 
 
+def test_a_recall_records_its_trail_again_once_the_file_is_writable(folder, as_ordinary_user):
+    path = folder / "memory.db"
+
+    def story():
+        with MemoryStore(path, HashedEmbedder()) as store:
+            seats = store.as_user("dana").remember("Northfield Dental has 25 seats")
+        path.chmod(0o400)
+        dana = MemoryStore(path, HashedEmbedder()).as_user("dana")
+        with pytest.raises(StoreUnavailable, match="read-only"):
+            dana.recall("Northfield Dental seats", response_id="r1")
+        assert texts(dana) == [seats.text]
+        for file in folder.iterdir():
+            file.chmod(0o600)
+        dana.recall("Northfield Dental seats", response_id="r1")
+        assert dana.get(seats.id).uses == 1
+
+    as_ordinary_user(story)
+
+
 def test_a_read_only_folder_is_named_and_the_store_works_once_it_is_writable(folder, as_ordinary_user):
     def story():
         with MemoryStore(folder / "memory.db", HashedEmbedder()) as store:

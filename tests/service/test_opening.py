@@ -30,6 +30,21 @@ def test_a_cache_too_small_for_everyone_stays_bounded_and_gives_the_same_answers
             assert 0 < store._core.indexes.nbytes <= 50_000
 
 
+def test_an_index_that_fills_the_cache_is_named_and_outlasts_a_small_search(open_store, caplog):
+    store = open_store(cache_bytes=200_000)
+    large, indexes = store.as_user("dana"), store._core.indexes
+    large.remember_many(f"Secret s{number}" for number in range(501))
+    large.recall("secret")
+    alone = indexes.nbytes
+    store.as_user("sam").remember("Has 25 seats")
+    assert 200_000 < alone < indexes.nbytes <= alone + 25_000
+    assert caplog.text.count("cache_bytes") == 1
+    assert "Secret" not in caplog.text
+    for number in range(5):
+        store.as_user(f"person{number}").remember("Has 25 seats")
+    assert indexes.nbytes <= 200_000
+
+
 def test_a_store_from_a_newer_release_is_refused(open_store, monkeypatch):
     with monkeypatch.context() as newer:
         newer.setattr(migrations, "STEPS", [*migrations.STEPS, lambda connection: None])
