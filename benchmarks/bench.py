@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import closing
 from functools import cached_property
-from itertools import count
+from itertools import count, cycle
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +17,13 @@ from memory_manager import HashedEmbedder, MemoryStore, MiniLMEmbedder
 DATA = Path(__file__).parent / "data"
 PERSON = "dana"
 _BATCH = 5_000
+_MIX: list[dict[str, str]] = [
+    {"audience": "team"},
+    {"audience": "org"},
+    {"scope": "account"},
+    {"lifetime": "short"},
+    *[{}] * 3,
+]
 
 
 class Filled(NamedTuple):
@@ -48,7 +55,7 @@ class Bench:
         self._locomo_file = locomo_file
         self._scale = scale
         self._names = count()
-        self._filled: dict[int, Filled] = {}
+        self._filled: dict[tuple[int, bool], Filled] = {}
 
     @cached_property
     def conversations(self) -> list[locomo.Conversation]:
@@ -65,16 +72,20 @@ class Bench:
         self.model.embed(["ready"])
         return MemoryStore(self.new_path(), self.model)
 
-    def filled(self, size: int) -> Filled:
+    def filled(self, size: int, *, mixed: bool = False) -> Filled:
         """Made once. A section that adds to the store adds the same to the floor and to `texts`."""
-        if size not in self._filled:
-            filled = self._filled[size] = Filled(self.new_path(), self.new_path(), facts.facts(size))
+        if (size, mixed) not in self._filled:
+            filled = self._filled[size, mixed] = Filled(self.new_path(), self.new_path(), facts.facts(size))
             items = facts.memories(filled.texts)
             with (
                 MemoryStore(filled.store, HashedEmbedder()) as store,
                 closing(Floor(filled.floor, HashedEmbedder())) as floor,
             ):
+                if mixed:
+                    for member in (PERSON, *map(str, range(19))):
+                        store.workspace().add_member(member, teams=["sales"])
+                    items = [item.model_copy(update=kind) for item, kind in zip(items, cycle(_MIX))]
                 for start in range(0, size, _BATCH):
                     store.as_user(PERSON).remember_many(items[start : start + _BATCH])
                     floor.add(filled.texts[start : start + _BATCH])
-        return self._filled[size]
+        return self._filled[size, mixed]

@@ -7,12 +7,13 @@ import subprocess
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from benchmarks.timing import seconds
 
 
 def in_fresh_process(
-    job: str, path: Path, question: str = "", *, people: Sequence[str] = (), cache_mb: int = 128
+    job: str, path: Path, question: str = "", *, people: Sequence[str] = (), cache_mb: int | None = None
 ) -> dict[str, float]:
     order = json.dumps([job, str(path), question, list(people), cache_mb])
     command = [sys.executable, "-m", "benchmarks.fresh"]
@@ -35,10 +36,11 @@ def _fetch_all(path: str) -> dict[str, float]:
     return {"first_ms": (seconds() - began) * 1000, "rows": len(rows)}
 
 
-def _recall(path: str, question: str, people: list[str], cache_mb: int) -> dict[str, float]:
+def _recall(path: str, question: str, people: list[str], cache_mb: int | None) -> dict[str, float]:
     from memory_manager import HashedEmbedder, MemoryStore
 
-    with MemoryStore(path, HashedEmbedder(), cache_bytes=cache_mb * 10**6) as store:
+    options: dict[str, Any] = {} if cache_mb is None else {"cache_bytes": cache_mb * 10**6}
+    with MemoryStore(path, HashedEmbedder(), **options) as store:
         began = seconds()
         hits = store.as_user(people[0]).recall(question, k=10, min_score=0)
         first = {"first_ms": (seconds() - began) * 1000, "first_peak_mb": _peak_mb()}

@@ -37,9 +37,15 @@ def run(bench: Bench) -> Iterator[Table]:
             )
     yield table
 
+    size = bench.scaled(10_000)
+    table = Table(f"Speed with {size:,} memories of mixed kinds", ("Operation", "Store", "Floor", "Ratio"))
+    for name, (ours, floor) in _measure(bench, size, bench.scaled(400), mixed=True).items():
+        table.add(_NAMES[name], f"{ours:.2f}", f"{floor:.2f}", f"{ours / floor:.2f}×")
+    yield table
 
-def _measure(bench: Bench, size: int, samples: int) -> dict[str, tuple[float, float]]:
-    filled = bench.filled(size)
+
+def _measure(bench: Bench, size: int, samples: int, *, mixed: bool = False) -> dict[str, tuple[float, float]]:
+    filled = bench.filled(size, mixed=mixed)
     questions = facts.questions(filled.texts, samples)
     known = set(filled.texts)
     new = [text for text in facts.facts(samples, seed=size) if text not in known]

@@ -35,7 +35,7 @@ class MemoryStore:
         judge: Judge | None = None,
         leaver_window: timedelta = timedelta(days=7),
         visitor_limit: int = 200,
-        cache_bytes: int = 128 * 2**20,
+        cache_bytes: int = 160 * 2**20,
         timeout: float = 30.0,
     ) -> None:
         """Open a store, creating or migrating it as needed.
