@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Self, TypedDict
 
 from memory_manager.agent import commands, rules
-from memory_manager.agent.commands import Command
 from memory_manager.agent.context import Message
 from memory_manager.agent.extraction import looks_secret
+from memory_manager.agent.phrasings import Command
 from memory_manager.agent.sentences import is_question, own_words, sentences, storable
 from memory_manager.domain import validation
 from memory_manager.domain.errors import InvalidInput

@@ -15,8 +15,6 @@ from memory_manager.agent.phrasings import (
 )
 from memory_manager.agent.sentences import as_fact, is_question, sentences
 
-__all__ = ["Command", "Parsed", "parse"]
-
 
 class Parsed(NamedTuple):
     """`rest` is the message without its commands, and without what is to be answered but not kept."""

@@ -6,8 +6,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from memory_manager.agent import rules
-from memory_manager.agent.commands import Command
 from memory_manager.agent.extraction import denies, restates
+from memory_manager.agent.phrasings import Command
 from memory_manager.agent.topics import covers
 from memory_manager.domain import validation
 from memory_manager.domain.errors import NotFound

@@ -22,9 +22,8 @@ def half_life(lifetime: Lifetime, scope: Scope, uses: int) -> float:
 
 def strength(record: Record, now: int) -> float:
     """1 when just learned or used, falling towards 0."""
-    if record.lifetime != "short":
-        return 1.0
-    return float(0.5 ** (max(0, now - record.touched_at) / half_life("short", record.scope, record.uses)))
+    half = half_life(record.lifetime, record.scope, record.uses)
+    return float(0.5 ** (max(0, now - record.touched_at) / half)) if half else 1.0
 
 
 def longer_life(first: Record, second: Record) -> tuple[Lifetime, int | None]:

@@ -12,7 +12,7 @@ from memory_manager.service import presenting, sessions
 from memory_manager.service.core import Step
 from memory_manager.service.drafts import draft
 from memory_manager.service.handle import Handle
-from memory_manager.storage import conversations, ledger, vectors
+from memory_manager.storage import conversations, ledger, partitions, vectors
 from memory_manager.storage.conversations import Key
 
 _NOTES_CATEGORY = "Scratchpad"
@@ -35,7 +35,8 @@ class Conversing(Handle):
                 agent=self.agent,
                 channel=channel,
             )
-        return [_conversation(row, self._core.now()) for row in rows]
+        now = self._core.now()
+        return [_conversation(row, now) for row in rows]
 
     def channels(self) -> list[str]:
         """The default channel, then every other that holds one of these conversations."""
@@ -64,7 +65,7 @@ class Conversing(Handle):
                 changes["status"] = "idle"
             if changes:
                 conversations.change(step.tx, key, **changes)
-                sessions.tell_panels(step.tx, key)
+                partitions.tell_panels(step.tx, self.workspace, self.user)
             return _conversation(conversations.get(step.tx, key), step.now)
 
     def notes(self) -> dict[str, str]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from memory_manager.domain import access, decay, validation
 from memory_manager.domain.errors import NotRemembered, StaleVersion
-from memory_manager.domain.record import Record, fingerprint, normalise, person_partition
+from memory_manager.domain.record import Record, fingerprint, normalise
 from memory_manager.domain.types import Memory, Source
 from memory_manager.service import comparing, erasing, presenting
 from memory_manager.service.admission import is_forgotten
@@ -124,7 +124,7 @@ class Correcting(Handle):
         with self._writing() as step:
             access.require_person(step.viewer, "pause or resume memory")
             directory.set_paused(step.tx, self.workspace, self.user, paused)
-            partitions.bump(step.tx, person_partition(self.workspace, self.user))
+            partitions.tell_panels(step.tx, self.workspace, self.user)
 
     def _update(self, memory_id: str, wanted: dict[str, Any]) -> Memory:
         with self._writing() as step:

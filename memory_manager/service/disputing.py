@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from memory_manager.domain import access
 from memory_manager.domain.errors import NotFound
-from memory_manager.domain.record import Record, person_partition
+from memory_manager.domain.record import Record
 from memory_manager.domain.types import Conflict, Request
 from memory_manager.service import presenting
 from memory_manager.service.core import Step
@@ -95,7 +95,7 @@ class Disputing(Handle):
         with self._writing() as step:
             pair, _ = _open_pair(step, id, other_id)
             conflicts.keep_both(step.tx, self.user, pair)
-            partitions.bump(step.tx, person_partition(self.workspace, self.user))
+            partitions.tell_panels(step.tx, self.workspace, self.user)
 
 
 def _open_pair(step: Step, memory_id: str, other_id: str) -> tuple[Pair, Record]:

@@ -100,7 +100,7 @@ class Indexes:
             for key, slot in used.items():
                 if slot.index is not None and self._slots.get(key) is slot:
                     size = slot.index.nbytes
-                    if size > self._limit >= slot.counted_bytes and not self._warned:
+                    if size > self._limit and not self._warned:
                         self._warned = True
                         _log.warning(_OVERSIZED, size // 2**20 + 1, self._limit // 2**20)
                     self.nbytes += size - slot.counted_bytes

@@ -6,7 +6,7 @@ from datetime import datetime
 
 import numpy as np
 
-from memory_manager.domain import access, trusted, validation
+from memory_manager.domain import access, validation
 from memory_manager.domain.errors import NotFound, NotRemembered
 from memory_manager.domain.types import (
     DEFAULT_CATEGORY,
@@ -33,7 +33,6 @@ Progress = Callable[[int, int], object]
 
 _EMBEDDED_TOGETHER = 256
 _ADMITTED_TOGETHER = 2_000
-_build_item = trusted.builder(NewMemory)
 
 
 class Learning(Handle):
@@ -53,20 +52,17 @@ class Learning(Handle):
     ) -> Memory:
         """Store a fact, or return the one that it repeats. Different facts with one `key` conflict."""
         # Unvalidated here, so that every mistake is an InvalidInput from `draft`.
-        item = _build_item(
-            {
-                "text": text,
-                "category": category,
-                "source": source,
-                "expires_at": expires_at,
-                "audience": audience,
-                "team": team,
-                "scope": scope,
-                "lifetime": lifetime,
-                "agent_only": agent_only,
-                "key": key,
-                "earlier": (),
-            }
+        item = NewMemory.model_construct(
+            text=text,
+            category=category,
+            source=source,
+            expires_at=expires_at,
+            audience=audience,
+            team=team,
+            scope=scope,
+            lifetime=lifetime,
+            agent_only=agent_only,
+            key=key,
         )
         return self._remember([draft(self, item, self._core.now())])[0]
 

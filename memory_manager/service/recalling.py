@@ -53,7 +53,7 @@ class Recalling(Handle):
                 return []
             if reply is not None:
                 left_out += trail.excluded(step.tx, reply)
-            skipped = [record.no for record in records.by_ids(step.tx, left_out)] if left_out else []
+            skipped = [record.no for record in records.by_ids(step.tx, left_out)]
             scores = dict(self._rank(step, query, vector, k, floor, skipped))
             if reply is None or not scores:
                 return [hit for _, hit in _hits(step, scores, query)]

@@ -31,10 +31,6 @@ def status_of(row: Any, now: int) -> Any:
     return "idle" if row.status == "active" and row.idle_at <= now else row.status
 
 
-def tell_panels(tx: Transaction, key: Key) -> None:
-    partitions.bump(tx, person_partition(key.workspace, key.person))
-
-
 def can_move(tx: Transaction, row: Any) -> bool:
     """Not if someone chose its channel, or if it would leave its own channel memories behind."""
     taught = memories_from(tx, Key(row.person, row.workspace, row.id))
@@ -59,7 +55,7 @@ def carry_on(tx: Transaction, key: Key, agent: str | None, now: int, idle_after:
         _clear(tx, key, now, lambda record: record.kind == "working_note")
         changes["turns"] = 0
     if row is None or row.status != "active":
-        tell_panels(tx, key)
+        partitions.tell_panels(tx, key.workspace, key.person)
     conversations.change(tx, key, **changes)
     return conversations.get(tx, key)
 
@@ -70,7 +66,7 @@ def end(tx: Transaction, key: Key, now: int) -> None:
     row = conversations.get(tx, key)
     if row is not None and row.status == "active":
         conversations.change(tx, key, status="idle")
-        tell_panels(tx, key)
+        partitions.tell_panels(tx, key.workspace, key.person)
 
 
 def end_abandoned(core: Core) -> None:

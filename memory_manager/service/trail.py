@@ -6,7 +6,7 @@ from typing import Any
 from memory_manager.domain import access, validation
 from memory_manager.domain.errors import InvalidInput, NotFound
 from memory_manager.domain.moments import to_datetime
-from memory_manager.domain.record import chunk_id, person_partition
+from memory_manager.domain.record import chunk_id
 from memory_manager.domain.types import Hit, Knowledge, Memory, Source, Usage, Via
 from memory_manager.search.matching import matched_span
 from memory_manager.service import presenting
@@ -54,7 +54,7 @@ class Trail(Handle):
             raise NotFound("That answer's context has no such item.")
         with self._writing() as step:
             trail.exclude(step.tx, reply, id)
-            self._tell_panels(step)
+            partitions.tell_panels(step.tx, self.workspace, self.user)
 
     def removed_from_reply(self, response_id: str) -> list[str]:
         """The ids to pass as `exclude` when an answer is regenerated under a new response id."""
@@ -67,10 +67,7 @@ class Trail(Handle):
         with self._writing() as step:
             for reply in replies:
                 trail.discard(step.tx, reply)
-            self._tell_panels(step)
-
-    def _tell_panels(self, step: Step) -> None:
-        partitions.bump(step.tx, person_partition(self.workspace, self.user))
+            partitions.tell_panels(step.tx, self.workspace, self.user)
 
     def _attach(self, response_id: str, chunks: Iterable[Knowledge], via: Via, query: str) -> list[Hit]:
         reply = reply_of(self, response_id)
@@ -80,7 +77,7 @@ class Trail(Handle):
             removed = set(trail.excluded(step.tx, reply))
             kept = list({row["id"]: row for row in rows if row["id"] not in removed}.values())
             trail.add_chunks(step.tx, reply, kept)
-            self._tell_panels(step)
+            partitions.tell_panels(step.tx, self.workspace, self.user)
         return [self._chunk_hit(row) for row in kept]
 
     def _chunk_hit(self, row: Any) -> Hit:

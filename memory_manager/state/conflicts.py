@@ -7,15 +7,12 @@ import reflex as rx
 
 import memory_manager_ui as ui
 from memory_manager import Memories
-from memory_manager.domain.validation import MAX_TEXT
 from memory_manager.state.actions import action
 from memory_manager.state.binding import bind, state_for, with_host_props
-from memory_manager.state.editing import EditingState
+from memory_manager.state.editing import EditingState, editing_wiring
 from memory_manager.state.identity import Resolver
 from memory_manager.state.paging import PAGE_SIZE
 from memory_manager.state.rows import Row, conflict_row, seconds_until_one_leaves
-
-_SAME_NAMED_PROPS = "status reset_key action_error conflicts editing_id saving_id save_error recently_deleted"
 
 
 class SettlingState(EditingState, mixin=True):
@@ -54,18 +51,9 @@ def memory_conflicts(*, memories: Resolver, **props: Any) -> rx.Component:
     """
     state = state_for(ConflictsState, memories)
     wiring = {
-        **{prop: getattr(state, prop) for prop in _SAME_NAMED_PROPS.split()},
-        "max_length": MAX_TEXT,
+        **editing_wiring(state),
+        "conflicts": state.conflicts,
         "on_keep": state.keep_this,
         "on_keep_both": state.keep_both,
-        "on_keep_fading": state.keep_fading,
-        "on_edit_start": state.start_edit,
-        "on_edit_cancel": state.cancel_edit,
-        "on_edit": state.save,
-        "on_delete": state.delete,
-        "on_undo_delete": state.undo_delete,
-        "on_undo_expired": state.expire_undo,
-        "on_retry": state.refresh,
-        "on_dismiss_error": state.dismiss_error,
     }
     return bind(state, ui.memory_conflicts(**with_host_props(wiring, props)))

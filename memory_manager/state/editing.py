@@ -1,11 +1,12 @@
 """Correcting, deleting and undoing: what the panel and the drawers have in common."""
 
 from collections.abc import Callable, Iterator
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import reflex as rx
 
 from memory_manager import Memories, StaleVersion
+from memory_manager.domain.validation import MAX_TEXT
 from memory_manager.state.actions import action
 from memory_manager.state.bound import BoundState
 from memory_manager.state.failures import report
@@ -116,3 +117,21 @@ class EditingState(BoundState, mixin=True):
             if memory_id in gone:
                 rows.setdefault(place, []).append(gone[memory_id])
         return rows
+
+
+def editing_wiring(state: Any) -> dict[str, Any]:
+    """The props and events of a list that has its state to itself, and so names no place."""
+    props = "status reset_key action_error editing_id saving_id save_error recently_deleted"
+    return {
+        **{prop: getattr(state, prop) for prop in props.split()},
+        "max_length": MAX_TEXT,
+        "on_edit_start": state.start_edit,
+        "on_edit_cancel": state.cancel_edit,
+        "on_edit": state.save,
+        "on_delete": state.delete,
+        "on_undo_delete": state.undo_delete,
+        "on_undo_expired": state.expire_undo,
+        "on_keep_fading": state.keep_fading,
+        "on_retry": state.refresh,
+        "on_dismiss_error": state.dismiss_error,
+    }

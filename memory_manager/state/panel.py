@@ -4,8 +4,8 @@ from typing import Any
 
 import reflex as rx
 
-from memory_manager.domain.validation import MAX_TEXT
 from memory_manager.state.binding import bind, state_for, with_host_props
+from memory_manager.state.editing import editing_wiring
 from memory_manager.state.identity import Resolver
 from memory_manager.state.paging import PAGE_SIZE, all_rows
 from memory_manager.state.panel_sharing import manager_with_sharing
@@ -13,9 +13,8 @@ from memory_manager.state.panel_state import PanelState
 from memory_manager.state.transfer import transfer_views
 
 _SAME_NAMED_PROPS = (
-    "status reset_key action_error query category categories scope scopes agent agents counts total has_more "
-    "related conflicts paused keyword_only clear_count editing_id saving_id save_error recently_deleted "
-    "view view_id history history_actions usages"
+    "query category categories scope scopes agent agents counts total has_more "
+    "related conflicts paused keyword_only clear_count view view_id history history_actions usages"
 )
 
 
@@ -33,35 +32,26 @@ def memory_panel(
     """
     state = state_for(PanelState, memories, name=name)
     wiring = {
+        **editing_wiring(state),
         **{prop: getattr(state, prop) for prop in _SAME_NAMED_PROPS.split()},
         "memories": all_rows(state, "rows"),
         "deleted": all_rows(state, "deleted"),
         "view_status": state.status,
         "page_size": PAGE_SIZE,
-        "max_length": MAX_TEXT,
         "on_query_change": state.search,
         "on_category_change": state.choose_category,
         "on_scope_change": state.choose_scope,
         "on_agent_change": state.choose_agent,
         "on_load_more": state.load_more,
         "on_view_change": state.open_view,
-        "on_edit_start": state.start_edit,
-        "on_edit_cancel": state.cancel_edit,
-        "on_edit": state.save,
         "on_add": state.add,
         "on_details_change": state.change_details,
-        "on_delete": state.delete,
-        "on_undo_delete": state.undo_delete,
-        "on_undo_expired": state.expire_undo,
         "on_restore": state.undo_delete,
         "on_erase": state.erase,
         "on_keep": state.keep_this,
         "on_keep_both": state.keep_both,
-        "on_keep_fading": state.keep_fading,
         "on_clear_all": state.clear_all,
         "on_pause_change": state.change_pause,
-        "on_retry": state.refresh,
-        "on_dismiss_error": state.dismiss_error,
     }
     if import_export:
         views = transfer_views(memories, name, on_done=state.open_view("list", ""))

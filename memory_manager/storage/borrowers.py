@@ -24,11 +24,7 @@ class Borrowers:
         """Returns what `leave` takes, since a generator may be finished by another thread than began it."""
         thread = threading.get_ident()
         with self._lock:
-            if not (
-                self._has_room()
-                or thread in self._loans
-                or self._changed.wait_for(self._has_room, self._timeout)
-            ):
+            if thread not in self._loans and not self._changed.wait_for(self._has_room, self._timeout):
                 raise StoreUnavailable("Every connection to the database is busy.")
             self._loans[thread] = self._loans.get(thread, 0) + 1
         return thread

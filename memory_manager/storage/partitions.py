@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Executable, and_, bindparam, select, tuple_, update
 
 from memory_manager.domain.moments import NEVER
-from memory_manager.domain.record import Facet
+from memory_manager.domain.record import Facet, person_partition
 from memory_manager.storage.records import CURRENT_VERSION
 from memory_manager.storage.tables import DEPARTURE, MEMORY, PARTITION, VECTOR, VERSION
 from memory_manager.storage.transaction import Transaction, batches, dialect_insert
@@ -41,6 +41,11 @@ def bump(tx: Transaction, key: str) -> int:
             _bump(tx.dialect), key=key, epoch=secrets.token_hex(8), revision=1, recalls=0
         )
     return tx.revisions[key]
+
+
+def tell_panels(tx: Transaction, workspace: str, person: str) -> None:
+    """Make one person's open panels read again, after a change that is in no memory's row."""
+    bump(tx, person_partition(workspace, person))
 
 
 _COUNT_RECALL = (

@@ -21,7 +21,7 @@ COLUMNS: list[Any] = [
     VERSION.c.source_url,
     func.coalesce(VERSION.c.source_at, MEMORY.c.created_at),
 ]
-record: Callable[[Sequence[Any]], Record] = partial(tuple.__new__, Record)
+from_row: Callable[[Sequence[Any]], Record] = partial(tuple.__new__, Record)
 """From a row of `COLUMNS`, twice as quickly as `Record._make`."""
 _ALL = select(*COLUMNS).select_from(WITH_TEXT)
 _LIVE = MEMORY.c.state == "live"
@@ -37,12 +37,12 @@ _BY_FINGERPRINTS = (
 
 
 def _where(tx: Transaction, *conditions: ColumnElement[bool]) -> list[Record]:
-    return sorted(Record._make(row) for row in tx.rows(_ALL.where(*conditions)))
+    return sorted(from_row(row) for row in tx.rows(_ALL.where(*conditions)))
 
 
 def by_id(tx: Transaction, memory_id: str) -> Record | None:
     rows = tx.rows(_BY_ID, id=memory_id)
-    return Record._make(rows[0]) if rows else None
+    return from_row(rows[0]) if rows else None
 
 
 def by_ids(tx: Transaction, ids: Sequence[str]) -> list[Record]:
@@ -50,14 +50,14 @@ def by_ids(tx: Transaction, ids: Sequence[str]) -> list[Record]:
 
 
 def by_numbers(tx: Transaction, nos: Sequence[int]) -> dict[int, Record]:
-    return {row[0]: record(row) for some in batches(nos) for row in tx.rows(_BY_NUMBERS, nos=some)}
+    return {row[0]: from_row(row) for some in batches(nos) for row in tx.rows(_BY_NUMBERS, nos=some)}
 
 
 def that_ever_said(tx: Transaction, fingerprints: Sequence[str]) -> Iterator[tuple[str, Record]]:
     """Memories, as they are now, of which some version has one of these fingerprints."""
     for some in batches(fingerprints):
         for row in tx.rows(_BY_FINGERPRINTS, fingerprints=some):
-            yield row[0], Record._make(row[1:])
+            yield row[0], from_row(row[1:])
 
 
 def with_key(tx: Transaction, partitions: Sequence[str], key: str) -> list[Record]:
@@ -112,7 +112,7 @@ def removed(
         whose = or_(whose, and_(MEMORY.c.workspace == moderated, MEMORY.c.audience != "me", for_moderators))
     gone = or_(MEMORY.c.state.in_(("deleted", "retracted", "pruned")), _run_out(now))
     newest = _ALL.where(whose, gone).order_by(MEMORY.c.changed_at.desc(), MEMORY.c.no.desc()).limit(limit)
-    return [Record._make(row) for row in tx.rows(newest)]
+    return [from_row(row) for row in tx.rows(newest)]
 
 
 def prunable_numbers(tx: Transaction, now: int) -> list[int]:

@@ -23,7 +23,7 @@ from sqlalchemy import (
 )
 
 from memory_manager.domain.access import Viewer
-from memory_manager.domain.record import Record, person_partition
+from memory_manager.domain.record import Record
 from memory_manager.domain.types import Via
 from memory_manager.storage import ledger, partitions, records
 from memory_manager.storage.tables import CHUNK, CONFLICT, EXCLUSION, MEMORY, USAGE, VERSION
@@ -107,7 +107,7 @@ def annotated(
         ):
             last_use = row[_WIDTH:_FLAGS] if row[_WIDTH] else None
             found[row[0]] = _annotated(
-                (records.record(row[:_WIDTH]), last_use, bool(row[_FLAGS]), disputes and bool(row[-1]))
+                (records.from_row(row[:_WIDTH]), last_use, bool(row[_FLAGS]), disputes and bool(row[-1]))
             )
     return found
 
@@ -181,8 +181,7 @@ def record(
     if via == "match":
         _count_uses(tx, added, now)
     elif added:
-        # Only this person's open drawers have anything new to show.
-        partitions.bump(tx, person_partition(workspace, person))
+        partitions.tell_panels(tx, workspace, person)
     return {item for item, how in so_far.items() if how == "excluded"}
 
 

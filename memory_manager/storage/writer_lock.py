@@ -67,7 +67,7 @@ class WriterLock:
     def _unlock_file(self, place: int) -> None:
         descriptor = self._descriptors[place]
         try:
-            # Windows refuses to unlock what a failed wait never locked.
+            # After a failed wait there is no lock to undo, and closing lets go in any case.
             with suppress(OSError):
                 unlock_descriptor(descriptor)
         finally:

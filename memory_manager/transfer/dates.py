@@ -122,9 +122,7 @@ def settle_order(dates: Iterable[tuple[int, str]], chosen: DateOrder | None, uni
     if chosen == "ymd":
         for row, spelled, _ in numeric:
             if not _read(spelled, "ymd"):
-                raise UnreadableFile(
-                    "bad_date", f"{unit} {row}: {spelled} does not fit the date order ymd.", row
-                )
+                raise _does_not_fit(row, spelled, unit, chosen)
         return Orders("ymd", "ymd")
     if not chosen and _year_may_come_first(numeric):
         _ask(*numeric[0][:2], unit, "year")
@@ -132,8 +130,7 @@ def settle_order(dates: Iterable[tuple[int, str]], chosen: DateOrder | None, uni
     if chosen and not (dotted.unsettled or slashed.unsettled):
         for style in (slashed, dotted):
             if against := style.proof.get("mdy" if chosen == "dmy" else "dmy"):
-                message = f"{unit} {against[0]}: {against[1]} does not fit the date order {chosen}."
-                raise UnreadableFile("bad_date", message, against[0])
+                raise _does_not_fit(*against, unit, chosen)
     for style in (slashed, dotted):
         if len(style.proof) == 2:
             (row, day_first), (other, month_first) = style.proof["dmy"], style.proof["mdy"]
@@ -171,6 +168,10 @@ def _evidence(dates: Iterable[_Numeric]) -> tuple[_Evidence, _Evidence]:
     return dotted, slashed
 
 
+def _does_not_fit(row: int, spelled: str, unit: str, order: DateOrder) -> UnreadableFile:
+    return UnreadableFile("bad_date", f"{unit} {row}: {spelled} does not fit the date order {order}.", row)
+
+
 def _ask(row: int, spelled: str, unit: str, rival: Literal["month", "year"] = "month") -> NoReturn:
     orders: tuple[DateOrder, ...] = ("dmy", "mdy" if rival == "month" else "ymd")
     raise ImportQuestion(
@@ -205,8 +206,12 @@ def _plain(spelled: str) -> str:
         spelled = unicodedata.normalize("NFC", re.sub("[‐-―−]", "-", kept))
     if len(spelled) > _LONGEST:
         return ""
-    spelled = _JAPANESE_CLOCK.sub(lambda at: ":".join(part.zfill(2) for part in at.groups("0")), spelled)
+    spelled = _JAPANESE_CLOCK.sub(_with_colons, spelled)
     return _REDUNDANT.sub("", spelled)
+
+
+def _with_colons(clock: re.Match[str]) -> str:
+    return ":".join(part.zfill(2) for part in clock.groups("0"))
 
 
 def _with_century(year: int) -> int:
@@ -257,7 +262,7 @@ def _with_clock(day: date, rest: str) -> date | None:
     clock = rest.lstrip(" ,Tt")
     if not clock:
         return day
-    clock = _OTHER_CLOCK.sub(lambda at: ":".join(part.zfill(2) for part in at.groups("0")), clock)
+    clock = _OTHER_CLOCK.sub(_with_colons, clock)
     if not _CLOCK.search(clock):
         return None
     try:

@@ -32,32 +32,41 @@ export function useActionOutcome() {
 
 const ANSWER_MS = 10_000;
 
-/** A function that queues a text, to be announced once `evidence` changes, and so the parent has acted. */
-export function useConfirmation(evidence, failure) {
+/** A text that waits for the parent to act. A failure, or too long a wait, drops it. */
+function useAwaitedText(failure) {
   const { announce } = useSurface();
   const queued = useRef(null);
   useEffect(() => {
     if (failure) queued.current = null;
   }, [failure]);
-  useEffect(() => {
-    if (queued.current && performance.now() < queued.current.until) announce(queued.current.text);
-    queued.current = null;
-  }, [evidence]);
-  return (text) => (queued.current = { text, until: performance.now() + ANSWER_MS });
+  return {
+    queue: (text) => (queued.current = { text, until: performance.now() + ANSWER_MS }),
+    flush() {
+      if (queued.current && performance.now() < queued.current.until) announce(queued.current.text);
+      queued.current = null;
+    },
+  };
+}
+
+/** A function that queues a text, to be announced once `evidence` changes, and so the parent has acted. */
+export function useConfirmation(evidence, failure) {
+  const { queue, flush } = useAwaitedText(failure);
+  useEffect(flush, [evidence]);
+  return queue;
 }
 
 /** A function that queues a text, to be announced once that row of `rows` has changed or left. */
 export function useRowConfirmation(rows, failure) {
-  const { announce } = useSurface();
-  const queued = useRef(null);
+  const { queue, flush } = useAwaitedText(failure);
+  const watched = useRef(null);
   const describe = (id) => JSON.stringify(rows.find((row) => row.id === id));
   useEffect(() => {
-    if (failure) queued.current = null;
-  }, [failure]);
-  useEffect(() => {
-    if (!queued.current || describe(queued.current.id) === queued.current.before) return;
-    if (performance.now() < queued.current.until) announce(queued.current.text);
-    queued.current = null;
+    if (!watched.current || describe(watched.current.id) === watched.current.before) return;
+    watched.current = null;
+    flush();
   });
-  return (id, text) => (queued.current = { id, text, before: describe(id), until: performance.now() + ANSWER_MS });
+  return (id, text) => {
+    watched.current = { id, before: describe(id) };
+    queue(text);
+  };
 }
