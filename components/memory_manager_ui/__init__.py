@@ -7,7 +7,8 @@ from memory_manager_ui.kit.surface import labels_provider
 from memory_manager_ui.labels import Labels
 from memory_manager_ui.living.card import Reflection, living_memory
 from memory_manager_ui.manager import memory_manager
-from memory_manager_ui.recalled import memory_saved_chip, recalled_drawer
+from memory_manager_ui.recalled import recalled_drawer
+from memory_manager_ui.reply.chip import memory_saved_chip
 from memory_manager_ui.shapes import (
     NEW_MEMORY,
     Conflict,

@@ -6,32 +6,26 @@ from typing import Any
 import reflex as rx
 
 from memory_manager_ui.editable import EditableList
-from memory_manager_ui.failure import Fallible, action_notice
+from memory_manager_ui.failure import action_notice
 from memory_manager_ui.kit import (
     Event,
     FlagEvent,
     StringEvent,
-    announced,
     button,
     by_status,
     el,
     emit,
-    equals,
     expression,
     icon,
-    imported,
     label,
-    note,
     part,
-    props,
     slot,
     use,
-    user_text,
     when,
     wired,
 )
 from memory_manager_ui.questions import open_question
-from memory_manager_ui.row import named_button, row_list
+from memory_manager_ui.row import row_list
 from memory_manager_ui.undo import toasts
 
 
@@ -98,43 +92,4 @@ class RecalledDrawer(EditableList):
     on_regenerate: Event
 
 
-@part
-def _chip() -> rx.Component:
-    given = props()
-    undone = equals(given.state, "undone")
-    status = announced(label(expression('({} ? "memory_unsaved" : "memory_saved")', undone)))
-    name = imported("browser/row.js", "excerpt", given.text)
-    opener = user_text(
-        name, "button.mm-button", type="button", data_variant="link", on_click=emit("open", given.memory_id)
-    )
-    can_open = expression("({} && !{})", wired("open"), undone)
-    can_undo = expression("({} && !{})", wired("undo"), undone)
-    chip = el(
-        ".mm-saved-chip",
-        note("spark", status, tone="accent"),
-        when(name, when(can_open, opener, otherwise=user_text(name, "span.mm-saved-fact"))),
-        when(can_undo, named_button("undo", name, variant="link", on_click=emit("undo", given.memory_id))),
-        tab_index=-1,
-        data_mm_key="chip",
-        data_state=expression('({} ?? "saved")', given.state),
-    )
-    return rx.fragment(chip, action_notice())
-
-
-class MemorySavedChip(Fallible):
-    """Tells the person that the assistant has just saved a memory, and offers Undo."""
-
-    part_name = "saved-chip"
-    draw = staticmethod(_chip)
-
-    memory_id: rx.Var[str]
-    text: rx.Var[str]
-    # "saved" or "undone".
-    state: rx.Var[str]
-
-    on_undo: StringEvent
-    on_open: StringEvent
-
-
 recalled_drawer = RecalledDrawer.create
-memory_saved_chip = MemorySavedChip.create

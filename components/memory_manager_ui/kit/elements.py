@@ -8,6 +8,7 @@ from reflex_components_core.el.element import Element
 from memory_manager_ui.kit.script import Value, as_var, expression, use
 
 _ICONS = {
+    "arrow": "M3 8h10M9 4l4 4-4 4",
     "back": "M9.5 3.5 5 8l4.5 4.5",
     "check": "m3 8.5 3.25 3.25L13 4.5",
     "chevron": "m4 6 4 4 4-4",

@@ -26,6 +26,24 @@ def _drawer(**props: Any) -> rx.Component:
     return drawer
 
 
+def _chips() -> dict[str, rx.Component]:
+    change = {"previous": _SEATS["text"], "text": MORE_SEATS["text"]}
+    kinds: list[tuple[str, str, dict[str, Any]]] = [
+        ("Memory saved", "undone", {"text": LENGTH["text"]}),
+        ("Memory updated", "undone", {"kind": "updated", **change}),
+        ("Memory removed", "undone", {"kind": "removed", "previous": CURRENCY["text"]}),
+        ("Deleted before", "restored", {"kind": "deleted_before", "text": CURRENCY["text"]}),
+        ("Said while paused", "resumed", {"kind": "paused"}),
+        ("Shared update offered", "accepted", {"kind": "offered", **change}),
+        ("Shared removal offered", "accepted", {"kind": "offered_removal", "previous": CURRENCY["text"]}),
+    ]
+    return {
+        caption + ending: memory_saved_chip(memory_id="1", state=state, **props, **ignoring("undo", "accept"))
+        for caption, pressed, props in kinds
+        for state, ending in (("saved", ""), ("undone", f", then {pressed}"), ("settled", ", changed since"))
+    }
+
+
 def states() -> dict[str, rx.Component]:
     changed: list[MemoryRow] = [
         {**_SEATS, "changed": "edited", "current_text": MORE_SEATS["text"]},
@@ -33,7 +51,6 @@ def states() -> dict[str, rx.Component]:
         {**MORE_SEATS, "score": 0.55, "disputed": True, "removed": True},
         {**LENGTH, "preloaded": True},
     ]
-    saved = {"memory_id": "length", "text": LENGTH["text"], **ignoring("undo")}
     return {
         "Recalled, closed": _drawer(items=[PRICING, _SEATS]),
         "Recalled, open": _drawer(items=[PRICING, _SEATS], open=True),
@@ -41,6 +58,5 @@ def states() -> dict[str, rx.Component]:
         "Only loaded as background": _drawer(items=[{**LENGTH, "preloaded": True}]),
         "Loading": _drawer(count=2, open=True, status="loading"),
         "Error": _drawer(count=2, open=True, status="error"),
-        "Memory saved": memory_saved_chip(**saved),
-        "Memory saved, then undone": memory_saved_chip(**saved, state="undone"),
+        **_chips(),
     }

@@ -189,7 +189,16 @@ def replies() -> rx.Component:
     return rx.fragment(rx.foreach(["reply-1", "reply-2"], reply), chip)
 
 
+def chip() -> rx.Component:
+    return memory_saved_chip(
+        memory_id="seats",
+        **given("kind", "text", "previous", "state", "action_error"),
+        **logging(undo=1, accept=1, open=1),
+    )
+
+
 PAGES = {
+    "/test/controlled/chip": lambda: parent_page(chip()),
     "/test/controlled": lambda: parent_page(manager()),
     "/test/controlled/minimal": lambda: parent_page(minimal()),
     "/test/controlled/two": lambda: parent_page(

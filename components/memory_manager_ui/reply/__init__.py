@@ -1,0 +1,1 @@
+"""What a chat shows under a reply: what was recalled for it, and what was saved from it."""

@@ -1,0 +1,46 @@
+// The saved chip: its words, and a button that acts once.
+import { useEffect, useRef } from "react";
+import { useAnnounced } from "../browser/changes.js";
+import { excerpt } from "../browser/row.js";
+import { useProps, useSurface } from "../browser/surface.js";
+import { outcomeOf } from "./outcomes.js";
+
+const DOUBLE_PRESS_MS = 1000;
+
+export function useSavedChip() {
+  const props = useProps();
+  const { can, emit, label } = useSurface();
+  const { kind, state, title, struck, shown, waits, opens, action, event } = outcomeOf(props);
+  // A settled chip describes the past.
+  useAnnounced(state === "settled" ? "" : label(title));
+
+  // Once the parent has answered, the next press is a new wish.
+  const pressedAt = useRef(-Infinity);
+  useEffect(() => {
+    pressedAt.current = -Infinity;
+  }, [kind, state, props.memoryId, props.actionError]);
+
+  const isChange = Boolean(struck && shown);
+  // An excerpt could hide the very words that change, or that the person is agreeing to.
+  const cut = isChange || waits ? (text) => text : excerpt;
+  const subject = excerpt(shown || struck);
+  return {
+    kind,
+    state,
+    isChange,
+    title: label(title),
+    tone: waits ? "attention" : "accent",
+    struck: cut(struck),
+    shown: cut(shown),
+    canOpen: opens && can.open,
+    action: action && can[event] ? label(action) : "",
+    actionName: action && subject ? label("about", { action: label(action), text: subject }) : undefined,
+    press({ detail, timeStamp }) {
+      if (detail > 1 || timeStamp - pressedAt.current < DOUBLE_PRESS_MS) return;
+      pressedAt.current = timeStamp;
+      emit(event, props.memoryId);
+    },
+    // The second half of a double click on the button may land here.
+    open: ({ detail }) => detail > 1 || emit("open", props.memoryId),
+  };
+}
