@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from memory_manager.cli import looking, moving, serving, terminal, upkeep
+from memory_manager.cli import queries, servers, terminal, transfers, upkeep
 from memory_manager.domain.errors import MemoryManagerError
 
 PROGRAM = "memory-manager"
@@ -20,17 +20,17 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 110},
 )
-app.command()(serving.demo)
-app.command()(serving.serve)
-app.command("list")(looking.list_memories)
-app.command()(looking.recall)
-app.command("import")(moving.import_file)
-app.command()(moving.undo_import)
-app.command()(moving.export)
+app.command()(servers.demo)
+app.command()(servers.serve)
+app.command("list")(queries.list_memories)
+app.command()(queries.recall)
+app.command("import")(transfers.import_file)
+app.command()(transfers.undo_import)
+app.command()(transfers.export)
 app.command()(upkeep.erase)
 app.command()(upkeep.maintain)
 app.command()(upkeep.check)
-app.command()(serving.mcp)
+app.command()(servers.mcp)
 
 
 def _print_version(asked: bool) -> None:

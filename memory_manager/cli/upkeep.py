@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from memory_manager.cli import terminal
-from memory_manager.cli.opening import open_memories, open_store
 from memory_manager.cli.options import DEFAULT_WORKSPACE, Database, Json, User, Workspace
+from memory_manager.cli.stores import open_memories, open_store
 from memory_manager.domain.errors import InvalidInput, MemoryManagerError, NotFound
 
 _QUOTED = 200

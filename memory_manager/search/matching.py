@@ -5,8 +5,8 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from memory_manager.search.highlights import Span, matched_spans
 from memory_manager.search.index import View
-from memory_manager.search.marking import Span, matched_spans
 from memory_manager.search.postings import Postings
 from memory_manager.search.words import find_at_word_start, fold, split_words
 

@@ -7,7 +7,7 @@ from memory_manager.domain import access, trusted, validation
 from memory_manager.domain.errors import StoreUnavailable
 from memory_manager.domain.record import Facet, Record
 from memory_manager.domain.types import Hit, Via
-from memory_manager.search.marking import matched_spans
+from memory_manager.search.highlights import matched_spans
 from memory_manager.search.ranking import rank
 from memory_manager.service import backlog, presenting
 from memory_manager.service.core import Step

@@ -15,7 +15,7 @@ from memory_manager.domain.conversations import (
 from memory_manager.domain.moments import to_optional_datetime
 from memory_manager.domain.record import org_partition
 from memory_manager.service.core import Core
-from memory_manager.storage import living, partitions, turns
+from memory_manager.storage import living_memory, partitions, turns
 from memory_manager.storage.database import Database
 from memory_manager.storage.transaction import Transaction
 
@@ -41,9 +41,9 @@ class Reflections:
 
     def read(self) -> LivingMemory:
         with self.core.database.snapshot() as tx:
-            row = living.get(tx, self.workspace, self.agent)
+            row = living_memory.get(tx, self.workspace, self.agent)
             conversations, characters = turns.log_size(tx, self.workspace, self.agent)
-        latest = living.BLANK if row is None else row._mapping
+        latest = living_memory.BLANK if row is None else row._mapping
         return LivingMemory(
             agent=self.agent,
             text=latest["text"],
@@ -60,7 +60,7 @@ class Reflections:
         read_at, text = self._cache.get((self.workspace, self.agent), (None, ""))
         if read_at is None or not 0 <= now - read_at < _CACHED_FOR:
             with self.core.database.reading() as tx:
-                row = living.get(tx, self.workspace, self.agent)
+                row = living_memory.get(tx, self.workspace, self.agent)
             text = row.text if row else ""
             self._remember(text)
         return text
@@ -79,17 +79,17 @@ class Reflections:
         with self.core.database.writing(alone=True) as tx:
             if not self._is_due(tx):
                 return None
-            row = living.get(tx, self.workspace, self.agent)
+            row = living_memory.get(tx, self.workspace, self.agent)
             lease, attempts = secrets.token_hex(8), 1 + (row.attempts if row else 0)
             until = self.core.now() + lease_for
-            living.put(tx, self.workspace, self.agent, lease=lease, attempts=attempts, due_at=until)
+            living_memory.put(tx, self.workspace, self.agent, lease=lease, attempts=attempts, due_at=until)
             return Log(lease, attempts, turns.unreflected(tx, self.workspace, self.agent))
 
     def put_back(self, log: Log) -> None:
         with self.core.database.writing(alone=True) as tx:
             if self._holds(tx, log):
                 again = retry_at(self.core.now(), log.attempts)
-                living.put(tx, self.workspace, self.agent, lease=None, due_at=again)
+                living_memory.put(tx, self.workspace, self.agent, lease=None, due_at=again)
 
     def settle(self, log: Log, text: str, method: str) -> bool:
         """Replace the last reflection and drop the log, unless an erasure has changed the log meanwhile.
@@ -101,13 +101,13 @@ class Reflections:
                 return False
             now = {turn.no: turn.reply for turn in turns.unreflected(tx, self.workspace, self.agent)}
             if any(now.get(turn.no) != turn.reply for turn in log.turns):
-                living.put(tx, self.workspace, self.agent, lease=None, due_at=0)
+                living_memory.put(tx, self.workspace, self.agent, lease=None, due_at=0)
                 return False
             turns.change(tx, [turn.no for turn in log.turns], reflected=True, reply="")
             conversations = len({(turn.person, turn.conversation) for turn in log.turns})
             latest = {"text": text, "method": method, "conversations": conversations}
             latest["reflected_at"] = self.core.now()
-            last = living.get(tx, self.workspace, self.agent)
+            last = living_memory.get(tx, self.workspace, self.agent)
             if last.text and not text:
                 latest = {name: getattr(last, name) for name in latest}
             self._write(tx, **latest)
@@ -122,14 +122,14 @@ class Reflections:
         self._cache[self.workspace, self.agent] = (self.core.now(), text)
 
     def _write(self, tx: Transaction, **values: object) -> None:
-        living.put(tx, self.workspace, self.agent, **{**living.BLANK, **values})
+        living_memory.put(tx, self.workspace, self.agent, **{**living_memory.BLANK, **values})
         partitions.bump(tx, org_partition(self.workspace))
 
     def _holds(self, tx: Transaction, log: Log) -> bool:
-        return bool(living.get(tx, self.workspace, self.agent).lease == log.lease)
+        return bool(living_memory.get(tx, self.workspace, self.agent).lease == log.lease)
 
     def _is_due(self, tx: Transaction) -> bool:
-        row = living.get(tx, self.workspace, self.agent)
+        row = living_memory.get(tx, self.workspace, self.agent)
         if row is not None and row.due_at > self.core.now():
             return False
         conversations, characters = turns.log_size(tx, self.workspace, self.agent)

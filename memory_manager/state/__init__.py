@@ -1,20 +1,20 @@
 """Bound components: the store, Reflex state and the controlled components, wired together."""
 
-from memory_manager.state.binding import clear_memory_ui
 from memory_manager.state.chat import ChatSession, end_chat, stream_reply
 from memory_manager.state.conflicts import memory_conflicts
-from memory_manager.state.drawer import recalled_drawer
-from memory_manager.state.identity import Resolver, current_memories
-from memory_manager.state.item import memory_item
-from memory_manager.state.ledger import request_queue, shared_ledger
+from memory_manager.state.history.components import deleted_memories, memory_history, memory_usages
+from memory_manager.state.kit.binding import clear_memory_ui
+from memory_manager.state.kit.identity import Resolver, current_memories
 from memory_manager.state.living import living_memory
 from memory_manager.state.maintenance import run_maintenance
-from memory_manager.state.panel import memory_panel
+from memory_manager.state.panel.component import memory_panel
+from memory_manager.state.reply.drawer import recalled_drawer
+from memory_manager.state.row.item import memory_item
 from memory_manager.state.saved_chip import memory_saved_chip
-from memory_manager.state.teach_chip import teach_chip
+from memory_manager.state.sharing.ledger import request_queue, shared_ledger
+from memory_manager.state.sharing.teach_chip import teach_chip
 from memory_manager.state.transcript import ChatTurn
 from memory_manager.state.transfer import memory_export, memory_import
-from memory_manager.state.views import deleted_memories, memory_history, memory_usages
 
 __all__ = [
     "ChatSession",

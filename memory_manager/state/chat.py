@@ -15,8 +15,8 @@ from memory_manager import Memories, Memory
 from memory_manager.agent import Archivist, Context
 from memory_manager.agent.sentences import storable
 from memory_manager.domain.validation import MAX_TEXT
-from memory_manager.state.failures import logger
-from memory_manager.state.identity import Resolver, current_memories
+from memory_manager.state.kit.failures import logger
+from memory_manager.state.kit.identity import Resolver, current_memories
 from memory_manager.state.transcript import ChatTurn, Transcript
 
 Writer = Callable[[Context], AsyncGenerator[str, None]]

@@ -7,12 +7,12 @@ import reflex as rx
 
 import memory_manager_ui as ui
 from memory_manager import Memories
-from memory_manager.state.actions import action
-from memory_manager.state.binding import bind, state_for, with_host_props
-from memory_manager.state.editing import EditingState, editing_wiring
-from memory_manager.state.identity import Resolver
-from memory_manager.state.paging import PAGE_SIZE
-from memory_manager.state.rows import Row, conflict_row, seconds_until_one_leaves
+from memory_manager.state.kit.actions import action
+from memory_manager.state.kit.binding import bind, state_for, with_host_props
+from memory_manager.state.kit.identity import Resolver
+from memory_manager.state.kit.paging import PAGE_SIZE
+from memory_manager.state.kit.rows import Row, conflict_row, seconds_until_one_leaves
+from memory_manager.state.row.corrections import EditingState, editing_wiring
 
 
 class SettlingState(EditingState, mixin=True):

@@ -9,10 +9,10 @@ from memory_manager import Memories, NotAllowed
 from memory_manager.domain import validation
 from memory_manager.domain.conversations import REFLECT_AFTER_CHARACTERS, REFLECT_AFTER_CONVERSATIONS
 from memory_manager.service.reflecting import Reflections
-from memory_manager.state.actions import action
-from memory_manager.state.binding import bind, state_for, with_host_props
-from memory_manager.state.bound import BoundState
-from memory_manager.state.identity import Resolver
+from memory_manager.state.kit.actions import action
+from memory_manager.state.kit.binding import bind, state_for, with_host_props
+from memory_manager.state.kit.bound import BoundState
+from memory_manager.state.kit.identity import Resolver
 
 
 class LivingState(BoundState, mixin=True):

@@ -4,7 +4,7 @@ import asyncio
 from datetime import timedelta
 
 from memory_manager import InvalidInput, MemoryStore
-from memory_manager.state.failures import report
+from memory_manager.state.kit.failures import report
 
 
 async def run_maintenance(*, store: MemoryStore, every: timedelta = timedelta(minutes=5)) -> None:

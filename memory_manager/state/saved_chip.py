@@ -6,11 +6,11 @@ import reflex as rx
 
 import memory_manager_ui as ui
 from memory_manager import InvalidInput, Memories, NotFound
-from memory_manager.state.actions import action
-from memory_manager.state.binding import bind, state_for, with_host_props
-from memory_manager.state.bound import BoundState
-from memory_manager.state.identity import Resolver
-from memory_manager.state.rows import Row
+from memory_manager.state.kit.actions import action
+from memory_manager.state.kit.binding import bind, state_for, with_host_props
+from memory_manager.state.kit.bound import BoundState
+from memory_manager.state.kit.identity import Resolver
+from memory_manager.state.kit.rows import Row
 
 
 class SavedChipState(BoundState, mixin=True):

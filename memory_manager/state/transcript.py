@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from memory_manager import Memories
 from memory_manager.agent import Message
-from memory_manager.state.identity import person_of
+from memory_manager.state.kit.identity import person_of
 
 # The browser sends the transcript over a socket that takes a megabyte, and escaping can double it.
 _MOST_BYTES = 400_000

@@ -14,8 +14,8 @@ from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
 from memory_manager.domain.errors import NotFound, StoreUnavailable
 from memory_manager.storage import engines, failures, migrations
-from memory_manager.storage.borrowers import Borrowers
 from memory_manager.storage.connections import Connections
+from memory_manager.storage.thread_limit import ThreadLimit
 from memory_manager.storage.transaction import Transaction
 from memory_manager.storage.writer_lock import WriterLock
 
@@ -36,7 +36,7 @@ class Database:
         self.path = place if isinstance(place, Path) else None
         self._file_name = str(self.path or "")
         self._writer_lock = WriterLock(self.path, timeout) if self.path else None
-        self._borrowers = self._no_borrowers()
+        self._threads = self._new_thread_limit()
         missing = NotFound(f"There is no memory store at {engines.describe(place)}.")
         if isinstance(place, Path):
             if not create and not os.path.isfile(place):
@@ -156,8 +156,8 @@ class Database:
                 "This process was forked in the middle of an operation on the store, so it cannot use the "
                 "same SQLite file safely."
             )
-        borrowers, connections = self._borrowers, self._connections
-        borrower = borrowers.enter()
+        threads, connections = self._threads, self._connections
+        thread = threads.enter()
         generation, clean = connections.current, False
         try:
             # An open connection would go on writing to a file that nobody can open again, and a new one
@@ -181,7 +181,7 @@ class Database:
                 if generation is not connections.current and self.path not in _inherited_in_use:
                     generation.close_idle()
             finally:
-                borrowers.leave(borrower)
+                threads.leave(thread)
 
     def _inode_now(self) -> int | None:
         try:
@@ -194,20 +194,20 @@ class Database:
     def _only_writer(self) -> AbstractContextManager[None]:
         return self._writer_lock or nullcontext()
 
-    def _no_borrowers(self) -> Borrowers:
-        return Borrowers(math.inf if self.path else engines.POSTGRESQL_THREADS, self._timeout)
+    def _new_thread_limit(self) -> ThreadLimit:
+        return ThreadLimit(math.inf if self.path else engines.POSTGRESQL_THREADS, self._timeout)
 
     def _before_fork(self) -> None:
         """A child would get SQLite's record of the locks that this process holds, but not the locks."""
-        self._borrowers.pause()
+        self._threads.pause()
         self._connections.start_again()
 
     def _in_forked_child(self) -> None:
-        if self.path and self._borrowers.any:
+        if self.path and self._threads.any:
             _inherited_in_use.add(self.path)
         if self._writer_lock:
             self._writer_lock.start_afresh()
-        self._borrowers = self._no_borrowers()
+        self._threads = self._new_thread_limit()
         self._connections.start_again(close=False)
 
 
@@ -251,7 +251,7 @@ def _before_fork() -> None:
 
 def _in_parent() -> None:
     for database in _databases:
-        database._borrowers.resume()
+        database._threads.resume()
     _forking.release()
 
 

@@ -1,8 +1,8 @@
 """Bringing memories in from other products, and taking them out again."""
 
 from memory_manager.transfer.errors import ImportQuestion, UnreadableFile
-from memory_manager.transfer.exporting import export_memories, save_export
-from memory_manager.transfer.importing import import_memories, preview_import, recent_imports
+from memory_manager.transfer.exports import export_memories, save_export
+from memory_manager.transfer.imports import import_memories, preview_import, recent_imports
 from memory_manager.transfer.report import Caution, ImportReport, ImportRow, PastImport
 
 __all__ = [

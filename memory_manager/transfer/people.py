@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from memory_manager.transfer.entries import Entry
 from memory_manager.transfer.errors import EVERY_ROW, ImportQuestion
-from memory_manager.transfer.shapes.fields import tidy
+from memory_manager.transfer.readers.fields import tidy
 
 _MOST_WORDS_IN_A_NAME = 5
 

@@ -10,13 +10,13 @@ from pathlib import Path
 import pytest
 
 from memory_manager import HashedEmbedder, Memory
-from memory_manager.cli import looking
+from memory_manager.cli import queries
 from memory_manager.demo import launch
 from tests.transfer.files import SAMPLES
 
 
 def test_list_prints_every_memory_with_every_field(as_dana, dana, monkeypatch):
-    monkeypatch.setattr(looking, "_PAGE", 2)
+    monkeypatch.setattr(queries, "_PAGE", 2)
     dana.remember_many(["Likes tea", "Works from Lisbon", "Has a cat"])
     dana.remember("Kite & Co pays late", category="Customers", source="Invoices")
     dana.store.as_user("sam").remember("Sam's own")

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from memory_manager.agent.mcp import memory_server
-from memory_manager.cli import serving
+from memory_manager.cli import servers
 from tests.cli.mcp_client import command, connected
 
 
@@ -78,7 +78,7 @@ def test_a_client_without_a_name_is_still_an_agent(dana):
 
 
 def test_without_the_extra_the_command_says_how_to_install_it(as_dana, monkeypatch):
-    monkeypatch.setattr(serving, "find_spec", lambda _: None)
+    monkeypatch.setattr(servers, "find_spec", lambda _: None)
     assert "reflex-memory-manager[mcp]" in as_dana("mcp").err
 
 

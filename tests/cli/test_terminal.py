@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from memory_manager.cli import looking
+from memory_manager.cli import queries
 from memory_manager.cli.reference import reference
 
 HOSTILE = "Tea \x1b[2J\x1b]0;title\x07 \x9b31m\r\u202eevil [bold red]markup[/] :smile:"
@@ -43,7 +43,7 @@ def test_an_error_is_one_line_that_names_the_cause(cli, arguments, status, cause
 
 
 def test_a_bug_shows_neither_a_traceback_nor_a_memory(as_dana, monkeypatch):
-    monkeypatch.setattr(looking, "open_memories", lambda *_: {}["Door code is 4411"])
+    monkeypatch.setattr(queries, "open_memories", lambda *_: {}["Door code is 4411"])
     assert (
         as_dana("list").err
         == "Error: An unexpected KeyError occurred. Set MEMORY_MANAGER_DEBUG=1 to see where.\n"

@@ -127,8 +127,8 @@ def test_closing_lets_go_of_the_file_even_if_an_operation_is_under_way(tmp_path)
 
 def test_an_operation_that_begins_as_the_store_closes_leaves_the_file_closed(tmp_path, monkeypatch):
     store = MemoryStore(tmp_path / "memory.db", HashedEmbedder())
-    borrowers = store._core.database._borrowers
-    enter = borrowers.enter
-    monkeypatch.setattr(borrowers, "enter", lambda: store.close() or enter())
+    threads = store._core.database._threads
+    enter = threads.enter
+    monkeypatch.setattr(threads, "enter", lambda: store.close() or enter())
     assert store.users() == []
     assert not (tmp_path / "memory.db-wal").exists()

@@ -9,11 +9,11 @@ import pytest
 
 from memory_manager import StaleVersion
 from memory_manager.state import current_memories, memory_panel
-from memory_manager.state.failures import report
+from memory_manager.state.kit.failures import report
 
 APP = """
-from memory_manager.state.binding import state_for
-from memory_manager.state.panel_state import PanelState
+from memory_manager.state.kit.binding import state_for
+from memory_manager.state.panel.state import PanelState
 
 def resolver_for(user):
     return lambda state: user

@@ -2,7 +2,7 @@
 
 import pytest
 
-from memory_manager.state.paging import digests_of, patch_from
+from memory_manager.state.kit.paging import digests_of, patch_from
 
 A, B, C, D = ({"id": name, "text": name} for name in "abcd")
 EDITED = {"id": "b", "text": "edited"}

@@ -6,8 +6,8 @@ import time
 import pytest
 
 from memory_manager import HashedEmbedder, MemoryStore, StoreUnavailable
-from memory_manager.state import watcher as watcher_module
-from memory_manager.state.watcher import Watch, Watcher
+from memory_manager.state.kit import watcher as watcher_module
+from memory_manager.state.kit.watcher import Watch, Watcher
 
 
 class CountingStore(MemoryStore):

@@ -4,7 +4,7 @@ import io
 from datetime import UTC, datetime
 from pathlib import Path
 
-from memory_manager.transfer.reading import Answers, read
+from memory_manager.transfer.candidates import Answers, read
 
 SAMPLES = Path(__file__).parent / "samples"
 NOW = datetime(2026, 10, 1, 9, tzinfo=UTC)

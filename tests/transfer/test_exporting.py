@@ -8,7 +8,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from memory_manager import InvalidInput, Source
-from memory_manager.transfer import export_memories, exporting, import_memories, save_export
+from memory_manager.transfer import export_memories, exports, import_memories, save_export
 
 FORMULAS = [
     "=1+1",
@@ -147,7 +147,7 @@ def test_a_saved_export_is_private_and_a_failed_one_leaves_the_old_file(leo, tmp
         yield "half"
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(exporting, "pieces", disk_fills)
+    monkeypatch.setattr(exports, "pieces", disk_fills)
     with pytest.raises(InvalidInput, match="No space left"):
         save_export(leo, path)
     assert "- Likes tea" in path.read_text()

@@ -5,10 +5,10 @@ from typing import Any
 import reflex as rx
 
 from memory_manager import Memories
-from memory_manager.state.actions import action
-from memory_manager.state.binding import bind, state_for
-from memory_manager.state.bound import BoundState
-from memory_manager.state.identity import Resolver
+from memory_manager.state.kit.actions import action
+from memory_manager.state.kit.binding import bind, state_for
+from memory_manager.state.kit.bound import BoundState
+from memory_manager.state.kit.identity import Resolver
 
 
 class ConversationsState(BoundState, mixin=True):

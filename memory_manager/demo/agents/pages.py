@@ -10,8 +10,7 @@ from memory_manager import Memories
 from memory_manager.demo.agents import samples
 from memory_manager.demo.agents.conversations import conversations
 from memory_manager.demo.store import ASSISTANT, current, store
-from memory_manager.state.living import living_memory
-from memory_manager.state.panel import memory_panel
+from memory_manager.state import living_memory, memory_panel
 
 
 class AgentPages(rx.State):

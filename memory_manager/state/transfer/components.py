@@ -5,10 +5,10 @@ from typing import Any
 import reflex as rx
 
 import memory_manager_ui as ui
-from memory_manager.state.binding import bind, state_for, with_host_props
-from memory_manager.state.identity import Resolver
-from memory_manager.state.transfer.exporting import ExportState
-from memory_manager.state.transfer.importing import ImportState
+from memory_manager.state.kit.binding import bind, state_for, with_host_props
+from memory_manager.state.kit.identity import Resolver
+from memory_manager.state.transfer.exports import ExportState
+from memory_manager.state.transfer.imports import ImportState
 from memory_manager.state.transfer.uploads import MAX_UPLOAD
 
 _IMPORT_PROPS = "status reset_key step receipt problem question report progress removed imports paused"

@@ -8,9 +8,9 @@ from contextlib import asynccontextmanager
 from typing import Any, TypeVar
 
 from memory_manager import Memories
-from memory_manager.state.bound import BoundState
-from memory_manager.state.identity import person_of
-from memory_manager.state.watcher import watcher
+from memory_manager.state.kit.bound import BoundState
+from memory_manager.state.kit.identity import person_of
+from memory_manager.state.kit.watcher import watcher
 
 T = TypeVar("T")
 

@@ -21,7 +21,7 @@ from memory_manager.state import (
     memory_usages,
     recalled_drawer,
 )
-from memory_manager.state.watcher import watcher
+from memory_manager.state.kit.watcher import watcher
 from tests.browser.site.identity import Login, current, person_switch, store
 
 

@@ -1,0 +1,1 @@
+"""A memory's history and answers, and the recently deleted."""

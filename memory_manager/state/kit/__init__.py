@@ -1,0 +1,1 @@
+"""What every bound component is built on: identity, actions, paging and live updates."""

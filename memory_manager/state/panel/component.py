@@ -1,0 +1,60 @@
+"""`memory_panel`: the memory manager, bound to the store."""
+
+from typing import Any
+
+import reflex as rx
+
+from memory_manager.state.kit.binding import bind, state_for, with_host_props
+from memory_manager.state.kit.identity import Resolver
+from memory_manager.state.kit.paging import PAGE_SIZE, all_rows
+from memory_manager.state.panel.sharing import manager_with_sharing
+from memory_manager.state.panel.state import PanelState
+from memory_manager.state.row.corrections import editing_wiring
+from memory_manager.state.transfer import transfer_views
+
+_SAME_NAMED_PROPS = (
+    "query category categories scope scopes agent agents counts total has_more "
+    "related conflicts paused keyword_only clear_count view view_id history history_actions usages"
+)
+
+
+def memory_panel(
+    *, memories: Resolver, name: str = "", import_export: bool = True, **props: Any
+) -> rx.Component:
+    """Everything that the assistant remembers about the signed-in person, live.
+
+    Args:
+        memories: Runs on the server for every event. Returns the person's `Memories`, or None if signed out.
+        name: Gives this panel its own search and editor, apart from another with the same resolver.
+        import_export: Whether the menu offers Import and Export.
+        **props: Props of `memory_manager`, such as `labels`, `confirm_delete` and `on_open_usage`. A handler
+            for an event that the panel handles runs after the panel's; None takes that control away.
+    """
+    state = state_for(PanelState, memories, name=name)
+    wiring = {
+        **editing_wiring(state),
+        **{prop: getattr(state, prop) for prop in _SAME_NAMED_PROPS.split()},
+        "memories": all_rows(state, "rows"),
+        "deleted": all_rows(state, "deleted"),
+        "view_status": state.status,
+        "page_size": PAGE_SIZE,
+        "on_query_change": state.search,
+        "on_category_change": state.choose_category,
+        "on_scope_change": state.choose_scope,
+        "on_agent_change": state.choose_agent,
+        "on_load_more": state.load_more,
+        "on_view_change": state.open_view,
+        "on_add": state.add,
+        "on_details_change": state.change_details,
+        "on_restore": state.undo_delete,
+        "on_erase": state.erase,
+        "on_keep": state.keep_this,
+        "on_keep_both": state.keep_both,
+        "on_clear_all": state.clear_all,
+        "on_pause_change": state.change_pause,
+    }
+    if import_export:
+        views = transfer_views(memories, name, on_done=state.open_view("list", ""))
+        props["views"] = [*views, *props.get("views", ())]
+    props = with_host_props(wiring, props)
+    return bind(state, manager_with_sharing(props, memories=memories, name=name, on_retract=state.retract))

@@ -1,0 +1,140 @@
+"""`recalled_drawer`: what went into one answer. A page's drawers share a state, keyed by response id."""
+
+import inspect
+from typing import Any, ClassVar
+
+import reflex as rx
+from reflex_base.event import EventHandler, EventSpec
+
+import memory_manager_ui as ui
+from memory_manager import InvalidInput, Memories, NotFound
+from memory_manager.domain.validation import MAX_TEXT
+from memory_manager.state.kit.actions import action
+from memory_manager.state.kit.binding import bind, state_for, with_host_props
+from memory_manager.state.kit.identity import Resolver
+from memory_manager.state.kit.rows import Row, recalled_row
+from memory_manager.state.row.corrections import EditingState
+
+
+class DrawerState(EditingState, mixin=True):
+    # A drawer that vanished would say that its answer had relied on nothing.
+    _keeps_rows_on_failure: ClassVar[bool] = True
+
+    # For each answer: its counts, `open`, `items` (while closed, the one to quote) and `recently_deleted`.
+    trails: rx.Field[dict[str, Row]] = rx.field(default_factory=dict)
+
+    _opened: frozenset[str] = frozenset()
+
+    def _read(self, memories: Memories) -> dict[str, object]:
+        undo_rows = self._undo_rows(memories)
+        trails = {}
+        for response_id in self._subjects:
+            if items := _items(memories, response_id):
+                is_open = response_id in self._opened
+                kept = [item for item in items if not item.get("removed")]
+                # Only what matched the question has a score.
+                used = [item for item in kept if "score" in item]
+                trails[response_id] = {
+                    "count": len(items),
+                    "preloaded": len(kept) - len(used),
+                    "removed": len(items) - len(kept),
+                    "open": is_open,
+                    "items": items if is_open else used[:1],
+                    "recently_deleted": undo_rows.get(response_id, []),
+                }
+        return {"trails": trails}
+
+    @action
+    def set_open(self, memories: Memories, response_id: str, is_open: bool) -> None:
+        self.acted_in = response_id
+        opened = self._opened | {response_id} if is_open else self._opened - {response_id}
+        self._opened = opened.intersection(self._subjects)
+
+    @action
+    def remove(self, memories: Memories, response_id: str, item_id: str) -> None:
+        self.acted_in = response_id
+        memories.remove_from_reply(response_id, item_id)
+
+
+def _items(memories: Memories, response_id: str) -> list[Row]:
+    try:
+        hits = memories.recalled_for(response_id)
+    except InvalidInput:
+        # A host's own messages have no response id, and one blank id must not fail every drawer.
+        return []
+    removed = [_removed_row(memories, item_id) for item_id in memories.removed_from_reply(response_id)]
+    return [*(recalled_row(hit, memories.user) for hit in hits), *removed]
+
+
+def _removed_row(memories: Memories, item_id: str) -> Row:
+    try:
+        text = memories.get(item_id).text
+    except NotFound:
+        # A removed chunk is no longer stored.
+        text = ""
+    return {"id": item_id, "text": text, "removed": True, "actions": []}
+
+
+def recalled_drawer(
+    *children: rx.Component,
+    memories: Resolver,
+    response_id: rx.Var[str] | str,
+    on_remove: Any = None,
+    on_regenerate: Any = None,
+    **props: Any,
+) -> rx.Component:
+    """Says that an answer relied on memory, and opens to list and correct it. Works inside `rx.foreach`.
+
+    Args:
+        *children: Shown at the end of the open drawer.
+        memories: The same resolver as `memory_panel` takes.
+        response_id: The id that was given to `recall` for this answer.
+        on_remove: Told `(response_id, item_id)` after the person drops an item from this answer's context.
+        on_regenerate: Told `(response_id)`. With it, the drawer offers to regenerate an outdated answer.
+        **props: Props of the controlled `recalled_drawer`.
+    """
+    state: Any = state_for(DrawerState, memories)
+    reply = rx.Var.create(response_id).to(str)
+    trail = state.trails[reply].to(dict)
+    editing_here = state.editing_place == reply
+    wiring = {
+        "items": trail["items"].to(list),
+        "count": rx.cond(trail, trail["count"].to(int), 0),
+        "preloaded_count": trail["preloaded"].to(int),
+        "removed_count": trail["removed"].to(int),
+        "open": trail["open"].to(bool),
+        "recently_deleted": trail["recently_deleted"],
+        "editing_id": rx.cond(editing_here, state.editing_id, ""),
+        "saving_id": rx.cond(editing_here, state.saving_id, ""),
+        "save_error": rx.cond(editing_here, state.save_error, {}),
+        "action_error": rx.cond(state.acted_in == reply, state.action_error, ""),
+        "status": state.status,
+        "reset_key": state.reset_key,
+        "max_length": MAX_TEXT,
+        "confirm_delete": True,
+        "on_open_change": lambda is_open: state.set_open(reply, is_open),
+        "on_edit_start": lambda memory_id: state.start_edit(memory_id, reply),
+        "on_edit_cancel": state.cancel_edit,
+        "on_edit": lambda memory_id, text: state.save(memory_id, text, reply),
+        "on_delete": lambda memory_id: state.delete(memory_id, reply),
+        "on_undo_delete": lambda memory_id: state.undo_delete(memory_id, reply),
+        "on_undo_expired": state.expire_undo,
+        "on_remove": lambda item_id: [state.remove(reply, item_id), *_told(on_remove, reply, item_id)],
+        "on_regenerate": None if on_regenerate is None else lambda: _told(on_regenerate, reply),
+        "on_retry": state.refresh,
+        "on_dismiss_error": state.dismiss_error,
+    }
+    return bind(state, ui.recalled_drawer(*children, **with_host_props(wiring, props)), subject=reply)
+
+
+def _told(callback: Any, *arguments: rx.Var[str]) -> list[Any]:
+    """The host's events, each given as many of the arguments as it takes."""
+    if callback is None:
+        return []
+    if isinstance(callback, list):
+        return [event for one in callback for event in _told(one, *arguments)]
+    if isinstance(callback, EventSpec):
+        return [callback]
+    if isinstance(callback, EventHandler):
+        return [callback(*arguments[: len(callback.get_parameters()) - (callback.state is not None)])]
+    return _told(callback(*arguments[: len(inspect.signature(callback).parameters)]))

@@ -1,0 +1,1 @@
+"""One memory's row, and the corrections that any list of rows offers."""

@@ -1,0 +1,1 @@
+"""Audiences, the shared ledger and requests."""

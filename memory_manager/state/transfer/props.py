@@ -1,0 +1,63 @@
+"""An import's results as the component's props. Only a sample of a large file goes to the browser."""
+
+from collections import defaultdict
+from typing import Any
+
+from memory_manager.state.kit import failures
+from memory_manager.transfer import ImportQuestion, ImportReport, ImportRow, PastImport, UnreadableFile
+
+Shown = dict[str, Any]
+
+_ADDED_SHOWN = 100
+_SKIPPED_SHOWN = 10
+_CHOICES_SHOWN = 5_000
+_CHARACTERS_SHOWN = 500
+
+
+def report(report: ImportReport) -> Shown:
+    by_outcome = defaultdict(list)
+    for row in report.rows:
+        by_outcome[row.outcome].append(row)
+    return {
+        "shape": report.shape,
+        "added": len(by_outcome["added"]),
+        "rows": [_row(row) for row in by_outcome["added"][:_ADDED_SHOWN]],
+        "skipped": [
+            {"reason": reason, "count": count, "rows": [_row(r) for r in by_outcome[reason][:_SKIPPED_SHOWN]]}
+            for reason, count in report.skipped.items()
+        ],
+        "warnings": [warning.kind for warning in report.warnings],
+        "batch_id": report.batch_id,
+    }
+
+
+def refusal(error: Exception) -> Shown:
+    if isinstance(error, ImportQuestion):
+        choices = [
+            {"value": value, "example": _shortened(example)}
+            for value, example in list(error.choices.items())[:_CHOICES_SHOWN]
+        ]
+        return {"step": "question", "question": {"option": error.option, "choices": choices}}
+    if isinstance(error, UnreadableFile):
+        return {"problem": {"reason": error.reason, "row": error.row}}
+    # A pause shows by itself, for as long as it lasts.
+    return {} if failures.report(error) == "paused" else {"problem": {"reason": "failed"}}
+
+
+def past(one: PastImport) -> Shown:
+    return {"batch_id": one.batch_id, "at": one.at.isoformat(), "count": one.count}
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _CHARACTERS_SHOWN else f"{text[:_CHARACTERS_SHOWN]}…"
+
+
+def _row(row: ImportRow) -> Shown:
+    return {
+        "row": row.row,
+        "text": _shortened(row.text),
+        "category": row.category,
+        "source": row.source,
+        "learned_at": row.learned_at and row.learned_at.isoformat(),
+        "expires_at": row.expires_at and row.expires_at.isoformat(),
+    }
