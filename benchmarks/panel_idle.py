@@ -24,7 +24,7 @@ def run(bench: Bench) -> Iterator[Table]:
     people = [f"person-{number:03}" for number in range(bench.scaled(200, least=3))]
     path, items = bench.new_path(), facts.memories(facts.facts(bench.scaled(200)))
     with MemoryStore(path, HashedEmbedder()) as store:
-        with patch("memory_manager.service.comparing.after_write"):
+        with patch("memory_manager.service.conflicts.comparison.after_write"):
             for person in people:
                 store.as_user(person).import_memories(items)
         with (

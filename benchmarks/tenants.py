@@ -24,7 +24,7 @@ def run(bench: Bench) -> Iterator[Table]:
     crowded, alone, one = bench.new_path(), bench.new_path(), names[people // 2]
     with MemoryStore(crowded, HashedEmbedder()) as many, MemoryStore(alone, HashedEmbedder()) as single:
         # Looking for conflicts would be most of the set-up time, and nothing measured here.
-        with patch("memory_manager.service.comparing.after_write"):
+        with patch("memory_manager.service.conflicts.comparison.after_write"):
             single.as_user(one).import_memories(items)
             for name in names:
                 many.as_user(name).import_memories(items)

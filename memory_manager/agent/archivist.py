@@ -21,9 +21,10 @@ from memory_manager.domain.conversations import LivingMemory
 from memory_manager.domain.errors import InvalidInput
 from memory_manager.domain.moments import to_span
 from memory_manager.domain.types import Hit, Knowledge, Memory
-from memory_manager.service import sessions, turn_log
+from memory_manager.service.conversations import sessions, turn_log
+from memory_manager.service.conversations.reflections import Reflections
 from memory_manager.service.memories import Memories
-from memory_manager.service.reflecting import Reflections
+from memory_manager.service.runtime import handles
 from memory_manager.service.store import MemoryStore
 
 if TYPE_CHECKING:
@@ -96,7 +97,7 @@ class Archivist:
             reflector=_advisor(reflection_model, timeout) or extractor,
             lease_for=to_span(timedelta(minutes=2, seconds=timeout)),
         )
-        chores = store._core.chores
+        chores = handles.chores(store)
         others = [chore for chore in chores if not (isinstance(chore, Learner) and chore.agent == agent)]
         chores[:] = [*others, self._learner]
 
@@ -155,8 +156,8 @@ class Archivist:
         acting = self._acting(memories, conversation)
         if acting is None:
             return []
-        with acting._writing() as step:
-            sessions.end(step.tx, sessions.key_of(acting), step.now)
+        with handles.writing(acting) as step:
+            sessions.end(step)
         return self._learn(acting, wait)
 
     async def aprepare(self, memories: Memories | None, message: str, **options: Unpack[Options]) -> Context:
@@ -189,7 +190,7 @@ class Archivist:
         self._reflections(workspace).reset()
 
     def _reflections(self, workspace: str) -> Reflections:
-        return Reflections(self.store._core, validation.identifier(workspace, "workspace"), self.agent)
+        return Reflections(self.store, validation.identifier(workspace, "workspace"), self.agent)
 
     def _acting(self, memories: Memories | None, conversation: str | None) -> Memories | None:
         if memories is None:
@@ -233,7 +234,7 @@ class Archivist:
                 memories, asked=asked, first_turn=opening.first_turn, everything=self._load_all
             )
         living = Knowledge(text=self._reflections(asking.workspace).cached_text(), document=self.agent)
-        now = self.store._core.now()
+        now = handles.now(self.store)
         hits += briefing.chunks(memories, knowledge, "knowledge", now)
         hits += briefing.chunks(memories, [living], "living_memory", now)
         return Context(

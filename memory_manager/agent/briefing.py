@@ -1,6 +1,6 @@
 """Choosing what goes into one reply's prompt, within a budget, and recording it against that reply."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -8,8 +8,7 @@ from memory_manager.domain.moments import to_datetime
 from memory_manager.domain.record import chunk_id
 from memory_manager.domain.types import DEFAULT_CHANNEL, Hit, Knowledge, Memory, Scope, Source, Via
 from memory_manager.service.memories import Memories
-from memory_manager.service.trail import reply_of
-from memory_manager.storage import records
+from memory_manager.service.retrieval import trails
 
 _MATCHES = 5
 _MATCHES_WHEN_ASKED = 20
@@ -47,7 +46,8 @@ class Briefing:
         left_out = self.excluded | set(memories.removed_from_reply(self.response_id))
         budget = Budget(self.budget)
         found = memories.recall(self.query, k=_MATCHES_WHEN_ASKED if asked else _MATCHES, exclude=left_out)
-        matches = self._record_uses(memories, [hit for hit in found if budget.admits(hit.memory.text)])
+        fitting = [hit for hit in found if budget.admits(hit.memory.text)]
+        matches = trails.record_hits(memories, self.response_id, self.label, "match", fitting)
         taken = left_out | {hit.memory.id for hit in matches}
         standing = {m.id: m for m in _standing(memories, first_turn, everything) if m.id not in taken}
         preloaded = [
@@ -81,17 +81,9 @@ class Briefing:
         ]
         if memories is None or not wanted:
             return [_unrecorded(chunk, via, to_datetime(now)) for chunk in wanted]
-        return memories._attach(self.response_id, wanted, via, self.query if via == "knowledge" else "")
-
-    def _record_uses(self, memories: Memories, hits: Sequence[Hit]) -> list[Hit]:
-        if not hits:
-            return []
-        with memories._reading() as step:
-            numbers = {
-                record.id: record.no for record in records.by_ids(step.tx, [h.memory.id for h in hits])
-            }
-        numbered = [(numbers[hit.memory.id], hit) for hit in hits]
-        return memories._record(reply_of(memories, self.response_id), self.label, "match", numbered)
+        return trails.attach(
+            memories, self.response_id, wanted, via, self.query if via == "knowledge" else ""
+        )
 
 
 def _newest(memories: Iterable[Memory]) -> list[Memory]:

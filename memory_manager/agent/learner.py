@@ -14,10 +14,11 @@ from memory_manager.domain.mentions import Mentions
 from memory_manager.domain.record import normalise
 from memory_manager.domain.types import DEFAULT_CHANNEL, Memory, NewMemory
 from memory_manager.search.words import keywords
-from memory_manager.service import reflecting, turn_log
+from memory_manager.service.conversations import turn_log
+from memory_manager.service.conversations.reflections import Reflections, workspaces_with_log
+from memory_manager.service.conversations.turn_log import Batch
 from memory_manager.service.memories import Memories
 from memory_manager.service.store import MemoryStore
-from memory_manager.service.turn_log import Batch
 
 if TYPE_CHECKING:
     from memory_manager.agent.models import Advisor
@@ -56,7 +57,7 @@ class Learner:
     def __call__(self) -> None:
         """Do all that is due. `store.maintain()` calls this."""
         self.learn_everywhere()
-        for workspace in reflecting.workspaces_with_log(self.store._core, self.agent):
+        for workspace in workspaces_with_log(self.store, self.agent):
             self.reflect(workspace)
 
     def learn(self, memories: Memories) -> list[Memory]:
@@ -77,7 +78,7 @@ class Learner:
         return learned
 
     def reflect(self, workspace: str) -> None:
-        reflections = reflecting.Reflections(self.store._core, workspace, self.agent)
+        reflections = Reflections(self.store, workspace, self.agent)
         log = reflections.take(self.lease_for)
         if log is None:
             return
@@ -97,7 +98,7 @@ class Learner:
             self.learn_everywhere()
 
     def learn_everywhere(self) -> None:
-        for key in turn_log.waiting(self.store._core, self.agent, self.patience):
+        for key in turn_log.waiting(self.store, self.agent, self.patience):
             self.learn(self.store.as_user(key.person, key.workspace, agent=self.agent, conversation=key.id))
 
     def _find(self, memories: Memories, batch: Batch, told: Sequence[Memory]) -> Findings:

@@ -18,6 +18,7 @@ from memory_manager.domain.errors import MemoryManagerError
 from memory_manager.domain.moments import to_datetime
 from memory_manager.domain.types import DEFAULT_CATEGORY, Memory
 from memory_manager.service.memories import Memories
+from memory_manager.service.runtime import handles
 
 __all__ = ["memory_server"]
 
@@ -117,7 +118,7 @@ class _Tools:
         category = category.strip() or DEFAULT_CATEGORY
         with self._acting(context) as (memories, agent):
             # A model that has the year wrong would otherwise save a fact that nobody ever sees.
-            if expires_at and expires_at <= (now := to_datetime(memories._core.now())):
+            if expires_at and expires_at <= (now := to_datetime(handles.now(memories.store))):
                 raise ToolError(f"expires_at has passed: it is now {now:%Y-%m-%d %H:%M} UTC.")
             return _fact(
                 memories.remember(text, category=category, source=_by(agent, source), expires_at=expires_at)

@@ -14,8 +14,11 @@ from memory_manager.domain.errors import NotFound
 from memory_manager.domain.record import normalise
 from memory_manager.domain.types import Lifetime, Memory, NewMemory, Scope
 from memory_manager.search.words import keywords
-from memory_manager.service import requesting, turn_log
+from memory_manager.service.conversations import turn_log
+from memory_manager.service.facts.drafts import draft_all, texts_of
+from memory_manager.service.facts.intake import intake
 from memory_manager.service.memories import Memories
+from memory_manager.service.runtime import handles
 
 _CANDIDATES = 200
 _SUGGESTIONS = 3
@@ -105,7 +108,8 @@ def _remember(memories: Memories, command: Command, response_id: str, agent_only
         known = hit.memory
         lasting = known.lifetime == "long" and known.expires_at is None and known.owner == memories.user
         if lasting and known.scope == command.scope and normalise(known.text) == normalise(command.subject):
-            requesting.keep(memories, known.id, response_id)
+            with handles.writing(memories) as step:
+                turn_log.mark_requested(step, known.id, response_id)
             return _KNOWN
     fact = NewMemory(
         text=command.subject,
@@ -115,7 +119,9 @@ def _remember(memories: Memories, command: Command, response_id: str, agent_only
         lifetime=lifetime,
         agent_only=agent_only,
     )
-    offered = requesting.remember(memories, fact, response_id)
+    [item] = draft_all(memories, [fact])
+    with intake(memories, texts_of([item])) as write:
+        offered = turn_log.add_requested(write, item, response_id)
     if offered.memory is None:
         return _PAUSED if offered.outcome == "paused" else _DELETED_BEFORE
     said = f"I will remember that{_WHERE[command.scope]}."

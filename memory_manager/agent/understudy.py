@@ -4,7 +4,8 @@ from datetime import timedelta
 
 from memory_manager.agent.learner import Learner
 from memory_manager.domain.moments import to_span
-from memory_manager.service import turn_log
+from memory_manager.service.conversations import turn_log
+from memory_manager.service.runtime import handles
 from memory_manager.service.store import MemoryStore
 
 _LEASE = to_span(timedelta(minutes=2))
@@ -14,12 +15,12 @@ _WAIT_FOR_A_MODEL = to_span(timedelta(days=1))
 
 def stand_in(store: MemoryStore) -> None:
     """From now on, this store's `maintain()` also reviews and reflects for the agents that it lacks."""
-    store._core.chores.append(lambda: _catch_up(store))
+    handles.chores(store).append(lambda: _catch_up(store))
 
 
 def _catch_up(store: MemoryStore) -> None:
-    present = {chore.agent for chore in store._core.chores if isinstance(chore, Learner)}
-    for agent, habits in turn_log.agents_with_log(store._core).items():
+    present = {chore.agent for chore in handles.chores(store) if isinstance(chore, Learner)}
+    for agent, habits in turn_log.agents_with_log(store).items():
         if agent in present:
             continue
         learner = Learner(

@@ -8,8 +8,10 @@ from collections import defaultdict
 from memory_manager.domain import access, decay
 from memory_manager.domain.record import Record, duplicate_key, fingerprint
 from memory_manager.domain.types import MaintenanceReport, Reason
-from memory_manager.service import backlog, comparing, erasing, sessions
-from memory_manager.service.core import Core
+from memory_manager.service.conflicts import comparison
+from memory_manager.service.conversations import sessions
+from memory_manager.service.runtime import backlog, scrub
+from memory_manager.service.runtime.core import Core
 from memory_manager.storage import conflicts, ledger, records
 from memory_manager.storage.ledger import Actor
 from memory_manager.storage.transaction import batches
@@ -24,8 +26,8 @@ def maintain(core: Core) -> MaintenanceReport:
     merged, pruned, embedded = _merge(core), _prune(core), backlog.embed_all(core)
     with core.database.reading() as tx:
         unchecked = conflicts.unchecked(tx)
-    found = comparing.compare(core, unchecked)
-    erasing.finish(core)
+    found = comparison.compare(core, unchecked)
+    scrub.finish(core)
     return MaintenanceReport(pruned=pruned, merged=merged, embedded=embedded, conflicts_found=found)
 
 

@@ -1,15 +1,445 @@
-"""Everything that one person can do with memory."""
+"""Everything that one person can do with memory. Arguments are checked here, and the work is done beside."""
 
-from memory_manager.service.browsing import Browsing
-from memory_manager.service.conversing import Conversing
-from memory_manager.service.correcting import Correcting
-from memory_manager.service.disputing import Disputing
-from memory_manager.service.history import History
-from memory_manager.service.learning import Learning
-from memory_manager.service.recalling import Recalling
-from memory_manager.service.sharing import Sharing
-from memory_manager.service.trail import Trail
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from types import EllipsisType
+from typing import TYPE_CHECKING
+
+from memory_manager.domain import validation
+from memory_manager.domain.conversations import Conversation
+from memory_manager.domain.errors import InvalidInput
+from memory_manager.domain.types import (
+    DEFAULT_CATEGORY,
+    DEFAULT_CHANNEL,
+    Audience,
+    AudienceChoice,
+    Conflict,
+    Dossier,
+    Hit,
+    ImportBatch,
+    Knowledge,
+    LedgerEntry,
+    Lifetime,
+    Member,
+    Memory,
+    NewMemory,
+    Offered,
+    Outcome,
+    Page,
+    Request,
+    Scope,
+    Source,
+    Usage,
+)
+from memory_manager.service.conflicts import pairs
+from memory_manager.service.conversations import channels, notes, sessions
+from memory_manager.service.facts import admission, corrections, history, imports
+from memory_manager.service.facts.drafts import draft, draft_all, texts_of
+from memory_manager.service.facts.intake import Progress, intake
+from memory_manager.service.retrieval import matches, pages, trails
+from memory_manager.service.retrieval.trails import reply_of
+from memory_manager.service.runtime import results
+from memory_manager.service.runtime.handles import Handle, now, reading, writing
+from memory_manager.service.sharing import audiences, decisions, ownership
+from memory_manager.service.sharing.requests import present_requests, visible_requests
+
+if TYPE_CHECKING:
+    from memory_manager.service.store import MemoryStore
 
 
-class Memories(Learning, Recalling, Browsing, Correcting, History, Trail, Disputing, Sharing, Conversing):
-    """One person's memory in one workspace, from `MemoryStore.as_user`. Safe to share between threads."""
+class Memories(Handle):
+    """One person's memory in one workspace, from `MemoryStore.as_user`. Safe to share between threads.
+
+    Attributes:
+        store: The store that it came from.
+        user: The person.
+        workspace: The workspace.
+        agent: The agent that acts for them, if any. It cannot erase, transfer or widen.
+        conversation: The conversation that this is happening in, if any.
+    """
+
+    store: "MemoryStore"
+
+    # Learning
+
+    def remember(
+        self,
+        text: str,
+        *,
+        category: str = DEFAULT_CATEGORY,
+        source: Source | str | None = None,
+        expires_at: datetime | None = None,
+        audience: Audience = "me",
+        team: str | None = None,
+        scope: Scope = "workspace",
+        lifetime: Lifetime = "long",
+        agent_only: bool = False,
+        key: str | None = None,
+    ) -> Memory:
+        """Store a fact, or return the one that it repeats. Different facts with one `key` conflict."""
+        # Unvalidated here, so that every mistake is an InvalidInput from `draft`.
+        item = NewMemory.model_construct(
+            text=text,
+            category=category,
+            source=source,
+            expires_at=expires_at,
+            audience=audience,
+            team=team,
+            scope=scope,
+            lifetime=lifetime,
+            agent_only=agent_only,
+            key=key,
+        )
+        return admission.remember(self, [draft(self, item, now(self.store))])[0]
+
+    def remember_many(self, items: Iterable[str | NewMemory]) -> list[Memory]:
+        """One memory for each item, in order. If any item is refused, none is stored."""
+        return admission.remember(self, draft_all(self, items))
+
+    def offer(self, items: Iterable[str | NewMemory]) -> list[Offered]:
+        """Like `remember_many`, with an outcome for each item in place of `NotRemembered`."""
+        drafts = draft_all(self, items)
+        with intake(self, texts_of(drafts)) as write:
+            return admission.offer(write, drafts)
+
+    def import_memories(
+        self, items: Iterable[str | NewMemory], *, progress: Progress | None = None
+    ) -> ImportBatch:
+        """Store private facts as one batch. Text that the person deleted or corrected is "forgotten"."""
+        return imports.add(self, draft_all(self, items, importing=True), progress)
+
+    def preview_import(self, items: Iterable[str | NewMemory]) -> tuple[Outcome, ...]:
+        """The outcomes that `import_memories` would give now. Nothing is embedded or stored."""
+        return imports.preview(self, draft_all(self, items, importing=True))
+
+    def undo_import(self, batch_id: str) -> int:
+        """Take back what an import added and the person has not shared since. Returns how many went."""
+        with writing(self) as step:
+            return imports.undo(step, batch_id)
+
+    @property
+    def paused(self) -> bool:
+        """While memory is paused, nothing is learned or recalled for this person in this workspace."""
+        with reading(self) as step:
+            return step.viewer.paused
+
+    def pause(self) -> None:
+        """Stop learning and recalling. The person can still browse and correct what is stored."""
+        with writing(self) as step:
+            admission.set_paused(step, True)
+
+    def resume(self) -> None:
+        """End a pause."""
+        with writing(self) as step:
+            admission.set_paused(step, False)
+
+    # Finding
+
+    def recall(
+        self,
+        query: str,
+        *,
+        k: int = 5,
+        min_score: float | None = None,
+        response_id: str | None = None,
+        label: str | None = None,
+        exclude: Iterable[str] = (),
+    ) -> list[Hit]:
+        """The best matches, best first. With a `response_id`, each is recorded as a use by that answer.
+
+        The default floor keeps unrelated facts out; `min_score=0` gives `k` whenever `k` exist.
+        """
+        query = validation.string(query, "query", None).strip()[: validation.MAX_TEXT]
+        k = validation.whole_number(k, "k", least=0)
+        floor = None if min_score is None else validation.score(min_score, "min_score")
+        label = validation.optional_string(label, "label", validation.MAX_LABEL)
+        left_out = [
+            validation.identifier(id, "An id in exclude") for id in validation.several(exclude, "exclude")
+        ]
+        reply = None if response_id is None else reply_of(self, response_id)
+        return matches.recall(self, query, k, floor, left_out, reply, label)
+
+    def get(self, id: str) -> Memory:
+        """A live memory that this person can read."""
+        with reading(self) as step:
+            return results.one(step, step.readable(id))
+
+    def browse(
+        self,
+        query: str = "",
+        *,
+        category: str | None = None,
+        limit: int = 50,
+        cursor: str | None = None,
+        scope: Scope | None = None,
+        audience: Audience | None = None,
+        shared: bool | None = None,
+        learned_by: str | None = None,
+        conversation: str | None = None,
+        include_archived: bool = False,
+        related: bool = True,
+    ) -> Page:
+        """Memories in which every typed word starts a word of the text, category or source. Never a use.
+
+        A person sees every scope; an agent sees only what it could recall. `conversation` keeps that
+        conversation's own memories, archived or not. `related=False` saves embedding the query.
+        """
+        query = validation.string(query, "query", validation.MAX_TEXT).strip()
+        category = None if category is None else validation.category(category)
+        limit = validation.whole_number(limit, "limit")
+        after = None if cursor is None else pages.read_cursor(cursor)
+        given = {
+            "scope": None if scope is None else validation.choice(scope, "scope", Scope),
+            "audience": None if audience is None else validation.choice(audience, "audience", Audience),
+            "learned_by": validation.optional_identifier(learned_by, "learned_by"),
+            "conversation": validation.optional_identifier(conversation, "conversation"),
+        }
+        equal = {name: value for name, value in given.items() if value}
+        wanted = pages.Filter(category, equal, shared, include_archived)
+        return pages.browse(self, query, wanted, limit, after, related)
+
+    def count(self, *, owned: bool = False) -> int:
+        """How many memories this person sees, or with `owned`, how many `clear_all` would delete."""
+        with reading(self) as step:
+            return pages.count(step, owned)
+
+    # Correcting
+
+    def edit(
+        self, id: str, text: str, *, version: int | None = None, source: Source | str | None = None
+    ) -> Memory:
+        """Add a version with new text. Raises `StaleVersion` if `version` is given and is not the latest."""
+        text = validation.text(text)
+        version = None if version is None else validation.whole_number(version, "version", least=0)
+        new_source = None if source is None else validation.source(source, now(self.store))
+        with intake(self, [text]) as write:
+            return corrections.edit(write, id, text, version, new_source)
+
+    def update(
+        self, id: str, *, category: str | None = None, expires_at: datetime | EllipsisType | None = ...
+    ) -> Memory:
+        """Change the category or the expiry. `expires_at=None` takes the expiry away."""
+        wanted: dict[str, object] = {}
+        if category is not None:
+            wanted["category"] = validation.category(category)
+        if expires_at is not ...:
+            wanted["expires_at"] = validation.optional_moment(expires_at, "expires_at")
+        with writing(self) as step:
+            return corrections.update(step, id, **wanted)
+
+    def keep(self, id: str) -> Memory:
+        """Make a memory long-term, so that it neither fades nor ends with its conversation."""
+        with writing(self) as step:
+            return corrections.update(step, id, lifetime="long")
+
+    def delete(self, id: str) -> None:
+        """Leave a tombstone, which `restore` lifts and which stops agents learning the same text again."""
+        with intake(self) as write:
+            corrections.delete(write, id)
+
+    def clear_all(self) -> int:
+        """Delete every memory here that this person owns, each restorably. Returns how many."""
+        with writing(self) as step:
+            return corrections.delete_all(step)
+
+    def restore(self, id: str) -> Memory:
+        """Bring back a deleted, retracted, expired or pruned memory. An expiry that has passed is lifted."""
+        with intake(self) as write:
+            return corrections.restore(write, id)
+
+    def erase(self, id: str) -> None:
+        """Remove every version's text, source, key and vector for good. The ledger keeps that it happened."""
+        corrections.erase(self, id)
+
+    # History
+
+    def history(self, id: str, *, limit: int = 1_000) -> list[LedgerEntry]:
+        """The latest `limit` events, oldest first, leaving out versions that were not for this reader."""
+        limit = validation.whole_number(limit, "limit")
+        with reading(self) as step:
+            return history.entries(step, id)[-limit:]
+
+    def recently_deleted(self, *, limit: int = 50, shared: bool | None = None) -> list[Memory]:
+        """What this person could restore or erase, newest first: deleted, retracted, expired or pruned.
+
+        `shared=True` lists only shared facts, and `shared=False` only private ones.
+        """
+        limit = validation.whole_number(limit, "limit")
+        if shared not in (True, False, None):
+            raise InvalidInput("shared must be True, False or None.")
+        with reading(self) as step:
+            return history.removed(step, limit, shared)
+
+    def dossiers(self) -> Iterator[Dossier]:
+        """Every live fact that this person owns, oldest first, with history and uses, at one moment."""
+        return history.dossiers(self)
+
+    # Answers
+
+    def usages(self, id: str, *, limit: int = 100) -> list[Usage]:
+        """This person's own answers that relied on a memory, newest first."""
+        limit = validation.whole_number(limit, "limit")
+        with reading(self) as step:
+            return trails.usages(step, id, limit)
+
+    def recalled_for(self, response_id: str) -> list[Hit]:
+        """What went into an answer and this person may still see, by score, with the text as it was."""
+        return trails.hits_in(self, reply_of(self, response_id))
+
+    def record_preloaded(
+        self, response_id: str, hits: Iterable[Hit], *, label: str | None = None
+    ) -> list[Hit]:
+        """Put memories that were loaded without matching a query on an answer's trail. They are not uses.
+
+        Returns those that belong in its context: still readable, and not removed from it by the person.
+        """
+        label = validation.optional_string(label, "label", validation.MAX_LABEL)
+        return trails.record_hits(self, response_id, label, "preloaded", validation.several(hits, "hits"))
+
+    def attach_knowledge(
+        self, response_id: str, chunks: Iterable[Knowledge], *, query: str = ""
+    ) -> list[Hit]:
+        """Put the host's own retrieved chunks on an answer's trail. `query` chooses the phrase to mark.
+
+        Returns those that belong in its context, which leaves out any that the person removed from it.
+        """
+        return trails.attach(self, response_id, chunks, "knowledge", validation.string(query, "query", None))
+
+    def remove_from_reply(self, response_id: str, id: str) -> None:
+        """Drop a memory or chunk from one answer's context. Recalling for that answer again leaves it out."""
+        trails.exclude(self, reply_of(self, response_id), id)
+
+    def removed_from_reply(self, response_id: str) -> list[str]:
+        """The ids to pass as `exclude` when an answer is regenerated under a new response id."""
+        return trails.excluded(self, reply_of(self, response_id))
+
+    def discard_trail(self, *response_ids: str) -> None:
+        """Forget what went into a failed reply, or a deleted chat's replies. They no longer count as uses."""
+        trails.discard(self, [reply_of(self, response_id) for response_id in response_ids])
+
+    # Conflicts
+
+    def conflicts(self) -> list[Conflict]:
+        """Every open pair of which this person can read both sides, newest first."""
+        with reading(self) as step:
+            return pairs.all_open(step)
+
+    def keep_this(self, id: str, other_id: str) -> Request | None:
+        """Settle a pair by deleting the other side, which `restore` undoes.
+
+        If the other side is someone else's, this asks for its retraction and returns the request.
+        """
+        with writing(self) as step:
+            return pairs.keep_this(step, id, other_id)
+
+    def keep_both(self, id: str, other_id: str) -> None:
+        """Settle a pair for this person, for good."""
+        with writing(self) as step:
+            pairs.keep_both(step, id, other_id)
+
+    # Sharing
+
+    def audiences(self) -> list[AudienceChoice]:
+        """Whom this person could share with, narrowest first: themselves, each of their teams, the org."""
+        with reading(self) as step:
+            return audiences.choices(step)
+
+    def readers(self, id: str) -> list[Member]:
+        """Who can read a memory now."""
+        with reading(self) as step:
+            return audiences.readers(step, step.readable(id))
+
+    def set_audience(
+        self, id: str, audience: Audience, *, team: str | None = None, keep_source: bool = True
+    ) -> Memory:
+        """Widen or narrow a fact. New readers see this version and later ones, never the earlier."""
+        audience = validation.choice(audience, "audience", Audience)
+        team = validation.optional_identifier(team, "team")
+        with intake(self) as write:
+            return results.one(
+                write, audiences.change(write, write.readable(id), audience, team, keep_source)
+            )
+
+    def propose_audience(self, id: str, audience: Audience, *, team: str | None = None) -> Request:
+        """An agent's way to widen: the person approves or declines."""
+        audience = validation.choice(audience, "audience", Audience)
+        team = validation.optional_identifier(team, "team")
+        with writing(self) as step:
+            return audiences.propose(step, id, audience, team)
+
+    def transfer(self, id: str, to: str, *, keep_source: bool = True) -> Memory:
+        """Hand a shared fact to someone who can read it."""
+        to = validation.identifier(to, "to")
+        with writing(self) as step:
+            return ownership.transfer(step, id, to, keep_source)
+
+    def claim(self, id: str) -> Request | None:
+        """Ask to own someone else's fact. In a leaver's window it is taken at once, and this returns None."""
+        with writing(self) as step:
+            return ownership.claim(step, id)
+
+    def retract(self, id: str) -> Request | None:
+        """The owner's retraction is immediate and returns None. Anyone else's is a request."""
+        with writing(self) as step:
+            return ownership.retract_or_ask(step, id)
+
+    def requests(self) -> list[Request]:
+        """What waits for this person to decide, and what they asked of others, oldest first."""
+        with reading(self) as step:
+            return present_requests(step, visible_requests(step))
+
+    def approve(self, request_id: str, *, keep_source: bool = True) -> None:
+        """Grant a request. Approving an `adopt` request makes the moderator the owner."""
+        with intake(self) as write:
+            decisions.approve(write, request_id, keep_source)
+
+    def decline(self, request_id: str) -> None:
+        """Refuse a request. Declining to adopt a leaver's org fact retracts it."""
+        with writing(self) as step:
+            decisions.decline(step, request_id)
+
+    def withdraw(self, request_id: str) -> None:
+        """Take back one's own request."""
+        with writing(self) as step:
+            decisions.withdraw(step, request_id)
+
+    # Conversations
+
+    def conversations(
+        self, *, channel: str | None = None, include_archived: bool = False, limit: int = 100
+    ) -> list[Conversation]:
+        """The most recently active first. An agent sees only its own."""
+        channel = validation.optional_identifier(channel, "channel")
+        return sessions.latest(self, channel, include_archived, validation.whole_number(limit, "limit"))
+
+    def channels(self) -> list[str]:
+        """The default channel, then every other that holds one of these conversations."""
+        with reading(self) as step:
+            return [DEFAULT_CHANNEL, *channels.names(step)]
+
+    def update_conversation(
+        self, id: str, *, name: str | None = None, channel: str | None = None, archived: bool | None = None
+    ) -> Conversation:
+        """Rename, move, archive or unarchive. Archiving ends a conversation and keeps its working notes."""
+        id = validation.identifier(id, "id")
+        changes: dict[str, object] = {}
+        if name is not None:
+            changes["name"] = validation.text(name, "name", validation.MAX_NAME)
+        if channel is not None:
+            changes.update(channel=validation.identifier(channel, "channel"), channel_chosen=True)
+        with writing(self) as step:
+            return sessions.update(step, id, archived, **changes)
+
+    def notes(self) -> dict[str, str]:
+        """This conversation's scratchpad. Notes are never recalled and never put in a prompt."""
+        with reading(self) as step:
+            return {} if step.viewer.paused else {key: note.text for key, note in notes.by_key(step).items()}
+
+    def set_note(self, key: str, text: str) -> Memory:
+        """Write or replace a working note. Raises `NotRemembered` while memory is paused."""
+        return notes.put(self, key, text)
+
+    def delete_note(self, key: str) -> None:
+        """Take a note off the scratchpad, if it is there."""
+        with writing(self) as step:
+            notes.delete(step, key)

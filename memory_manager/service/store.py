@@ -12,17 +12,19 @@ from memory_manager.domain.record import account_partition, org_partition, perso
 from memory_manager.domain.types import MaintenanceReport, StoreStatus, UserSummary
 from memory_manager.search.conflicts import contradiction
 from memory_manager.search.embedders import Embedder, MiniLMEmbedder
-from memory_manager.service import backlog, erasing, maintenance
-from memory_manager.service.core import Core, Judge
-from memory_manager.service.embedding import Embedding
-from memory_manager.service.indexes import Indexes
+from memory_manager.service import maintenance
 from memory_manager.service.memories import Memories
+from memory_manager.service.runtime import backlog, scrub
+from memory_manager.service.runtime.core import Core, Judge
+from memory_manager.service.runtime.embedder import Embedding
+from memory_manager.service.runtime.handles import StoreBase
+from memory_manager.service.runtime.indexes import Indexes
 from memory_manager.service.workspace import Workspace
 from memory_manager.storage import audit, directory, erasure, meta, partitions
 from memory_manager.storage.database import Database
 
 
-class MemoryStore:
+class MemoryStore(StoreBase):
     """Everyone's memories, in a SQLite file or a PostgreSQL database. Make one per process and share it."""
 
     def __init__(
@@ -127,7 +129,7 @@ class MemoryStore:
         with self._core.database.writing(alone=True) as tx:
             now = self._core.now()
             erased = erasure.erase_person(tx, now, user, sorted(directory.presence(tx, now, user)[user]))
-        erasing.finish(self._core)
+        scrub.finish(self._core)
         return len(erased)
 
     def status(self) -> StoreStatus:

@@ -7,8 +7,10 @@ from memory_manager.domain.access import Viewer
 from memory_manager.domain.errors import InvalidInput
 from memory_manager.domain.record import Record, org_partition, person_partition
 from memory_manager.domain.types import Member
-from memory_manager.service import comparing, moderating
-from memory_manager.service.core import Core
+from memory_manager.service.conflicts import comparison
+from memory_manager.service.runtime.core import Core
+from memory_manager.service.sharing import ownership
+from memory_manager.service.sharing.requests import close_moot_requests
 from memory_manager.storage import directory, ledger, partitions, records
 from memory_manager.storage.transaction import Transaction
 
@@ -39,7 +41,7 @@ class Workspace:
             directory.put_member(tx, self.name, member)
             newly_met = _newly_read_together(tx, before, self._follow_change(tx, user))
             ledger.await_check(tx, newly_met)
-        comparing.after_write(self._core, [record.no for record in newly_met])
+        comparison.after_write(self._core, [record.no for record in newly_met])
 
     def remove_member(self, user: str) -> None:
         """They lose access to shared facts at once. Their own private memories stay."""
@@ -60,11 +62,11 @@ class Workspace:
         for record in records.shared_by(tx, self.name, user):
             present = access.in_audience(viewer, record)
             if not present and not record.owner_left:
-                moderating.orphan(self._core, tx, now, record)
+                ownership.orphan(self._core, tx, now, record)
             elif present and record.owner_left and (record.retract_at is None or now < record.retract_at):
-                moderating.reunite(tx, now, record)
-                moderating.close_moot_requests(tx, self.name, memory_no=record.no)
-        moderating.close_moot_requests(tx, self.name, requester=user)
+                ownership.reunite(tx, now, record)
+                close_moot_requests(tx, self.name, memory_no=record.no)
+        close_moot_requests(tx, self.name, requester=user)
         partitions.bump(tx, org_partition(self.name))
         return viewer
 

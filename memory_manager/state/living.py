@@ -8,7 +8,7 @@ import memory_manager_ui as ui
 from memory_manager import Memories, NotAllowed
 from memory_manager.domain import validation
 from memory_manager.domain.conversations import REFLECT_AFTER_CHARACTERS, REFLECT_AFTER_CONVERSATIONS
-from memory_manager.service.reflecting import Reflections
+from memory_manager.service.conversations.reflections import Reflections
 from memory_manager.state.kit.actions import action
 from memory_manager.state.kit.binding import bind, state_for, with_host_props
 from memory_manager.state.kit.bound import BoundState
@@ -30,7 +30,7 @@ class LivingState(BoundState, mixin=True):
         members = memories.store.workspace(memories.workspace).members()
         if memories.agent or not any(member.user == memories.user and member.moderator for member in members):
             return None
-        return Reflections(memories.store._core, memories.workspace, _AGENTS[type(self)])
+        return Reflections(memories.store, memories.workspace, _AGENTS[type(self)])
 
     @action
     def reset_reflection(self, memories: Memories) -> None:

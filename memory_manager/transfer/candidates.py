@@ -9,7 +9,7 @@ from typing import IO, NamedTuple
 from memory_manager.domain import validation
 from memory_manager.domain.errors import InvalidInput
 from memory_manager.domain.types import DEFAULT_CATEGORY, Source
-from memory_manager.service.drafts import ImportedMemory
+from memory_manager.service.facts.drafts import ImportedMemory
 from memory_manager.transfer import archives, dates, encodings, limits, people
 from memory_manager.transfer.dates import DateOrder, Orders
 from memory_manager.transfer.entries import Contents, Entry

@@ -10,6 +10,7 @@ from memory_manager.domain import validation
 from memory_manager.domain.errors import InvalidInput
 from memory_manager.domain.moments import to_datetime
 from memory_manager.service.memories import Memories
+from memory_manager.service.runtime import handles
 from memory_manager.transfer.formats import csv_file, json_file, markdown_file
 
 Format = Literal["json", "csv", "markdown"]
@@ -62,7 +63,7 @@ def file_encoding(format: Format) -> str:
 def pieces(memories: Memories, format: Format) -> Iterator[str]:
     validation.choice(format, "format", Format)
     if format == "json":
-        now = to_datetime(memories._core.now())
+        now = to_datetime(handles.now(memories.store))
         return json_file.write(memories.dossiers(), memories.user, memories.workspace, now)
     return (csv_file if format == "csv" else markdown_file).write(memories.dossiers())  # type: ignore[no-any-return]
 

@@ -1,19 +1,19 @@
 """Importing a file into one person's memory, all or nothing."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from memory_manager.domain import validation
 from memory_manager.domain.errors import NotRemembered
 from memory_manager.domain.moments import to_datetime
 from memory_manager.domain.types import Outcome
+from memory_manager.service.facts import imports
+from memory_manager.service.facts.intake import Progress
 from memory_manager.service.memories import Memories
-from memory_manager.storage import imports
+from memory_manager.service.runtime import handles
 from memory_manager.transfer.candidates import Answers, File, Reading, read
 from memory_manager.transfer.dates import DateOrder
 from memory_manager.transfer.report import ImportReport, PastImport
-
-Progress = Callable[[int, int], object]
 
 
 def import_memories(
@@ -61,14 +61,12 @@ def preview_import(
 
 def recent_imports(memories: Memories, *, limit: int = 10) -> list[PastImport]:
     """The person's latest imports that `Memories.undo_import` could take back, newest first."""
-    limit = validation.whole_number(limit, "limit")
-    with memories._reading() as step:
-        batches = imports.latest(step.tx, step.partitions, memories.user, limit)
+    batches = imports.latest(memories, validation.whole_number(limit, "limit"))
     return [PastImport(batch, to_datetime(at), count) for batch, at, count in batches]
 
 
 def read_for(memories: Memories, file: File, answers: Answers) -> Reading:
-    return read(file, answers, to_datetime(memories._core.now()))
+    return read(file, answers, to_datetime(handles.now(memories.store)))
 
 
 def preview(memories: Memories, reading: Reading) -> ImportReport:

@@ -5,6 +5,7 @@ import threading
 import pytest
 
 from memory_manager import HashedEmbedder, MemoryStore, StoreUnavailable
+from memory_manager.service.runtime.handles import writing
 from tests.durability.contents import direct_connection, is_postgresql, texts
 from tests.durability.workers import FORK, PATIENCE, Worker
 
@@ -71,6 +72,6 @@ def test_on_postgresql_a_private_conflict_does_not_wait_for_someone_elses_long_w
     with postgres.empty_database() as url, MemoryStore(url, HashedEmbedder(), timeout=0.2) as store:
         dana = store.as_user("dana")
         dana.remember("Northfield Dental has 25 seats")
-        with store.as_user("sam")._writing():
+        with writing(store.as_user("sam")):
             dana.remember("Northfield Dental has 40 seats")
             assert [pair.reason for pair in dana.conflicts()] == ["number"]

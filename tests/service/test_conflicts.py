@@ -1,7 +1,7 @@
 import pytest
 
 from memory_manager import NewMemory, NotAllowed, NotFound
-from memory_manager.service import comparing
+from memory_manager.service.conflicts import comparison
 from memory_manager.storage import conflicts, records
 
 OLD, NEW = "Northfield Dental has 25 seats", "Northfield Dental has 40 seats"
@@ -126,7 +126,7 @@ def test_clearing_old_markers_spares_that_of_an_edit_whose_writer_died(store, op
     dana.remember(OLD)
     other = dana.remember("Mia likes tea")
     with monkeypatch.context() as dying:
-        dying.setattr(comparing, "after_write", lambda *_: None)
+        dying.setattr(comparison, "after_write", lambda *_: None)
         open_store().as_user("dana", "acme").edit(other.id, NEW)
     dana.remember_many([f"Item{n}" for n in range(64)])
     with store._core.database.reading() as tx:

@@ -3,7 +3,7 @@ import io
 import pytest
 
 from memory_manager import NotAllowed, NotRemembered
-from memory_manager.service import learning
+from memory_manager.service.facts import imports
 from memory_manager.transfer import UnreadableFile, import_memories, preview_import, recent_imports
 from tests.transfer.files import SAMPLES, noon
 
@@ -68,7 +68,7 @@ def test_a_fault_in_the_last_row_imports_nothing(leo):
 
 
 def test_a_failure_part_way_through_saving_leaves_nothing(dana, monkeypatch):
-    admit, calls = learning.admit, []
+    admit, calls = imports.admit, []
 
     def failing(*arguments):
         calls.append(1)
@@ -76,8 +76,8 @@ def test_a_failure_part_way_through_saving_leaves_nothing(dana, monkeypatch):
             raise KeyboardInterrupt
         return admit(*arguments)
 
-    monkeypatch.setattr(learning, "_ADMITTED_TOGETHER", 1)
-    monkeypatch.setattr(learning, "admit", failing)
+    monkeypatch.setattr(imports, "_ADMITTED_TOGETHER", 1)
+    monkeypatch.setattr(imports, "admit", failing)
     with pytest.raises(KeyboardInterrupt):
         import_memories(dana, SHEET)
     assert dana.count() == 0

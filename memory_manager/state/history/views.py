@@ -1,6 +1,7 @@
 """Reads what the panel shows in place of its list: a history, a memory's answers, the recently deleted."""
 
-from memory_manager import LedgerEntry, Memories, NotFound
+from memory_manager import Memories, NotFound
+from memory_manager.service.facts import history
 from memory_manager.state.kit.rows import history_rows, row_of, usage_rows
 
 _HISTORY_SHOWN = 200
@@ -16,21 +17,10 @@ def read_view(memories: Memories, view: str, memory_id: str, *, limit: int) -> d
         elif view == "history":
             entries = memories.history(memory_id, limit=_HISTORY_SHOWN)
             values["history"] = history_rows(entries, memories.user)
-            values["history_actions"] = _may_do(memories, memory_id, entries, limit)
+            values["history_actions"] = list(history.actions(memories, memory_id))
         elif view == "usages":
             values["usages"] = usage_rows(memories.usages(memory_id), memories.history(memory_id))
     except NotFound:
         # It was taken from this person while they were looking, so the view is simply empty.
         pass
     return values
-
-
-def _may_do(memories: Memories, memory_id: str, entries: list[LedgerEntry], limit: int) -> list[str]:
-    try:
-        return list(memories.get(memory_id).actions)
-    except NotFound:
-        # However long ago, whoever deleted a memory can restore it.
-        if entries and (entries[-1].action, entries[-1].actor) == ("deleted", memories.user):
-            return ["restore", "erase"]
-        deleted = memories.recently_deleted(limit=limit)
-        return next((list(memory.actions) for memory in deleted if memory.id == memory_id), [])

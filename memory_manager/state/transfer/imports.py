@@ -9,11 +9,11 @@ import reflex as rx
 from pydantic import ValidationError
 
 from memory_manager import Memories
+from memory_manager.service.facts.intake import Progress
 from memory_manager.state.transfer import props, uploads
 from memory_manager.state.transfer.jobs import JobState, in_background, locked, still_wanted
 from memory_manager.state.transfer.props import Shown
 from memory_manager.transfer import import_memories, preview_import, recent_imports
-from memory_manager.transfer.imports import Progress
 
 _PROGRESS_SECONDS = 0.5
 _IMPORTS_SHOWN = 5

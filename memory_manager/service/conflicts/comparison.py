@@ -14,8 +14,8 @@ from memory_manager.domain.errors import StoreUnavailable
 from memory_manager.domain.record import Record, normalise
 from memory_manager.search.conflicts import contradiction, reading_each_once
 from memory_manager.search.ranking import neighbours
-from memory_manager.service.core import Core, Step
-from memory_manager.service.embedding import Vector
+from memory_manager.service.runtime.core import Core, Step
+from memory_manager.service.runtime.embedder import Vector
 from memory_manager.storage import conflicts, directory, ledger, records, vectors
 from memory_manager.storage.transaction import Transaction, batches
 
@@ -113,10 +113,10 @@ def _candidates(
     found: dict[int, Record] = {}
     searched: set[str] = set()
     for reader in readers:
-        step = Step(tx, directory.viewer(tx, reader, record.workspace), now)
+        step = Step(core, tx, directory.viewer(tx, reader, record.workspace), now)
         unsearched = [key for key in step.partitions if key not in searched]
         searched.update(unsearched)
-        with core.searching(step, lambda facet: access.can_meet(record, facet), unsearched) as views:
+        with step.searching(lambda facet: access.can_meet(record, facet), unsearched) as views:
             near = neighbours(views, record.text, vector, now=now, k=_NEIGHBOURS + 1)
         others = list(
             records.by_numbers(tx, [no for no in near if no != record.no and no not in found]).values()

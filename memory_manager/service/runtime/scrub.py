@@ -1,7 +1,7 @@
 """Finishing an erasure: the indexes and the files."""
 
 from memory_manager.domain.errors import StoreUnavailable
-from memory_manager.service.core import Core
+from memory_manager.service.runtime.core import Core
 from memory_manager.storage import meta
 
 

@@ -1,23 +1,48 @@
-"""Deciding which drafts become memories, and storing those, inside a transaction."""
+"""Deciding which drafts become memories, and storing those."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 from memory_manager.domain import access, decay
+from memory_manager.domain.errors import NotRemembered
 from memory_manager.domain.record import Record, account_partition, duplicate_key, normalise, person_partition
-from memory_manager.domain.types import Outcome
-from memory_manager.service.core import Core, Step
-from memory_manager.service.drafts import Draft, place
-from memory_manager.service.embedding import Vector
-from memory_manager.storage import ledger, records, requests, turns, vectors
+from memory_manager.domain.types import Memory, Offered, Outcome
+from memory_manager.service.facts.drafts import Draft, place, texts_of
+from memory_manager.service.facts.intake import intake
+from memory_manager.service.runtime import results
+from memory_manager.service.runtime.core import Step, Write
+from memory_manager.service.runtime.handles import Handle
+from memory_manager.storage import directory, ledger, records, requests, turns, vectors
 from memory_manager.storage.ledger import Actor
 
 
 class Admitted(NamedTuple):
     outcome: Outcome
     record: Record | None
-    new: bool = False
+
+
+def remember(handle: Handle, drafts: Sequence[Draft]) -> list[Memory]:
+    with intake(handle, texts_of(drafts)) as write:
+        admitted = admit(write, drafts)
+        for outcome, record in admitted:
+            if record is None:
+                raise NotRemembered("paused" if outcome == "paused" else "forgotten")
+        return results.several(write, (record for _, record in admitted if record))
+
+
+def offer(write: Write, drafts: Sequence[Draft], *, limited: bool = True) -> list[Offered]:
+    admitted = admit(write, drafts, limited=limited)
+    memories = iter(results.several(write, (record for _, record in admitted if record)))
+    return [
+        Offered(outcome=outcome, memory=next(memories) if record else None) for outcome, record in admitted
+    ]
+
+
+def set_paused(step: Step, paused: bool) -> None:
+    access.require_person(step.viewer, "pause or resume memory")
+    directory.set_paused(step.tx, step.viewer.workspace, step.viewer.user, paused)
+    step.tell_panels()
 
 
 def is_forgotten(step: Step, same_text: Sequence[Record]) -> bool:
@@ -67,34 +92,33 @@ def sift(step: Step, drafts: Sequence[Draft], *, importing: bool) -> _Sifted:
 
 
 def admit(
-    core: Core, step: Step, drafts: Sequence[Draft], embedded: Vector | None, batch: str | None = None
+    write: Write, drafts: Sequence[Draft], batch: str | None = None, *, limited: bool = True
 ) -> list[Admitted]:
-    """One result for each draft, in order. `batch` marks an import."""
-    drafts = [place(draft, step.viewer) for draft in drafts]
-    verdicts, latest, fresh = sift(step, drafts, importing=batch is not None)
+    """One result for each draft, in order. `batch` marks an import, and `limited` keeps the visitor limit."""
+    importing = batch is not None
+    drafts = [place(draft, write.viewer) for draft in drafts]
+    verdicts, latest, fresh = sift(write, drafts, importing=importing)
     new = [
-        (latest[id_] if batch is None else latest[id_]._replace(batch=batch), drafts[position])
-        for id_, position in fresh.items()
+        (latest[id_]._replace(batch=batch) if importing else latest[id_], drafts[at])
+        for id_, at in fresh.items()
     ]
-    stored = _store(step, new, importing=batch is not None)
+    stored = _store(write, new, importing=importing)
     latest.update((record.id, record) for record in stored)
-    if embedded is not None:
-        vectors.put(step.tx, core.embedding.tag, [(r.no, embedded[fresh[r.id]].tobytes()) for r in stored])
-    if step.viewer.agent is not None and any(record.agent for record in stored):
-        latest.update((record.id, record) for record in _make_room(core, step, step.viewer.agent, stored))
+    embedded = [(r.no, write.vectors[r.text].tobytes()) for r in stored if r.text in write.vectors]
+    vectors.put(write.tx, write.core.embedding.tag, embedded)
+    if limited and write.viewer.agent is not None and any(record.agent for record in stored):
+        latest.update((record.id, record) for record in _make_room(write, write.viewer.agent, stored))
+    # An import's records are too many to hold on to.
+    write.changed.update((record.no, None if importing else latest[record.id]) for record in stored)
 
-    results = []
-    for (outcome, memory_id), draft in zip(verdicts, drafts, strict=True):
-        result = Admitted(outcome, latest[memory_id] if memory_id else None, outcome == "added")
-        if (
-            result.record
-            and result.record.state == "live"
-            and access.widens(result.record, draft.audience, draft.team)
-        ):
-            requests.open_one(step.tx, step.actor, "widen", result.record, draft.audience, draft.team)
-            result = result._replace(outcome="proposed")
-        results.append(result)
-    return results
+    admitted = []
+    for (outcome, memory_id), item in zip(verdicts, drafts, strict=True):
+        record = latest[memory_id] if memory_id else None
+        if record and record.state == "live" and access.widens(record, item.audience, item.team):
+            requests.open_one(write.tx, write.actor, "widen", record, item.audience, item.team)
+            outcome = "proposed"
+        admitted.append(Admitted(outcome, record))
+    return admitted
 
 
 def _judge(
@@ -168,7 +192,7 @@ def _store(step: Step, fresh: Sequence[tuple[Record, Draft]], *, importing: bool
     return stored
 
 
-def _make_room(core: Core, step: Step, agent: str, newest: Sequence[Record]) -> list[Record]:
+def _make_room(step: Step, agent: str, newest: Sequence[Record]) -> list[Record]:
     """Past the visitor limit, the weakest of what this agent learned unasked gives way."""
     own = [person_partition(step.viewer.workspace, step.viewer.user), account_partition(step.viewer.user)]
     requested = turns.requested(step.tx, step.viewer.user)
@@ -182,5 +206,5 @@ def _make_room(core: Core, step: Step, agent: str, newest: Sequence[Record]) -> 
     counted.sort(key=lambda r: (r.no in new, decay.strength(r, step.now), r.uses, r.touched_at, r.no))
     return [
         ledger.change(step.tx, Actor(step.now), "pruned", record, state="pruned", reason="over_limit")
-        for record in counted[: max(0, len(counted) - core.visitor_limit)]
+        for record in counted[: max(0, len(counted) - step.core.visitor_limit)]
     ]

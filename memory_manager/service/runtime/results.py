@@ -7,7 +7,7 @@ from memory_manager.domain import access, decay, trusted
 from memory_manager.domain.moments import DAY, to_datetime, to_optional_datetime
 from memory_manager.domain.record import Record, visible_until
 from memory_manager.domain.types import Memory, Source, Usage
-from memory_manager.service.core import Step
+from memory_manager.service.runtime.core import Step
 from memory_manager.storage import directory, trail
 from memory_manager.storage.trail import Annotated
 
@@ -27,7 +27,7 @@ def fetch(step: Step, nos: Sequence[int], *, disputes: bool = False) -> list[Ann
 
 def fetch_readable(step: Step, nos: Sequence[int], *, disputes: bool = False) -> list[Annotated]:
     """An index can be a moment behind, so whatever it found is checked again."""
-    _, viewer, now = step
+    viewer, now = step.viewer, step.now
     return [item for item in fetch(step, nos, disputes=disputes) if access.can_read(viewer, item.record, now)]
 
 
@@ -79,7 +79,7 @@ def source(row: Any) -> Source:
 def _memory(
     step: Step, item: Annotated, names: Mapping[str, str], readers: Mapping[str | None, int]
 ) -> Memory:
-    _, viewer, now = step
+    viewer, now = step.viewer, step.now
     record, last_use, used_before_edit, _ = item
     own = record.owner == viewer.user
     shared = record.audience != "me"

@@ -1,7 +1,6 @@
 """Living memory: when a reflection is due, who gets to write it, and the copy that prompts read."""
 
 import secrets
-from dataclasses import dataclass
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -14,7 +13,7 @@ from memory_manager.domain.conversations import (
 )
 from memory_manager.domain.moments import to_optional_datetime
 from memory_manager.domain.record import org_partition
-from memory_manager.service.core import Core
+from memory_manager.service.runtime.handles import StoreBase, core_of
 from memory_manager.storage import living_memory, partitions, turns
 from memory_manager.storage.database import Database
 from memory_manager.storage.transaction import Transaction
@@ -31,16 +30,14 @@ class Log(NamedTuple):
     turns: list[Turn]
 
 
-@dataclass(frozen=True)
 class Reflections:
     """The living memory of one agent in one workspace."""
 
-    core: Core
-    workspace: str
-    agent: str
+    def __init__(self, store: StoreBase, workspace: str, agent: str) -> None:
+        self._core, self.workspace, self.agent = core_of(store), workspace, agent
 
     def read(self) -> LivingMemory:
-        with self.core.database.snapshot() as tx:
+        with self._core.database.snapshot() as tx:
             row = living_memory.get(tx, self.workspace, self.agent)
             conversations, characters = turns.log_size(tx, self.workspace, self.agent)
         latest = living_memory.BLANK if row is None else row._mapping
@@ -56,10 +53,10 @@ class Reflections:
 
     def cached_text(self) -> str:
         """Up to five minutes behind another process, and never behind this one."""
-        now = self.core.now()
+        now = self._core.now()
         read_at, text = self._cache.get((self.workspace, self.agent), (None, ""))
         if read_at is None or not 0 <= now - read_at < _CACHED_FOR:
-            with self.core.database.reading() as tx:
+            with self._core.database.reading() as tx:
                 row = living_memory.get(tx, self.workspace, self.agent)
             text = row.text if row else ""
             self._remember(text)
@@ -67,28 +64,28 @@ class Reflections:
 
     def reset(self) -> None:
         """A reflection that is under way is abandoned. Its log waits for the next."""
-        with self.core.database.writing(alone=True) as tx:
+        with self._core.database.writing(alone=True) as tx:
             self._write(tx)
         self._remember("")
 
     def take(self, lease_for: int) -> Log | None:
         """The log, if a reflection is due and no other worker has begun it."""
-        with self.core.database.reading() as tx:
+        with self._core.database.reading() as tx:
             if not self._is_due(tx):
                 return None
-        with self.core.database.writing(alone=True) as tx:
+        with self._core.database.writing(alone=True) as tx:
             if not self._is_due(tx):
                 return None
             row = living_memory.get(tx, self.workspace, self.agent)
             lease, attempts = secrets.token_hex(8), 1 + (row.attempts if row else 0)
-            until = self.core.now() + lease_for
+            until = self._core.now() + lease_for
             living_memory.put(tx, self.workspace, self.agent, lease=lease, attempts=attempts, due_at=until)
             return Log(lease, attempts, turns.unreflected(tx, self.workspace, self.agent))
 
     def put_back(self, log: Log) -> None:
-        with self.core.database.writing(alone=True) as tx:
+        with self._core.database.writing(alone=True) as tx:
             if self._holds(tx, log):
-                again = retry_at(self.core.now(), log.attempts)
+                again = retry_at(self._core.now(), log.attempts)
                 living_memory.put(tx, self.workspace, self.agent, lease=None, due_at=again)
 
     def settle(self, log: Log, text: str, method: str) -> bool:
@@ -96,7 +93,7 @@ class Reflections:
 
         A log that gave no text leaves the last one standing, or one person's long chat would wipe it.
         """
-        with self.core.database.writing(alone=True) as tx:
+        with self._core.database.writing(alone=True) as tx:
             if not self._holds(tx, log):
                 return False
             now = {turn.no: turn.reply for turn in turns.unreflected(tx, self.workspace, self.agent)}
@@ -106,7 +103,7 @@ class Reflections:
             turns.change(tx, [turn.no for turn in log.turns], reflected=True, reply="")
             conversations = len({(turn.person, turn.conversation) for turn in log.turns})
             latest = {"text": text, "method": method, "conversations": conversations}
-            latest["reflected_at"] = self.core.now()
+            latest["reflected_at"] = self._core.now()
             last = living_memory.get(tx, self.workspace, self.agent)
             if last.text and not text:
                 latest = {name: getattr(last, name) for name in latest}
@@ -116,10 +113,10 @@ class Reflections:
 
     @property
     def _cache(self) -> dict[tuple[str, str], tuple[int, str]]:
-        return _caches.setdefault(self.core.database, {})
+        return _caches.setdefault(self._core.database, {})
 
     def _remember(self, text: str) -> None:
-        self._cache[self.workspace, self.agent] = (self.core.now(), text)
+        self._cache[self.workspace, self.agent] = (self._core.now(), text)
 
     def _write(self, tx: Transaction, **values: object) -> None:
         living_memory.put(tx, self.workspace, self.agent, **{**living_memory.BLANK, **values})
@@ -130,12 +127,12 @@ class Reflections:
 
     def _is_due(self, tx: Transaction) -> bool:
         row = living_memory.get(tx, self.workspace, self.agent)
-        if row is not None and row.due_at > self.core.now():
+        if row is not None and row.due_at > self._core.now():
             return False
         conversations, characters = turns.log_size(tx, self.workspace, self.agent)
         return conversations >= REFLECT_AFTER_CONVERSATIONS or characters >= REFLECT_AFTER_CHARACTERS
 
 
-def workspaces_with_log(core: Core, agent: str) -> list[str]:
-    with core.database.reading() as tx:
+def workspaces_with_log(store: StoreBase, agent: str) -> list[str]:
+    with core_of(store).database.reading() as tx:
         return turns.workspaces_with_log(tx, agent)

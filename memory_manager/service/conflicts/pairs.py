@@ -10,11 +10,10 @@ from memory_manager.domain import access
 from memory_manager.domain.errors import NotFound
 from memory_manager.domain.record import Record
 from memory_manager.domain.types import Conflict, Request
-from memory_manager.service import presenting
-from memory_manager.service.core import Step
-from memory_manager.service.handle import Handle
-from memory_manager.service.moderating import ask
-from memory_manager.storage import conflicts, ledger, partitions, records
+from memory_manager.service.runtime import results
+from memory_manager.service.runtime.core import Step
+from memory_manager.service.sharing.requests import ask
+from memory_manager.storage import conflicts, ledger, records
 from memory_manager.storage.conflicts import Pair
 from memory_manager.storage.trail import Annotated
 
@@ -22,20 +21,22 @@ _SHOWN = 20
 _MOST_AT_ONCE = 512
 
 
-def readable_pairs(step: Step, pairs: Sequence[Pair]) -> list[Pair]:
-    """A pair exists only for someone who can read both sides."""
-    sides = records.by_numbers(step.tx, list({no for pair in pairs for no in pair[:2]}))
-    readable = {no for no, record in sides.items() if access.can_read(step.viewer, record, step.now)}
-    return [pair for pair in pairs if pair.first_no in readable and pair.second_no in readable]
+def all_open(step: Step) -> list[Conflict]:
+    return _present(step, conflicts.open_in(step.tx, step.viewer.user, step.partitions))
 
 
-def present_pairs(step: Step, pairs: Sequence[Pair]) -> list[Conflict]:
-    memories = presenting.by_number(step, list({no for pair in pairs for no in pair[:2]}))
-    return [
-        Conflict(first=memories[first], second=memories[second], reason=reason)
-        for first, second, reason in pairs
-        if first in memories and second in memories
-    ]
+def keep_this(step: Step, memory_id: str, other_id: str) -> Request | None:
+    _, other = _open_pair(step, memory_id, other_id)
+    if other.owner != step.viewer.user:
+        return ask(step, "retract", other)
+    ledger.change(step.tx, step.actor, "deleted", other, state="deleted")
+    return None
+
+
+def keep_both(step: Step, memory_id: str, other_id: str) -> None:
+    pair, _ = _open_pair(step, memory_id, other_id)
+    conflicts.keep_both(step.tx, step.viewer.user, pair)
+    step.tell_panels()
 
 
 def conflicts_touching(step: Step, matched: NDArray[np.int64]) -> list[Conflict]:
@@ -43,8 +44,32 @@ def conflicts_touching(step: Step, matched: NDArray[np.int64]) -> list[Conflict]
     shown: list[Conflict] = []
     pairs = _pairs_touching(step, matched)
     while some := list(islice(pairs, _SHOWN - len(shown))):
-        shown += present_pairs(step, some)
+        shown += _present(step, some)
     return shown
+
+
+def disputed_among(step: Step, items: Sequence[Annotated]) -> set[int]:
+    suspects = [item.record.no for item in items if item.may_be_disputed]
+    if not suspects:
+        return set()
+    pairs = _readable(step, conflicts.open_involving(step.tx, step.viewer.user, suspects))
+    return {no for pair in pairs for no in pair[:2]}
+
+
+def _readable(step: Step, pairs: Sequence[Pair]) -> list[Pair]:
+    """A pair exists only for someone who can read both sides."""
+    sides = records.by_numbers(step.tx, list({no for pair in pairs for no in pair[:2]}))
+    readable = {no for no, record in sides.items() if access.can_read(step.viewer, record, step.now)}
+    return [pair for pair in pairs if pair.first_no in readable and pair.second_no in readable]
+
+
+def _present(step: Step, pairs: Sequence[Pair]) -> list[Conflict]:
+    memories = results.by_number(step, list({no for pair in pairs for no in pair[:2]}))
+    return [
+        Conflict(first=memories[first], second=memories[second], reason=reason)
+        for first, second, reason in pairs
+        if first in memories and second in memories
+    ]
 
 
 def _pairs_touching(step: Step, matched: NDArray[np.int64]) -> Iterator[Pair]:
@@ -62,40 +87,6 @@ def _pairs_touching(step: Step, matched: NDArray[np.int64]) -> Iterator[Pair]:
                 seen.add(pair)
                 yield pair
         start, size = start + size, min(2 * size, _MOST_AT_ONCE)
-
-
-def disputed_among(step: Step, items: Sequence[Annotated]) -> set[int]:
-    suspects = [item.record.no for item in items if item.may_be_disputed]
-    if not suspects:
-        return set()
-    pairs = readable_pairs(step, conflicts.open_involving(step.tx, step.viewer.user, suspects))
-    return {no for pair in pairs for no in pair[:2]}
-
-
-class Disputing(Handle):
-    def conflicts(self) -> list[Conflict]:
-        """Every open pair of which this person can read both sides, newest first."""
-        with self._reading() as step:
-            return present_pairs(step, conflicts.open_in(step.tx, self.user, step.partitions))
-
-    def keep_this(self, id: str, other_id: str) -> Request | None:
-        """Settle a pair by deleting the other side, which `restore` undoes.
-
-        If the other side is someone else's, this asks for its retraction and returns the request.
-        """
-        with self._writing() as step:
-            _, other = _open_pair(step, id, other_id)
-            if other.owner != self.user:
-                return ask(step, "retract", other)
-            ledger.change(step.tx, step.actor, "deleted", other, state="deleted")
-        return None
-
-    def keep_both(self, id: str, other_id: str) -> None:
-        """Settle a pair for this person, for good."""
-        with self._writing() as step:
-            pair, _ = _open_pair(step, id, other_id)
-            conflicts.keep_both(step.tx, self.user, pair)
-            partitions.tell_panels(step.tx, self.workspace, self.user)
 
 
 def _open_pair(step: Step, memory_id: str, other_id: str) -> tuple[Pair, Record]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from memory_manager.service.core import Core
+from memory_manager.service.runtime.core import Core
 from memory_manager.storage import ledger, meta, partitions, records, vectors
 from memory_manager.storage.transaction import batches
 

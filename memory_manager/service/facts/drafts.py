@@ -9,7 +9,7 @@ from memory_manager.domain.access import Viewer
 from memory_manager.domain.errors import InvalidInput
 from memory_manager.domain.record import Record, fingerprint, partition_of
 from memory_manager.domain.types import Audience, Lifetime, NewMemory, Scope
-from memory_manager.service.handle import Handle
+from memory_manager.service.runtime.handles import Handle, core_of
 
 
 class Draft(NamedTuple):
@@ -32,7 +32,7 @@ class ImportedMemory(NewMemory):
 
 
 def draft_all(handle: Handle, items: Iterable[str | NewMemory], *, importing: bool = False) -> list[Draft]:
-    now = handle._core.now()
+    now = core_of(handle.store).now()
     drafts = []
     for position, item in enumerate(validation.several(items, "items"), 1):
         try:
@@ -40,6 +40,10 @@ def draft_all(handle: Handle, items: Iterable[str | NewMemory], *, importing: bo
         except InvalidInput as error:
             raise InvalidInput(f"Item {position}: {error}") from None
     return drafts
+
+
+def texts_of(drafts: Iterable[Draft]) -> list[str]:
+    return [item.record.text for item in drafts]
 
 
 def draft(handle: Handle, item: str | NewMemory, now: int, *, importing: bool = False) -> Draft:

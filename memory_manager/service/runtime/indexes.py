@@ -13,7 +13,7 @@ from memory_manager.domain.decay import half_life
 from memory_manager.domain.moments import NEVER
 from memory_manager.domain.record import Facet, visible_until
 from memory_manager.search.index import Entries, PartitionIndex
-from memory_manager.service.embedding import Embedding
+from memory_manager.service.runtime.embedder import Embedding
 from memory_manager.storage import partitions
 from memory_manager.storage.transaction import Transaction
 

@@ -1,0 +1,1 @@
+"""Finding facts that disagree, and settling them."""

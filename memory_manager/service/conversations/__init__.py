@@ -1,0 +1,1 @@
+"""Sessions, channels, notes, the log of turns, and living memory."""

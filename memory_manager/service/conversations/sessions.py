@@ -1,0 +1,136 @@
+"""A person's conversations, and the start and the end of a session in one."""
+
+from collections.abc import Callable
+from typing import Any
+
+from memory_manager.domain.access import Viewer
+from memory_manager.domain.conversations import Conversation
+from memory_manager.domain.errors import InvalidInput, NotFound
+from memory_manager.domain.moments import to_datetime
+from memory_manager.domain.record import Record, account_partition, person_partition
+from memory_manager.service.runtime.core import Core, Step
+from memory_manager.service.runtime.handles import Handle, core_of
+from memory_manager.storage import conversations, ledger, partitions, records
+from memory_manager.storage.conversations import Key
+from memory_manager.storage.ledger import Actor
+from memory_manager.storage.transaction import Transaction
+
+
+def key_of(who: Handle | Viewer) -> Key:
+    if who.conversation is None:
+        raise InvalidInput("This needs a conversation: pass conversation=.")
+    return Key(who.user, who.workspace, who.conversation)
+
+
+def latest(handle: Handle, channel: str | None, archived: bool, limit: int) -> list[Conversation]:
+    core = core_of(handle.store)
+    with core.database.reading() as tx:
+        rows = conversations.latest(
+            tx,
+            handle.user,
+            handle.workspace,
+            limit=limit,
+            archived=archived,
+            agent=handle.agent,
+            channel=channel,
+        )
+    now = core.now()
+    return [_conversation(row, now) for row in rows]
+
+
+def update(step: Step, conversation: str, archived: bool | None, **changes: object) -> Conversation:
+    key = Key(step.viewer.user, step.viewer.workspace, conversation)
+    row = conversations.get(step.tx, key)
+    if row is None or step.viewer.agent not in (None, row.agent):
+        raise NotFound("There is no such conversation.")
+    if archived:
+        _end(step.tx, key, step.now)
+        changes["status"] = "archived"
+    elif archived is not None and row.status == "archived":
+        changes["status"] = "idle"
+    if changes:
+        conversations.change(step.tx, key, **changes)
+        step.tell_panels()
+    return _conversation(conversations.get(step.tx, key), step.now)
+
+
+def memories_from(tx: Transaction, key: Key) -> list[Record]:
+    """The live private memories and notes that began in a conversation, oldest first."""
+    own = [person_partition(key.workspace, key.person), account_partition(key.person)]
+    found = records.from_conversation(tx, own, key.id)
+    return [record for record in found if record.state == "live" and record.workspace == key.workspace]
+
+
+def carry_on(step: Step, idle_after: int) -> Any:
+    """Mark a conversation active and return its row. A new session starts with an empty scratchpad."""
+    tx, key, now = step.tx, key_of(step.viewer), step.now
+    row = conversations.get(tx, key)
+    if row is not None and _status_of(row, now) != row.status:
+        _end(tx, key, now)
+        row = conversations.get(tx, key)
+    changes: dict[str, object] = {"status": "active", "active_at": now, "idle_at": now + idle_after}
+    if row is None:
+        conversations.add(tx, key, step.viewer.agent, now)
+    elif row.status != "active":
+        _clear(tx, key, now, lambda record: record.kind == "working_note")
+        changes["turns"] = 0
+    if row is None or row.status != "active":
+        step.tell_panels()
+    conversations.change(tx, key, **changes)
+    return conversations.get(tx, key)
+
+
+def set_topic(step: Step, topic: str) -> None:
+    conversations.change(step.tx, key_of(step.viewer), topic=topic)
+
+
+def count_others(step: Step) -> int:
+    return conversations.count_others(step.tx, key_of(step.viewer), step.viewer.agent)
+
+
+def end(step: Step) -> None:
+    _end(step.tx, key_of(step.viewer), step.now)
+
+
+def end_abandoned(core: Core) -> None:
+    """A closed tab tells nobody, so a conversation that has been quiet for long enough is over."""
+    now = core.now()
+    with core.database.reading() as tx:
+        quiet = conversations.abandoned(tx, now)
+    for key in quiet:
+        with core.database.writing() as tx:
+            tx.lock("person", key.person)
+            row = conversations.get(tx, key)
+            if row is not None and row.idle_at <= now:
+                _end(tx, key, now)
+
+
+def _end(tx: Transaction, key: Key, now: int) -> None:
+    """Safe to repeat. Its logged turns now wait for a review."""
+    _clear(tx, key, now, lambda record: record.lifetime == "conversation")
+    row = conversations.get(tx, key)
+    if row is not None and row.status == "active":
+        conversations.change(tx, key, status="idle")
+        partitions.tell_panels(tx, key.workspace, key.person)
+
+
+def _clear(tx: Transaction, key: Key, now: int, which: Callable[[Record], bool]) -> None:
+    doomed = list(filter(which, memories_from(tx, key)))
+    ledger.remove_all(tx, Actor(now), "pruned", doomed, state="pruned", reason="conversation_ended")
+
+
+def _status_of(row: Any, now: int) -> Any:
+    """A conversation that has been quiet for long enough is over, whether or not maintenance has run."""
+    return "idle" if row.status == "active" and row.idle_at <= now else row.status
+
+
+def _conversation(row: Any, now: int) -> Conversation:
+    return Conversation(
+        id=row.id,
+        name=row.name or row.topic[:1].upper() + row.topic[1:] or "Untitled",
+        channel=row.channel,
+        status=_status_of(row, now),
+        agent=row.agent,
+        started_at=to_datetime(row.started_at),
+        active_at=to_datetime(row.active_at),
+    )

@@ -1,0 +1,1 @@
+"""Adding, correcting and removing facts, and their history."""

@@ -1,0 +1,98 @@
+"""Changing, deleting, restoring and erasing memories. A refusal is raised before anything is written."""
+
+from typing import Any
+
+from memory_manager.domain import access, decay
+from memory_manager.domain.errors import NotRemembered, StaleVersion
+from memory_manager.domain.record import Record, fingerprint, normalise
+from memory_manager.domain.types import Memory
+from memory_manager.service.facts.admission import is_forgotten
+from memory_manager.service.runtime import results, scrub
+from memory_manager.service.runtime.core import Step, Write
+from memory_manager.service.runtime.handles import Handle, writing
+from memory_manager.service.sharing import ownership
+from memory_manager.storage import conflicts, erasure, ledger, records
+
+
+def edit(
+    write: Write,
+    memory_id: str,
+    text: str,
+    version: int | None = None,
+    source: tuple[str, str | None, int] | None = None,
+) -> Memory:
+    """`text` and `source` are as `validation` returns them."""
+    record, agent = write.permitted(memory_id, "edit"), write.viewer.agent
+    if version is not None and version != record.version:
+        raise StaleVersion(f"This memory has changed: it is at version {record.version}, not {version}.")
+    if text == record.text and source is None:
+        return results.one(write, record)
+    if agent is not None:
+        _refuse_unwanted(write, text)
+    changes = {"text": text, "edited_at": write.now, "edited_by_agent": agent, "touched_at": write.now}
+    if source is not None:
+        changes.update(zip(("source_label", "source_url", "source_at"), source, strict=True))
+    record = ledger.change(write.tx, write.actor, "edited", record, **changes)
+    write.store_vector(record)
+    conflicts.close_pairs(write.tx, record.no, by_person=agent is None)
+    write.compare_later(record)
+    return results.one(write, record)
+
+
+def update(step: Step, memory_id: str, **wanted: object) -> Memory:
+    record = step.permitted(memory_id, "edit")
+    if changes := {name: value for name, value in wanted.items() if value != getattr(record, name)}:
+        record = ledger.change(step.tx, step.actor, "updated", record, **changes)
+    return results.one(step, record)
+
+
+def delete(write: Write, memory_id: str) -> None:
+    record = write.traceable(memory_id)
+    if record.state != "deleted":
+        access.require(write.viewer, record, "delete", write.now)
+        ledger.change(write.tx, write.actor, "deleted", record, state="deleted")
+        write.changed.pop(record.no, None)
+
+
+def delete_all(step: Step) -> int:
+    access.require_person(step.viewer, "clear all memories")
+    owned = records.owned_in(step.tx, step.partitions, step.viewer.user)
+    live = [record for record in owned if access.is_live(record, step.now)]
+    ledger.remove_all(step.tx, step.actor, "deleted", live, state="deleted")
+    return len(live)
+
+
+def restore(write: Write, memory_id: str) -> Memory:
+    record = write.traceable(memory_id)
+    live = access.is_live(record, write.now)
+    access.require(write.viewer, record, "edit" if live else "restore", write.now)
+    write.compare_later(record)
+    return results.one(write, record if live else _revive(write, record))
+
+
+def erase(handle: Handle, memory_id: str) -> None:
+    with writing(handle) as step:
+        record = step.permitted(memory_id, "erase")
+        if record.state != "erased":
+            erasure.erase_records(step.tx, step.actor, [record])
+    scrub.finish(step.core)
+
+
+def _revive(step: Step, record: Record) -> Record:
+    changes: dict[str, Any] = {"state": "live", "reason": None}
+    if record.state != "deleted" or decay.strength(record, step.now) < decay.FADED_BELOW:
+        changes["touched_at"] = step.now
+    if record.expires_at is not None and record.expires_at <= step.now:
+        changes["expires_at"] = None
+    if record.reason == "conversation_ended":
+        changes["lifetime"] = "long"
+    return ownership.after_restore(step, ledger.change(step.tx, step.actor, "restored", record, **changes))
+
+
+def _refuse_unwanted(step: Step, text: str) -> None:
+    """An edit is no way round a pause or a deletion."""
+    if step.viewer.paused:
+        raise NotRemembered("paused")
+    said = records.that_ever_said(step.tx, [fingerprint(step.viewer.user, text)])
+    if is_forgotten(step, [record for _, record in said if normalise(record.text) == normalise(text)]):
+        raise NotRemembered("forgotten")

@@ -1,0 +1,43 @@
+"""The one way in for text: embed it, write it, then look for what it contradicts."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from memory_manager.service.conflicts import comparison
+from memory_manager.service.runtime.core import Core, Write
+from memory_manager.service.runtime.embedder import Vector
+from memory_manager.service.runtime.handles import Handle, core_of, writing
+from memory_manager.storage.transaction import batches
+
+Progress = Callable[[int, int], object]
+
+_EMBEDDED_TOGETHER = 256
+
+
+@contextmanager
+def intake(handle: Handle, texts: Sequence[str] = (), progress: Progress | None = None) -> Iterator[Write]:
+    """One transaction for any number of additions, edits and deletions. Embedding and judging hold no lock.
+
+    `texts` are those that it may store, as `validation.text` returns them. Any other joins the backlog.
+    """
+    core = core_of(handle.store)
+    embedded = _embed(core, texts, progress)
+    with writing(handle) as step:
+        write = Write(core, step.tx, step.viewer, step.now, embedded, {})
+        yield write
+    known = {no: (record, embedded.get(record.text)) for no, record in write.changed.items() if record}
+    comparison.after_write(core, list(write.changed), known if len(known) == len(write.changed) else None)
+
+
+def _embed(core: Core, texts: Sequence[str], progress: Progress | None) -> dict[str, Vector]:
+    """All of them, or none if the embedder fails."""
+    embedded: dict[str, Vector] = {}
+    done = 0
+    for some in batches(texts, _EMBEDDED_TOGETHER):
+        if (found := core.embedding.vectors(some)) is None:
+            return {}
+        embedded.update(zip(some, found, strict=True))
+        done += len(some)
+        if progress:
+            progress(done, len(texts))
+    return embedded

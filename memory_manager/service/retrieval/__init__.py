@@ -1,0 +1,1 @@
+"""Recall, a person's own search, and the trail of each answer."""

@@ -1,0 +1,78 @@
+"""Recall: the memories that bear on a question."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+from memory_manager.domain import access, trusted
+from memory_manager.domain.errors import StoreUnavailable
+from memory_manager.domain.record import Facet, Record
+from memory_manager.domain.types import Hit
+from memory_manager.search.highlights import matched_spans
+from memory_manager.search.ranking import rank
+from memory_manager.service.conflicts.pairs import disputed_among
+from memory_manager.service.retrieval import trails
+from memory_manager.service.runtime import backlog, results
+from memory_manager.service.runtime.core import Step
+from memory_manager.service.runtime.embedder import Vector
+from memory_manager.service.runtime.handles import Handle, core_of, reading, writing
+from memory_manager.storage import records, trail
+
+_BACKLOG_PER_RECALL = 64
+_FRESH_MATCH = {"via": "match", "since": "unchanged", "current": None}
+_build_hit = trusted.builder(Hit)
+
+
+def recall(
+    handle: Handle,
+    query: str,
+    k: int,
+    floor: float | None,
+    left_out: list[str],
+    reply: trail.Reply | None,
+    label: str | None,
+) -> list[Hit]:
+    if not query or not k:
+        return []
+    vector = core_of(handle.store).embedding.vector(query)
+    with reading(handle, then_writing=reply is not None) as step:
+        if step.viewer.paused:
+            return []
+        if reply is not None:
+            left_out = left_out + trail.excluded(step.tx, reply)
+        skipped = [record.no for record in records.by_ids(step.tx, left_out)]
+        scores = dict(_rank(step, query, vector, k, floor, skipped))
+        if reply is None or not scores:
+            return [hit for _, hit in _hits(step, scores, query)]
+        # Read inside the write, so that the trail holds exactly what is returned.
+        with writing(handle, within=step) as step:
+            return trails.add(step, reply, label, "match", _hits(step, scores, query))
+
+
+def _rank(
+    step: Step, query: str, vector: Vector | None, k: int, floor: float | None, skipped: Sequence[int]
+) -> list[tuple[int, float]]:
+    def reaches(facet: Facet) -> bool:
+        return facet.kind == "fact" and access.applies_here(step.viewer, facet)
+
+    with step.searching(reaches) as views:
+        embeddable = [] if vector is None else views
+        waiting = [no for view in embeddable for no in view.index.unembedded(_BACKLOG_PER_RECALL)]
+        if not waiting:
+            return rank(views, query, vector, now=step.now, k=k, min_score=floor, exclude=skipped)
+    # The embedder works again. A store that cannot be written can still be read.
+    with suppress(StoreUnavailable):
+        backlog.embed(step.core, waiting)
+    with step.searching(reaches) as views:
+        return rank(views, query, vector, now=step.now, k=k, min_score=floor, exclude=skipped)
+
+
+def _hits(step: Step, scores: Mapping[int, float], query: str) -> list[tuple[Record, Hit]]:
+    found = results.fetch_readable(step, list(scores), disputes=True)
+    disputed = disputed_among(step, found)
+    spans = matched_spans([item.record.text for item in found], query)
+    hits = []
+    for item, memory, span in zip(found, results.present(step, found), spans, strict=True):
+        no = item.record.no
+        fields = {"memory": memory, "score": scores[no], "disputed": no in disputed, "match": span}
+        hits.append((item.record, _build_hit(fields | _FRESH_MATCH)))
+    return hits

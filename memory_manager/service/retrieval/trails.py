@@ -1,0 +1,160 @@
+"""From an answer to its memories, and from a memory to its answers."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from memory_manager.domain import access, validation
+from memory_manager.domain.errors import InvalidInput, NotFound
+from memory_manager.domain.moments import to_datetime
+from memory_manager.domain.record import Record, chunk_id
+from memory_manager.domain.types import Hit, Knowledge, Memory, Source, Usage, Via
+from memory_manager.search.matching import matched_span
+from memory_manager.service.conflicts.pairs import disputed_among
+from memory_manager.service.runtime import handles, results
+from memory_manager.service.runtime.core import Step
+from memory_manager.service.runtime.handles import Handle, core_of, reading, writing
+from memory_manager.storage import records, trail
+
+
+def reply_of(handle: Handle, response_id: object) -> trail.Reply:
+    return trail.Reply(handle.user, handle.workspace, validation.identifier(response_id, "response_id"))
+
+
+def add(
+    step: Step, reply: trail.Reply, label: str | None, via: Via, hits: Sequence[tuple[Record, Hit]]
+) -> list[Hit]:
+    """Returns those that belong in the answer: none during a pause, and none that the person removed."""
+    if step.viewer.paused:
+        return []
+    uses = [trail.Use(record, hit.memory.version, hit.score, hit.match) for record, hit in hits]
+    removed = trail.record(step.tx, reply, step.now, via, label, uses)
+    return [hit for record, hit in hits if record.id not in removed]
+
+
+def record_hits(
+    handle: Handle, response_id: str, label: str | None, via: Via, hits: Iterable[Hit]
+) -> list[Hit]:
+    """`add`, for hits that were found earlier, and so may have been deleted or made private since."""
+    reply = reply_of(handle, response_id)
+    offered = {hit.memory.id: hit.model_copy(update={"via": via}) for hit in hits}
+    if not offered:
+        return []
+    with writing(handle) as step:
+        found = records.by_ids(step.tx, list(offered))
+        readable = {r.id: r for r in found if access.can_read(step.viewer, r, step.now)}
+        return add(
+            step, reply, label, via, [(readable[id_], hit) for id_, hit in offered.items() if id_ in readable]
+        )
+
+
+def attach(handle: Handle, response_id: str, chunks: Iterable[Knowledge], via: Via, query: str) -> list[Hit]:
+    reply, now = reply_of(handle, response_id), handles.now(handle.store)
+    rows = [_chunk_row(chunk, via, query, now) for chunk in validation.several(chunks, "chunks")]
+    with writing(handle) as step:
+        removed = set(trail.excluded(step.tx, reply))
+        kept = list({row["id"]: row for row in rows if row["id"] not in removed}.values())
+        trail.add_chunks(step.tx, reply, kept)
+        step.tell_panels()
+    return [_chunk_hit(handle.user, row) for row in kept]
+
+
+def usages(step: Step, memory_id: str, limit: int) -> list[Usage]:
+    rows = trail.uses(step.tx, step.viewer, [step.traceable(memory_id).no], limit)
+    return [results.usage(row[1:]) for row in rows]
+
+
+def hits_in(handle: Handle, reply: trail.Reply) -> list[Hit]:
+    with reading(handle) as step:
+        hits = _memory_hits(step, trail.memories_in(step.tx, reply))
+        hits += (_chunk_hit(handle.user, row._mapping) for row in trail.chunks_in(step.tx, reply))
+    return sorted(hits, key=lambda hit: -hit.score)
+
+
+def excluded(handle: Handle, reply: trail.Reply) -> list[str]:
+    with core_of(handle.store).database.reading() as tx:
+        return trail.excluded(tx, reply)
+
+
+def exclude(handle: Handle, reply: trail.Reply, item_id: str) -> None:
+    if any(hit.memory.id == item_id for hit in hits_in(handle, reply)):
+        with writing(handle) as step:
+            trail.exclude(step.tx, reply, item_id)
+            step.tell_panels()
+    elif item_id not in excluded(handle, reply):
+        raise NotFound("That answer's context has no such item.")
+
+
+def discard(handle: Handle, replies: Sequence[trail.Reply]) -> None:
+    with writing(handle) as step:
+        for reply in replies:
+            trail.discard(step.tx, reply)
+        step.tell_panels()
+
+
+def _chunk_hit(owner: str, row: Any) -> Hit:
+    at = to_datetime(row["at"])
+    memory = Memory(
+        id=row["id"],
+        version=1,
+        text=row["text"],
+        category="",
+        source=Source(label=row["document"], at=at, url=row["url"]),
+        owner=owner,
+        created_at=at,
+        kind="knowledge",
+        page=row["page"],
+    )
+    return Hit(memory=memory, score=row["score"], via=row["via"], match=_span(row))
+
+
+def _span(row: Any) -> tuple[int, int] | None:
+    return None if row["match_start"] is None else (row["match_start"], row["match_end"])
+
+
+def _chunk_row(chunk: Knowledge, via: Via, query: str, now: int) -> dict[str, Any]:
+    if not isinstance(chunk, Knowledge):
+        raise InvalidInput(f"A chunk must be a Knowledge, not {type(chunk).__name__}.")
+    text = validation.text(chunk.text, "A chunk's text")
+    document = validation.string(chunk.document, "A chunk's document", validation.MAX_LABEL)
+    page = None if chunk.page is None else validation.whole_number(chunk.page, "A chunk's page", least=0)
+    start, end = matched_span(text, query) or (None, None)
+    return {
+        "id": chunk_id(document, page, text),
+        "via": via,
+        "score": validation.score(chunk.score, "A chunk's score"),
+        "at": now,
+        "document": document,
+        "page": page,
+        "url": validation.optional_string(chunk.url, "A chunk's url", validation.MAX_URL),
+        "match_start": start,
+        "match_end": end,
+        "text": text,
+    }
+
+
+def _memory_hits(step: Step, rows: Sequence[Any]) -> list[Hit]:
+    seen = {row.memory_no: row for row in rows}
+    visible = [
+        item
+        for item in results.fetch(step, list(seen), disputes=True)
+        if access.can_see_in_trail(step.viewer, item.record, step.now)
+        and access.can_read_version(step.viewer, item.record, seen[item.record.no])
+    ]
+    disputed = disputed_among(step, visible)
+    hits = []
+    for item, memory in zip(visible, results.present(step, visible), strict=True):
+        then = seen[item.record.no]
+        live = memory.state == "live"
+        as_it_was = {"text": then.text, "version": then.version, "source": results.source(then)}
+        hits.append(
+            Hit(
+                memory=memory.model_copy(update=as_it_was),
+                score=then.score,
+                disputed=item.record.no in disputed,
+                match=_span(then._mapping),
+                via=then.via,
+                since="removed" if not live else "unchanged" if then.text == memory.text else "edited",
+                current=memory if live else None,
+            )
+        )
+    return hits

@@ -1,0 +1,109 @@
+"""What one store's handles share, and what one operation works with."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from memory_manager.domain import access, validation
+from memory_manager.domain.access import Viewer
+from memory_manager.domain.record import Record
+from memory_manager.domain.types import Verb
+from memory_manager.search.index import View
+from memory_manager.service.runtime.embedder import Embedding, Vector
+from memory_manager.service.runtime.indexes import Indexes
+from memory_manager.storage import partitions, records, vectors
+from memory_manager.storage.database import Database
+from memory_manager.storage.ledger import Actor
+from memory_manager.storage.transaction import Transaction
+
+Judge = Callable[[str, str], str | bool | None]
+
+
+@dataclass
+class Core:
+    database: Database
+    embedding: Embedding
+    indexes: Indexes
+    clock: Callable[[], datetime]
+    judge: Judge
+    visitor_limit: int
+    leaver_window: int
+    chores: list[Callable[[], object]] = field(default_factory=list)
+    """Work that layers above the store want done at the start of each `maintain()`."""
+
+    def now(self) -> int:
+        return validation.moment(self.clock(), "The clock's time")
+
+
+@dataclass(slots=True)
+class Step:
+    """One operation's transaction, the person as the directory has them in it, and its time."""
+
+    core: Core
+    tx: Transaction
+    viewer: Viewer
+    now: int
+
+    @property
+    def actor(self) -> Actor:
+        return Actor(self.now, self.viewer.user, self.viewer.agent)
+
+    @property
+    def partitions(self) -> list[str]:
+        return access.partitions(self.viewer)
+
+    def tell_panels(self) -> None:
+        partitions.tell_panels(self.tx, self.viewer.workspace, self.viewer.user)
+
+    def find(self, memory_id: object) -> Record:
+        """Unchecked: the caller decides what this person may know of it."""
+        record = records.by_id(self.tx, validation.identifier(memory_id, "id"))
+        if record is None:
+            raise access.not_found()
+        return record
+
+    def readable(self, memory_id: object) -> Record:
+        record = self.find(memory_id)
+        if not access.can_read(self.viewer, record, self.now):
+            raise access.not_found()
+        return record
+
+    def traceable(self, memory_id: object) -> Record:
+        record = self.find(memory_id)
+        if not access.can_trace(self.viewer, record, self.now):
+            raise access.not_found()
+        return record
+
+    def permitted(self, memory_id: object, verb: Verb) -> Record:
+        record = self.find(memory_id)
+        access.require(self.viewer, record, verb, self.now)
+        return record
+
+    @contextmanager
+    def searching(
+        self, allows: Callable[[Any], bool], among: Sequence[str] | None = None
+    ) -> Iterator[list[View]]:
+        """The indexes that this person reads, or those `among` them, narrowed by a test of each facet."""
+        with self.core.indexes.holding(self.tx, self.partitions if among is None else among) as indexes:
+            yield [View(index, allows) for index in indexes]
+
+
+@dataclass(slots=True)
+class Write(Step):
+    """A step from `intake`: its texts were embedded before it, and what it changed is compared after it."""
+
+    vectors: Mapping[str, Vector]
+    changed: dict[int, Record | None]
+    """By row number. A record given here is compared as it is, without being read back."""
+
+    def compare_later(self, record: Record) -> None:
+        self.changed[record.no] = None
+
+    def store_vector(self, record: Record) -> None:
+        """Without one for its text, the memory joins the backlog."""
+        if (vector := self.vectors.get(record.text)) is None:
+            vectors.drop(self.tx, record.no)
+        else:
+            vectors.put(self.tx, self.core.embedding.tag, [(record.no, vector.tobytes())])

@@ -1,0 +1,67 @@
+"""Who an operation acts for, and how it begins.
+
+These are functions and not methods, so that the layers above can call them and the public API does not grow.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from memory_manager.service.runtime.core import Core, Step
+from memory_manager.storage import directory
+from memory_manager.storage.transaction import Transaction
+
+
+class StoreBase:
+    """`MemoryStore`, as far as the packages beneath it know it."""
+
+    _core: Core
+
+
+@dataclass(frozen=True)
+class Handle:
+    """Holds names only, so it is cheap to make and never out of date."""
+
+    store: StoreBase = field(repr=False)
+    user: str
+    workspace: str
+    agent: str | None
+    conversation: str | None
+
+
+def core_of(store: StoreBase) -> Core:
+    return store._core
+
+
+def now(store: StoreBase) -> int:
+    return core_of(store).now()
+
+
+def chores(store: StoreBase) -> list[Callable[[], object]]:
+    return core_of(store).chores
+
+
+def step_in(handle: Handle, tx: Transaction) -> Step:
+    core = core_of(handle.store)
+    viewer = directory.viewer(tx, handle.user, handle.workspace, handle.agent, handle.conversation)
+    return Step(core, tx, viewer, core.now())
+
+
+@contextmanager
+def reading(handle: Handle, *, then_writing: bool = False) -> Iterator[Step]:
+    with core_of(handle.store).database.reading(then_writing=then_writing) as tx:
+        yield step_in(handle, tx)
+
+
+@contextmanager
+def writing(handle: Handle, within: Step | None = None) -> Iterator[Step]:
+    """One person writes one thing at a time, and so do the members of one workspace.
+
+    Directory changes run alone, so the viewer holds for the whole transaction.
+    """
+    with core_of(handle.store).database.writing(within=within.tx if within else None) as tx:
+        tx.lock("person", handle.user)
+        step = step_in(handle, tx)
+        if step.viewer.member:
+            tx.lock("workspace", handle.workspace)
+        yield step

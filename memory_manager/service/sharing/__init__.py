@@ -1,0 +1,1 @@
+"""Audiences, owners, and the requests that other readers make."""
