@@ -44,7 +44,7 @@ class Transcript(BaseModel):
         if self.owner == self._mark(memories):
             return self
         fresh = type(self)()
-        fresh.owner = fresh._mark(memories)
+        fresh.owner = fresh._mark(memories)  # noqa: SLF001
         return fresh
 
     def history(self, before: ChatTurn | None = None) -> list[Message]:

@@ -9,12 +9,11 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, Engine
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
 from memory_manager.domain.errors import NotFound, StoreUnavailable
 from memory_manager.storage import engines, failures, migrations
-from memory_manager.storage.connections import Connections
 from memory_manager.storage.thread_limit import ThreadLimit
 from memory_manager.storage.transaction import Transaction
 from memory_manager.storage.writer_lock import WriterLock
@@ -44,20 +43,19 @@ class Database:
             self._engine = engines.sqlite_engine(place, timeout)
         else:
             self._engine = engines.postgresql_engine(place, timeout, drop_caches)
-        self._connections = Connections(self._engine)
         self._was_read_only = self.path is not None and not os.access(self.path, os.W_OK)
-        weakref.finalize(self, self._connections.start_again).atexit = False
+        weakref.finalize(self, _retire_pool, self._engine).atexit = False
         with _forking:
             _databases.add(self)
         try:
             self._prepare(None if create else missing)
         finally:
-            self._connections.start_again()
+            _retire_pool(self._engine)
         self._inode = self._inode_now()
 
     def close(self) -> None:
         self._closed = True
-        self._connections.start_again()
+        _retire_pool(self._engine)
 
     @contextmanager
     def reading(self, *, then_writing: bool = False) -> Iterator[Transaction]:
@@ -108,7 +106,7 @@ class Database:
         """A connection that was opened read-only stays so, whatever has been mended since."""
         if self._was_read_only:
             self._was_read_only = False
-            self._connections.start_again()
+            _retire_pool(self._engine)
 
     def _empty_the_log(self, connection: Connection) -> bool:
         """One short try, because every writer waits while this waits for a reader."""
@@ -156,30 +154,26 @@ class Database:
                 "This process was forked in the middle of an operation on the store, so it cannot use the "
                 "same SQLite file safely."
             )
-        threads, connections = self._threads, self._connections
+        threads, engine = self._threads, self._engine
         thread = threads.enter()
-        generation, clean = connections.current, False
+        pool = engine.pool
         try:
             # An open connection would go on writing to a file that nobody can open again, and a new one
             # would make an empty file in its place.
             if self._inode is not None and self._inode != self._inode_now():
                 raise StoreUnavailable(f"{self.path} was deleted or replaced while the store was open.")
-            connection = connections.take(generation)
-            try:
+            with engine.connect() as connection:
                 yield connection
-                clean = True
-            finally:
-                connections.give_back(generation, connection, clean=clean)
         except DBAPIError as error:
             self._was_read_only |= failures.is_read_only(error.orig)
             raise failures.explain(error.orig, self.path) from None
         finally:
             try:
                 if self._closed:
-                    connections.start_again()
+                    _retire_pool(engine)
                 # The connection went back to a pool that was retired meanwhile.
-                if generation is not connections.current and self.path not in _inherited_in_use:
-                    generation.close_idle()
+                if pool is not engine.pool and self.path not in _inherited_in_use:
+                    pool.dispose()
             finally:
                 threads.leave(thread)
 
@@ -197,18 +191,28 @@ class Database:
     def _new_thread_limit(self) -> ThreadLimit:
         return ThreadLimit(math.inf if self.path else engines.POSTGRESQL_THREADS, self._timeout)
 
-    def _before_fork(self) -> None:
+    def before_fork(self) -> None:
         """A child would get SQLite's record of the locks that this process holds, but not the locks."""
         self._threads.pause()
-        self._connections.start_again()
+        _retire_pool(self._engine)
 
-    def _in_forked_child(self) -> None:
+    def after_fork(self) -> None:
+        self._threads.resume()
+
+    def in_forked_child(self) -> None:
         if self.path and self._threads.any:
             _inherited_in_use.add(self.path)
         if self._writer_lock:
             self._writer_lock.start_afresh()
         self._threads = self._new_thread_limit()
-        self._connections.start_again(close=False)
+        self._engine.dispose(close=False)
+
+
+def _retire_pool(engine: Engine) -> None:
+    """The pool is replaced before it is emptied, so whoever returns a connection to it sees that."""
+    retired = engine.pool
+    engine.dispose(close=False)
+    retired.dispose()
 
 
 @contextmanager
@@ -246,18 +250,18 @@ _forking = threading.Lock()
 def _before_fork() -> None:
     _forking.acquire()
     for database in _databases:
-        database._before_fork()
+        database.before_fork()
 
 
 def _in_parent() -> None:
     for database in _databases:
-        database._threads.resume()
+        database.after_fork()
     _forking.release()
 
 
 def _in_child() -> None:
     for database in _databases:
-        database._in_forked_child()
+        database.in_forked_child()
     _forking.release()
 
 

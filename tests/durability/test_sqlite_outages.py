@@ -163,7 +163,7 @@ def test_a_read_only_folder_is_named_and_the_store_works_once_it_is_writable(fol
         with MemoryStore(folder / "memory.db", HashedEmbedder()) as store:
             store.as_user("dana").remember("Before")
         dana = MemoryStore(folder / "memory.db", HashedEmbedder()).as_user("dana")
-        dana.store._core.database._connections.start_again()
+        dana.store._core.database._engine.dispose()
         folder.chmod(0o500)
         try:
             with pytest.raises(StoreUnavailable, match="folder must be writable"):

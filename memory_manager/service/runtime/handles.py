@@ -30,7 +30,7 @@ class Handle:
 
 
 def core_of(store: StoreBase) -> Core:
-    return store._core
+    return store._core  # noqa: SLF001
 
 
 def now(store: StoreBase) -> int:
