@@ -1,4 +1,4 @@
-"""Everything that one person can do with memory. Arguments are checked here, and the work is done beside."""
+"""All that one person can do with memory. Each method checks its arguments and hands on the work."""
 
 from collections.abc import Iterable, Iterator
 from datetime import datetime
@@ -356,9 +356,8 @@ class Memories(Handle):
         audience = validation.choice(audience, "audience", Audience)
         team = validation.optional_identifier(team, "team")
         with intake(self) as write:
-            return results.one(
-                write, audiences.change(write, write.readable(id), audience, team, keep_source)
-            )
+            record = audiences.change(write, write.readable(id), audience, team, keep_source)
+            return results.one(write, record)
 
     def propose_audience(self, id: str, audience: Audience, *, team: str | None = None) -> Request:
         """An agent's way to widen: the person approves or declines."""

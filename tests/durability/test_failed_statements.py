@@ -2,13 +2,20 @@
 
 from contextlib import contextmanager, suppress
 from datetime import timedelta
+from itertools import count
 from types import SimpleNamespace
 
 import pytest
-from sqlalchemy import event
 
 from memory_manager import EarlierVersion, HashedEmbedder, Knowledge, NewMemory, NotFound, StoreUnavailable
-from tests.durability.contents import all_rows, put_back, texts
+from memory_manager.agent import Archivist
+from memory_manager.domain.conversations import REFLECT_AFTER_CONVERSATIONS
+from memory_manager.service.facts import admission, corrections
+from memory_manager.service.facts.drafts import draft_all
+from memory_manager.service.facts.intake import intake
+from memory_manager.storage import prepared
+from tests.agent.chatting import Chat, visit
+from tests.durability.contents import all_rows, is_postgresql, put_back, texts
 
 
 @pytest.fixture
@@ -33,7 +40,16 @@ def scene(store, dana, clock):
     return SimpleNamespace(**locals())
 
 
+def several_changes(s):
+    drafts = draft_all(s.agent, ["Likes tea"])
+    with intake(s.agent, ["Likes tea", "Northfield Dental has 30 seats"]) as write:
+        admission.offer(write, drafts)
+        corrections.edit(write, s.seats, "Northfield Dental has 30 seats")
+        corrections.delete(write, s.shared)
+
+
 WRITES = {
+    "several_changes": several_changes,
     "remember": lambda s: s.dana.remember("Northfield Dental has 60 seats", key="seats"),
     "remember_many": lambda s: s.dana.remember_many(["Likes tea", NewMemory(text="Ships", audience="org")]),
     "offer": lambda s: s.agent.offer([NewMemory(text="Quotes last a month", audience="org")]),
@@ -89,27 +105,35 @@ def meaning(rows, *, settled=False):
 
 @contextmanager
 def failing_at(store, n):
-    """Yields a list that holds the failed statement, if the write got that far."""
-    engine, failed, seen = store._core.database._engine, [], iter(range(1, 10_000))
+    """Yields a list that holds the failed statement and its route, if the write got that far.
 
-    def fail(_cursor, statement, *_):
-        if next(seen) == n:
-            failed.append(statement)
-            raise engine.dialect.loaded_dbapi.OperationalError("injected failure")
+    The failure comes from beneath both routes. An engine listener would turn the direct one off.
+    """
+    dialect, failed, seen = store._core.database._engine.dialect, [], count(1)
 
-    hooks = ("do_execute", "do_executemany", "do_execute_no_params")
-    for hook in hooks:
-        event.listen(engine, hook, fail)
-    try:
+    def failing(route, run, sql_at):
+        def attempt(*arguments):
+            if next(seen) == n:
+                failed.append((route, arguments[sql_at]))
+                raise dialect.loaded_dbapi.OperationalError("injected failure")
+            return run(*arguments)
+
+        return attempt
+
+    def directly(driver, *statement, send=prepared._directly):
+        methods = {name: failing("direct", getattr(driver, name), 0) for name in ("execute", "executemany")}
+        return send(SimpleNamespace(**methods), *statement)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(prepared, "_directly", directly)
+        for hook in ("do_execute", "do_executemany", "do_execute_no_params"):
+            patch.setattr(dialect, hook, failing("sqlalchemy", getattr(dialect, hook), 1))
         yield failed
-    finally:
-        for hook in hooks:
-            event.remove(engine, hook, fail)
 
 
 @pytest.mark.parametrize("name", WRITES)
-def test_a_write_happens_whole_or_not_at_all_and_the_same_store_carries_on(store, scene, name):
-    write, before = WRITES[name], all_rows(store)
+def test_a_write_happens_whole_or_not_at_all_and_the_same_store_carries_on(database, store, scene, name):
+    write, before, sent_directly = WRITES[name], all_rows(store), set()
     write(scene)
     after, shown_after = meaning(all_rows(store)), texts(scene.dana)
     store.maintain()
@@ -125,6 +149,7 @@ def test_a_write_happens_whole_or_not_at_all_and_the_same_store_carries_on(store
                 acknowledged = True
             except StoreUnavailable as error:
                 acknowledged, message = False, str(error)
+        sent_directly.update(sql.split()[0] for route, sql in failed if route == "direct")
         rows = all_rows(store)
         if rows == before:
             assert not acknowledged, failed
@@ -141,6 +166,56 @@ def test_a_write_happens_whole_or_not_at_all_and_the_same_store_carries_on(store
             break
         put_back(store, before)
         texts(scene.dana)
+
+    assert 4 < n < 499
+    assert is_postgresql(database) or {"BEGIN", "SELECT", "COMMIT"} <= sent_directly
+
+
+def _say(message):
+    return lambda archivist, dana: Chat(archivist, dana).say(message, "Noted.", response_id="r9")
+
+
+# Each with the facts that it leaves.
+TURNS = {
+    "learn": (_say("I have a cat called Miso."), ["I have a cat called Miso", "I live in Oslo"]),
+    "recall": (_say("Do I live in Oslo?"), ["I live in Oslo"]),
+    "remember": (_say("Remember that I like tea"), ["I like tea", "I live in Oslo"]),
+    "forget": (_say("Forget that I live in Oslo"), []),
+    "end_and_reflect": (lambda archivist, dana: Chat(archivist, dana).end(), ["I live in Oslo"]),
+    "reset": (lambda archivist, _: archivist.reset_living_memory("acme"), ["I live in Oslo"]),
+}
+
+
+@pytest.mark.parametrize("name", TURNS)
+def test_an_archivists_turn_that_fails_at_any_statement_can_be_taken_again(store, dana, clock, name):
+    """A turn is several transactions, so it may stop between two, but never inside one."""
+    archivist, (turn, facts) = Archivist(store, agent="Milky"), TURNS[name]
+    for number in range(REFLECT_AFTER_CONVERSATIONS - 1):
+        visit(archivist, f"visitor{number}", "How do refunds work?")
+    Chat(archivist, dana).say("I live in Oslo.", "Noted.")
+    before, started = all_rows(store), clock.now
+
+    for n in range(1, 500):
+        with failing_at(store, n) as failed, suppress(StoreUnavailable):
+            turn(archivist, dana)
+        rows = all_rows(store)
+        assert store.check() == [], failed
+        # An erasure finds a fact's turns through its origin.
+        learned = {row["no"] for row in rows["mm_memory"]}
+        assert {row["memory_no"] for row in rows["mm_origin"]} == learned, failed
+        assert len(rows["mm_vector"]) == len(learned), failed
+
+        clock.advance(minutes=5)  # Past any lease that the failure left behind.
+        turn(archivist, dana)
+        store.maintain()
+        assert [text.rstrip(".") for text in texts(dana)] == facts, failed
+        assert all(row["stage"] and not row["lease"] for row in all_rows(store)["mm_turn"]), failed
+        if name == "end_and_reflect":
+            assert "refunds" in archivist.living_memory("acme").text, failed
+        if not failed:
+            break
+        put_back(store, before)
+        clock.now = started
 
     assert 4 < n < 499
 

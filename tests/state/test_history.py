@@ -1,0 +1,30 @@
+from datetime import timedelta
+
+from memory_manager.state.history.views import read_view
+
+
+def actions(memories, memory):
+    return read_view(memories, "history", memory.id, limit=1)["history_actions"]
+
+
+def test_a_history_offers_what_the_store_allows_however_long_ago_the_memory_went(dana, clock):
+    expired = dana.remember("The trial is running", expires_at=clock() + timedelta(hours=1))
+    live, retracted, deleted, erased = dana.remember_many(["One", "Two", "Three", "Four"])
+    clock.advance(days=1)
+    dana.retract(retracted.id)
+    dana.delete(deleted.id)
+    dana.erase(erased.id)
+
+    assert [actions(dana, memory) for memory in (expired, retracted, deleted)] == [["restore", "erase"]] * 3
+    assert actions(dana, live) == list(live.actions)
+    assert actions(dana, erased) == []
+
+
+def test_a_fact_that_a_moderator_retracted_is_theirs_to_restore_and_its_owners_to_erase(store, dana):
+    for user in ("dana", "sam", "mia"):
+        store.workspace("acme").add_member(user, moderator=user == "mia")
+    sam, mia = store.as_user("sam", "acme"), store.as_user("mia", "acme")
+    fact = dana.remember("Renewals close on Fridays", audience="org")
+    mia.approve(sam.retract(fact.id).id)
+
+    assert [actions(person, fact) for person in (dana, mia, sam)] == [["erase"], ["restore"], []]
