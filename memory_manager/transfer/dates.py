@@ -3,8 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from functools import lru_cache
 from typing import Literal, NamedTuple, NoReturn
 
 from dateutil import parser
@@ -23,19 +25,21 @@ _NO_DATE = re.compile(
     re.IGNORECASE,
 )
 _NO_END = re.compile(r"no|false|permanent|forever|indefinite(ly)?|nein|unbefristet|無期限", re.IGNORECASE)
-# What says nothing about the moment: a weekday, and the zone's name after its offset.
+# What says nothing about the moment: a weekday, and a zone's name beside its offset. Left in, the "GMT" of
+# JavaScript's "GMT+0100 (Central European Time)" would make dateutil turn the sign round.
 _REDUNDANT = re.compile(
     r"^(?:(?:mon|diens|donners|frei|sams|sonn)tag|mittwoch|(?:lun|mar|mercre|jeu|vendre|same)di|dimanche"
     r"|lunes|martes|miercoles|jueves|viernes|sabado|domingo),? | ?\([月火水木金土日]\)|[月火水木金土日]曜日"
-    r"|(?<=[\dZ])\[[\w/+-]+\]$",
+    r"|(?<=[\dZ])\[[\w/+-]+\]$|(?:GMT|UTC)(?=[+-]\d)| \(.*\)$",
     re.IGNORECASE,
 )
 _JAPANESE_CLOCK = re.compile(r"(\d{1,2})時(\d{1,2})分(?:(\d{1,2})秒)?")
 _NUMERIC = re.compile(r"(\d{1,2}) ?([/.-]) ?(\d{1,2}) ?\2 ?(\d{4}|\d{2})(?!\d)(.*)")
-_YEAR_FIRST = re.compile(r"(\d{4}) ?[/.年년-] ?(\d{1,2}) ?[/.月월-] ?(\d{1,2})(?!\d)[日일.]?(.*)")
+_YEAR_FIRST = re.compile(r"(\d{4}) ?([/.年년-]) ?(\d{1,2}) ?[/.月월-] ?(\d{1,2})(?!\d)[日일.]?(.*)")
+_ISO = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d.*)?")
 _YEAR_MONTH = re.compile(r"(\d{4})(?:[/-](\d{1,2}))?")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:[eE]\+?\d{1,2})?")
-_CLOCK = re.compile(r"\d:\d|\d ?[ap]\.?m\b", re.IGNORECASE)
+_CLOCK = re.compile(r"\d:\d|\dT\d|\d ?[ap]\.?m\b", re.IGNORECASE)
 _OTHER_CLOCK = re.compile(r"^(\d{1,2}) ?[.h] ?(\d\d)(?:\.(\d\d))?(?![\d.])")
 _SPREADSHEET_DAY_ZERO = datetime(1899, 12, 30, tzinfo=UTC)
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -66,7 +70,7 @@ class _Words(parser.parserinfo):
     JUMP = [*parser.parserinfo.JUMP, "de", "um", "uhr", "er"]  # noqa: RUF012
 
     def convertyear(self, year: int, century_specified: bool = False) -> int:
-        return year if century_specified or year >= 100 else _with_century(year)
+        return year if century_specified or year >= 100 else year + (1900 if year >= 70 else 2000)
 
 
 _PARSER = parser.parser(_Words())
@@ -214,10 +218,6 @@ def _with_colons(clock: re.Match[str]) -> str:
     return ":".join(part.zfill(2) for part in clock.groups("0"))
 
 
-def _with_century(year: int) -> int:
-    return year + (1900 if year >= 70 else 2000)
-
-
 def _read(spelled: str, order: DateOrder, *, whole: bool = False) -> date | None:
     try:
         when = _parse(_plain(spelled), order, whole)
@@ -231,22 +231,18 @@ def _read(spelled: str, order: DateOrder, *, whole: bool = False) -> date | None
 def _parse(spelled: str, order: DateOrder, whole: bool) -> date | None:
     if parts := _YEAR_MONTH.fullmatch(spelled):
         return None if whole or int(parts[1]) < 1900 else date(int(parts[1]), int(parts[2] or 1), 1)
-    if _NUMBER.fullmatch(spelled):
+    if _NUMBER.fullmatch(spelled) and not re.fullmatch(r"(19|20|21)\d{6}", spelled):
         return _from_number(spelled)
-    if parts := _YEAR_FIRST.fullmatch(spelled):
-        return _with_clock(date(int(parts[1]), int(parts[2]), int(parts[3])), parts[4])
-    if parts := _NUMERIC.fullmatch(spelled):
-        if order == "ymd":
-            return _with_clock(date(_with_century(int(parts[1])), int(parts[3]), int(parts[4])), parts[5])
-        day, month = (parts[1], parts[3]) if order == "dmy" else (parts[3], parts[1])
-        year = _with_century(int(parts[4])) if len(parts[4]) == 2 else int(parts[4])
-        return _with_clock(date(year, int(month), int(day)), parts[5])
+    if parts := _ISO.fullmatch(spelled):
+        # What most files hold, and far faster than dateutil.
+        with suppress(ValueError):
+            return (datetime if parts[1] else date).fromisoformat(spelled)
+    if parts := _NUMERIC.fullmatch(spelled) or _YEAR_FIRST.fullmatch(spelled):
+        return _from_digits(parts, order if parts.re is _NUMERIC else "ymd")
     return _from_words(spelled, whole)
 
 
 def _from_number(spelled: str) -> date | None:
-    if re.fullmatch(r"(19|20|21)\d{6}", spelled):
-        return date(int(spelled[:4]), int(spelled[4:6]), int(spelled[6:]))
     number = float(spelled.replace(",", "."))
     if 20_000 <= number < 2_958_466:
         when = _SPREADSHEET_DAY_ZERO + timedelta(seconds=round(number * 86_400))
@@ -258,38 +254,29 @@ def _from_number(spelled: str) -> date | None:
     return None
 
 
-def _with_clock(day: date, rest: str) -> date | None:
-    clock = rest.lstrip(" ,Tt")
-    if not clock:
-        return day
-    clock = _OTHER_CLOCK.sub(_with_colons, clock)
-    if not _CLOCK.search(clock):
-        return None
-    try:
-        return datetime.fromisoformat(f"{day}T{clock}")
-    except ValueError:
-        return _from_words(f"{day} {clock}", whole=True)
+def _from_digits(parts: re.Match[str], order: DateOrder) -> date | None:
+    clock = _OTHER_CLOCK.sub(_with_colons, parts[5].lstrip(" ,Tt"))
+    when = _dateutil(f"{parts[1]}/{parts[3]}/{parts[4]} {clock}", order)
+    # dateutil takes the order as a hint, and tries another where it does not fit.
+    fits = when.day == int(parts.group(1, 3, 4)[order.index("d")])
+    return when if fits and (isinstance(when, datetime) or not clock) else None
 
 
 def _from_words(spelled: str, whole: bool) -> date | None:
     if not re.search(r"\d\d", spelled):
         return None
-    # JavaScript writes "GMT+0100 (Central European Time)", whose sign dateutil would turn round.
-    spelled = re.sub(r"(?:GMT|UTC)(?=[+-]\d)| \(.*\)$", "", spelled)
-    spelled = re.sub(r"^(\d{1,2})\. ", r"\1 ", spelled)
-    early, late = (
-        _PARSER.parse(
-            spelled,
-            default=default,
-            dayfirst=spelled[:2].strip().isdigit() and not spelled[:4].isdigit(),
-            tzinfos=_zone,
-        )
-        for default in (datetime(1904, 1, 1, tzinfo=UTC), datetime(1908, 3, 2, tzinfo=UTC))
-    )
+    order: DateOrder = "dmy" if re.match(r"\d\d?(?!\d)", spelled) else "mdy"
+    early, late = _dateutil(spelled, order), _dateutil(spelled, order, datetime(1908, 3, 2, tzinfo=UTC))
     # What differs between the two readings came from the default and not from the file.
     if (early.year, early.month) != (late.year, late.month) or (whole and early.day != late.day):
         return None
-    return early if _CLOCK.search(spelled) or re.search(r"\dT\d", spelled) else early.date()
+    return early
+
+
+@lru_cache(maxsize=4096)
+def _dateutil(spelled: str, order: DateOrder, default: datetime = datetime(1904, 1, 1, tzinfo=UTC)) -> date:
+    when = _PARSER.parse(spelled, default, dayfirst=order == "dmy", yearfirst=order == "ymd", tzinfos=_zone)
+    return when if _CLOCK.search(spelled) else when.date()
 
 
 def _zone(name: str | None, offset: int | None) -> tzinfo:
