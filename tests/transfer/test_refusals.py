@@ -47,6 +47,8 @@ REFUSED = {
     "a later export": ('{"format": "reflex-memory-manager", "version": 2, "memories": []}', "newer_version"),
     "a spoilt export": ('{"format": "reflex-memory-manager", "version": 1, "memories": [7]}', "damaged"),
     "nesting past the limit": ("[" * 65 + '"secret"' + "]" * 65, "too_deep"),
+    "json5 nested past the limit": ("[[/**/" + "[" * 100_000, "too_deep"),
+    "a backslash that json5 would drop": (r'[{"pinned": true, "text": "C:\data secret"}]', "damaged"),
     "nesting past the stack": ("[" * 100_000, "too_deep"),
 }
 

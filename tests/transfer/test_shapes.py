@@ -168,6 +168,8 @@ def test_a_file_of_several_people_asks_which_and_shows_nothing_of_the_others(con
     "content",
     [
         '["A", "B"]',
+        "[{text: 'A', pinned: true}, /* new */ {text: 'B'},]",
+        '{"text": "A",}\n// and\n{"text": "B",}\n// end',
         '// saved by hand\n{"results": [{"memory": "A",}, {"memory": "B"},]}',
         "{'results': [{'id': '1', 'memory': 'A', 'metadata': None}, {'id': '2', 'memory': 'B'}]}",
         '{"next": "2", "results": [{"memory": "A"}]}\n{"next": null, "results": [{"memory": "B"}]}',
