@@ -54,7 +54,7 @@ def import_file(
         typer.Option(metavar="dmy|mdy|ymd", help="How to read a date such as 03/04/2026."),
     ] = None,
     encoding: Annotated[
-        str | None, typer.Option(metavar="NAME", help="For text that is not UTF-8, UTF-16 or Windows-1252.")
+        str | None, typer.Option(metavar="NAME", help="The text's encoding, in place of the detected one.")
     ] = None,
     column: Annotated[
         str | None, typer.Option(metavar="NAME", help="The name or number of a table's column of memories.")
@@ -189,6 +189,7 @@ def _print_report_json(report: "ImportReport", dry_run: bool) -> None:
     terminal.print_json(
         {
             "shape": report.shape,
+            "encoding": report.encoding,
             "dry_run": dry_run,
             "batch_id": report.batch_id,
             "added": report.added,

@@ -1,7 +1,7 @@
 """From a file to the memories that it offers. No store is involved."""
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -35,6 +35,7 @@ class Reading:
 
     shape: Shape
     warnings: list[Caution]
+    encoding: str | None = None
     rows: list[ImportRow] = field(default_factory=list)
     items: list[ImportedMemory] = field(default_factory=list)
 
@@ -71,9 +72,9 @@ def _contents(file: File, answers: Answers) -> Contents:
         return detection.read(data, name, answers.column)
     if isinstance(unpacked := archives.unpack(data, name), archives.Workbook):
         return workbooks.read(unpacked.data, answers.column)
-    text, name = encodings.decode(unpacked[0], answers.encoding), unpacked[1]
+    (text, encoding), name = encodings.decode(unpacked[0], answers.encoding), unpacked[1]
     del data, unpacked
-    return detection.read(text, name, answers.column)
+    return replace(detection.read(text, name, answers.column), encoding=encoding)
 
 
 def _from_path(path: Path) -> bytes:
@@ -103,7 +104,10 @@ def _is_blank(text: str) -> bool:
 
 
 def _dated(contents: Contents, orders: Orders, now: datetime) -> Reading:
-    reading = Reading(contents.shape, contents.warnings)
+    reading = Reading(contents.shape, contents.warnings, contents.encoding)
+    if contents.encoding:
+        message = f"The file was read as {contents.encoding}. If its text looks wrong, name another encoding."
+        reading.warnings.append(Caution("encoding", message))
     undated = []
     for entry in contents.entries:
         if entry.skip:

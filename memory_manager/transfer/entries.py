@@ -46,6 +46,7 @@ class Contents:
     warnings: list[Caution] = field(default_factory=list)
     unit: str = "Line"
     """What `Entry.row` counts, for messages."""
+    encoding: str | None = None
 
 
 def collect(entries: Iterable[Entry]) -> list[Entry]:

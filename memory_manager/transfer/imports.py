@@ -34,7 +34,7 @@ def import_memories(
         person: Whose rows to take, in a file that holds several people's. Where the names may not be
             people's, "*" takes every row.
         date_order: "dmy" or "mdy" for dates such as 03/04/2026, or "ymd" for 26-03-04.
-        encoding: For text that is not UTF-8, UTF-16 or Windows-1252.
+        encoding: The text's encoding, in place of the detected one.
         column: The name or number of the column that holds the memories, in a table.
         progress: Called with how many memories are ready, and how many there are.
 
@@ -86,4 +86,4 @@ def _report(reading: Reading, outcomes: Sequence[Outcome], batch_id: str | None)
     for row in reading.rows:
         verdict = next(verdicts) if row.outcome == "added" else None
         rows.append(replace(row, outcome=verdict) if verdict in ("duplicate", "forgotten") else row)
-    return ImportReport(reading.shape, tuple(rows), tuple(reading.warnings), batch_id)
+    return ImportReport(reading.shape, tuple(rows), tuple(reading.warnings), batch_id, reading.encoding)

@@ -51,7 +51,7 @@ class ImportRow:
 class Caution:
     """Something to check that did not stop the import."""
 
-    kind: Literal["partial", "maybe_partial", "undated", "restricted", "unrestricted"]
+    kind: Literal["partial", "maybe_partial", "undated", "restricted", "unrestricted", "encoding"]
     message: str
 
 
@@ -73,6 +73,8 @@ class ImportReport:
     warnings: tuple[Caution, ...] = ()
     batch_id: str | None = None
     """For `Memories.undo_import`. None for a preview, and when nothing was added."""
+    encoding: str | None = None
+    """What the file was read as, such as "windows-1251". None for Unicode and for plain ASCII."""
 
     @property
     def added(self) -> int:

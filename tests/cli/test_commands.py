@@ -67,7 +67,7 @@ def test_a_dry_run_or_a_refused_file_makes_no_store(as_dana, db, tmp_path):
         (b"text,date\nA,03/04/2026", "--date-order", "dmy"),
         (b"text,user\nA,al\nB,bo", "--person", "al"),
         (b"thing,category\nA,B", "--column", "thing"),
-        ("Любит чай".encode("cp1251"), "--encoding", "windows-1251"),
+        ("Zoë ".encode() + "Café".encode("cp1252"), "--encoding", "windows-1252"),
     ],
 )
 def test_what_a_file_leaves_open_names_the_flag_that_settles_it(as_dana, monkeypatch, content, flag, answer):
@@ -79,6 +79,13 @@ def test_what_a_file_leaves_open_names_the_flag_that_settles_it(as_dana, monkeyp
     assert (asked.status, asked.out) == (1, "")
     assert answer in asked.err.partition(f"Give {flag} with one of:")[2]
     assert piped(flag, answer).json["added"] == 1
+
+
+def test_an_import_names_an_encoding_that_is_not_unicode(as_dana, tmp_path):
+    (file := tmp_path / "old.txt").write_bytes("Любит чай".encode("cp1251"))
+    assert "read as windows-1251" in as_dana("import", file, "--dry-run").err
+    assert as_dana("import", file, "--dry-run", "--json").json["encoding"] == "windows-1251"
+    assert as_dana("import", file, "--encoding", "koi8-r", "--json").json["encoding"] == "koi8-r"
 
 
 def test_a_long_import_shows_progress_apart_from_its_result(as_dana, tmp_path, monkeypatch):

@@ -107,28 +107,54 @@ def test_western_text_in_windows_1252_needs_no_option(text):
     assert texts(text.encode("cp1252")) == [text]
 
 
+DETECTED = [
+    ("Любит чай", "windows-1251"),
+    ("紅茶が好きです", "cp932"),
+    ("喜欢喝茶", "gb18030"),
+    ("홍차를 좋아한다", "cp949"),
+    ("يفضل الشاي", "windows-1256"),
+    ("Mieszka w Białymstoku", "windows-1250"),
+    ("Lives in São Paulo", "windows-1252"),
+]
+
+
+@pytest.mark.parametrize(("text", "encoding"), DETECTED)
+def test_a_legacy_encoding_is_read_and_named(text, encoding):
+    found = reading(f"Likes tea\n{text}\n".encode(encoding))
+    assert [item.text for item in found.items] == ["Likes tea", text]
+    assert found.encoding == encoding
+    assert [(warning.kind, encoding in warning.message) for warning in found.warnings] == [("encoding", True)]
+
+
 @pytest.mark.parametrize(
-    ("text", "encoding"),
-    [
-        ("Любит чай", "windows-1251"),
-        ("紅茶が好きです", "cp932"),
-        ("喜欢喝茶", "gb18030"),
-        ("홍차를 좋아한다", "cp949"),
-        ("يفضل الشاي", "windows-1256"),
-        ("Zoë's café", "macintosh"),
-        ("Mieszka w Białymstoku", "windows-1250"),
-    ],
+    ("text", "encoding"), [*DETECTED, ("Zoë's café", "macintosh"), ("Τσάι", "windows-1253")]
 )
-def test_another_legacy_encoding_is_asked_about_and_not_garbled(text, encoding):
+def test_a_guess_is_never_silent_and_can_be_overruled(text, encoding):
     content = f"Likes tea\n{text}\n".encode(encoding)
+    assert reading(content).encoding
     with pytest.raises(ImportQuestion, match="encoding=") as asked:
-        reading(content)
+        reading(content, encoding="?")
     assert asked.value.choices[encoding] == text
     assert texts(content, encoding=encoding) == ["Likes tea", text]
 
 
-def test_a_file_that_two_programs_wrote_keeps_both_spellings():
-    assert texts("Zoë\n".encode() + "Café\n".encode("cp1252")) == ["Zoë", "Café"]
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("text", ["Likes tea", "Любит чай", "BMW driver", "MZ is Zoë"])
+def test_unicode_is_not_remarked_on(text, encoding):
+    found = reading(text.encode(encoding))
+    assert ([item.text for item in found.items], found.encoding, found.warnings) == ([text], None, [])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("lines", [2_000, 30_000])
+def test_an_accent_late_in_a_long_file_is_read(encoding, lines):
+    assert texts(("Likes tea with milk\n" * lines + "Café au lait").encode(encoding))[-1] == "Café au lait"
+
+
+def test_a_file_that_two_programs_wrote_is_asked_about_or_its_guess_is_named():
+    with pytest.raises(ImportQuestion, match="encoding="):
+        reading("Zoë\n".encode() + "Café\n".encode("cp1252"))
+    assert reading("Zoë\n".encode() + "Café au lait\n".encode("cp1252")).encoding
 
 
 @pytest.mark.parametrize("encoding", ["klingon", "zip", "utf-8"])
@@ -156,3 +182,8 @@ def test_a_dotted_date_among_american_ones_is_asked_about():
 def test_other_clocks_and_languages():
     assert learned("4.3.2026 15.30", "2026-03-04 15h30") == [AFTERNOON] * 2
     assert learned("4 maart 2026", "4 de março de 2026") == [noon(2026, 3, 4)] * 2
+
+
+@pytest.mark.parametrize("spelled", ["99-03-04", "2026-31-03", "2026-03-04 12", "1.2.3"])
+def test_dateutil_is_not_left_to_make_digits_fit(spelled):
+    assert learned(spelled) == [None]

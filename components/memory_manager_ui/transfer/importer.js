@@ -52,6 +52,8 @@ export function useImporter() {
     emit("cancel");
   }
 
+  const answer = (option, value) =>
+    file ? send({ ...file, answers: { ...file.answers, [option]: value } }, "preview") : cancel();
   const offerFile = (chosen) => offer(chosen, chosen?.name ?? "");
   return {
     step: upload.step || step || "choose",
@@ -60,7 +62,8 @@ export function useImporter() {
     problem: problemText(label, ownProblem ?? problem, maxBytes),
     cancel,
     confirm: () => (file ? send(file, "import") : cancel()),
-    answer: (option, value) => (file ? send({ ...file, answers: { ...file.answers, [option]: value } }, "preview") : cancel()),
+    answer,
+    askEncoding: () => answer("encoding", "?"),
     openPicker: () => picker.current.click(),
     picker: {
       ref: picker,
@@ -117,14 +120,15 @@ export function useQuestion(answer) {
 }
 
 export function useReport() {
-  const { shape, added = 0, rows = [], skipped = [], warnings = [], batch_id: batchId } = useProps().report ?? {};
+  const { shape, added = 0, rows = [], skipped = [], warnings = [], encoding, batch_id: batchId } = useProps().report ?? {};
   const { label } = useSurface();
   return {
     added,
     batchId,
+    encoding,
     shape: label(known(label, `import_shape_${shape?.replaceAll("-", "_")}`, "import_shape_json")),
     unlisted: added - rows.length,
-    warnings: warnings.map((kind) => ({ key: kind, text: label(`import_warning_${kind}`) })),
+    warnings: warnings.map((kind) => ({ key: kind, text: label(`import_warning_${kind}`, { encoding }) })),
     rows: rows.map((row, key) => ({
       key,
       text: row.text,

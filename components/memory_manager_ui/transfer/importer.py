@@ -193,7 +193,7 @@ class MemoryImport(Surface):
     problem: rx.Var[Any]
     # {option, choices: [{value, example}]}.
     question: rx.Var[Any]
-    # {shape, added, rows, skipped: [{reason, count, rows}], warnings, batch_id}.
+    # {shape, added, rows, skipped: [{reason, count, rows}], warnings, encoding, batch_id}.
     report: rx.Var[Any]
     # {done, total}, while saving.
     progress: rx.Var[Any]

@@ -92,6 +92,7 @@ def import_preview(importer: Value) -> rx.Component:
         ),
     )
     confirm = button(label("import_confirm", count=report.added), variant="primary", on_click=control.confirm)
+    recode = when(report.encoding, button(label("import_other_encoding"), on_click=control.ask_encoding))
     listed = el(
         "ul.mm-card.mm-list.mm-transfer-rows",
         each(report.rows, _row),
@@ -105,7 +106,12 @@ def import_preview(importer: Value) -> rx.Component:
         el("div", step_title(text=label("import_ready", count=report.added)), origin),
         _warnings(report),
         when(report.added, note("info", label("import_unsaved"), tone="neutral")),
-        el(".mm-buttons", button(label("cancel"), on_click=control.cancel), when(report.added, confirm)),
+        el(
+            ".mm-buttons",
+            button(label("cancel"), on_click=control.cancel),
+            recode,
+            when(report.added, confirm),
+        ),
     )
     return rx.fragment(decision, when(report.rows, listed), _left_out(report))
 

@@ -27,6 +27,7 @@ def report(report: ImportReport) -> Shown:
             for reason, count in report.skipped.items()
         ],
         "warnings": [warning.kind for warning in report.warnings],
+        "encoding": report.encoding,
         "batch_id": report.batch_id,
     }
 
