@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from memory_manager.domain.conversations import Conversation, LivingMemory
+    from memory_manager.domain.conversations import Conversation, LivingMemory, Notice
     from memory_manager.domain.errors import (
         IncompatibleStore,
         InvalidInput,
@@ -71,6 +71,7 @@ __all__ = [
     "NotAllowed",
     "NotFound",
     "NotRemembered",
+    "Notice",
     "Offered",
     "Page",
     "Request",

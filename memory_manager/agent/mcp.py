@@ -17,6 +17,8 @@ from memory_manager.domain import validation
 from memory_manager.domain.errors import MemoryManagerError
 from memory_manager.domain.moments import to_datetime
 from memory_manager.domain.types import DEFAULT_CATEGORY, Memory
+from memory_manager.service.facts import corrections
+from memory_manager.service.facts.intake import intake
 from memory_manager.service.memories import Memories
 from memory_manager.service.runtime import handles
 
@@ -162,8 +164,8 @@ class _Tools:
 
     def forget(self, context: Context[Any, Any], id: Id) -> Forgotten:
         """Delete a memory that the person wants gone. Only they can bring it back."""
-        with self._acting(context) as (memories, _):
-            memories.delete(id)
+        with self._acting(context) as (memories, _), intake(memories) as write:
+            corrections.delete(write, id, asked=True)
         return Forgotten(id=id)
 
     @contextmanager

@@ -7,6 +7,10 @@ from typing import Literal, NamedTuple
 from memory_manager.domain.types import Value
 
 Status = Literal["active", "idle", "archived"]
+NoticeKind = Literal[
+    "saved", "updated", "removed", "deleted_before", "paused", "offered", "offered_removal", "asked"
+]
+NoticeState = Literal["open", "done", "settled"]
 
 REFLECT_AFTER_CONVERSATIONS = 10
 REFLECT_AFTER_CHARACTERS = 10_000
@@ -43,6 +47,20 @@ class LivingMemory(Value):
     waiting_characters: int = 0
 
 
+class Notice(Value):
+    """One thing that a chat turn did to memory, or offers to do. `Memories.act_on` presses its button."""
+
+    id: str
+    kind: NoticeKind
+    memory_id: str | None = None
+    text: str = ""
+    """What was saved, is offered, or was said and not kept."""
+    previous: str = ""
+    """What was replaced or removed, or would be."""
+    state: NoticeState = "open"
+    """Once pressed it is "done". It is "settled" while a later change keeps the button from applying."""
+
+
 class Habits(NamedTuple):
     """How an agent's Archivist is set up, for a process that has to maintain the store without it."""
 
@@ -75,6 +93,8 @@ class Turn(NamedTuple):
     reflected: bool
     attempts: int
     due_at: int
+    follows: str | None = None
+    said_at: str | None = None
 
 
 def retry_at(now: int, attempts: int) -> int:

@@ -1,13 +1,12 @@
 """A memory as it is stored, before anyone's view of it is worked out."""
 
 import hashlib
-import unicodedata
 from typing import NamedTuple
 
 from memory_manager.domain.moments import NEVER
 from memory_manager.domain.types import Audience, Kind, Lifetime, Reason, Scope, State
-
-_STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
+from memory_manager.domain.wording import canonical
+from memory_manager.domain.wording import normalise as normalise
 
 
 class Record(NamedTuple):
@@ -72,19 +71,12 @@ def _digest(*parts: str) -> str:
     return hashlib.blake2b("\0".join(parts).encode(), digest_size=16).hexdigest()
 
 
-def normalise(text: str) -> str:
-    """The form in which two texts count as the same: case, spacing, curly quotes and Unicode spelling aside.
-
-    Stored fingerprints are made from it, so changing it takes a migration.
-    """
-    if text.isascii():
-        return " ".join(text.lower().split())
-    words = unicodedata.normalize("NFD", text).casefold().split()
-    return unicodedata.normalize("NFC", " ".join(words)).translate(_STRAIGHT_QUOTES)
-
-
 def fingerprint(owner: str, text: str) -> str:
-    return _digest("text", owner, normalise(text))
+    return _digest("text", owner, canonical(text))
+
+
+def notice_id_of(person: str, workspace: str, response_id: str, kind: str, memory_id: str | None) -> str:
+    return _digest("notice", person, workspace, response_id, kind, memory_id or "")
 
 
 def chunk_id(document: str, page: int | None, text: str) -> str:

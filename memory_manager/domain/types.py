@@ -40,6 +40,7 @@ Reason = Literal[
     "import_undone",
     "owner_left",
     "moderated",
+    "agent_choice",
 ]
 
 DEFAULT_CATEGORY = "General"

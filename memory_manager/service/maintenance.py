@@ -8,6 +8,7 @@ from collections import defaultdict
 from memory_manager.domain import access, decay
 from memory_manager.domain.record import Record, duplicate_key, fingerprint
 from memory_manager.domain.types import MaintenanceReport, Reason
+from memory_manager.domain.wording import normalise
 from memory_manager.service.conflicts import comparison
 from memory_manager.service.conversations import sessions
 from memory_manager.service.runtime import backlog, scrub
@@ -69,7 +70,7 @@ def _merge(core: Core) -> int:
             for mark, record in records.that_ever_said(tx, some):
                 current = mark == fingerprint(record.owner, record.text)
                 if current and record.kind == "fact" and access.is_live(record, actor.at):
-                    groups[mark, *duplicate_key(record)].add(record)
+                    groups[normalise(record.text), *duplicate_key(record)].add(record)
             for group in groups.values():
                 kept, *others = sorted(group, key=lambda record: (record.lifetime != "long", record.no))
                 for other in others:

@@ -6,7 +6,7 @@ from types import EllipsisType
 from typing import TYPE_CHECKING
 
 from memory_manager.domain import validation
-from memory_manager.domain.conversations import Conversation
+from memory_manager.domain.conversations import Conversation, Notice
 from memory_manager.domain.errors import InvalidInput
 from memory_manager.domain.types import (
     DEFAULT_CATEGORY,
@@ -32,7 +32,7 @@ from memory_manager.domain.types import (
     Usage,
 )
 from memory_manager.service.conflicts import pairs
-from memory_manager.service.conversations import channels, notes, sessions
+from memory_manager.service.conversations import channels, notes, notices, sessions
 from memory_manager.service.facts import admission, corrections, history, imports
 from memory_manager.service.facts.drafts import draft, draft_all, texts_of
 from memory_manager.service.facts.intake import Progress, intake
@@ -316,6 +316,15 @@ class Memories(Handle):
     def discard_trail(self, *response_ids: str) -> None:
         """Forget what went into a failed reply, or a deleted chat's replies. They no longer count as uses."""
         trails.discard(self, [reply_of(self, response_id) for response_id in response_ids])
+
+    def notices(self, response_id: str) -> list[Notice]:
+        """What a chat turn did to memory, in order, as far as this person may still see it."""
+        with reading(self) as step:
+            return notices.of_reply(step, response_id)
+
+    def act_on(self, notice_id: str) -> None:
+        """Press a notice's button: undo, restore, resume or accept. Does nothing unless it is open."""
+        notices.act_on(self, notice_id)
 
     # Conflicts
 

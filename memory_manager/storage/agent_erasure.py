@@ -12,7 +12,7 @@ from memory_manager.domain.mentions import Mentions
 from memory_manager.domain.record import Record
 from memory_manager.domain.types import DEFAULT_CHANNEL
 from memory_manager.storage import conversations, partitions, records, turns
-from memory_manager.storage.agent_tables import CONVERSATION, ORIGIN, TURN
+from memory_manager.storage.agent_tables import CONVERSATION, NOTICE, ORIGIN, TURN
 from memory_manager.storage.conversations import Key
 from memory_manager.storage.tables import MEMORY, USAGE, VERSION
 from memory_manager.storage.transaction import Transaction, batches
@@ -50,7 +50,7 @@ def purge_traces(tx: Transaction, doomed: Sequence[Record]) -> list[Record]:
 
 
 def purge_person(tx: Transaction, user: str) -> None:
-    for table in (CONVERSATION, TURN, ORIGIN):
+    for table in (CONVERSATION, TURN, ORIGIN, NOTICE):
         tx.execute(delete(table).where(table.c.person == user))
 
 

@@ -25,6 +25,7 @@ class ConversationRow(Row, table=True):
     started_at: int = big()
     active_at: int = big()
     idle_at: int = big()
+    last_reply: str | None
 
 
 class TurnRow(Row, table=True):
@@ -50,6 +51,8 @@ class TurnRow(Row, table=True):
     lease: str | None
     message: str
     reply: str
+    follows: str | None
+    said_at: str | None
 
 
 class OriginRow(Row, table=True):
@@ -81,7 +84,27 @@ class LivingRow(Row, table=True):
     text: str
 
 
+class NoticeRow(Row, table=True):
+    """One thing that a reply did to memory. `version` is the one that it left, and `was` the one before."""
+
+    __tablename__ = "mm_notice"
+    __table_args__ = (Index("mm_notice_reply", "person", "workspace", "response_id"), NEVER_REUSED)
+    no: int = big(primary_key=True)
+    id: str = Field(unique=True)
+    person: str
+    workspace: str
+    response_id: str
+    kind: str
+    memory_no: int | None = big(foreign_key="mm_memory.no", index=True)
+    version: int | None
+    was: int | None
+    said_no: int | None = big(foreign_key="mm_memory.no", index=True)
+    said_version: int | None
+    done: bool
+
+
 CONVERSATION = table(ConversationRow)
 TURN = table(TurnRow)
 ORIGIN = table(OriginRow)
 LIVING = table(LivingRow)
+NOTICE = table(NoticeRow)

@@ -8,6 +8,7 @@ from sqlalchemy import delete, or_, update
 from memory_manager.domain.record import Record, account_partition, org_partition, person_partition
 from memory_manager.storage import agent_erasure, ledger, meta, partitions, records
 from memory_manager.storage import tables as t
+from memory_manager.storage.agent_tables import NOTICE
 from memory_manager.storage.transaction import Transaction, batches
 
 
@@ -26,6 +27,7 @@ def drop_content(tx: Transaction, actor: ledger.Actor, doomed: Sequence[Record])
             tx.execute(delete(table).where(table.c.memory_no.in_(nos)))
         for table in (t.CONFLICT, t.KEPT_PAIR):
             tx.execute(delete(table).where(or_(table.c.first_no.in_(nos), table.c.second_no.in_(nos))))
+        tx.execute(delete(NOTICE).where(or_(NOTICE.c.memory_no.in_(nos), NOTICE.c.said_no.in_(nos))))
     blank = dict.fromkeys(("reason", "key", "batch", "conversation", "channel"))
     ledger.remove_all(tx, actor, "erased", doomed, state="erased", category="", uses=0, **blank)
 

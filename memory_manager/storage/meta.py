@@ -7,7 +7,7 @@ from sqlalchemy import delete, select
 from memory_manager.storage.tables import META
 from memory_manager.storage.transaction import Transaction
 
-Setting = Literal["embedder", "scrub_pending"]
+Setting = Literal["embedder", "scrub_pending", "last_format_1_memory"]
 
 
 def get(tx: Transaction, key: Setting) -> str | None:

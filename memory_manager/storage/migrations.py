@@ -5,13 +5,13 @@ from collections.abc import Callable
 from sqlalchemy import Connection, insert, inspect, select, update
 
 from memory_manager.domain.errors import IncompatibleStore
-from memory_manager.storage import agent_tables  # noqa: F401  (defines tables)
+from memory_manager.storage import agent_tables, format_2  # noqa: F401  (agent_tables defines tables)
 from memory_manager.storage.base import Row
 from memory_manager.storage.tables import META
 
 # STEPS[n] takes a database from version n + 1 to n + 2. A new database is made at the latest version.
 # A step spells out its own DDL, because the table classes will have moved on by the time it runs.
-STEPS: list[Callable[[Connection], None]] = []
+STEPS: list[Callable[[Connection], None]] = [format_2.upgrade]
 
 _VERSION_ROW = META.c.key == "schema_version"
 

@@ -15,6 +15,8 @@ from pydantic_core import to_jsonable_python
 
 from memory_manager import EarlierVersion, HashedEmbedder, Knowledge, MemoryStore, NewMemory, NotFound, Source
 from memory_manager.agent import Archivist
+from memory_manager.service.conversations import notices
+from memory_manager.service.runtime.handles import writing
 from memory_manager.storage import migrations
 
 FOLDER = Path(__file__).parent
@@ -107,6 +109,27 @@ def _conversations(store, sam):
     sam.update_conversation("c0", name="Moving", archived=True)
 
 
+def _notices(store, dana):
+    agent = store.as_user("dana", "acme", agent=AGENT)
+    saved, moved, sold, unsure, said, stale = agent.remember_many(
+        ["Has a cat", "Lives in Leeds", "Owns a Skoda", "Plays chess", "Audits are in June", "Is on hold"]
+    )
+    shared = dana.remember("Audits are in May", audience="team")
+    dana.edit(moved.id, "Lives in Bristol")
+    dana.delete(sold.id)
+    agent.delete(stale.id)
+    with writing(agent) as step:
+        notices.add(step, "r1", "saved", saved.id)
+        notices.add(step, "r1", "updated", moved.id, was=moved.version)
+        notices.add(step, "r1", "removed", sold.id)
+        notices.add(step, "r1", "asked", unsure.id)
+        notices.add(step, "r2", "deleted_before", sold.id)
+        notices.add(step, "r2", "paused")
+        notices.add(step, "r2", "offered", shared.id, said_id=said.id)
+        notices.add(step, "r2", "offered_removal", shared.id)
+    dana.act_on(dana.notices("r1")[0].id)
+
+
 def write(path):
     now = START
     with open_sample(path, lambda: now) as store:
@@ -117,6 +140,7 @@ def write(path):
         now = END
         store.maintain()
         _conversations(store, store.as_user("sam", "acme"))
+        _notices(store, dana)
         dana.remember("Is travelling this week", lifetime="short")
 
     def unavailable(*_):
@@ -142,6 +166,7 @@ def shown(store):
             "history": {},
             "usages": {memory.id: person.usages(memory.id) for memory in live if memory.uses},
             "replies": {reply: person.recalled_for(reply) for reply in ("r1", "r2", "a1", "a3")},
+            "notices": {reply: person.notices(reply) for reply in ("r1", "r2", "a1", "a3")},
             "removed": person.removed_from_reply("r2"),
             "conflicts": [(pair.first.id, pair.second.id, pair.reason) for pair in person.conflicts()],
             "requests": [(asked.id, asked.kind, asked.memory.id) for asked in person.requests()],

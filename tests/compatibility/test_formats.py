@@ -6,6 +6,7 @@ from typing import get_args
 
 import pytest
 
+from memory_manager.domain.conversations import NoticeKind
 from memory_manager.domain.types import Action, Audience, Lifetime, Reason, RequestKind, Scope, State
 from memory_manager.storage import migrations
 from tests.compatibility import sample
@@ -98,6 +99,7 @@ def test_the_sample_has_every_kind_of_record(source, tmp_path):
         ("mm_memory", "audience", Audience),
         ("mm_memory", "scope", Scope),
         ("mm_memory", "lifetime", Lifetime),
+        ("mm_notice", "kind", NoticeKind),
         ("mm_request", "kind", RequestKind),
     ):
         assert set(get_args(kinds)) - {row[column] for row in rows[table]} == set()

@@ -25,6 +25,13 @@ def all_open(step: Step) -> list[Conflict]:
     return _present(step, conflicts.open_in(step.tx, step.viewer.user, step.partitions))
 
 
+def dispute(step: Step, memory_id: str, other_id: str) -> None:
+    """Put two memories side by side, because one may have replaced the other."""
+    first, second = sorted((step.readable(memory_id), step.readable(other_id)))
+    if first.no != second.no:
+        conflicts.add(step.tx, first, second, "change")
+
+
 def keep_this(step: Step, memory_id: str, other_id: str) -> Request | None:
     _, other = _open_pair(step, memory_id, other_id)
     if other.owner != step.viewer.user:

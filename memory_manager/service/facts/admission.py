@@ -6,8 +6,9 @@ from typing import Any, Literal, NamedTuple
 
 from memory_manager.domain import access, decay
 from memory_manager.domain.errors import NotRemembered
-from memory_manager.domain.record import Record, account_partition, duplicate_key, normalise, person_partition
+from memory_manager.domain.record import Record, account_partition, duplicate_key, person_partition
 from memory_manager.domain.types import Memory, Offered, Outcome
+from memory_manager.service.facts import twins
 from memory_manager.service.facts.drafts import Draft, place, texts_of
 from memory_manager.service.facts.intake import intake
 from memory_manager.service.runtime import results
@@ -45,17 +46,10 @@ def set_paused(step: Step, paused: bool) -> None:
     step.tell_panels()
 
 
-def is_forgotten(step: Step, same_text: Sequence[Record]) -> bool:
-    """Whether the last thing that happened to this text was the person taking it away."""
-    here = [
-        r
-        for r in same_text
-        if r.kind == "fact" and (r.scope == "account" or r.workspace == step.viewer.workspace)
-    ]
-    if any(access.is_live(record, step.now) for record in here):
-        return False
-    latest = max(here, key=lambda record: (record.changed_at, record.no), default=None)
-    return latest is not None and latest.state in ("deleted", "retracted")
+def deleted_twin(step: Step, text: str) -> str | None:
+    """The id of the person's deleted memory that keeps agents and imports from storing this text."""
+    tombstone = twins.tombstone(step, text, twins.of_text(step, text))
+    return tombstone.id if tombstone else None
 
 
 class _Sifted(NamedTuple):
@@ -127,8 +121,9 @@ def _judge(
     """The memory that a draft repeats, if it may be learned at all."""
     if not ever_said:
         return None
-    text = normalise(draft.record.text)
-    same_text = [record for record in ever_said if normalise(record.text) == text]
+    same_text = twins.among(ever_said, draft.record.text)
+    if (importing or step.viewer.agent is not None) and twins.tombstone(step, draft.record.text, same_text):
+        return "forgotten"
     live = [
         record for record in same_text if record.no == 0 or access.can_read(step.viewer, record, step.now)
     ]
@@ -141,8 +136,6 @@ def _judge(
         as_proposed = step.viewer.agent and (record.audience, record.team) == (draft.audience, draft.team)
         if (importing and not _kept_apart(record, draft.record)) or (record.audience != "me" and as_proposed):
             return record
-    if (importing or step.viewer.agent is not None) and is_forgotten(step, same_text):
-        return "forgotten"
     if importing and not live:
         corrected = [r for r in ever_said if r not in same_text and access.is_reader(step.viewer, r)]
         if any(record.reason != "import_undone" for record in corrected):

@@ -4,9 +4,9 @@ from typing import Any
 
 from memory_manager.domain import access, decay
 from memory_manager.domain.errors import NotRemembered, StaleVersion
-from memory_manager.domain.record import Record, fingerprint, normalise
+from memory_manager.domain.record import Record
 from memory_manager.domain.types import Memory
-from memory_manager.service.facts.admission import is_forgotten
+from memory_manager.service.facts.admission import deleted_twin
 from memory_manager.service.runtime import results, scrub
 from memory_manager.service.runtime.core import Step, Write
 from memory_manager.service.runtime.handles import Handle, writing
@@ -46,12 +46,16 @@ def update(step: Step, memory_id: str, **wanted: object) -> Memory:
     return results.one(step, record)
 
 
-def delete(write: Write, memory_id: str) -> None:
+def delete(write: Write, memory_id: str, *, asked: bool = False) -> None:
+    """An agent's deletion stops the text being learned again only if the person `asked` for it."""
     record = write.traceable(memory_id)
+    reason = None if asked or write.viewer.agent is None else "agent_choice"
     if record.state != "deleted":
         access.require(write.viewer, record, "delete", write.now)
-        ledger.change(write.tx, write.actor, "deleted", record, state="deleted")
-        write.changed.pop(record.no, None)
+    elif reason or not record.reason:
+        return
+    ledger.change(write.tx, write.actor, "deleted", record, state="deleted", reason=reason)
+    write.changed.pop(record.no, None)
 
 
 def delete_all(step: Step) -> int:
@@ -93,6 +97,5 @@ def _refuse_unwanted(step: Step, text: str) -> None:
     """An edit is no way round a pause or a deletion."""
     if step.viewer.paused:
         raise NotRemembered("paused")
-    said = records.that_ever_said(step.tx, [fingerprint(step.viewer.user, text)])
-    if is_forgotten(step, [record for _, record in said if normalise(record.text) == normalise(text)]):
+    if deleted_twin(step, text):
         raise NotRemembered("forgotten")

@@ -39,7 +39,8 @@ def retract_or_ask(step: Step, memory_id: str) -> Request | None:
 
 
 def retract(step: Step, record: Record) -> None:
-    reason = None if record.owner == step.viewer.user else "moderated"
+    owners_reason = None if step.viewer.agent is None else "agent_choice"
+    reason = owners_reason if record.owner == step.viewer.user else "moderated"
     ledger.change(step.tx, step.actor, "retracted", record, state="retracted", reason=reason)
 
 

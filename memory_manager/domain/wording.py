@@ -1,0 +1,24 @@
+"""When two texts are one fact in other words."""
+
+import unicodedata
+
+_STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
+
+
+def normalise(text: str) -> str:
+    """The form in which two texts are exact twins: case, spacing, curly quotes and Unicode spelling aside."""
+    if text.isascii():
+        return " ".join(text.lower().split())
+    words = unicodedata.normalize("NFD", text).casefold().split()
+    return unicodedata.normalize("NFC", " ".join(words)).translate(_STRAIGHT_QUOTES)
+
+
+def canonical(text: str) -> str:
+    """The form in which two texts count as the same fact.
+
+    Stored fingerprints are made from it, so changing it takes a migration.
+    """
+    plain = normalise(text)
+    if not any(map(str.isalnum, plain)):
+        return plain
+    return " ".join(filter(None, (word.rstrip(".,!?;:\"'").lstrip("\"'") for word in plain.split())))
