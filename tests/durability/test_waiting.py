@@ -75,3 +75,19 @@ def test_on_postgresql_a_private_conflict_does_not_wait_for_someone_elses_long_w
         with writing(store.as_user("sam")):
             dana.remember("Northfield Dental has 40 seats")
             assert [pair.reason for pair in dana.conflicts()] == ["number"]
+
+
+def test_on_postgresql_a_leaver_takes_back_uses_of_shared_facts_only_between_members_writes(postgres):
+    with postgres.empty_database() as url, MemoryStore(url, HashedEmbedder(), timeout=0.2) as store:
+        dana, sam = store.as_user("dana"), store.as_user("sam")
+        for user in ("dana", "sam"):
+            store.workspace().add_member(user)
+        fact = sam.remember("Renewals close on Fridays", audience="org")
+        dana.recall("renewals", response_id="r1")
+        store.workspace().remove_member("dana")
+        with writing(sam):
+            store.as_user("visitor").discard_trail("r1")
+            with pytest.raises(StoreUnavailable, match="locked by another writer"):
+                dana.discard_trail("r1")
+        dana.discard_trail("r1")
+        assert sam.get(fact.id).uses == 0

@@ -13,7 +13,7 @@ from memory_manager.service.conflicts.pairs import disputed_among
 from memory_manager.service.runtime import handles, results
 from memory_manager.service.runtime.core import Step
 from memory_manager.service.runtime.handles import Handle, core_of, reading, writing
-from memory_manager.storage import records, trail
+from memory_manager.storage import directory, records, trail
 
 
 def reply_of(handle: Handle, response_id: object) -> trail.Reply:
@@ -86,6 +86,9 @@ def exclude(handle: Handle, reply: trail.Reply, item_id: str) -> None:
 
 def discard(handle: Handle, replies: Sequence[trail.Reply]) -> None:
     with writing(handle) as step:
+        # A leaver's uses are counted in shared facts' rows, which members write under this lock.
+        if not step.viewer.member and directory.names(step.tx, handle.workspace, [handle.user]):
+            step.tx.lock("workspace", handle.workspace)
         for reply in replies:
             trail.discard(step.tx, reply)
         step.tell_panels()
