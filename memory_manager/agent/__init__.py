@@ -2,5 +2,6 @@
 
 from memory_manager.agent.archivist import Archivist
 from memory_manager.agent.context import Context, Message
+from memory_manager.agent.understanding.findings import Finding
 
-__all__ = ["Archivist", "Context", "Message"]
+__all__ = ["Archivist", "Context", "Finding", "Message"]

@@ -1,25 +1,30 @@
 """The Archivist: one call before the model, one after it, and one at the end."""
 
 import asyncio
+import functools
 import inspect
 import os
 import re
 from collections.abc import Awaitable, Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 from datetime import timedelta
 from typing import TYPE_CHECKING, Unpack
 
-from memory_manager.agent import channels, obeying, prompt
-from memory_manager.agent.asking import Asking, Options
-from memory_manager.agent.briefing import Briefing
-from memory_manager.agent.context import Context
-from memory_manager.agent.learner import Learner, report
-from memory_manager.agent.sentences import storable
-from memory_manager.agent.topics import main_topic
+from memory_manager.agent.actions.plan import Plan
+from memory_manager.agent.context import Context, Message, Prepared
+from memory_manager.agent.learner import Learner, report, told_in
+from memory_manager.agent.prompt import text
+from memory_manager.agent.prompt.briefing import Briefing
+from memory_manager.agent.request import Options, Request
+from memory_manager.agent.turn import Turn
+from memory_manager.agent.understanding.examples import Classifier
+from memory_manager.agent.understanding.findings import CATEGORIES, HostExtractor, HostFunction
+from memory_manager.agent.understanding.sentences import storable
 from memory_manager.domain import validation
 from memory_manager.domain.conversations import LivingMemory
 from memory_manager.domain.errors import InvalidInput
-from memory_manager.domain.moments import to_span
+from memory_manager.domain.moments import to_datetime, to_span
 from memory_manager.domain.types import Hit, Knowledge, Memory
 from memory_manager.service.conversations import sessions, turn_log
 from memory_manager.service.conversations.reflections import Reflections
@@ -30,7 +35,7 @@ from memory_manager.service.store import MemoryStore
 if TYPE_CHECKING:
     from pydantic_ai.models import Model
 
-    from memory_manager.agent.models import Advisor
+    from memory_manager.agent.understanding.models import Advisor
 
 Search = Callable[[str, Memories | None], Iterable[Knowledge] | Awaitable[Iterable[Knowledge]]]
 
@@ -58,13 +63,16 @@ class Archivist:
         load_all: bool = False,
         idle_after: timedelta = timedelta(minutes=30),
         timeout: float = 60.0,
+        instructions: str = "",
+        categories: Iterable[str] = CATEGORIES,
+        extractor: HostFunction | None = None,
     ) -> None:
         """From now on, `store.maintain()` also does this agent's pending learning and reflection.
 
         Args:
             store: Where memories, conversations and living memory are kept.
             agent: The agent's name, which people see on what it learned.
-            model: A Pydantic AI model or its name, for learning. Without one, plain rules do the work.
+            model: A Pydantic AI model or its name, for learning. Without one, examples do the work.
             reflection_model: The model for living memory. The default is `model`.
             search: Your own search, as `search(query, memories)`. Its results become Knowledge.
             agent_only: Keep what it learns from other agents, and within the store's visitor limit.
@@ -72,6 +80,9 @@ class Archivist:
             load_all: Put all that it learned about the person in every prompt, whatever the budget.
             idle_after: How long a conversation may be quiet before maintenance ends it.
             timeout: Seconds to wait for a model.
+            instructions: Tells the model what is worth keeping in your product, and what is not.
+            categories: The headings that the model may file a fact under.
+            extractor: Your own `extractor(messages, known)`, which returns Findings, in place of a model.
         """
         if not isinstance(store, MemoryStore):
             raise InvalidInput(f"store must be a MemoryStore, not {type(store).__name__}.")
@@ -79,8 +90,11 @@ class Archivist:
             raise InvalidInput("idle_after must be a timedelta above zero, and at most a year.")
         if not isinstance(timeout, int | float) or not 0 < timeout <= 3_600:
             raise InvalidInput("timeout must be a number of seconds above zero, and at most an hour.")
-        if search is not None and not callable(search):
-            raise InvalidInput("search must be a function.")
+        for name, function in (("search", search), ("extractor", extractor)):
+            if function is not None and not callable(function):
+                raise InvalidInput(f"{name} must be a function.")
+        instructions = validation.string(instructions, "instructions", validation.MAX_TEXT)
+        headings = [validation.category(name) for name in validation.several(categories, "categories")]
         self.store = store
         self.agent = validation.identifier(agent, "agent")
         self._search = search
@@ -88,13 +102,14 @@ class Archivist:
         self._load_all = load_all
         self._idle_after = to_span(idle_after)
         self._workers: dict[int, ThreadPoolExecutor] = {}
-        extractor = _advisor(model, timeout)
+        advisor = _advisor(model, timeout, instructions, headings)
         self._learner = Learner(
             store=store,
             agent=self.agent,
             agent_only=agent_only,
-            extractor=extractor,
-            reflector=_advisor(reflection_model, timeout) or extractor,
+            classifier=Classifier(functools.partial(handles.embed, store)),
+            extractor=HostExtractor(extractor) if extractor else advisor,
+            reflector=_advisor(reflection_model, timeout, "", headings) or advisor,
             lease_for=to_span(timedelta(minutes=2, seconds=timeout)),
         )
         chores = handles.chores(store)
@@ -102,7 +117,7 @@ class Archivist:
         chores[:] = [*others, self._learner]
 
     def prepare(self, memories: Memories | None, message: str, **options: Unpack[Options]) -> Context:
-        """Before the model: obey any command, load what is relevant, and record it against the reply.
+        """Before the model: obey commands and changes, load what is relevant, and record it against the reply.
 
         Args:
             memories: The person's handle, or None for an anonymous visitor, of whom nothing is stored.
@@ -114,14 +129,16 @@ class Archivist:
             exclude: Ids to leave out, when a reply is regenerated.
             channel: Put the conversation in this channel, in place of one chosen by topic.
             workspace: Whose living memory an anonymous visitor gets.
+            regenerate: True if this message was prepared before, so that it is answered and nothing more.
+            timezone: The person's, for the date of "tomorrow". The default is UTC.
         """
-        asking = Asking.of(self._acting(memories, options.get("conversation")), message, options)
-        found = self._look_up(asking)
+        turn = self._read(memories, message, options)
+        found = self._look_up(turn)
         if inspect.iscoroutine(found):
             found.close()
         if inspect.isawaitable(found):
             raise InvalidInput("An async search needs aprepare().")
-        return self._prepare(asking, found)
+        return self._prepare(turn, found)
 
     def observe(
         self, context: Context, reply: str, *, answered: bool | None = None, wait: bool = False
@@ -131,23 +148,21 @@ class Archivist:
         Returns the new memories. A model learns in the background, so with one they come only if you `wait`.
         `answered=False` marks a hard question for living memory; the default goes by the reply's wording.
         """
-        if not isinstance(context, Context) or not isinstance(reply, str):
+        if not isinstance(context, Prepared) or not isinstance(reply, str):
             raise InvalidInput("observe() takes the Context from prepare(), and the reply as a string.")
-        if context.memories is None or context._epoch is None:
+        memories, entry, scene = context.memories, context.entry, context.scene
+        if memories is None or entry is None or scene is None:
             return []
-        if context.memories.store is not self.store or context.memories.agent != self.agent:
+        if memories.store is not self.store or memories.agent != self.agent:
             raise InvalidInput("That Context was prepared by another Archivist.")
-        reply = storable(reply[: validation.MAX_TEXT]) if context._keeps_reply else ""
-        turn_log.log(
-            context.memories,
-            context._epoch,
-            context.response_id,
-            context._to_learn,
-            reply,
-            answered=_NO_ANSWER.search(reply) is None if answered is None else bool(answered),
-            habits=self._learner.habits,
-        )
-        return self._learn(context.memories, wait)
+        reply = storable(reply[: validation.MAX_TEXT]) if context.keeps_reply else ""
+        answered = _NO_ANSWER.search(reply) is None if answered is None else bool(answered)
+        told = told_in(memories, scene.response_ids) if context.statements else []
+        plan = Plan(replace(scene, told=told), context.statements)
+        with plan.writing() as write:
+            logged = turn_log.log(write, entry, reply, answered=answered, habits=self._learner.habits)
+            learned = plan.run(write).saved if logged else []
+        return [*learned, *self._learn(memories, wait)]
 
     def end(
         self, memories: Memories | None, *, conversation: str | None = None, wait: bool = False
@@ -162,12 +177,9 @@ class Archivist:
 
     async def aprepare(self, memories: Memories | None, message: str, **options: Unpack[Options]) -> Context:
         """`prepare`, off the event loop. An async `search` runs on it."""
-        acting = self._acting(memories, options.get("conversation"))
-        asking = await asyncio.to_thread(Asking.of, acting, message, options)
-        found = await asyncio.to_thread(self._look_up, asking)
-        return await asyncio.to_thread(
-            self._prepare, asking, await found if inspect.isawaitable(found) else found
-        )
+        turn = await asyncio.to_thread(self._read, memories, message, options)
+        found = await asyncio.to_thread(self._look_up, turn)
+        return await asyncio.to_thread(self._prepare, turn, await found if inspect.isawaitable(found) else found)
 
     async def aobserve(
         self, context: Context, reply: str, *, answered: bool | None = None, wait: bool = False
@@ -204,54 +216,57 @@ class Archivist:
         sessions.key_of(acting)
         return acting
 
-    def _look_up(self, asking: Asking) -> list[Knowledge] | Awaitable[Iterable[Knowledge]]:
-        found = self._search(asking.query, asking.memories) if self._search and asking.query else []
+    def _read(self, memories: Memories | None, message: str, options: Options) -> Turn:
+        request = Request.of(self._acting(memories, options.get("conversation")), message, options)
+        now, learner = to_datetime(handles.now(self.store)), self._learner
+        return Turn.read(request, learner.classifier, now, by_model=learner.extractor is not None)
+
+    def _look_up(self, turn: Turn) -> list[Knowledge] | Awaitable[Iterable[Knowledge]]:
+        query = turn.reading.query
+        found = self._search(query, turn.request.memories) if self._search and query else []
         return found if inspect.isawaitable(found) else validation.several(found, "The search's result")
 
-    def _prepare(self, asking: Asking, found: Iterable[Knowledge]) -> Context:
+    def _prepare(self, turn: Turn, found: Iterable[Knowledge]) -> Context:
         knowledge = validation.several(found, "The search's result")
         if not all(isinstance(chunk, Knowledge) for chunk in knowledge):
             raise InvalidInput("search must return Knowledge items.")
-        memories = asking.memories
-        opening = channels.Opening(None, "anonymous", first_turn=False)
-        if memories is not None:
-            opening = channels.open_turn(memories, asking.own_words, self._idle_after, asking.channel)
-        outcome = obeying.obey(memories, asking.commands, asking.response_id, self._learner.agent_only)
-        topic = main_topic(asking.own_words)
+        request, reading, memories = turn.request, turn.reading, turn.request.memories
+        scene = turn.scene(self._learner.agent_only)
+        opening, outcome = turn.apply(scene, self._idle_after)
         briefing = Briefing(
-            response_id=asking.response_id,
-            query=asking.query,
-            label=asking.label or (f"“{topic}”" if topic else None),
-            excluded=asking.excluded,
+            response_id=request.response_id,
+            query=reading.query,
+            label=request.label or (f"“{reading.label}”" if reading.label else None),
+            excluded=request.excluded,
             budget=self._budget,
         )
-        asked = any(command.name == "recall" for command in asking.commands)
         hits: list[Hit] = []
-        if memories is not None and asking.about_the_person:
+        if memories is not None and turn.about_the_person:
             hits += briefing.about_the_person(memories)
-        elif memories is not None and asking.query:
+        elif memories is not None and reading.query:
             hits += briefing.facts(
-                memories, asked=asked, first_turn=opening.first_turn, everything=self._load_all
+                memories, asked=bool(turn.recalls), first_turn=opening.first_turn, everything=self._load_all
             )
-        living = Knowledge(text=self._reflections(asking.workspace).cached_text(), document=self.agent)
+        living = Knowledge(text=self._reflections(request.workspace).cached_text(), document=self.agent)
         now = handles.now(self.store)
         hits += briefing.chunks(memories, knowledge, "knowledge", now)
         hits += briefing.chunks(memories, [living], "living_memory", now)
-        return Context(
-            response_id=asking.response_id,
-            prompt=prompt.build(hits, opening.familiarity, outcome.note if outcome else None),
-            messages=asking.messages,
-            plain_reply=prompt.plain_answer(asking, hits, outcome),
+        return Prepared(
+            response_id=request.response_id,
+            prompt=text.build(hits, opening.familiarity, outcome),
+            messages=[*request.history, Message(role="user", content=request.message)],
+            plain_reply=text.plain_answer(turn, hits, outcome),
             hits=hits,
             familiarity=opening.familiarity,
-            command=asking.commands[0].name if asking.commands else None,
-            saved=list(outcome.saved) if outcome else [],
-            forgotten=list(outcome.forgotten) if outcome else [],
+            command=turn.command,
+            saved=list(outcome.saved),
+            forgotten=list(outcome.forgotten),
             memories=memories,
-            _epoch=opening.epoch,
-            _to_learn=asking.own_words,
+            scene=scene,
+            entry=turn.entry(opening.epoch),
+            statements=turn.statements,
             # A reply can repeat what was kept out of the log: a secret, or a fact that was just forgotten.
-            _keeps_reply=bool(asking.own_words) and not asking.withheld,
+            keeps_reply=bool(reading.own_words) and not reading.withheld,
         )
 
     def _learn(self, memories: Memories, wait: bool) -> list[Memory]:
@@ -263,7 +278,7 @@ class Archivist:
             learner.reflect(memories.workspace)
             return learned
 
-        if wait or learner.reflector is None:
+        if wait or not (learner.extractor or learner.reflector):
             return learn_and_reflect()
         learned = [] if learner.extractor else learner.learn(memories)
         # Threads do not survive a fork, and Reflex forks its workers after importing the app.
@@ -279,9 +294,9 @@ def _report_failure(work: Future[list[Memory]]) -> None:
         report("Learning, which maintenance will try again,", error)
 
 
-def _advisor(model: object, timeout: float) -> "Advisor | None":
+def _advisor(model: object, timeout: float, instructions: str, categories: list[str]) -> "Advisor | None":
     if model is None:
         return None
-    from memory_manager.agent.models import Advisor
+    from memory_manager.agent.understanding.models import Advisor
 
-    return Advisor(model, timeout)
+    return Advisor(model, timeout, instructions, categories)

@@ -1,23 +1,16 @@
 """Opening a turn: the conversation it belongs to, its name, and its channel."""
 
-import re
 from typing import NamedTuple
 
 from memory_manager.agent.context import Familiarity
-from memory_manager.agent.topics import covers, main_topic, topic_of
+from memory_manager.agent.understanding.message import Reading
+from memory_manager.agent.understanding.topics import announced, covers
 from memory_manager.domain.types import DEFAULT_CHANNEL
 from memory_manager.service.conversations import channels, sessions
-from memory_manager.service.memories import Memories
-from memory_manager.service.runtime import handles
 from memory_manager.service.runtime.core import Step
 
 _FREQUENT_FROM = 5
 _COMPARED_WITH = 50
-_ANNOUNCED = re.compile(
-    r"\b(?:let['’]?s|let us|(?:i|we)(?:['’]d like| want) to) "
-    r"(?:talk about|discuss|work on|focus on) ([^.!?\n]+)",
-    re.IGNORECASE,
-)
 
 
 class Opening(NamedTuple):
@@ -28,21 +21,18 @@ class Opening(NamedTuple):
     first_turn: bool
 
 
-def open_turn(memories: Memories, message: str, idle_after: int, channel: str | None) -> Opening:
+def open_turn(step: Step, reading: Reading, idle_after: int, channel: str | None) -> Opening:
     """While memory is paused, not even the conversation is recorded."""
-    with handles.writing(memories) as step:
-        if step.viewer.paused:
-            return Opening(None, "first-time", first_turn=False)
-        row = sessions.carry_on(step, idle_after)
-        topic = main_topic(message)
-        if topic and not row.topic:
-            sessions.set_topic(step, topic)
-        if channel is not None:
-            channels.move(step, row, channel, chosen=True)
-        elif row.channel == DEFAULT_CHANNEL and topic and channels.can_move(step, row):
-            channels.move(step, row, _channel_for(step, message))
-        earlier = sessions.count_others(step)
-    return Opening(row.epoch, _familiarity(earlier), first_turn=row.turns == 0)
+    if step.viewer.paused:
+        return Opening(None, "first-time", first_turn=False)
+    row = sessions.carry_on(step, idle_after)
+    if reading.topic and not row.topic:
+        sessions.set_topic(step, reading.topic)
+    if channel is None and row.channel == DEFAULT_CHANNEL and reading.topic and channels.can_move(step, row):
+        channels.move(step, row, _channel_for(step, reading.own_words))
+    elif channel is not None:
+        channels.move(step, row, channel, chosen=True)
+    return Opening(row.epoch, _familiarity(sessions.count_others(step)), first_turn=row.turns == 0)
 
 
 def _familiarity(earlier_conversations: int) -> Familiarity:
@@ -56,7 +46,7 @@ def _channel_for(step: Step, message: str) -> str:
     named = [name for name in channels.names(step) if covers(message, name)]
     if named:
         return max(named, key=len)
-    if (announced := _ANNOUNCED.search(message)) and (topic := topic_of(announced[1])):
+    if topic := announced(message):
         return topic.lower()
     for other in channels.unfiled(step, _COMPARED_WITH):
         if " " in other.topic and covers(message, other.topic) and channels.can_move(step, other):

@@ -3,7 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Literal, TypedDict
 
+from memory_manager.agent.actions.scene import Scene
+from memory_manager.agent.understanding.intents import Statement
 from memory_manager.domain.types import Hit, Memory
+from memory_manager.service.conversations.turn_log import Entry
 from memory_manager.service.memories import Memories
 
 Familiarity = Literal["anonymous", "first-time", "returning", "frequent"]
@@ -39,6 +42,14 @@ class Context:
     """What a command to forget deleted."""
     memories: Memories | None
     """The agent's handle in this conversation, for the scratchpad. None for an anonymous visitor."""
-    _epoch: str | None = field(repr=False)
-    _to_learn: str = field(repr=False)
-    _keeps_reply: bool = field(default=True, repr=False)
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Prepared(Context):
+    """A Context, with what `observe` needs of it."""
+
+    entry: Entry | None
+    """None if nothing of this turn may be logged."""
+    scene: Scene | None
+    statements: list[Statement]
+    keeps_reply: bool

@@ -3,33 +3,40 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import TYPE_CHECKING
 
-from memory_manager.agent import reflection, rules
-from memory_manager.agent.extraction import LONGEST_FACT, Finding, Findings, looks_secret, restates
-from memory_manager.agent.obeying import source_of
-from memory_manager.agent.sentences import storable
-from memory_manager.domain.conversations import Habits
+from memory_manager.agent.actions.plan import Plan
+from memory_manager.agent.actions.scene import Scene
+from memory_manager.agent.backdrop import Backdrop
+from memory_manager.agent.living import reflection
+from memory_manager.agent.understanding import topics
+from memory_manager.agent.understanding.examples import Classifier, Senses
+from memory_manager.agent.understanding.findings import Extractor, Found, Material, Unusable, intents_of
+from memory_manager.agent.understanding.intents import Change, Statement
+from memory_manager.agent.understanding.message import understand
+from memory_manager.agent.understanding.repeats import restates
+from memory_manager.agent.understanding.sentences import sentences, storable
+from memory_manager.domain.conversations import ASKED_ABOUT, TOPICS, Habits, Turn
 from memory_manager.domain.mentions import Mentions
-from memory_manager.domain.record import normalise
-from memory_manager.domain.types import DEFAULT_CHANNEL, Memory, NewMemory
-from memory_manager.search.words import keywords
+from memory_manager.domain.moments import to_datetime
+from memory_manager.domain.types import DEFAULT_CHANNEL, Memory
 from memory_manager.service.conversations import turn_log
 from memory_manager.service.conversations.reflections import Reflections, workspaces_with_log
 from memory_manager.service.conversations.turn_log import Batch
 from memory_manager.service.memories import Memories
+from memory_manager.service.runtime import handles
 from memory_manager.service.store import MemoryStore
 
 if TYPE_CHECKING:
-    from memory_manager.agent.models import Advisor
+    from memory_manager.agent.understanding.models import Advisor
 
 logger = logging.getLogger("memory_manager")
 
-# About ten hours of retries. The rules then take over, so that no raw log is kept for ever.
+# About ten hours of retries. The examples then take over, so that no raw log is kept for ever.
 _MODEL_ATTEMPTS = 10
-_MOST_FINDINGS = 20
 _LONGEST_CHANNEL = 40
-_BREADTH = ("conversation", "channel", "workspace", "account")
+_SENTENCES_LOOKED_UP = 5
 
 
 def report(what: str, error: Exception) -> None:
@@ -44,7 +51,8 @@ class Learner:
     store: MemoryStore
     agent: str
     agent_only: bool
-    extractor: "Advisor | None"
+    classifier: Classifier
+    extractor: Extractor | None
     reflector: "Advisor | None"
     lease_for: int
     patience: int = 0
@@ -64,17 +72,23 @@ class Learner:
         """Work through one conversation's turns. Returns the new memories."""
         learned: list[Memory] = []
         while batch := turn_log.take(memories, self.lease_for):
-            told = [hit.memory for turn in batch.turns for hit in memories.recalled_for(turn.response_id)]
+            replies = [turn.response_id for turn in batch.turns]
+            scene = Scene(
+                backdrop=Backdrop.of(memories, batch.turns[0]),
+                response_ids=replies,
+                agent_only=self.agent_only,
+                told=told_in(memories, replies),
+                quiet=batch.review,
+            )
             try:
-                findings = self._find(memories, batch, told)
+                intents = self._find(scene, batch)
             except Exception as error:
                 report("Learning, which will be tried again,", error)
                 turn_log.put_back(memories, batch)
                 break
-            channel = " ".join(storable(findings.channel).lower().split())
-            if batch.channel == DEFAULT_CHANNEL and 0 < len(channel) <= _LONGEST_CHANNEL:
-                batch = batch._replace(channel=turn_log.file_under(memories, batch, channel))
-            learned += turn_log.settle(memories, batch, *self._sift(memories, batch, findings.facts, told))
+            plan = Plan(scene, [intent for intent in intents if _still_wanted(intent, batch)])
+            with plan.writing() as write:
+                learned += plan.run(write).saved if turn_log.settle(write, batch) else []
         return learned
 
     def reflect(self, workspace: str) -> None:
@@ -87,6 +101,8 @@ class Learner:
         if self.reflector and enough and log.attempts <= _MODEL_ATTEMPTS:
             try:
                 text = reflection.vetted(self.reflector.reflect(log.turns), log.turns)
+            except Unusable as error:
+                handles.report_model(self.store, self.agent, str(error))
             except Exception as error:
                 report("Reflection, which will be tried again,", error)
                 reflections.put_back(log)
@@ -101,68 +117,71 @@ class Learner:
         for key in turn_log.waiting(self.store, self.agent, self.patience):
             self.learn(self.store.as_user(key.person, key.workspace, agent=self.agent, conversation=key.id))
 
-    def _find(self, memories: Memories, batch: Batch, told: Sequence[Memory]) -> Findings:
+    def _find(self, scene: Scene, batch: Batch) -> list[Statement | Change]:
         messages = [turn.message for turn in batch.turns if turn.message]
-        if self.extractor is None or not messages or batch.turns[0].attempts > _MODEL_ATTEMPTS:
-            return (rules.review if batch.review else rules.observe)(messages)
-        known = [m.text for m in told if m.kind == "fact" and m.state == "live"]
-        known += (text for text, stands in batch.learned if stands)
-        channels = memories.channels()[1:]
-        return self.extractor.extract(messages, list(dict.fromkeys(known)), channels, review=batch.review)
+        if not messages:
+            return []
+        now = self._time_of(batch.turns[-1])
+        if self.extractor is not None and batch.turns[0].attempts <= _MODEL_ATTEMPTS:
+            material = _material(scene, batch, messages, now)
+            try:
+                found = self.extractor.extract(material)
+            except Unusable as error:
+                handles.report_model(self.store, self.agent, str(error))
+            else:
+                handles.report_model(self.store, self.agent, None)
+                _file(scene.memories, batch, found)
+                return [*intents_of(found.findings, material), *self._notes(scene, batch, messages)]
+        if batch.review:
+            return list(self._notes(scene, batch, messages))
+        reading = understand(messages[0], self.classifier, scene.backdrop.setting(now))
+        return [intent for intent in reading.intents if isinstance(intent, Statement | Change)]
 
-    def _sift(
-        self, memories: Memories, batch: Batch, findings: Sequence[Finding], told: Sequence[Memory]
-    ) -> tuple[list[NewMemory], list[str]]:
-        """The facts to offer, and the ids of the memories that the other findings repeat."""
-        withdrawn = [text for text, stands in batch.learned if not stands]
-        # A review rereads old messages, so it must not bring back in other words what was since corrected.
-        reworded = Mentions(withdrawn if batch.review else ())
-        facts: list[NewMemory] = []
-        heard: list[str] = []
-        for finding in findings[:_MOST_FINDINGS]:
-            fact = self._placed(memories, batch, finding)
-            if fact is None or fact.text in reworded or any(restates(fact.text, old) for old in withdrawn):
-                continue
-            known = [hit.memory for hit in memories.recall(fact.text) if _reaches_as_far(hit.memory, fact)]
-            repeated = [memory for memory in (*told, *known) if restates(fact.text, memory.text)]
-            heard += (memory.id for memory in repeated)
-            if not repeated or all(
-                memory not in told and _is_twin(memory, fact, memories) for memory in repeated
-            ):
-                facts.append(fact)
-        return facts, heard
+    def _notes(self, scene: Scene, batch: Batch, messages: Sequence[str]) -> list[Statement]:
+        """What they asked about, so that the agent can pick up the thread. Not what it remembers already."""
+        if not batch.review:
+            return []
+        known = [memory.text for memory in scene.told if memory.category != TOPICS]
+        subjects = topics.asked_about(messages, Senses(self.classifier), known)
+        return [Statement(f"{ASKED_ABOUT}{subject}", TOPICS, lifetime="short") for subject in subjects]
 
-    def _placed(self, memories: Memories, batch: Batch, finding: Finding) -> NewMemory | None:
-        text = " ".join(storable(finding.text).split())
-        if not keywords(text) or len(text) > LONGEST_FACT or looks_secret(text):
-            return None
-        scope, lifetime = finding.scope, finding.lifetime
-        if "conversation" in (scope, lifetime):
-            if not batch.active:
-                return None
-            scope = lifetime = "conversation"
-        elif scope == "channel" and batch.channel == DEFAULT_CHANNEL:
-            scope = "workspace"
-        return NewMemory(
-            text=text,
-            category=finding.category,
-            source=source_of(memories),
-            scope=scope,
-            lifetime=lifetime,
-            agent_only=self.agent_only,
-        )
+    def _time_of(self, turn: Turn) -> datetime:
+        return datetime.fromisoformat(turn.said_at) if turn.said_at else to_datetime(handles.now(self.store))
 
 
-def _reaches_as_far(known: Memory, fact: NewMemory) -> bool:
-    return _BREADTH.index(known.scope) >= _BREADTH.index(fact.scope)
+def told_in(memories: Memories, response_ids: Sequence[str]) -> list[Memory]:
+    hits = (hit for response_id in response_ids for hit in memories.recalled_for(response_id))
+    return [hit.memory for hit in hits if hit.memory.kind == "fact"]
 
 
-def _is_twin(known: Memory, fact: NewMemory, memories: Memories) -> bool:
-    """Whether the store would take the fact for a duplicate, which restarts the known one's fading."""
-    return (known.owner, known.audience, known.scope, known.agent is not None, normalise(known.text)) == (
-        memories.user,
-        "me",
-        fact.scope,
-        fact.agent_only,
-        normalise(fact.text),
+def _material(scene: Scene, batch: Batch, messages: Sequence[str], now: datetime) -> Material:
+    before = scene.backdrop
+    looked_up = [] if batch.review else sentences(messages[0])[:_SENTENCES_LOOKED_UP]
+    related = [memory for sentence in looked_up for memory in before.related(sentence)]
+    if batch.review:
+        related = scene.memories.browse(conversation=scene.memories.conversation).items
+    known = (m for m in (*before.relied_on, *before.taught, *related) if m.kind == "fact")
+    return Material(
+        messages=messages,
+        earlier=[turn.message for turn in reversed(before.earlier) if turn.message],
+        known=list({memory.id: memory for memory in known}.values()),
+        channels=scene.memories.channels()[1:],
+        now=now,
+        review=batch.review,
     )
+
+
+def _file(memories: Memories, batch: Batch, found: Found) -> None:
+    channel = " ".join(storable(found.channel).lower().split())
+    if batch.channel == DEFAULT_CHANNEL and 0 < len(channel) <= _LONGEST_CHANNEL:
+        turn_log.file_under(memories, batch, channel)
+
+
+def _still_wanted(intent: Statement | Change, batch: Batch) -> bool:
+    """A review rereads old messages, so it must not bring back in other words what was since corrected."""
+    if isinstance(intent, Change):
+        return True
+    if intent.scope == "conversation" and not batch.active:
+        return False
+    withdrawn = [text for text, stands in batch.learned if not stands and batch.review]
+    return intent.text not in Mentions(withdrawn) and not any(restates(intent.text, old) for old in withdrawn)

@@ -64,7 +64,7 @@ def maintain(
     as_json: Json = False,
 ) -> None:
     """Prune, merge duplicates, and finish deferred work."""
-    from memory_manager.agent.understudy import stand_in
+    from memory_manager.agent.upkeep import stand_in
 
     with open_store(db) as store:
         stand_in(store)

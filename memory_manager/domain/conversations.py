@@ -15,6 +15,8 @@ NoticeState = Literal["open", "done", "settled"]
 REFLECT_AFTER_CONVERSATIONS = 10
 REFLECT_AFTER_CHARACTERS = 10_000
 LIVING_MEMORY_LIMIT = 2_000
+TOPICS = "Topics"
+"""The category of a review's notes."""
 ASKED_ABOUT = "Visitor asked about "
 """How a review's note of a topic begins."""
 

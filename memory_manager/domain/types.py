@@ -282,6 +282,8 @@ class StoreStatus(Value):
     search: Literal["hybrid", "keyword"]
     reason: Literal["embedder_unavailable", "embedder_mismatch"] | None = None
     message: str | None = None
+    model_problems: dict[str, str] = {}
+    """By agent, why this process last found its language model unusable."""
 
 
 class MaintenanceReport(Value):

@@ -133,8 +133,10 @@ class MemoryStore(StoreBase):
         return len(erased)
 
     def status(self) -> StoreStatus:
-        """Whether search is by meaning and keyword or by keyword alone, and why. It loads no model."""
-        return self._core.embedding.status()
+        """Whether search is by keyword alone, or an agent's model unusable, and why. It loads no model."""
+        status, problems = self._core.embedding.status(), dict(self._core.model_problems)
+        message = " ".join(filter(None, [status.message, *problems.values()]))
+        return status.model_copy(update={"model_problems": problems, "message": message or None})
 
     def reembed(self) -> int:
         """Move the store to the embedder that it was opened with. Returns how many memories were embedded."""

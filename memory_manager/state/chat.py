@@ -13,7 +13,7 @@ from reflex.state import _override_base_method
 
 from memory_manager import Memories, Memory
 from memory_manager.agent import Archivist, Context
-from memory_manager.agent.sentences import storable
+from memory_manager.agent.understanding.sentences import storable
 from memory_manager.domain.validation import MAX_TEXT
 from memory_manager.state.kit.failures import logger
 from memory_manager.state.kit.identity import Resolver, current_memories

@@ -235,6 +235,11 @@ def excluded(tx: Transaction, reply: Reply) -> list[str]:
     return sorted([item for (item,) in tx.tuples(_EXCLUDED, **_bound(reply))])
 
 
+def any_excluded(tx: Transaction, person: str, workspace: str, item_ids: Sequence[str]) -> bool:
+    theirs = select(EXCLUSION.c.item_id).filter_by(person=person, workspace=workspace).limit(1)
+    return any(tx.rows(theirs.where(EXCLUSION.c.item_id.in_(some))) for some in batches(item_ids))
+
+
 def _drop_usages(tx: Transaction, reply: Reply, which: ColumnElement[bool]) -> None:
     gone = delete(USAGE).where(_of_reply(USAGE), which).returning(USAGE.c.memory_no, USAGE.c.via)
     counted = [{"which": no} for no, via in tx.rows(gone, **_bound(reply)) if via == "match"]

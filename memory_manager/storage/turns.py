@@ -47,6 +47,12 @@ def unreviewed(tx: Transaction, key: Key, agent: str) -> list[Turn]:
     return _where(tx, here, TURN.c.agent == agent, _UNREVIEWED)
 
 
+def latest(tx: Transaction, key: Key, agent: str, limit: int) -> list[Turn]:
+    here = and_(TURN.c.person == key.person, TURN.c.workspace == key.workspace, TURN.c.conversation == key.id)
+    found = select(*TURN.c[Turn._fields]).where(here, TURN.c.agent == agent).order_by(TURN.c.no.desc())
+    return [Turn._make(row) for row in tx.rows(found.limit(limit))]
+
+
 def conversations_due(tx: Transaction, agent: str, now: int) -> list[Key]:
     """Those with a turn to learn from, or to review because they ended or their log was reflected on."""
     due = (
@@ -117,17 +123,6 @@ def requested(tx: Transaction, person: str) -> set[int]:
     """The memories that this person told an agent to keep."""
     theirs = select(ORIGIN.c.memory_no).where(ORIGIN.c.person == person, ORIGIN.c.response_id == _REQUESTED)
     return {no for (no,) in tx.rows(theirs)}
-
-
-def origins(tx: Transaction, key: Key) -> list[tuple[str, str]]:
-    """Each memory id that a conversation taught, with the response id of the turn."""
-    taught = (
-        select(MEMORY.c.id, ORIGIN.c.response_id)
-        .select_from(ORIGIN.join(MEMORY, MEMORY.c.no == ORIGIN.c.memory_no))
-        .where(ORIGIN.c.person == key.person, ORIGIN.c.workspace == key.workspace)
-        .where(ORIGIN.c.conversation == key.id)
-    )
-    return [(memory_id, response_id) for memory_id, response_id in tx.rows(taught)]
 
 
 def ever_learned(tx: Transaction, key: Key) -> list[tuple[str, bool]]:

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from memory_manager import InvalidInput, Knowledge, Memories, NewMemory
 from memory_manager.agent import Archivist
-from memory_manager.agent.prompt import data_block
+from memory_manager.agent.prompt.text import data_block
 from tests.agent.chatting import Chat, sqlite_only, stored, texts
 
 SEATS = "Northfield Dental has 25 seats"

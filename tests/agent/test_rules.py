@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from memory_manager.agent import commands, rules
 from memory_manager.agent.extraction import looks_secret, restates
-from memory_manager.agent.sentences import own_words
+from memory_manager.agent.understanding.sentences import own_words
 
 
 def found(message):

@@ -1,6 +1,6 @@
 import pytest
 
-from memory_manager.agent.topics import main_topic
+from memory_manager.agent.understanding.topics import main_topic
 
 
 @pytest.mark.parametrize(

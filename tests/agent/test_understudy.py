@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from memory_manager import HashedEmbedder, MemoryStore
 from memory_manager.agent import Archivist
-from memory_manager.agent.understudy import stand_in
+from memory_manager.agent.upkeep import stand_in
 from memory_manager.cli.app import app
 from tests.agent.chatting import Chat, sqlite_only, stored
 from tests.agent.provider import MODELS

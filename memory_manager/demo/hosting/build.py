@@ -16,7 +16,8 @@ from filelock import FileLock
 
 from memory_manager.demo.hosting.errors import LaunchFailed
 from memory_manager.demo.hosting.processes import kill_session
-from memory_manager.demo.hosting.toolchain import build_environment, cache_folder
+from memory_manager.demo.hosting.toolchain import build_environment
+from memory_manager.search.cache import cache_folder
 
 _RXCONFIG = """\
 import reflex as rx

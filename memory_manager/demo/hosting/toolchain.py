@@ -7,7 +7,8 @@ from pathlib import Path
 
 from filelock import FileLock
 from packaging.version import InvalidVersion, Version
-from platformdirs import user_cache_path
+
+from memory_manager.search.cache import cache_folder
 
 QUIET_REFLEX = {
     "REFLEX_TELEMETRY_ENABLED": "false",
@@ -17,12 +18,6 @@ QUIET_REFLEX = {
     # Bun's switch for its crash reports.
     "DO_NOT_TRACK": "1",
 }
-
-
-def cache_folder() -> Path:
-    """Where Bun and the built apps are kept. Deleting it loses nothing."""
-    chosen = os.environ.get("MEMORY_MANAGER_CACHE")
-    return Path(chosen).absolute() if chosen else user_cache_path("reflex-memory-manager")
 
 
 def build_environment() -> dict[str, str]:

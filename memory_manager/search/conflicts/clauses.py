@@ -7,7 +7,7 @@ from memory_manager.search.words import IRREGULAR_PAST
 _PLURAL_PRONOUNS = frozenset(("i", "you", "we", "they"))
 _PRONOUNS = frozenset(("he", "she", "it", "they"))
 _HEDGES = frozenset(("may", "might", "could", "would"))
-_VERBS = (
+VERBS = (
     meanings.LIGHT
     | meanings.CHANGING
     | meanings.ENDING
@@ -59,7 +59,7 @@ def _opens_clause(terms: list[Term], position: int) -> bool:
         )
     return (
         term.kind == "word"
-        and term.key in _VERBS
+        and term.key in VERBS
         and not term.word.endswith("ing")
         and position + 1 < len(terms)
     )
@@ -89,7 +89,7 @@ def find_verb(clause: list[Term], *, continues: bool) -> int:
                 return 1
             previous = previous if term.word in grammar.FILLERS and term.word not in _PRONOUNS else term
             continue
-        known = term.key in _VERBS
+        known = term.key in VERBS
         if previous is None:
             if known and _opens_with_verb(clause, place, auxiliary, continues):
                 return place
@@ -128,7 +128,7 @@ def _opens_with_verb(clause: list[Term], place: int, auxiliary: int | None, cont
         return True
     following = clause[place + 1 : place + 2]
     return auxiliary is None and not any(
-        term.word == "'s" or (term.kind == "word" and term.key in _VERBS and _agrees(clause[place], term))
+        term.word == "'s" or (term.kind == "word" and term.key in VERBS and _agrees(clause[place], term))
         for term in following
     )
 

@@ -32,6 +32,11 @@ def dispute(step: Step, memory_id: str, other_id: str) -> None:
         conflicts.add(step.tx, first, second, "change")
 
 
+def open_for(step: Step, memory_ids: Sequence[str]) -> list[Conflict]:
+    nos = [record.no for record in records.by_ids(step.tx, memory_ids)]
+    return _present(step, conflicts.open_involving(step.tx, step.viewer.user, nos)[:_SHOWN]) if nos else []
+
+
 def keep_this(step: Step, memory_id: str, other_id: str) -> Request | None:
     _, other = _open_pair(step, memory_id, other_id)
     if other.owner != step.viewer.user:

@@ -35,3 +35,5 @@ def can_move(step: Step, row: Any) -> bool:
 def move(step: Step, row: Any, channel: str, *, chosen: bool = False) -> None:
     key = Key(row.person, row.workspace, row.id)
     conversations.change(step.tx, key, channel=channel, channel_chosen=chosen or row.channel_chosen)
+    if key.id == step.viewer.conversation:
+        step.viewer = step.viewer._replace(channel=channel)

@@ -84,6 +84,16 @@ def set_topic(step: Step, topic: str) -> None:
     conversations.change(step.tx, key_of(step.viewer), topic=topic)
 
 
+def last_reply(step: Step) -> str | None:
+    """The response id of the conversation's latest message."""
+    row = conversations.get(step.tx, key_of(step.viewer))
+    return None if row is None else row.last_reply
+
+
+def set_last_reply(step: Step, response_id: str) -> None:
+    conversations.change(step.tx, key_of(step.viewer), last_reply=response_id)
+
+
 def count_others(step: Step) -> int:
     return conversations.count_others(step.tx, key_of(step.viewer), step.viewer.agent)
 

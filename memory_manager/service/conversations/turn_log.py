@@ -6,18 +6,16 @@ from typing import NamedTuple
 
 from memory_manager.domain.conversations import Habits, Stage, Turn, retry_at
 from memory_manager.domain.mentions import Mentions
-from memory_manager.domain.types import DEFAULT_CHANNEL, Memory, NewMemory, Offered
+from memory_manager.domain.types import DEFAULT_CHANNEL
 from memory_manager.service.conversations import channels, sessions
-from memory_manager.service.facts import admission
-from memory_manager.service.facts.drafts import Draft, draft_all, texts_of
-from memory_manager.service.facts.intake import intake
 from memory_manager.service.runtime import handles
-from memory_manager.service.runtime.core import Step, Write
-from memory_manager.service.runtime.handles import Handle, StoreBase, core_of, reading, writing
+from memory_manager.service.runtime.core import Step
+from memory_manager.service.runtime.handles import Handle, StoreBase, core_of, writing
 from memory_manager.storage import agents, conversations, records, turns
 from memory_manager.storage.conversations import Key
 
 _BATCH_CHARACTERS = 20_000
+_RECENT = 3
 
 
 class Batch(NamedTuple):
@@ -32,58 +30,60 @@ class Batch(NamedTuple):
     """Every wording of what this conversation has taught, and whether it still stands."""
 
 
-def log(
-    handle: Handle, epoch: str, response_id: str, message: str, reply: str, *, answered: bool, habits: Habits
-) -> None:
-    """Does nothing if memory was paused, or something of theirs erased, while the reply was written."""
-    key = sessions.key_of(handle)
-    with writing(handle) as step:
-        row = conversations.get(step.tx, key)
-        if row is None or row.epoch != epoch or step.viewer.paused:
-            return
-        said = {"message": message, "reply": reply, "answered": answered}
-        turns.add(step.tx, key, step.now, {"agent": handle.agent, "response_id": response_id, **said})
-        conversations.change(step.tx, key, turns=row.turns + 1)
-        agents.put(step.tx, handle.agent or "", habits)
+class Entry(NamedTuple):
+    """A message that waits for its reply before it is logged."""
+
+    epoch: str
+    response_id: str
+    message: str
+    follows: str | None
+    """The response id of the turn before it."""
+    said_at: str
+    """In ISO format, in the person's time zone."""
 
 
-def drop_mentions(handle: Handle, texts: Sequence[str] | None) -> None:
+def log(step: Step, entry: Entry, reply: str, *, answered: bool, habits: Habits) -> bool:
+    """False if it was logged before, or memory was paused or something of theirs erased meanwhile."""
+    key, agent = sessions.key_of(step.viewer), step.viewer.agent or ""
+    row = conversations.get(step.tx, key)
+    if row is None or row.epoch != entry.epoch or step.viewer.paused:
+        return False
+    if any(turn.response_id == entry.response_id for turn in recent(step)):
+        return False
+    turn = {name: value for name, value in entry._asdict().items() if name != "epoch"}
+    stage = Stage.NEW if habits.learns_by_model else Stage.LEARNED
+    turns.add(step.tx, key, step.now, {**turn, "agent": agent, "reply": reply, "answered": answered, "stage": int(stage)})
+    conversations.change(step.tx, key, turns=row.turns + 1)
+    agents.put(step.tx, agent, habits)
+    return True
+
+
+def recent(step: Step) -> list[Turn]:
+    """This conversation's last few logged turns, latest first."""
+    return turns.latest(step.tx, sessions.key_of(step.viewer), step.viewer.agent or "", _RECENT)
+
+
+def drop_mentions(step: Step, texts: Sequence[str] | None) -> None:
     """Drop this agent's logged turns that may hold these texts, or all of them, so nothing relearns them."""
-    mentions = Mentions(texts or ())
-    with writing(handle) as step:
-        theirs = [turn for turn in turns.of_person(step.tx, handle.user) if turn.agent == handle.agent]
-        here = [turn for turn in theirs if turn.workspace == handle.workspace]
-        turns.drop(step.tx, [turn.no for turn in here if texts is None or turn.message in mentions])
-        turns.change(step.tx, [turn.no for turn in here if turn.reply and turn.reply in mentions], reply="")
+    mentions, here = Mentions(texts or ()), _of_agent(step)
+    turns.drop(step.tx, [turn.no for turn in here if texts is None or turn.message in mentions])
+    turns.change(step.tx, [turn.no for turn in here if turn.reply and turn.reply in mentions], reply="")
 
 
-def drop_conversation(handle: Handle) -> None:
-    """Drop every turn that this agent logged in the handle's conversation."""
-    here = (handle.agent, handle.workspace, handle.conversation)
-    with writing(handle) as step:
-        theirs = turns.of_person(step.tx, handle.user)
-        turns.drop(step.tx, [t.no for t in theirs if (t.agent, t.workspace, t.conversation) == here])
+def drop_conversation(step: Step) -> None:
+    turns.drop(step.tx, [turn.no for turn in _of_agent(step) if turn.conversation == step.viewer.conversation])
 
 
-def drop_unlearned(handle: Handle) -> bool:
-    """Drop this conversation's latest turn if nothing has been learned from it yet, and say whether."""
-    with writing(handle) as step:
-        latest = turns.unreviewed(step.tx, sessions.key_of(handle), handle.agent or "")[-1:]
-        unlearned = [turn.no for turn in latest if turn.stage == Stage.NEW and turn.message]
-        turns.drop(step.tx, unlearned)
-    return bool(unlearned)
+def drop_turn(step: Step, response_id: str | None) -> bool:
+    """Says whether it was still waiting to be learned from."""
+    dropped = [turn for turn in recent(step) if turn.response_id == response_id]
+    turns.drop(step.tx, [turn.no for turn in dropped])
+    return any(turn.stage == Stage.NEW and turn.message for turn in dropped)
 
 
-def just_said(handle: Handle, newest_id: str) -> set[str]:
-    """The ids of what the turn that taught this memory taught, or none if another turn has followed it."""
-    key = sessions.key_of(handle)
-    with reading(handle) as step:
-        origins = turns.origins(step.tx, key)
-        logged = [turn.response_id for turn in turns.unreviewed(step.tx, key, handle.agent or "")]
-    taught_in = {response_id for memory_id, response_id in origins if memory_id == newest_id}
-    if logged and logged[-1] in taught_in:
-        return {memory_id for memory_id, response_id in origins if response_id == logged[-1]}
-    return {newest_id} if taught_in.isdisjoint(logged) else set()
+def _of_agent(step: Step) -> list[Turn]:
+    here = (step.viewer.agent, step.viewer.workspace)
+    return [turn for turn in turns.of_person(step.tx, step.viewer.user) if (turn.agent, turn.workspace) == here]
 
 
 def waiting(store: StoreBase, agent: str, overdue_by: int) -> list[Key]:
@@ -109,7 +109,8 @@ def take(handle: Handle, lease_for: int) -> Batch | None:
         row = conversations.get(step.tx, key)
         active = row.status == "active"
         new = [turn for turn in pending if turn.stage == Stage.NEW]
-        chosen = _first_few(new or [turn for turn in pending if turn.reflected or not active])
+        # One new turn at a time, since each may change what the one before it taught.
+        chosen = new[:1] or _first_few([turn for turn in pending if turn.reflected or not active])
         if not chosen:
             return None
         lease = secrets.token_hex(8)
@@ -130,38 +131,32 @@ def _first_few(pending: Sequence[Turn]) -> list[Turn]:
 
 
 def put_back(handle: Handle, batch: Batch) -> None:
+    """The turns behind it share its count of failures, so that each does not wait out its own."""
+    attempts = batch.turns[0].attempts
     with writing(handle) as step:
         nos = turns.leased(step.tx, handle.user, batch.lease)
-        turns.change(step.tx, nos, lease=None, due_at=retry_at(step.now, batch.turns[0].attempts))
+        turns.change(step.tx, nos, lease=None, due_at=retry_at(step.now, attempts))
+        pending = turns.unreviewed(step.tx, sessions.key_of(handle), handle.agent or "")
+        turns.change(step.tx, [turn.no for turn in pending if turn.stage == Stage.NEW], attempts=attempts)
 
 
-def settle(handle: Handle, batch: Batch, facts: Sequence[NewMemory], heard: Sequence[str]) -> list[Memory]:
-    """Store what a batch taught, unless part of it was erased meanwhile. Returns what is new.
-
-    `heard` are the ids of memories that the batch only repeated.
-    """
-    key, drafts = sessions.key_of(handle), draft_all(handle, facts)
-    with intake(handle, texts_of(drafts)) as write:
-        nos = turns.leased(write.tx, key.person, batch.lease)
-        whole = len(nos) == len(batch.turns)
-        stage = Stage.REVIEWED if batch.review else Stage.LEARNED
-        progress = {"stage": int(stage), "attempts": 0} if whole else {}
-        turns.change(write.tx, nos, lease=None, due_at=write.now, **progress)
-        offered = admission.offer(write, drafts) if whole else []
-        if taught := [*(item.memory.id for item in offered if item.memory), *heard]:
-            turns.link(write.tx, key, _unerased(write, taught), [turn.response_id for turn in batch.turns])
-            row = conversations.get(write.tx, key)
-            if row is not None and row.status != "active":
-                sessions.end(write)
-    return [item.memory for item in offered if item.memory and item.outcome == "added"]
+def settle(step: Step, batch: Batch) -> bool:
+    """Mark a batch as done. False if part of it was erased meanwhile, when it must teach nothing."""
+    nos = turns.leased(step.tx, step.viewer.user, batch.lease)
+    whole = len(nos) == len(batch.turns)
+    stage = Stage.REVIEWED if batch.review else Stage.LEARNED
+    progress = {"stage": int(stage), "attempts": 0} if whole else {}
+    turns.change(step.tx, nos, lease=None, due_at=step.now, **progress)
+    return whole
 
 
-def add_requested(write: Write, item: Draft, response_id: str) -> Offered:
-    """A fact that the person told the agent to keep. No other fact gives way to it."""
-    [offered] = admission.offer(write, [item], limited=False)
-    if offered.memory is not None:
-        mark_requested(write, offered.memory.id, response_id)
-    return offered
+def link(step: Step, memory_ids: Sequence[str], response_ids: Sequence[str]) -> None:
+    """Record where memories were taught or repeated, so that an erasure finds those turns."""
+    key = sessions.key_of(step.viewer)
+    turns.link(step.tx, key, _unerased(step, memory_ids), response_ids)
+    row = conversations.get(step.tx, key)
+    if row is not None and row.status != "active":
+        sessions.end(step)
 
 
 def mark_requested(step: Step, memory_id: str, response_id: str) -> None:
@@ -174,13 +169,11 @@ def _unerased(step: Step, memory_ids: Sequence[str]) -> list[int]:
     return [record.no for record in records.by_ids(step.tx, memory_ids) if record.state != "erased"]
 
 
-def file_under(handle: Handle, batch: Batch, channel: str) -> str:
-    """Move a conversation out of the default channel, if it may be moved. Returns the channel it is in."""
+def file_under(handle: Handle, batch: Batch, channel: str) -> None:
+    """Move a conversation out of the default channel, if it may be moved."""
     key = sessions.key_of(handle)
     with writing(handle) as step:
         row = conversations.get(step.tx, key)
         intact = len(turns.leased(step.tx, key.person, batch.lease)) == len(batch.turns)
-        if not intact or row.channel != DEFAULT_CHANNEL or not channels.can_move(step, row):
-            return step.viewer.channel
-        channels.move(step, row, channel)
-    return channel
+        if intact and row.channel == DEFAULT_CHANNEL and channels.can_move(step, row):
+            channels.move(step, row, channel)

@@ -1,6 +1,6 @@
 """From an answer to its memories, and from a memory to its answers."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from memory_manager.domain import access, validation
@@ -73,6 +73,14 @@ def hits_in(handle: Handle, reply: trail.Reply) -> list[Hit]:
 def excluded(handle: Handle, reply: trail.Reply) -> list[str]:
     with core_of(handle.store).database.reading() as tx:
         return trail.excluded(tx, reply)
+
+
+def was_removed(handle: Handle, item_ids: Collection[str]) -> bool:
+    """Whether the person has removed one of these from some answer."""
+    if not item_ids:
+        return False
+    with core_of(handle.store).database.reading() as tx:
+        return trail.any_excluded(tx, handle.user, handle.workspace, list(item_ids))
 
 
 def exclude(handle: Handle, reply: trail.Reply, item_id: str) -> None:

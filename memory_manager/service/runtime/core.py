@@ -32,6 +32,8 @@ class Core:
     leaver_window: int
     chores: list[Callable[[], object]] = field(default_factory=list)
     """Work that layers above the store want done at the start of each `maintain()`."""
+    model_problems: dict[str, str] = field(default_factory=dict)
+    """By agent."""
 
     def now(self) -> int:
         return validation.moment(self.clock(), "The clock's time")

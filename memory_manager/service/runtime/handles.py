@@ -3,11 +3,13 @@
 These are functions and not methods, so that the layers above can call them and the public API does not grow.
 """
 
-from collections.abc import Callable, Iterator
+import logging
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from memory_manager.service.runtime.core import Core, Step
+from memory_manager.service.runtime.embedder import Vector
 from memory_manager.storage import directory
 from memory_manager.storage.transaction import Transaction
 
@@ -35,6 +37,21 @@ def core_of(store: StoreBase) -> Core:
 
 def now(store: StoreBase) -> int:
     return core_of(store).now()
+
+
+def embed(store: StoreBase, texts: Sequence[str]) -> Vector | None:
+    """Unit vectors from the store's embedder, or None while it cannot be used."""
+    return core_of(store).embedding.vectors(texts)
+
+
+def report_model(store: StoreBase, agent: str, problem: str | None) -> None:
+    """For `status()`: why this agent's model cannot be used, or None once it can."""
+    problems = core_of(store).model_problems
+    if problem is None:
+        problems.pop(agent, None)
+    elif problems.get(agent) != problem:
+        problems[agent] = problem
+        logging.getLogger("memory_manager").warning("%s", problem)
 
 
 def chores(store: StoreBase) -> list[Callable[[], object]]:

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from memory_manager.agent.sentences import is_question, sentences
-from memory_manager.agent.topics import phrases
+from memory_manager.agent.understanding.sentences import is_question, sentences
+from memory_manager.agent.understanding.topics import phrases
 from memory_manager.domain.conversations import LIVING_MEMORY_LIMIT, Turn
 from memory_manager.search.words import keywords, stems
 

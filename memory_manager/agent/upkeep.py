@@ -1,8 +1,10 @@
 """Maintenance for an agent whose Archivist is in another process. It never calls a model."""
 
+import functools
 from datetime import timedelta
 
 from memory_manager.agent.learner import Learner
+from memory_manager.agent.understanding.examples import Classifier
 from memory_manager.domain.moments import to_span
 from memory_manager.service.conversations import turn_log
 from memory_manager.service.runtime import handles
@@ -27,6 +29,7 @@ def _catch_up(store: MemoryStore) -> None:
             store=store,
             agent=agent,
             agent_only=habits.agent_only,
+            classifier=Classifier(functools.partial(handles.embed, store)),
             extractor=None,
             reflector=None,
             lease_for=_LEASE,

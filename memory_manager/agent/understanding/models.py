@@ -9,9 +9,9 @@ from typing import TypeVar
 
 from pydantic import BaseModel
 
-from memory_manager.agent.extraction import Findings
-from memory_manager.agent.prompt import data_block
-from memory_manager.agent.reflection import SEVERAL, Reflection, visitor_numbers
+from memory_manager.agent.understanding.findings import Finding, Found, Material
+from memory_manager.agent.prompt.text import data_block
+from memory_manager.agent.living.reflection import SEVERAL, Reflection, visitor_numbers
 from memory_manager.domain.conversations import Turn
 from memory_manager.domain.errors import InvalidInput
 
@@ -50,6 +50,11 @@ how visitors talk to it. Every visitor will see your report, so include only wha
 """
 
 
+class _Findings(BaseModel):
+    facts: list[Finding]
+    channel: str = ""
+
+
 @functools.cache
 def _loop_of_process(pid: int) -> asyncio.AbstractEventLoop:
     """A provider's HTTP client must stay on one event loop, and it must not be the host's."""
@@ -61,7 +66,7 @@ def _loop_of_process(pid: int) -> asyncio.AbstractEventLoop:
 class Advisor:
     """A model that the Archivist consults. Its methods block, and raise on any failure."""
 
-    def __init__(self, model: object, timeout: float) -> None:
+    def __init__(self, model: object, timeout: float, instructions: str, categories: Sequence[str]) -> None:
         if not isinstance(model, str | Model):
             raise InvalidInput(f"A model must be a name or a Pydantic AI Model, not {type(model).__name__}.")
         try:
@@ -70,13 +75,12 @@ class Advisor:
             raise InvalidInput(f"The model cannot be used. {error}") from None
         self._timeout = timeout
 
-    def extract(
-        self, messages: Sequence[str], known: Sequence[str], channels: Sequence[str], *, review: bool
-    ) -> Findings:
-        """It is never shown the assistant's replies, so it cannot learn from them."""
-        blocks = (("known", known), ("channels", channels), ("messages", messages))
-        data = "\n".join(data_block(tag, ({"text": text} for text in texts)) for tag, texts in blocks)
-        return self._ask(_EXTRACT + (_REVIEW if review else ""), data, Findings)
+    def extract(self, material: Material) -> Found:
+        known = ({"id": memory.id, "text": memory.text} for memory in material.known)
+        blocks = (("channels", material.channels), ("messages", material.messages))
+        data = [data_block("known", known), *(data_block(tag, ({"text": t} for t in texts)) for tag, texts in blocks)]
+        found = self._ask(_EXTRACT + (_REVIEW if material.review else ""), "\n".join(data), _Findings)
+        return Found(found.facts, found.channel)
 
     def reflect(self, log: Sequence[Turn]) -> Reflection:
         numbers = visitor_numbers(log)

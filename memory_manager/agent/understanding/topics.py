@@ -1,9 +1,11 @@
 """What a sentence is about, by a plain rule: runs of words between the words that carry no topic."""
 
 import re
+from collections.abc import Sequence
 from itertools import takewhile
 
-from memory_manager.agent.sentences import is_question, sentences
+from memory_manager.agent.understanding.examples import Sense, Senses
+from memory_manager.agent.understanding.sentences import is_question, sentences
 from memory_manager.search.words import STOP_WORDS, fold, keywords
 
 _TOKEN = re.compile(r"[^\W_]+(?:(?:['’&\-]| & (?=[A-Z]))[^\W_]+)*|\S")
@@ -21,7 +23,15 @@ _FILLER = STOP_WORDS | frozenset(
     """.split()  # noqa: SIM905
 )
 _INTRODUCERS = ("about", "regarding", "discuss", "on")
+_ANNOUNCED = re.compile(
+    r"\b(?:let['’]?s|let us|(?:i|we)(?:['’]d like| want) to) "
+    r"(?:talk about|discuss|work on|focus on) ([^.!?\n]+)",
+    re.IGNORECASE,
+)
 _MOST_WORDS = 4
+_MOST_SUBJECTS = 3
+_LINES_REVIEWED = 60
+_LONGEST_QUESTION = 300
 _LONGEST_WORD = 30
 
 
@@ -79,6 +89,32 @@ def main_topic(message: str) -> str:
     """That of the first question, or failing that of the first sentence that has one."""
     ordered = sorted(sentences(message), key=lambda sentence: not is_question(sentence))
     return next(filter(None, map(topic_of, ordered)), "")
+
+
+def subject_of(clause: str, sense: Sense) -> str:
+    """What a question is about, if that is a real subject and not small talk or the reply in hand."""
+    topic = whole_topic_of(clause)
+    if sense.vector is not None:
+        return topic if sense.of("subject") >= 0.5 else ""
+    named = " " in topic or not topic.islower()
+    return topic if named and is_question(clause) and sense.of("chatter", "remark") < 0.6 else ""
+
+
+def asked_about(messages: Sequence[str], senses: Senses, known: Sequence[str]) -> list[str]:
+    """The latest few real subjects, leaving out those that a `known` fact has every word of."""
+    lines = [line for message in messages for line in sentences(message) if len(line) <= _LONGEST_QUESTION]
+    subjects: dict[frozenset[str], str] = {}
+    for line in reversed(lines[-_LINES_REVIEWED:]):
+        subject = subject_of(line, senses(line))
+        if subject and not any(covers(text, subject) for text in known):
+            subjects.setdefault(frozenset(keywords(subject)), subject)
+    return list(subjects.values())[:_MOST_SUBJECTS]
+
+
+def announced(message: str) -> str:
+    """As in "Let's talk about character arcs"."""
+    found = _ANNOUNCED.search(message)
+    return topic_of(found[1]) if found else ""
 
 
 def covers(text: str, topic: str) -> bool:

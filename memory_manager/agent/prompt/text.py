@@ -4,10 +4,11 @@ import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from memory_manager.agent.asking import Asking
+from memory_manager.agent.actions.outcomes import SIGNED_OUT, Outcome, quoted
 from memory_manager.agent.context import Familiarity
-from memory_manager.agent.obeying import SIGNED_OUT, Outcome, quoted
-from memory_manager.domain.types import Hit
+from memory_manager.agent.turn import Turn
+from memory_manager.domain.types import Hit, Memory
+from memory_manager.search.conflicts import contradiction
 
 # Angle brackets and their look-alikes, other line breaks, and characters that do not show.
 _ESCAPED = re.compile(
@@ -77,7 +78,8 @@ def _passage(hit: Hit) -> dict[str, object]:
     return {name: value for name, value in row.items() if value not in ("", None)}
 
 
-def build(hits: Sequence[Hit], familiarity: Familiarity, note: str | None) -> str:
+def build(hits: Sequence[Hit], familiarity: Familiarity, outcome: Outcome) -> str:
+    note = outcome.note
     facts = [hit for hit in hits if hit.via in ("match", "preloaded")]
     knowledge = [hit for hit in hits if hit.via == "knowledge"]
     living = [hit for hit in hits if hit.via == "living_memory"]
@@ -87,7 +89,7 @@ def build(hits: Sequence[Hit], familiarity: Familiarity, note: str | None) -> st
         any(hit.disputed for hit in facts) and _DISPUTED,
         knowledge and _KNOWLEDGE,
         living and _LIVING,
-        note and f"The person gave an instruction about memory. Tell them what came of it: {note}",
+        note and f"This message bore on memory. Tell them what came of it: {note}",
         not note and familiarity != "anonymous" and _NOTHING_DONE,
         hits and _DATA,
     ]
@@ -100,15 +102,28 @@ def build(hits: Sequence[Hit], familiarity: Familiarity, note: str | None) -> st
     return "\n\n".join([f"# Memory\n{rules}", *(str(block) for block in blocks if block)])
 
 
-def plain_answer(asking: Asking, hits: Sequence[Hit], outcome: Outcome | None) -> str:
-    facts = [hit for hit in hits if hit.via == ("preloaded" if asking.about_the_person else "match")]
-    parts = [outcome.said] if outcome else ["Thanks for telling me."] if asking.only_tells else []
+def plain_answer(turn: Turn, hits: Sequence[Hit], outcome: Outcome) -> str:
+    reading = turn.reading
+    facts = [hit for hit in hits if hit.via == ("preloaded" if turn.about_the_person else "match")]
+    only_tells = not reading.asks and bool(reading.tells or outcome.changed or outcome.forgotten)
+    parts = [outcome.said] if outcome.said else []
+    if rivals := _rivals(turn, facts):
+        parts.append(f"That differs from what I remember:\n{quoted(rivals)}\nI have kept both. Which is right?")
+    elif only_tells and not parts:
+        parts.append("Thanks for telling me.")
     disputed = any(hit.disputed for hit in facts)
-    if facts and (disputed or not asking.only_tells):
+    if facts and not rivals and (not only_tells or (disputed and not outcome.said)):
         opening = "I am not sure, because my memories disagree:" if disputed else "Here is what I remember:"
         parts.append(f"{opening}\n{quoted(hit.memory for hit in facts)}")
     if knowledge := [hit.memory for hit in hits if hit.via == "knowledge"]:
         parts.append(f"From your documents:\n{quoted(knowledge)}")
-    if asking.about_the_person and not parts:
-        return _NOTHING_ABOUT_THEM if asking.memories else SIGNED_OUT.said
-    return "\n".join(parts) or "I don't know. Nothing that I can recall bears on that."
+    if turn.about_the_person and not parts:
+        return _NOTHING_ABOUT_THEM if turn.request.memories else SIGNED_OUT.said
+    return "\n".join(parts) or ("I don't know. Nothing that I can recall bears on that." if reading.asks else "I see.")
+
+
+def _rivals(turn: Turn, facts: Sequence[Hit]) -> list[Memory]:
+    """What this message's statements will be in conflict with."""
+    rivals = [memory for fact in turn.statements for memory in fact.disputes]
+    rivals += (h.memory for h in facts if any(contradiction(h.memory.text, fact.text) for fact in turn.statements))
+    return list({memory.id: memory for memory in rivals}.values())

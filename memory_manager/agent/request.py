@@ -1,15 +1,12 @@
-"""One incoming message, checked and understood, before anything is stored."""
+"""The arguments of one `prepare`, checked."""
 
 import uuid
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from datetime import UTC, tzinfo
 from typing import Self, TypedDict
 
-from memory_manager.agent import commands, rules
 from memory_manager.agent.context import Message
-from memory_manager.agent.extraction import looks_secret
-from memory_manager.agent.phrasings import Command
-from memory_manager.agent.sentences import is_question, own_words, sentences, storable
 from memory_manager.domain import validation
 from memory_manager.domain.errors import InvalidInput
 from memory_manager.service.memories import Memories
@@ -25,35 +22,22 @@ class Options(TypedDict, total=False):
     exclude: Iterable[str]
     channel: str | None
     workspace: str
+    regenerate: bool | None
+    timezone: tzinfo | None
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Asking:
+class Request:
     memories: Memories | None
     workspace: str
-    messages: list[Message]
+    message: str
+    history: list[Message]
     response_id: str
     label: str | None
     excluded: frozenset[str]
     channel: str | None
-    commands: list[Command]
-    query: str
-    """What to recall and search for. Empty when the message is only a command to remember or forget."""
-    own_words: str
-    """The part of the message that may be logged and learned from."""
-    withheld: bool
-    """Whether a secret, or something that they took back, was left out of `own_words`."""
-
-    @property
-    def about_the_person(self) -> bool:
-        return any(command.name == "recall" and command.everything for command in self.commands)
-
-    @property
-    def only_tells(self) -> bool:
-        """Whether it states a fact and asks nothing, so that "I don't know" would be no answer."""
-        return not any(map(is_question, sentences(self.query))) and bool(
-            rules.observe([self.own_words]).facts
-        )
+    regenerate: bool | None
+    timezone: tzinfo
 
     @classmethod
     def of(cls, memories: Memories | None, message: str, options: Options) -> Self:
@@ -61,33 +45,29 @@ class Asking:
             raise TypeError(f"prepare() got an unexpected keyword argument {unknown[0]!r}")
         if not isinstance(message, str) or not message.strip():
             raise InvalidInput("message must be a string that is not blank.")
+        if not isinstance(timezone := options.get("timezone") or UTC, tzinfo):
+            raise InvalidInput('timezone must be a tzinfo, such as ZoneInfo("Europe/Lisbon").')
+        if not isinstance(options.get("regenerate"), bool | None):
+            raise InvalidInput("regenerate must be True or False.")
         earlier = options.get("history")
-        history = [] if earlier is None else list(map(_message, validation.several(earlier, "history")))
-        # Past the limit, so that a command can tell that its fact was cut short.
-        text = storable(message[: 2 * validation.MAX_TEXT])
-        told, rest, off_the_record = commands.parse(own_words(text, ()), memories.agent if memories else None)
-        asked = [command.subject for command in told if command.name == "recall" and not command.everything]
-        query = "\n".join([*asked, rest, off_the_record]).strip() if told else text
-        learnable = text if all(command.name == "recall" for command in told) else rest
-        replies = (item["content"] for item in history if item["role"] == "assistant")
-        said = [line for line in sentences(own_words(learnable, replies)) if not looks_secret(line)]
         excluded = validation.several(options.get("exclude", ()), "exclude")
         workspace = memories.workspace if memories else options.get("workspace", "default")
         return cls(
             memories=memories,
             workspace=validation.identifier(workspace, "workspace"),
-            messages=[*history, Message(role="user", content=message)],
+            message=message,
+            history=[] if earlier is None else list(map(_message, validation.several(earlier, "history"))),
             response_id=validation.optional_identifier(options.get("response_id"), "response_id")
             or uuid.uuid4().hex,
             label=validation.optional_string(options.get("label"), "label", validation.MAX_LABEL),
             excluded=frozenset(validation.identifier(item, "An id in exclude") for item in excluded),
             channel=validation.optional_identifier(options.get("channel"), "channel"),
-            commands=told,
-            query=query,
-            own_words="\n".join(said)[: validation.MAX_TEXT],
-            withheld=any(command.name == "forget" for command in told)
-            or any(map(looks_secret, sentences(text))),
+            regenerate=options.get("regenerate"),
+            timezone=timezone,
         )
+
+    def latest(self, role: str, count: int) -> list[str]:
+        return [said["content"] for said in self.history if said["role"] == role][-count:]
 
 
 def _message(item: object) -> Message:

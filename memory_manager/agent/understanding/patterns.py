@@ -1,4 +1,4 @@
-"""The shapes of English clause that state a fact worth keeping, each with where it belongs."""
+"""English clauses that state a fact, for when the embedder cannot tell. It would sooner miss one than guess."""
 
 import re
 from typing import Any
@@ -123,10 +123,10 @@ _ABOUT_A_NAME = re.compile(
 _NO_NAME = STOP_WORDS | frozenset(
     "today tomorrow everything nothing something everyone someone nobody option plan step line".split()  # noqa: SIM905
 )
-_POINTS_AT_THE_CHAT = re.compile(
+_NOT_A_FACT = re.compile(
     r"\b(?:(?:this|these|those)\b(?! (?:week|month|weekend|year|summer|winter|spring|autumn|fall)\b)"
     r"|(?:of|with|to) that\b|the (?:following|above|latter|former)\b|above\W*$|line \d|lol\b"
-    r"|here\W*$)",
+    r"|here\W*$|(?:if|maybe|perhaps|might|would(?! like\b| prefer\b)|wish|apparently|you said)\b)",
     re.IGNORECASE,
 )
 
@@ -134,7 +134,7 @@ _POINTS_AT_THE_CHAT = re.compile(
 def traits_of(clause: str) -> dict[str, Any] | None:
     """A finding's category, scope and lifetime where they are not the defaults. None if it states no fact."""
     plain = clause.replace("’", "'")
-    if _POINTS_AT_THE_CHAT.search(plain):
+    if _NOT_A_FACT.search(plain):
         return None
     traits = next((traits for shape, traits in _RULES if shape.match(plain)), None)
     return {} if traits is None and _is_about_a_name(plain) else traits

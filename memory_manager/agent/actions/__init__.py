@@ -1,0 +1,1 @@
+"""Applying intents, so that the rules on consent, scope and sharing hold whatever produced them."""

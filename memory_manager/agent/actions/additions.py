@@ -1,0 +1,149 @@
+"""Storing statements and changes. Each reads first, and returns what to do inside the write."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from memory_manager.agent.actions import outcomes
+from memory_manager.agent.actions.outcomes import Outcome
+from memory_manager.agent.actions.scene import Action, Scene, as_the_person
+from memory_manager.agent.understanding.intents import Change, Statement
+from memory_manager.agent.understanding.repeats import restates
+from memory_manager.domain import validation
+from memory_manager.domain.errors import NotAllowed, NotFound, StaleVersion
+from memory_manager.domain.types import DEFAULT_CHANNEL, Memory, NewMemory
+from memory_manager.domain.wording import canonical
+from memory_manager.search.words import keywords
+from memory_manager.service.conflicts import pairs
+from memory_manager.service.conversations import turn_log
+from memory_manager.service.facts import admission, corrections
+from memory_manager.service.facts.drafts import draft_all
+from memory_manager.service.runtime.core import Write
+
+_BREADTH = ("conversation", "channel", "workspace", "account")
+_DELETED_COMPARED = 100
+
+
+def refusal(scene: Scene, fact: Statement) -> Action:
+    """Says why a fact will not be kept, if it will not, and stores nothing."""
+    reworded = None
+    if not scene.backdrop.paused:
+        person = scene.memories.store.as_user(scene.memories.user, scene.memories.workspace)
+        words = keywords(fact.text)
+        gone = (m for m in person.recently_deleted(limit=_DELETED_COMPARED) if m.state == "deleted" and not m.removed_reason)
+        reworded = next((m for m in gone if keywords(m.text) == words and restates(fact.text, m.text)), None)
+
+    def act(write: Write) -> Outcome:
+        if write.viewer.paused:
+            scene.notice(write, "paused")
+            return outcomes.PAUSED
+        # Asked of its own text, since the person may have added that again.
+        deleted = admission.deleted_twin(write, fact.text) or (reworded and admission.deleted_twin(write, reworded.text))
+        if not deleted:
+            return Outcome()
+        scene.notice(write, "deleted_before", deleted)
+        return outcomes.DELETED_BEFORE
+
+    return Action(act)
+
+
+def store(scene: Scene, fact: Statement) -> Action:
+    if len(fact.text) > validation.MAX_TEXT:
+        return Action(lambda _: outcomes.TOO_LONG)
+    known, refused = _known(scene, fact), refusal(scene, fact)
+
+    def act(write: Write) -> Outcome:
+        if known and not write.viewer.paused:
+            turn_log.link(write, [memory.id for memory in known], scene.response_ids)
+            if fact.asked:
+                turn_log.mark_requested(write, known[0].id, scene.response_ids[-1])
+            return outcomes.KNOWN if fact.asked else Outcome()
+        if (outcome := refused.run(write)).said:
+            return outcome
+        memory, new = _add(write, scene, fact)
+        if memory is None:
+            return Outcome()
+        if new:
+            scene.notice(write, "saved", memory.id)
+        return (outcomes.kept(memory) if fact.asked else Outcome())._replace(saved=[memory] * (new or fact.asked))
+
+    return Action(act, [fact.text])
+
+
+def _add(write: Write, scene: Scene, fact: Statement) -> tuple[Memory | None, bool]:
+    """The live memory that now holds it, and whether that is new. No fact gives way to one that was asked for."""
+    unfiled = fact.scope == "channel" and not fact.asked and write.viewer.channel == DEFAULT_CHANNEL
+    item = NewMemory(
+        text=fact.text,
+        category=fact.category,
+        source=scene.source,
+        scope="workspace" if unfiled else fact.scope,
+        lifetime=fact.lifetime,
+        expires_at=fact.expires_at,
+        agent_only=scene.agent_only,
+    )
+    [offered] = admission.offer(write, draft_all(scene.memories, [item]), limited=not fact.asked)
+    memory = offered.memory
+    if memory is None:
+        return None, False
+    turn_log.link(write, [memory.id], scene.response_ids)
+    if fact.asked:
+        turn_log.mark_requested(write, memory.id, scene.response_ids[-1])
+    for other in fact.disputes:
+        with suppress(NotFound):
+            pairs.dispute(write, other.id, memory.id)
+    return memory if memory.state == "live" else None, offered.outcome == "added"
+
+
+def _known(scene: Scene, fact: Statement) -> list[Memory]:
+    """The memories that make it needless. Not its own earlier copy, whose fading the store restarts."""
+    found = [hit.memory for hit in scene.memories.recall(fact.text)]
+    text, user = canonical(fact.text), scene.memories.user
+    if fact.asked:
+        lasting = (m for m in found if m.lifetime == "long" and m.expires_at is None and m.owner == user)
+        return [memory for memory in lasting if memory.scope == fact.scope and canonical(memory.text) == text]
+    reach = _BREADTH.index("workspace" if fact.scope == "channel" else fact.scope)
+    wide = [m for m in found if _BREADTH.index(m.scope) >= reach and m.expires_at is None]
+    since_changed = [memory for memory in scene.told if all(memory.text != now.text for now in found)]
+    repeated = [memory for memory in (*since_changed, *wide) if restates(fact.text, memory.text)]
+    twin = (user, "me", _BREADTH[reach], scene.agent_only, text)
+    own_copy = all((m.owner, m.audience, m.scope, m.agent is not None, canonical(m.text)) == twin for m in repeated)
+    return [] if own_copy and not any(memory in since_changed for memory in repeated) else repeated
+
+
+def change(scene: Scene, stated: Change) -> Action:
+    """A shared fact is never changed from chat, and nor is one that has changed since it was read."""
+    old, text = stated.old, stated.text
+    owned = old.owner == scene.memories.user
+    beside = stated.said and replace(stated.said, text=text or stated.said.text, disputes=(old,))
+
+    def act(write: Write) -> Outcome:
+        if write.viewer.paused:
+            scene.notice(write, "paused")
+            return outcomes.PAUSED
+        if old.audience == "me":
+            with suppress(NotFound, NotAllowed, StaleVersion):
+                return _edit(write, scene, old, text)
+        copy = _add(write, scene, beside)[0] if beside and text else None
+        if owned and old.audience != "me" and (copy or text is None):
+            scene.notice(write, "offered" if copy else "offered_removal", old.id, said_id=copy.id if copy else None)
+        elif copy:
+            scene.notice(write, "saved", copy.id)
+        outcome = outcomes.shared(old, owned=owned) if old.audience != "me" else Outcome()
+        return outcome._replace(saved=[copy] if copy else [])
+
+    return Action(act, [text] if text else [])
+
+
+def _edit(write: Write, scene: Scene, old: Memory, text: str | None) -> Outcome:
+    if write.readable(old.id).version != old.version:
+        raise StaleVersion
+    if text is None:
+        corrections.delete(write, old.id)
+        scene.notice(write, "removed", old.id)
+        return outcomes.forgotten([old])
+    if text == old.text:
+        return Outcome()
+    memory = corrections.edit(as_the_person(write), old.id, text, source=(scene.source, None, write.now))
+    turn_log.link(write, [old.id], scene.response_ids)
+    scene.notice(write, "updated", old.id, was=old.version)
+    return outcomes.updated(old.text, memory)

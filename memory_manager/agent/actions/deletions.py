@@ -1,0 +1,135 @@
+"""Forgetting, taking back, limiting and settling. Each reads first, and returns what to do inside the write."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from memory_manager.agent.actions import outcomes
+from memory_manager.agent.actions.outcomes import Outcome
+from memory_manager.agent.actions.scene import Action, Scene, as_the_person
+from memory_manager.agent.actions.targets import targets
+from memory_manager.agent.understanding.intents import Forget, Limit, Settle, TakeBack
+from memory_manager.domain.errors import NotAllowed, NotFound
+from memory_manager.domain.moments import to_moment
+from memory_manager.domain.types import Memory
+from memory_manager.service.conflicts import pairs
+from memory_manager.service.conversations import notices, turn_log
+from memory_manager.service.facts import corrections
+from memory_manager.service.runtime import handles, results
+from memory_manager.service.runtime.core import Write
+
+
+def delete(write: Write, scene: Scene, memories: Sequence[Memory]) -> Outcome:
+    """Restorably, and with the logged turns that could teach them again."""
+    turn_log.drop_mentions(write, [memory.text for memory in memories])
+    for memory in memories:
+        with suppress(NotFound, NotAllowed):
+            corrections.delete(write, memory.id, asked=True)
+            scene.notice(write, "removed", memory.id)
+    return outcomes.forgotten(memories)
+
+
+def _ask(write: Write, scene: Scene, candidates: Sequence[Memory], *, matched: bool) -> Outcome:
+    for memory in candidates:
+        scene.notice(write, "asked", memory.id)
+    return outcomes.question(candidates, matched=matched)
+
+
+def forget(scene: Scene, command: Forget) -> Action:
+    if command.sure and (command.subject or command.everything):
+        # Before the search: a fact that is still being learned is then either found or never stored.
+        with handles.writing(scene.memories) as step:
+            if command.here:
+                turn_log.drop_conversation(step)
+            else:
+                turn_log.drop_mentions(step, [command.subject] if command.subject else None)
+    own, matched, certain = targets(scene.memories, command)
+
+    def act(write: Write) -> Outcome:
+        if own and certain:
+            return delete(write, scene, own)
+        if own and command.subject:
+            return _ask(write, scene, own[:5], matched=matched)
+        if not command.sure:
+            return outcomes.EVERYTHING_UNSURE if own else Outcome()
+        if command.here:
+            return outcomes.NOTHING_LEARNED_HERE
+        return outcomes.NOT_THEIRS if matched else outcomes.NO_MATCH
+
+    return Action(act)
+
+
+def take_back(scene: Scene, command: TakeBack) -> Action:
+    """What the previous message saved is deleted, and what it changed is changed back."""
+    before = scene.backdrop
+
+    def act(write: Write) -> Outcome:
+        unlearned = turn_log.drop_turn(write, before.reply)
+        # Read again, since a model may have finished with that message meanwhile.
+        waiting = [n for n in notices.of_reply(write, before.reply) if n.state == "open"] if before.reply else []
+        saved = results.several(write, (write.find(n.memory_id) for n in waiting if n.kind == "saved"))
+        done = []
+        if saved:
+            done.append(delete(write, scene, saved) if command.sure else _ask(write, scene, saved, matched=True))
+        for notice in (n for n in waiting if n.kind == "updated" and command.sure):
+            was = write.find(notice.memory_id).version
+            notices.press(write, notice.id)
+            scene.notice(write, "updated", notice.memory_id, was=was)
+            done.append(outcomes.updated(notice.text, results.one(write, write.find(notice.memory_id))))
+        if done or unlearned:
+            return outcomes.together(done or [outcomes.WITHHELD])
+        if not command.sure:
+            return Outcome()
+        relied_on = [memory for memory in before.relied_on[:1] if "delete" in memory.actions]
+        return _ask(write, scene, relied_on, matched=False) if relied_on else outcomes.NO_MATCH
+
+    return Action(act, [notice.previous for notice in before.notices if notice.kind == "updated"])
+
+
+def confirm(scene: Scene) -> Action:
+    asked = [notice for notice in scene.backdrop.notices if notice.kind == "asked"]
+
+    def act(write: Write) -> Outcome:
+        return delete(write, scene, results.several(write, (write.find(notice.memory_id) for notice in asked)))
+
+    return Action(act)
+
+
+def limit(scene: Scene, command: Limit) -> Action:
+    before = scene.backdrop
+    wanted: dict[str, object] = (
+        {"expires_at": to_moment(command.until)} if command.until else {"scope": "conversation", "lifetime": "conversation"}
+    )
+
+    def act(write: Write) -> Outcome:
+        done = [outcomes.WITHHELD] if turn_log.drop_turn(write, before.reply) else []
+        for notice in before.notices:
+            with suppress(NotFound, NotAllowed):
+                if notice.kind == "updated":
+                    notices.press(write, notice.id)
+                    done.append(outcomes.updated(notice.text, results.one(write, write.find(notice.memory_id))))
+                elif notice.kind == "saved" and notice.memory_id:
+                    done.append(outcomes.kept(corrections.update(write, notice.memory_id, **wanted)))
+        return outcomes.together(done)
+
+    return Action(act, [notice.previous for notice in before.notices if notice.kind == "updated"])
+
+
+def settle(scene: Scene, answer: Settle) -> Action:
+    right, wrong = answer.right, answer.wrong
+
+    def act(write: Write) -> Outcome:
+        if wrong.audience != "me" and not answer.both:
+            owned = wrong.owner == scene.memories.user
+            if owned:
+                scene.notice(write, "offered_removal", wrong.id)
+            return outcomes.shared(wrong, owned=owned)
+        try:
+            (pairs.keep_both if answer.both else pairs.keep_this)(as_the_person(write), right.id, wrong.id)
+        except NotFound:
+            return Outcome()
+        if answer.both:
+            return outcomes.BOTH_KEPT
+        scene.notice(write, "removed", wrong.id)
+        return outcomes.forgotten([wrong])
+
+    return Action(act)

@@ -1,0 +1,56 @@
+"""Where intents are applied, and the form in which each waits for the write."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from memory_manager.agent.actions.outcomes import Outcome
+from memory_manager.agent.backdrop import Backdrop
+from memory_manager.domain.conversations import NoticeKind
+from memory_manager.domain.types import Memory
+from memory_manager.service.conversations import notices
+from memory_manager.service.memories import Memories
+from memory_manager.service.runtime.core import Write
+
+
+class Action(NamedTuple):
+    run: Callable[[Write], Outcome]
+    texts: Sequence[str] = ()
+    """What it may store, to be embedded before the write."""
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Scene:
+    backdrop: Backdrop
+    response_ids: Sequence[str]
+    """The turns that the intents came from."""
+    agent_only: bool
+    told: Sequence[Memory] = ()
+    """What their replies drew on, as it read then. Saying it back teaches nothing."""
+    quiet: bool = False
+    """A review has no reply to put a notice under."""
+
+    @property
+    def memories(self) -> Memories:
+        return self.backdrop.memories
+
+    @property
+    def source(self) -> str:
+        return f"Chat with {self.memories.agent}"
+
+    def notice(
+        self,
+        write: Write,
+        kind: NoticeKind,
+        memory_id: str | None = None,
+        *,
+        was: int | None = None,
+        said_id: str | None = None,
+    ) -> None:
+        if not self.quiet:
+            notices.add(write, self.response_ids[-1], kind, memory_id, was=was, said_id=said_id)
+
+
+def as_the_person(write: Write) -> Write:
+    """A change that they stated is theirs, and the history says so."""
+    return replace(write, viewer=write.viewer._replace(agent=None))

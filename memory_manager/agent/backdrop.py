@@ -1,0 +1,74 @@
+"""What the store knows of the turn before a message, which "that" and "actually" point at."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from memory_manager.agent.understanding.message import Setting
+from memory_manager.domain.conversations import Notice, Turn
+from memory_manager.domain.types import Memory
+from memory_manager.service.conflicts import pairs
+from memory_manager.service.conversations import notices, sessions, turn_log
+from memory_manager.service.memories import Memories
+from memory_manager.service.runtime import handles, results
+
+_RELATED = 8
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Backdrop:
+    memories: Memories
+    reply: str | None
+    """The previous turn's response id."""
+    notices: Sequence[Notice]
+    """Those of the previous turn that are still open."""
+    earlier: Sequence[Turn]
+    taught: Sequence[Memory]
+    relied_on: Sequence[Memory]
+    disputes: Sequence[tuple[Memory, Memory]]
+    paused: bool
+
+    @classmethod
+    def of(cls, memories: Memories, queued: Turn | None = None) -> "Backdrop":
+        """For the conversation's next message, or for one that has waited in the log."""
+        with handles.reading(memories) as step:
+            reply = queued.follows if queued else sessions.last_reply(step)
+            earlier = [turn for turn in turn_log.recent(step) if not queued or turn.no < queued.no]
+            waiting = [n for n in notices.of_reply(step, reply) if n.state == "open"] if reply else []
+            ids = [n.memory_id for n in waiting if n.memory_id and n.kind in ("saved", "updated")]
+            taught = results.several(step, map(step.find, ids))
+            paused = step.viewer.paused
+        hits = memories.recalled_for(reply) if reply and not paused else []
+        relied_on = [hit.current for hit in hits if hit.via == "match" and hit.current]
+        order = list(dict.fromkeys(memory.id for memory in (*relied_on, *taught)))
+        disputes = []
+        if taught or any(hit.disputed for hit in hits):
+            with handles.reading(memories) as step:
+                for pair in pairs.open_for(step, order):
+                    first, second = sorted((pair.first, pair.second), key=lambda m: [*order, m.id].index(m.id))
+                    disputes.append((first, second))
+        return cls(
+            memories=memories,
+            reply=reply,
+            notices=waiting,
+            earlier=earlier,
+            taught=taught,
+            relied_on=relied_on,
+            disputes=disputes,
+            paused=paused,
+        )
+
+    def related(self, text: str) -> list[Memory]:
+        return [hit.memory for hit in self.memories.recall(text, k=_RELATED, min_score=0)]
+
+    def setting(self, now: datetime) -> Setting:
+        return Setting(
+            now=now,
+            agent=self.memories.agent,
+            earlier=[turn.message for turn in self.earlier],
+            last_said=next((turn.message for turn in self.earlier if turn.response_id == self.reply), ""),
+            at_hand=list({memory.id: memory for memory in (*self.taught, *self.relied_on)}.values()),
+            disputes=self.disputes,
+            awaits_a_yes=[notice.kind for notice in self.notices].count("asked") == 1,
+            related=self.related,
+        )

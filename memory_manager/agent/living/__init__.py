@@ -1,0 +1,1 @@
+"""Living memory: what an agent distils from its conversations with everyone."""

@@ -1,0 +1,1 @@
+"""What to load for a reply, and how it is written."""

@@ -1,0 +1,109 @@
+"""One message on its way to a prompt: understand it, apply it, recall for it, write."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from memory_manager.agent import channels
+from memory_manager.agent.actions import outcomes
+from memory_manager.agent.actions.outcomes import Outcome
+from memory_manager.agent.actions.plan import Plan
+from memory_manager.agent.actions.scene import Scene
+from memory_manager.agent.backdrop import Backdrop
+from memory_manager.agent.context import CommandName
+from memory_manager.agent.request import Request
+from memory_manager.agent.understanding.examples import Classifier
+from memory_manager.agent.understanding.intents import Forget, Intent, Recall, Statement, TakeBack, Withhold
+from memory_manager.agent.understanding.message import Reading, Setting, understand
+from memory_manager.service.conversations import sessions
+from memory_manager.service.conversations.turn_log import Entry
+from memory_manager.service.retrieval import trails
+
+_REPLIES_COMPARED = 10
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Turn:
+    """Nothing is stored until `apply`."""
+
+    request: Request
+    reading: Reading
+    backdrop: Backdrop | None
+    now: datetime
+    repeated: bool
+    """The message was handled before, so it is only answered."""
+
+    @classmethod
+    def read(cls, request: Request, classifier: Classifier, now: datetime, *, by_model: bool) -> "Turn":
+        now = now.astimezone(request.timezone)
+        backdrop = Backdrop.of(request.memories) if request.memories else None
+        repeated = backdrop is not None and _is_repeated(request, backdrop)
+        setting = replace(
+            backdrop.setting(now) if backdrop and not repeated else Setting(now=now),
+            previous="".join(request.latest("user", 1)),
+            replies=request.latest("assistant", _REPLIES_COMPARED),
+            learns=backdrop is not None and (backdrop.paused or not by_model),
+        )
+        reading = understand(request.message, classifier, setting)
+        return cls(request=request, reading=reading, backdrop=backdrop, now=now, repeated=repeated)
+
+    @property
+    def statements(self) -> list[Statement]:
+        """What was said in passing, which is learned once the reply is written."""
+        return [] if self.repeated else [i for i in self.reading.intents if isinstance(i, Statement) and not i.asked]
+
+    @property
+    def recalls(self) -> list[Recall]:
+        return [intent for intent in self.reading.intents if isinstance(intent, Recall)]
+
+    @property
+    def command(self) -> CommandName | None:
+        return next(filter(None, map(_command_of, self.reading.intents)), None)
+
+    @property
+    def about_the_person(self) -> bool:
+        return any(not recall.subject for recall in self.recalls)
+
+    def scene(self, agent_only: bool) -> Scene | None:
+        """None for an anonymous visitor."""
+        if self.backdrop is None:
+            return None
+        return Scene(backdrop=self.backdrop, response_ids=[self.request.response_id], agent_only=agent_only)
+
+    def apply(self, scene: Scene | None, idle_after: int) -> tuple[channels.Opening, Outcome]:
+        """Commands and changes come before the reply, so that it is written from what is now true."""
+        request, later = self.request, self.statements
+        orders = [i for i in self.reading.intents if not isinstance(i, Recall) and (_command_of(i) or not isinstance(i, Statement))]
+        if scene is None:
+            return channels.Opening(None, "anonymous", False), outcomes.SIGNED_OUT if orders else Outcome()
+        plan = Plan(scene, [] if self.repeated else orders, foreseen=later)
+        with plan.writing() as write:
+            opening = channels.open_turn(write, self.reading, idle_after, request.channel)
+            outcome = plan.run(write)
+            if not self.repeated:
+                sessions.set_last_reply(write, request.response_id)
+        if self.repeated and orders:
+            outcome = outcomes.REPEATED
+        return opening, outcome
+
+    def entry(self, epoch: str | None) -> Entry | None:
+        if epoch is None or self.backdrop is None or self.repeated:
+            return None
+        said_at = self.now.isoformat()
+        return Entry(epoch, self.request.response_id, self.reading.own_words, self.backdrop.reply, said_at)
+
+
+def _is_repeated(request: Request, backdrop: Backdrop) -> bool:
+    """A host that does not say shows it by reusing a reply's id, or by passing on what was removed from one."""
+    if request.regenerate is not None:
+        return request.regenerate
+    seen: Sequence[str | None] = [backdrop.reply, *(turn.response_id for turn in backdrop.earlier)]
+    return request.response_id in seen or trails.was_removed(backdrop.memories, request.excluded)
+
+
+def _command_of(intent: Intent) -> CommandName | None:
+    if isinstance(intent, Forget | TakeBack):
+        return "forget" if intent.sure else None
+    if isinstance(intent, Statement):
+        return "remember" if intent.asked else None
+    return "forget" if isinstance(intent, Withhold) else "recall" if isinstance(intent, Recall) else None

@@ -1,0 +1,80 @@
+"""Which of a message's words are the person's own. Pasted, quoted and imagined text teaches nothing."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from memory_manager.agent.understanding.clauses import Clause
+from memory_manager.agent.understanding.examples import Senses
+from memory_manager.agent.understanding.sentences import pattern, quotes_speech
+
+_NOT_PROSE = re.compile(r'```.*?(?:```|\Z)|""".*?(?:"""|\Z)|^[ \t]*>[^\n]*', re.DOTALL | re.MULTILINE)
+# A letter's first line, a header, a rule, or a line of a transcript.
+_DOCUMENT = re.compile(
+    r"^[ \t]*(?:(?i:dear) [^\n]{1,40},|(?i:from|subject|sent):|[-=_]{3}|\[?\d\d?:\d\d[^\n:]{0,25}: "
+    r"|[A-Z]\w{1,20}: [^\n]{1,300}\n[A-Z]\w{1,20}: (?=(?:I|My|You)\b))"
+    r"|(?<=\n)(?i:hi|hello|hey) [^\n]{1,30},[ \t]*\n",
+    re.MULTILINE,
+)
+_POINTS_ON = pattern(r"\b(?:this|these|following|below|here)\b")
+_POINTS_BACK = pattern(r"\b(?:this|that|these|above|it)\b")
+_OWN_HEADING = pattern(r"\babout (?:me|myself|us)\b|\b(?:background|context|updates?|news|facts?|know)$")
+
+
+def prose_of(message: str) -> tuple[str, str]:
+    """Without code and quoted lines: what comes before a pasted document, and the rest."""
+    text = _NOT_PROSE.sub("\n", message)
+    document = _DOCUMENT.search(text)
+    return (text[: document.start()], text[document.start() :]) if document else (text, "")
+
+
+def own_clauses(clauses: Sequence[Clause], senses: Senses, assistant_said: Iterable[str]) -> list[Clause]:
+    """A request not to keep something counts whoever wrote it."""
+    theirs = " ".join(" ".join(assistant_said).casefold().split())
+    own: list[Clause] = []
+    for at, clause in enumerate(clauses):
+        following = clauses[at + 1] if at + 1 < len(clauses) else None
+        if _looks_back(clause, own, following, senses):
+            own = [earlier for earlier in own if earlier.role in ("request", "withhold")]
+        if following and _introduces(clause, following, senses) and not quotes_speech(following.text):
+            return [*own, _as_frame(clause), *(c for c in clauses[at + 1 :] if c.role == "withhold")]
+        if clause.role != "text" or not _is_copied(clause.text, theirs):
+            own.append(clause)
+    return own
+
+
+def _as_frame(clause: Clause) -> Clause:
+    return replace(clause, role="frame")
+
+
+def _introduces(clause: Clause, following: Clause, senses: Senses) -> bool:
+    if clause.role not in ("text", "request", "frame") or quotes_speech(clause.text):
+        return False
+    if clause.role == "frame":
+        return not (clause.introduces and _OWN_HEADING.search(clause.text))
+    framing = senses(clause.text).of("frame")
+    own_line = following.line > clause.line
+    if clause.introduces:
+        likely = own_line or clause.role == "request" or framing > 0.15
+        return likely and not _OWN_HEADING.search(clause.text)
+    points = _POINTS_ON.search(clause.text) is not None
+    if own_line:
+        return framing > 0.25 or (points and (clause.role == "request" or framing > 0.1))
+    return points and clause.role == "request" and framing > 0.2
+
+
+def _looks_back(clause: Clause, own: Sequence[Clause], following: Clause | None, senses: Senses) -> bool:
+    """ "Put that into French", after the text."""
+    if not own or clause.role not in ("request", "frame") or quotes_speech(clause.text):
+        return False
+    if following is not None and following.role not in ("request", "filler", "frame"):
+        return False
+    own_line = clause.line > own[-1].line
+    framing = clause.role == "frame" or senses(clause.text).of("frame") > (0.15 if own_line else 0.3)
+    return framing and (own_line or _POINTS_BACK.search(clause.text) is not None)
+
+
+def _is_copied(text: str, theirs: str) -> bool:
+    """The assistant's sentence, sent back. Its quotation of the person is still the person's."""
+    bare = text.casefold().strip(".! ")
+    return bare.count(" ") >= 2 and bare in theirs and f"“{bare}" not in theirs

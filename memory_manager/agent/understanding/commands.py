@@ -1,0 +1,187 @@
+"""The grammar of the commands that the manual lists, which work with any embedder. One clause at a time."""
+
+import re
+from typing import Literal, NamedTuple
+
+from memory_manager.agent.understanding.intents import Forget, Recall, TakeBack
+from memory_manager.agent.understanding.sentences import after, is_question, pattern
+from memory_manager.domain.types import Scope
+
+_REQUEST = pattern(
+    r"(?:(?:can|could|would|will) (?:you|u)|i(?: want| need| would like|['’]d like) you to"
+    r"|you (?:can|should|must|need to)(?= remember that | forget (?:that|my|what|everything)\b))"
+    r" (?:please |also |just )*"
+)
+_COURTESY = pattern(r"(?:,? (?:please|pls|thanks|thank you|too|as well)|, ok(?:ay)?)?[.!?]*$")
+
+Reach = Scope | Literal["today"]
+
+_SCOPES: dict[Reach, str] = {
+    "today": r"(?:just |only )?for (?:today|tonight)(?: only)?",
+    "account": r"(?:across|in|for) (?:all(?: of)?(?: my)?|every) (?:projects?|workspaces?)"
+    r"(?!,? (?:there|(?:i|we) (?:get|see|keep getting))\b)",
+    "conversation": r"(?:(?:just |only )?for (?:the rest of )?|(?:just|only) in |(?:in|during) (?=\w+ \w+(?: only)?$))"
+    r"this (?:conversation|chat|session)(?: only)?",
+    "channel": r"(?:for|in) this channel",
+    "workspace": r"for this (?:project|workspace)$",
+}
+_LEADING = {scope: pattern(rf"{words}(?:[\s,:]+|[.!]*$)") for scope, words in _SCOPES.items()}
+_TRAILING = {scope: pattern(rf" {words}[.!]*$") for scope, words in _SCOPES.items() if scope != "workspace"}
+
+_POINTER = pattern(r"(?:this|that|it)(?: is|['’]?s)?$")
+
+_LATER = r" for (?:next time|later|the future|future reference)"
+_REMEMBER = pattern(
+    r"(?:always )?(?P<verb>remember|memori[sz]e(?= th(?:is|at)\b)|(?:don['’]?t|do not|never) forget"
+    r"|(?:keep|bear)(?: this| that)? in mind|make a note(?: of)?|note(?= that\b)"
+    r"|(?:save|store|add|commit)(?: (?:this|that|it) (?:to|in) (?:your )?memory(?=[.!]*$)"
+    r"| (?:to|in) (?:your memory|memory(?=$| that))))"
+    rf"(?: (?:this|that|it|the following)(?={_LATER}|[.!]*$))?(?:{_LATER})?(?P<that> that\b)?(?:\s+|[.!]*$)"
+)
+# "Remember when…" reminisces. "Don't forget the tests" and "Keep in mind this is a draft" steer one reply.
+_NO_FACT = pattern(
+    r"(?:when|how|what|where|why|me|who|(?:the )?time (?:when|that|i|we|you))\b"
+    r"|(?:(?:the|an?)(?: [\w'’-]+){1,2}|(?:my|your|our) [\w'’-]+)[.!]*$"
+)
+_STATEMENT = pattern(r"(?:i|we|he|she|they)\b|(?:\S+ ){1,8}(?:is|are|has|have)\b")
+
+_KNOWN = r"(?: that)? (?:you(?:['’]ve| have)? (?:know|remember|learned|learnt|saved|stored))"
+_SAID = r"i(?:['’]ve| have)?(?: just| ever)? (?:said|told you|mentioned)"
+_DELETE = r"(?:delete|erase|remove|clear|wipe|reset)"
+_FORGET = pattern(
+    rf"(?:forget\b|stop remembering\b|(?:don['’]?t|do not) remember(?= that (?:i|we|my|our)\b)"
+    rf"|{_DELETE}(?= (?:what|everything|all){_KNOWN}))"
+    rf"[\s,:]*(?P<all>(?:everything|all|anything|what(?={_KNOWN}))\b"
+    rf"(?P<known>{_KNOWN}|(?: that)? i(?:['’]ve| have)?(?: ever)? (?:said|told you))?)?\s*(?P<subject>.*)"
+)
+_DELETE_MEMORY = pattern(
+    rf"(?:{_DELETE}|forget) (?:(?P<all>(?:all(?: of)? )?(?:your memory|(?:your|my) memories)"
+    r"|all(?: the)? memories)|(?P<latest>(?:that|this|the last) memory)|the memory(?= (?:about|that) ))"
+    r"(?: (?:about|of|that) (?P<subject>.+))?"
+)
+_FROM_MEMORY = pattern(rf"{_DELETE} (?P<subject>.+) from your memory")
+_FORGET_LEAD = pattern(
+    rf"(?:(?:the fact )?that |what (?={_SAID})|the (?:thing|part|bit|stuff) (?=about ))?"
+    rf"(?:{_SAID}(?: that)? )?(?:about )?"
+)
+_LATEST = pattern(
+    rf"(?:of )?th(?:at|is)|(?:that |the )last (?:thing|part|bit|message)|my last message"
+    rf"|(?:what |that |the last thing )?{_SAID}(?: th(?:at|is))?"
+)
+_TAKE_BACK = pattern(r"(?:delete|scratch) that")
+_THIS_CONVERSATION = pattern(
+    rf"(?:(?:what )?(?:{_SAID}|we (?:said|discussed|talked about)) )?(?:(?:about|from|in) )?"
+    r"(?:this|our) (?:whole |entire )?(?:conversation|chat)"
+)
+_FIGURE_OF_SPEECH = pattern(
+    r"(?:about )?it\b.*|about that|else|.*\b(?:for (?:now|an? (?:second|sec|moment|minute))\b.*|instructions|above)"
+)
+_OWNED = pattern(r"(?:my|our|i|where)\b")
+_WITHHOLD = pattern(
+    r"(?<!\bi )(?<!\bwe )\b(?:don['’]?t|do not|never|no need to|without|you didn['’]t|you not)"
+    r" (?:\w+ )??(?:remember|memori[sz]|sav|stor|log|record|retain)(?:e|ing|ging)?"
+    r" (?:any of )?(?:th(?:at|is)|it|anything|what|my)\b|\boff the record\b|\bbetween (?:us|you and me)\W*$"
+)
+
+_RECALL = pattern(
+    r"(?:what(?: else| all| exactly)? (?:do|did) (?:you|u)(?: already| actually)? (?:know|remember|recall)"
+    r"|what(?: else)? have you (?:learned|learnt|saved|stored|remembered)|what have i told you"
+    r"|do you (?:know|remember) anything"
+    rf"|(?:tell me|show me|list) (?:what|everything|all){_KNOWN})"
+    r"(?: (?:about|of|on) (?P<subject>.+?))??(?: so far| now| already)?"
+)
+_RECALL_ALL = pattern(
+    r"do you (?:remember|know|recogni[sz]e) (?:me|who i am)|who am i|(?:show|list)(?: me)? (?:my|your) memories"
+    r"|what (?:did|were) we (?:talk(?:ing)? about|discuss(?:ing)?) (?:last time|before|yesterday)"
+    r"|where did we leave off"
+)
+_ONESELF = ("", "me", "myself", "us", "who i am")
+
+
+class Remember(NamedTuple):
+    """`fact` is empty when it points at another clause. A `firm` one stores whatever it is given."""
+
+    fact: str
+    firm: bool
+
+
+def _bare(clause: str) -> tuple[str, bool]:
+    """Without its courtesies, and whether it really asks: "Can you forget…?" does not."""
+    text = after(_REQUEST, clause)
+    return _COURTESY.sub("", text), text == clause and is_question(text)
+
+
+def order_in(clause: str) -> Forget | TakeBack | Recall | None:
+    bare, asks = _bare(clause)
+    if _RECALL_ALL.fullmatch(bare):
+        return Recall("")
+    if asked := _RECALL.fullmatch(bare):
+        subject = asked["subject"] or ""
+        return Recall("" if subject.lower() in _ONESELF else subject)
+    if asks:
+        return None
+    if _TAKE_BACK.fullmatch(bare):
+        return TakeBack()
+    if told := _DELETE_MEMORY.fullmatch(bare):
+        return _forget(told["subject"] or ("that" if told["latest"] else ""), everything=bool(told["all"]))
+    if told := _FROM_MEMORY.fullmatch(bare):
+        return order_in(f"forget {told['subject']}")
+    if told := _FORGET.fullmatch(bare):
+        return _forget(told["subject"], everything=bool(told["all"]), loose=not told["known"])
+    return None
+
+
+def _forget(said: str, *, everything: bool, loose: bool = False) -> Forget | TakeBack | None:
+    if _LATEST.fullmatch(said):
+        return TakeBack()
+    if _THIS_CONVERSATION.fullmatch(said):
+        return Forget("", everything=True, here=True)
+    if not said:
+        return Forget("", everything=True, loose=loose) if everything else None
+    subject = after(_FORGET_LEAD, said)
+    if subject.lower() in _ONESELF:
+        return Forget("", everything=True) if subject else None
+    plain = said.lower().removeprefix("about ") == subject.lower()
+    if plain and _FIGURE_OF_SPEECH.fullmatch(said):
+        return None
+    return Forget(subject, everything, loose=loose and plain and not everything and not _OWNED.match(subject))
+
+
+def is_figure_of_speech(clause: str) -> bool:
+    told = _FORGET.fullmatch(_bare(clause)[0])
+    return told is not None and _FIGURE_OF_SPEECH.fullmatch(told["subject"]) is not None
+
+
+def withholds(clause: str) -> bool:
+    return _WITHHOLD.search(clause) is not None
+
+
+def remember_in(clause: str) -> Remember | None:
+    text = after(_REQUEST, clause)
+    told = _REMEMBER.match(text.rstrip("?"))
+    if told is None or (text == clause and is_question(text)):
+        return None
+    fact = text[told.end() :]
+    if text != clause:
+        fact = _COURTESY.sub("", fact)
+        # "Can you remember my name?" asks.
+        if text.endswith("?") and fact and not _STATEMENT.match(fact):
+            return None
+    if _NO_FACT.match(fact) and (not told["that"] or fact.startswith("time")):
+        return None
+    verb = told["verb"].lower()
+    if fact.lower().startswith("to "):
+        # "Don't forget to add error handling" is part of a task.
+        return None if verb != "remember" else Remember(f"Remember {fact}", firm=True)
+    return Remember(fact, firm=verb != "note" and (bool(told["that"]) or not fact))
+
+
+def scope_in(clause: str) -> tuple[Reach, str, bool] | None:
+    """The scope that it names, the rest of it, and whether the scope came first."""
+    for scope, leading in _LEADING.items():
+        if found := leading.match(clause):
+            return scope, re.sub(r"^that ", "", clause[found.end() :]), True
+    for scope, trailing in _TRAILING.items():
+        if found := trailing.search(clause):
+            return scope, after(_POINTER, clause[: found.start()]), False
+    return None

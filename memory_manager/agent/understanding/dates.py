@@ -1,0 +1,82 @@
+"""Putting dates in place of words such as "tomorrow", so that a fact stays true."""
+
+import re
+from datetime import datetime, timedelta
+
+from dateutil.relativedelta import relativedelta
+
+from memory_manager.agent.understanding.sentences import masked, pattern
+from memory_manager.search.conflicts.measures import NUMBERS
+
+# Spelled out, because strftime follows the host's locale and these go into English sentences.
+WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()  # noqa: SIM905
+MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+
+_DAYS = {"day before yesterday": -2, "day after tomorrow": 2, "yesterday": -1, "last night": -1, "tomorrow": 1}
+_STEPS = {"last": -1, "this": 0, "next": 1}
+_COUNT = rf"\d{{1,3}}|an?|{'|'.join(NUMBERS)}"
+_RELATIVE = pattern(
+    r"(?P<lead>\b(?:on|by|until|till|since|from|for|before|after|of|to) |\bthe (?=last|next))?\b(?:"
+    r"(?P<day>(?:the )?day (?:before yesterday|after tomorrow)|yesterday|last night|tomorrow|today|tonight"
+    r"|this (?:morning|afternoon|evening))"
+    r"|(?P<step>last|this|next) (?P<period>weekend|week|month|year)"
+    rf"|(?:(?P<which>last|this|next) )?(?P<weekday>{'|'.join(WEEKDAYS)})(?!,? (?:the )?\d+(?:st|nd|rd|th| \w+ \d{{4}}))"
+    rf"|in (?P<ahead>{_COUNT}) (?P<later>day|week|month|year)s?|(?P<ago>{_COUNT}) (?P<earlier>day|week|month|year)s? ago"
+    r")\b(?!['’]s)"
+)
+_SHORTEST_DAY = timedelta(hours=8)
+
+
+def end_of_day(now: datetime) -> datetime:
+    """Midnight, unless that is so near that the person is still up."""
+    return max(now.replace(hour=0, minute=0, second=0, microsecond=0) + timedelta(days=1), now + _SHORTEST_DAY)
+
+
+def dated(text: str, now: datetime, *, upcoming: bool) -> str:
+    """A bare weekday, and "in two weeks", are dates only in what is `upcoming`: elsewhere they are habits."""
+    for found in reversed(list(_RELATIVE.finditer(masked(text)))):
+        lead = found["lead"] or ""
+        habit = re.search(r"(?i)\b(?:every|each|other|my|our) $", text[max(0, found.start() - 6) : found.start()])
+        if lead.lower() != "the " and not habit and (date := _date(found, now, upcoming)):
+            text = f"{text[: found.start()]}{lead or date[0]}{date[1]}{text[found.end() :]}"
+    return text
+
+
+def _day(moment: datetime) -> str:
+    return f"{moment.day} {MONTHS[moment.month - 1]} {moment.year}"
+
+
+def _named_day(moment: datetime) -> tuple[str, str]:
+    return "on ", f"{WEEKDAYS[moment.weekday()]} {_day(moment)}"
+
+
+def _date(found: re.Match[str], now: datetime, upcoming: bool) -> tuple[str, str] | None:
+    """Its preposition, and the date."""
+    said = {name: (words or "").lower() for name, words in found.groupdict().items()}
+    if said["day"]:
+        return _named_day(now + timedelta(_DAYS.get(said["day"].removeprefix("the "), 0)))
+    if said["weekday"]:
+        ahead = (WEEKDAYS.index(said["weekday"].title()) - now.weekday()) % 7
+        days = {"last": ahead - 7, "next": ahead or 7}.get(said["which"], ahead)
+        return _named_day(now + timedelta(days)) if upcoming or said["which"] else None
+    if said["step"]:
+        return _period(now, said["period"], _STEPS[said["step"]])
+    count, unit = said["ahead"] or said["ago"], said["later"] or said["earlier"]
+    number = int(count) if count.isdigit() else NUMBERS.get(count, 1)
+    if said["ahead"] and not upcoming:
+        return None
+    return _period(now, unit, number if said["ahead"] else -number)
+
+
+def _period(now: datetime, unit: str, steps: int) -> tuple[str, str]:
+    if unit == "day":
+        return _named_day(now + timedelta(steps))
+    if unit == "year":
+        return "in ", str(now.year + steps)
+    if unit == "month":
+        then = now + relativedelta(months=steps)
+        return "in ", f"{MONTHS[then.month - 1]} {then.year}"
+    monday = now + timedelta(7 * steps - now.weekday())
+    if unit == "week":
+        return "in ", f"the week of {_day(monday)}"
+    return "on ", f"the weekend of {_day(monday + timedelta(5))}"

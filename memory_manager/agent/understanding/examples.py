@@ -1,0 +1,261 @@
+"""What a clause is, by its likeness to labelled examples: a kernel ridge fit, made once for each embedder."""
+
+import csv
+import functools
+import hashlib
+import os
+import tempfile
+import threading
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal, NamedTuple, get_args
+from zipfile import BadZipFile
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memory_manager.agent.understanding import vocabulary
+from memory_manager.search.cache import cache_folder
+
+Kind = Literal[
+    "fact", "plan", "change", "ending", "wish", "remark",
+    "keep", "withhold", "only_here", "for_today", "take_back", "forget", "forget_all", "recall_all",
+    "wrong", "joke", "frame", "task", "subject", "chatter",
+]  # fmt: skip
+Matrix = NDArray[np.float32]
+Embed = Callable[[Sequence[str]], Matrix | None]
+
+FILE = Path(__file__).with_name("examples.tsv")
+LASTING: tuple[Kind, ...] = ("fact", "plan", "change", "ending")
+
+_COLUMNS = ("kind", "category", "attribute")
+_FALL_OFF = 1.5
+_PENALTY = 0.25
+_WORD_WEIGHTS = (0.2, 0.15)
+_SHARPNESSES = np.arange(2, 20, dtype=np.float32)
+_LEAST_ACCURACY = 0.5
+"""Of kinds, leaving each example out in turn. MiniLM scores 0.7, and `HashedEmbedder` 0.3."""
+_EMBEDDED_TOGETHER = 256
+
+
+class Sense(NamedTuple):
+    """How likely each kind is, and the likeliest category and attribute."""
+
+    kinds: dict[str, float]
+    category: str
+    attribute: str
+    """What single-valued thing of someone's it is about, such as "home". Empty if none, or if unsure."""
+    vector: Matrix | None
+    """None when it was read by its words alone, which is never sure enough to delete anything."""
+    english: bool
+
+    def of(self, *kinds: Kind) -> float:
+        return sum(self.kinds[kind] for kind in kinds)
+
+    @property
+    def kind(self) -> str:
+        return max(self.kinds, key=self.kinds.__getitem__)
+
+    @property
+    def lasting(self) -> float:
+        return self.of(*LASTING)
+
+    def likeness(self, other: "Sense") -> float:
+        return 0.0 if self.vector is None or other.vector is None else float(self.vector @ other.vector)
+
+
+class _Examples(NamedTuple):
+    texts: list[str]
+    labels: list[list[str]]
+    """For each of `_COLUMNS`, its values."""
+    targets: Matrix
+    places: dict[str, int]
+    """The features that more than one example has."""
+    digest: bytes
+
+
+class _Fit(NamedTuple):
+    """Scores are `likeness(examples) @ by_example + features @ by_feature`. Either half may be zero."""
+
+    by_example: Matrix
+    by_feature: Matrix
+    accuracy: Matrix
+
+
+@functools.cache
+def _examples() -> _Examples:
+    with FILE.open(encoding="utf-8", newline="") as file:
+        rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+    labels = [list(get_args(Kind)), *(sorted({row[name] for row in rows}) for name in _COLUMNS[1:])]
+    targets = [
+        [row[name] == label for name, values in zip(_COLUMNS, labels, strict=True) for label in values]
+        for row in rows
+    ]
+    texts = [row["text"] for row in rows]
+    counts = Counter(name for text in texts for group in vocabulary.features(text) for name in group)
+    places = {name: place for place, name in enumerate(sorted(n for n, count in counts.items() if count > 1))}
+    sources = b"".join(Path(path).read_bytes() for path in (FILE, __file__, vocabulary.__file__))
+    return _Examples(texts, labels, np.array(targets, np.float32), places, hashlib.sha256(sources).digest())
+
+
+def _feature_rows(texts: Sequence[str]) -> Matrix:
+    places = _examples().places
+    rows = np.zeros((len(texts), len(places)), np.float32)
+    for row, text in zip(rows, texts, strict=True):
+        for group, weight in zip(vocabulary.features(text), _WORD_WEIGHTS, strict=True):
+            row[[places[name] for name in group if name in places]] = (weight / max(len(group), 1)) ** 0.5
+    return rows
+
+
+def _likeness(vectors: Matrix, examples: Matrix) -> Matrix:
+    likeness: Matrix = np.exp(_FALL_OFF * (vectors @ examples.T - 1))
+    return likeness
+
+
+def _softmax(scores: Matrix) -> Matrix:
+    raised = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    shares: Matrix = raised / raised.sum(axis=-1, keepdims=True)
+    return shares
+
+
+def _columns() -> list[slice]:
+    ends = np.cumsum([len(values) for values in _examples().labels])
+    return [slice(start, end) for start, end in zip([0, *ends], ends, strict=False)]
+
+
+def _solve(vectors: Matrix | None, *, words: bool) -> _Fit:
+    """Ridge gives each example's score without that example for free, and those calibrate the rest."""
+    targets = _examples().targets
+    rows = _feature_rows(_examples().texts) * words
+    kernel = rows @ rows.T + _PENALTY * np.eye(len(rows), dtype=np.float32)
+    inverse = np.linalg.inv(kernel if vectors is None else kernel + _likeness(vectors, vectors))
+    weights = inverse @ targets
+    unseen = targets - weights / np.diag(inverse)[:, None]
+    for column in _columns():
+        right = targets[:, column] > 0
+        fits = [np.log(_softmax(unseen[:, column] * sharp)[right]).sum() for sharp in _SHARPNESSES]
+        weights[:, column] *= _SHARPNESSES[np.argmax(fits)]
+    kinds = _columns()[0]
+    accuracy = np.mean(unseen[:, kinds].argmax(axis=1) == targets[:, kinds].argmax(axis=1))
+    return _Fit(weights, rows.T @ weights, np.array(accuracy))
+
+
+_loaded: dict[str, list[Matrix]] = {}
+_fitting = threading.RLock()
+
+
+def _cached(key: bytes, make: Callable[[], Sequence[Matrix] | None]) -> list[Matrix] | None:
+    """In this process and in the user's cache folder. The files hold nothing that anyone typed."""
+    name = hashlib.sha256(_examples().digest + key).hexdigest()[:24]
+    if name in _loaded:
+        return _loaded[name]
+    with _fitting:
+        path = cache_folder() / "examples" / f"{name}.npz"
+        with suppress(OSError, ValueError, EOFError, BadZipFile), np.load(path) as saved:
+            _loaded[name] = list(saved.values())
+        if name not in _loaded and (arrays := make()) is not None:
+            _loaded[name] = list(arrays)
+            with suppress(OSError):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
+                    np.savez(file, *arrays)
+                os.replace(file.name, path)
+    return _loaded.get(name)
+
+
+def _unlock_after_fork() -> None:
+    global _fitting
+    _fitting = threading.RLock()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_unlock_after_fork)
+
+
+class _Meaning(NamedTuple):
+    vectors: Matrix
+    alone: _Fit
+    """For a language in which the examples' words say nothing."""
+    with_words: _Fit
+
+
+class Classifier:
+    """Reads clauses with one store's embedder, or by their words when that is down or a poor judge."""
+
+    def __init__(self, embed: Embed) -> None:
+        self._embed = embed
+        self._fitted: list[Matrix] | None = None
+
+    def prepare(self) -> _Meaning | None:
+        """Fit now, so that no message waits for it. None if the embedder is of no use for this."""
+        if self._fitted is None and (probe := self._embed(_examples().texts[:1])) is not None:
+            # An embedder is known by what it returns, which its name may not pin down.
+            self._fitted = _cached(np.signbit(probe).tobytes(), self._fit)
+        if not self._fitted:
+            return None
+        vectors, *fits = self._fitted
+        return _Meaning(vectors, _Fit(*fits[:3]), _Fit(*fits[3:]))
+
+    def _fit(self) -> list[Matrix] | None:
+        texts = _examples().texts
+        batches = []
+        for start in range(0, len(texts), _EMBEDDED_TOGETHER):
+            if (batch := self._embed(texts[start : start + _EMBEDDED_TOGETHER])) is None:
+                return None
+            batches.append(batch)
+        vectors = np.concatenate(batches)
+        alone = _solve(vectors, words=False)
+        return [vectors, *alone, *_solve(vectors, words=True)] if alone.accuracy >= _LEAST_ACCURACY else []
+
+    def read(self, texts: Sequence[str], *, by_meaning: bool = True) -> list[Sense]:
+        meaning = self.prepare() if by_meaning else None
+        vectors = self._embed(texts) if meaning else None
+        rows = _feature_rows(texts)
+        english = [_is_english(text) for text in texts]
+        if meaning is None or vectors is None:
+            by_words = _Fit(*_cached(b"words", lambda: _solve(None, words=True)) or ())
+            scores = rows @ by_words.by_feature
+        else:
+            likeness = _likeness(vectors, meaning.vectors)
+            both = likeness @ meaning.with_words.by_example + rows @ meaning.with_words.by_feature
+            scores = np.where(np.array(english)[:, None], both, likeness @ meaning.alone.by_example)
+        return [
+            _sense(row, None if vectors is None else vectors[at], english[at]) for at, row in enumerate(scores)
+        ]
+
+
+def _is_english(text: str) -> bool:
+    """Whether the examples know a fair share of its words."""
+    words = [word for word in vocabulary.features(text)[0] if " " not in word and word.isalpha()]
+    plain = [word for word in words if not word.isupper()]
+    return 3 * sum(word in _examples().places for word in plain) >= len(plain)
+
+
+def _sense(scores: Matrix, vector: Matrix | None, english: bool) -> Sense:
+    kinds, categories, attributes = (
+        dict(zip(labels, _softmax(scores[column]).tolist(), strict=True))
+        for labels, column in zip(_examples().labels, _columns(), strict=True)
+    )
+    del categories["-"], attributes["-"]
+    attribute = next((name for name, share in attributes.items() if share >= 0.4), "")
+    return Sense(kinds, max(categories, key=categories.__getitem__), attribute, vector, english)
+
+
+class Senses:
+    """One message's clauses, each read once. Past a limit they are read by their words, which is quick."""
+
+    _MOST_BY_MEANING = 150
+    _LONGEST = 400
+
+    def __init__(self, classifier: Classifier) -> None:
+        self._classifier = classifier
+        self._known: dict[str, Sense] = {}
+
+    def __call__(self, text: str) -> Sense:
+        text = text[: self._LONGEST]
+        if text not in self._known:
+            by_meaning = len(self._known) < self._MOST_BY_MEANING
+            [self._known[text]] = self._classifier.read([text], by_meaning=by_meaning)
+        return self._known[text]

@@ -1,0 +1,55 @@
+"""Whether a passage is a fact worth keeping, and where it belongs."""
+
+import re
+from datetime import datetime
+
+from memory_manager.agent.understanding.clauses import LONGEST
+from memory_manager.agent.understanding.dates import dated, end_of_day
+from memory_manager.agent.understanding.examples import Sense
+from memory_manager.agent.understanding.instructions import Passage
+from memory_manager.agent.understanding.intents import Statement
+from memory_manager.agent.understanding.patterns import traits_of
+from memory_manager.agent.understanding.sentences import as_fact, pattern, quotes_speech
+from memory_manager.domain.types import DEFAULT_CATEGORY, Lifetime, Scope
+
+LONGEST_FACT = 300
+
+_LASTING_FROM = 0.45
+_CATEGORIES = {"about": "About you", "taste": "Preferences", "style": "Preferences", "project": "Projects"}
+_FOR_NOW = pattern(r"\b(?:today|tonight|this week(?:end)?|right now|for now)\b")
+_SUPPOSED = pattern(r"(?:if|unless|what if)\b")
+_UPCOMING = pattern(r"\b(?:will|going to)\b|['’]ll\b")
+
+
+def is_fact(text: str, sense: Sense) -> bool:
+    if len(text) > LONGEST_FACT or quotes_speech(text) or _SUPPOSED.match(text):
+        return False
+    if sense.vector is None:
+        return traits_of(text.rstrip(".!")) is not None
+    return sense.lasting >= _LASTING_FROM or (sense.lasting >= 0.25 and traits_of(text) is not None)
+
+
+def statement(text: str, passage: Passage, sense: Sense, now: datetime) -> Statement:
+    traits = traits_of(text[:LONGEST].rstrip(".!")) or {}
+    category = _CATEGORIES.get(sense.category, DEFAULT_CATEGORY)
+    if sense.vector is None:
+        personal = passage.asked and re.match(r"(?i)(?:i|my)\b", text)
+        category = traits.get("category", "About you" if personal else DEFAULT_CATEGORY)
+    scope: Scope = "workspace"
+    lifetime: Lifetime = "long"
+    if passage.asked:
+        scope = passage.scope or scope
+        lifetime = "conversation" if scope == "conversation" else lifetime
+    elif traits.get("category") == category:
+        scope, lifetime = traits.get("scope", scope), traits.get("lifetime", lifetime)
+    if not passage.asked and _FOR_NOW.search(text) and sense.of("change", "ending") < 0.3:
+        lifetime = "short"
+    upcoming = sense.of("plan") > 0.3 or _UPCOMING.search(text) is not None
+    return Statement(
+        text=as_fact(dated(text, now, upcoming=upcoming) if sense.english and len(text) <= 10 * LONGEST else text),
+        category="Preferences" if scope == "account" else category,
+        scope=scope,
+        lifetime=lifetime,
+        expires_at=end_of_day(now) if passage.for_today else None,
+        asked=passage.asked,
+    )

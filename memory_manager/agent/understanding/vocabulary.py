@@ -1,0 +1,72 @@
+"""The few classes of English word that signal what a clause is for, and a clause's features in them."""
+
+import re
+from itertools import pairwise
+
+from memory_manager.search.conflicts.grammar import pairs, words
+
+CLASSES = pairs(
+    """
+    not no dont never didnt doesnt wont cant isnt wasnt shouldnt wouldnt mustnt neednt arent havent without
+        > NOT;
+    i im ive id ill we weve > I; my our > MY; me us > ME; you u youve youre youd > YOU; your ur > YOUR;
+    that this it thats its these those > THIS;
+    remember save store keep note record log memorise memorize retain jot hold saved stored kept noted
+        recorded logged retained remembered saving storing keeping remembering > KEEP;
+    memory memories records notes profile mind > MEMORY;
+    forget delete erase remove wipe scrap scratch drop clear undo bin discard strike purge disregard ignore
+        rid cancel > DELETE;
+    private privately confidential confidence secret between > PRIVATE;
+    now nowadays anymore longer instead new switched moved changed > NOW;
+    if might maybe could would wish hope hoping thinking considering perhaps almost nearly someday tempted
+        probably > IF;
+    said told mentioned say tell wrote sent says know > SAY;
+    chat chats conversation conversations session thread here > CHAT;
+    today tonight tomorrow day hours hour morning afternoon evening midnight temporarily > DAY;
+    just only > ONLY; everything all > ALL; is are am was > BE; what how why where who which when > WHAT;
+    the > THE; a an > A; ? > ASKS
+    """
+)
+_COMMANDING = {*CLASSES, *words("about take get want need longer info information detail details thing bit part stuff entry fact pls please")} - {"my"}
+_WORD = re.compile(r"[^\W_]+|\?")
+_NO_APOSTROPHES = str.maketrans("", "", "'’")
+
+
+def _words(text: str) -> list[str]:
+    """Names and numbers stand for their kind, so that an example teaches nothing about Lisbon."""
+    found = _WORD.findall((text.lower() if text.isupper() else text).translate(_NO_APOSTROPHES))
+    return [
+        "NUMBER"
+        if word[0].isdigit()
+        else "NAME"
+        if position and word.istitle() and word.lower() not in CLASSES
+        else word.lower()
+        for position, word in enumerate(found)
+    ]
+
+
+def _class_of(word: str) -> str:
+    if word.isupper():
+        return word
+    return CLASSES.get(word) or ("ED" if word.endswith("ed") else "ING" if word.endswith("ing") else "")
+
+
+def cues(text: str) -> frozenset[str]:
+    return frozenset(map(_class_of, _words(text)))
+
+
+def features(text: str) -> tuple[set[str], set[str]]:
+    """Its words and their neighbours, and its classes with those that follow closely."""
+    said = ["START", *_words(text)]
+    classes = list(filter(None, map(_class_of, said)))
+    near = (f"{one}~{other}" for at, one in enumerate(classes) for other in classes[at + 1 : at + 5])
+    return (
+        {*said[1:], *map(" ".join, pairwise(said))},
+        {*(f"{name}~" for name in classes), *map("+".join, pairwise(classes)), *near},
+    )
+
+
+def named_in(command: str) -> str:
+    """What is left of a command without the words that commands are made of: the thing that it names."""
+    said = re.findall(r"[\w'’&@.-]*\w", command)
+    return " ".join(word for word in said if word.lower().translate(_NO_APOSTROPHES) not in _COMMANDING)

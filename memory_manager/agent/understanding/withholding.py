@@ -1,0 +1,68 @@
+"""How far a request not to keep something reaches. In doubt, it reaches the whole message."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from memory_manager.agent.understanding.clauses import Clause
+from memory_manager.agent.understanding.examples import Senses
+from memory_manager.agent.understanding.intents import Forget, TakeBack
+from memory_manager.agent.understanding.sentences import pattern
+from memory_manager.agent.understanding.vocabulary import named_in
+
+LOOKS_AHEAD = pattern(r"\b(?:next|following|follows|about to|going to|gonna|coming)\b")
+_POINTS_BACK = pattern(r"\b(?:that|it|above|said|told)\b")
+_NAMES_SOMETHING = pattern(r"\b(?:my|our|that (?:i|we|im))\b")
+_SURE = 0.6
+
+
+def without_withheld(clauses: Sequence[Clause], senses: Senses) -> tuple[list[Clause], list[Clause]]:
+    """What may be kept or obeyed, and what is only to be answered, with the requests that said so."""
+    hidden: set[int] = set()
+    kept = list(clauses)
+    for at, clause in enumerate(clauses):
+        if clause.role not in ("withhold", "joke") and not isinstance(clause.order, TakeBack):
+            continue
+        earlier = [n for n in range(at) if _has_substance(clauses[n], senses)]
+        later = [n for n in range(at + 1, len(clauses)) if _has_substance(clauses[n], senses)]
+        if clause.role == "withhold" and (earlier or later):
+            hidden |= {at, *_reach(clauses, at, earlier, later)}
+        elif earlier:
+            # "Forget that" and "Just kidding" are about what came just before.
+            since = clauses[earlier[-1]].sentence if clause.role == "joke" else 0
+            hidden |= {at, *(n for n in range(at) if clauses[n].sentence >= since and clauses[n].role != "order")}
+        elif clause.role != "order":
+            kept[at] = _alone(clause, senses)
+            hidden |= {at} if kept[at] is clause else set()
+    return [c for at, c in enumerate(kept) if at not in hidden], [kept[at] for at in sorted(hidden)]
+
+
+def _has_substance(clause: Clause, senses: Senses) -> bool:
+    """Not "Sorry, my mistake", after which "Forget that" means the previous message."""
+    if clause.role != "text":
+        return clause.role == "request"
+    sense = senses(clause.text)
+    return sense.lasting > 0.15 or bool(named_in(clause.text).count(" ") and sense.of("remark", "wrong", "joke") < 0.6)
+
+
+def _reach(clauses: Sequence[Clause], at: int, earlier: Sequence[int], later: Sequence[int]) -> list[int]:
+    request = clauses[at]
+    has_its_own = bool(later) and clauses[later[0]].sentence == request.sentence and clauses[later[0]].role == "text"
+    has_its_own = has_its_own and not _POINTS_BACK.search(request.text)
+    opens_sentence = not earlier or clauses[earlier[-1]].sentence < request.sentence
+    start = at if (has_its_own and opens_sentence) or (later and LOOKS_AHEAD.search(request.text)) else 0
+    # What they asked to have remembered stays, unless it is all that the request can mean.
+    asked_for = {n + step for n in range(at) if clauses[n].role == "keep" for step in (0, 1)}
+    if earlier and earlier[-1] in asked_for and not has_its_own and not _NAMES_SOMETHING.search(request.text):
+        asked_for = set()
+    return [n for n in range(start, len(clauses)) if n not in asked_for and clauses[n].role != "order"]
+
+
+def _alone(clause: Clause, senses: Senses) -> Clause:
+    """With nothing in its own message to be about, it is about the previous one, or the next."""
+    sense = senses(clause.text)
+    if LOOKS_AHEAD.search(clause.text):
+        return clause
+    if clause.role == "withhold" and _NAMES_SOMETHING.search(clause.text):
+        return replace(clause, role="order", order=Forget(named_in(clause.text), sure=False))
+    likely = sense.of("joke") if clause.role == "joke" else sense.of("withhold", "take_back")
+    return replace(clause, role="order", order=TakeBack(clause.firm or (sense.vector is not None and likely >= _SURE)))
