@@ -1,32 +1,22 @@
 """Controlled Reflex components for an assistant's memory: props in, events out."""
 
-from memory_manager_ui.conflicts import memory_conflicts
-from memory_manager_ui.item import memory_item, memory_list
+from memory_manager_ui.conflicts.pairs import Conflict, memory_conflicts
+from memory_manager_ui.history.views import HistoryEntry, deleted_memories, memory_history, memory_usages
 from memory_manager_ui.kit.overlays import menu_item
 from memory_manager_ui.kit.surface import labels_provider
 from memory_manager_ui.labels import Labels
 from memory_manager_ui.living.card import Reflection, living_memory
-from memory_manager_ui.manager import memory_manager
-from memory_manager_ui.recalled import recalled_drawer
+from memory_manager_ui.panel.manager import PanelView, memory_manager
 from memory_manager_ui.reply.chip import memory_saved_chip
-from memory_manager_ui.shapes import (
-    NEW_MEMORY,
-    Conflict,
-    DeletedRow,
-    HistoryEntry,
-    MemoryRow,
-    PanelView,
-    SaveError,
-    Source,
-    Usage,
-)
+from memory_manager_ui.reply.drawer import recalled_drawer
+from memory_manager_ui.row.item import memory_item, memory_list
+from memory_manager_ui.row.types import NEW_MEMORY, DeletedRow, MemoryRow, SaveError, Source, Usage
 from memory_manager_ui.sharing.chip import teach_chip
 from memory_manager_ui.sharing.ledger import shared_ledger
 from memory_manager_ui.sharing.queue import request_queue
-from memory_manager_ui.sharing.shapes import AudienceChoice, SharingRequest
+from memory_manager_ui.sharing.types import AudienceChoice, SharingRequest
 from memory_manager_ui.transfer.exporter import memory_export
 from memory_manager_ui.transfer.importer import memory_import
-from memory_manager_ui.views import deleted_memories, memory_history, memory_usages
 
 __all__ = [
     "NEW_MEMORY",

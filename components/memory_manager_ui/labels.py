@@ -72,7 +72,7 @@ class Labels:
             raise ValueError(f"{locale!r} is not a locale such as 'de' or 'pt-BR'.")
         shipped = catalog(locale.split("-")[0].lower())
         if not shipped and not overrides:
-            languages = ", ".join(sorted(path.stem for path in (_PACKAGE / "locales").glob("*.json")))
+            languages = ", ".join(sorted(path.stem for path in _PACKAGE.glob("kit/locales/*.json")))
             raise ValueError(f"No labels ship for {locale!r}. Choose from {languages}, or pass your own.")
         labels = cls(**overrides)
         labels._messages = shipped | labels._messages

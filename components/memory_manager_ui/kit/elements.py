@@ -114,4 +114,4 @@ def field(name: Any, control: rx.Component) -> rx.Component:
 
 def announced(text: Value) -> Value:
     """`text`, also spoken when the enclosing `part` appears and whenever it changes."""
-    return as_var(use("browser/changes.js", "useAnnounced", text))
+    return as_var(use("kit/changes.js", "useAnnounced", text))

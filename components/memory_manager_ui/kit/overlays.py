@@ -4,14 +4,15 @@ from typing import Any
 
 import reflex as rx
 
-from memory_manager_ui.kit.elements import el, icon, user_text
+from memory_manager_ui.kit.elements import button, el, icon, user_text
 from memory_manager_ui.kit.script import Model, Value, part, use, when
+from memory_manager_ui.kit.surface import label
 
 
 @part
 def menu(children: rx.Var[rx.Component], name: Value) -> rx.Component:
     """A button called `name` that opens a menu of `menu_item`s."""
-    state = use("browser/menu.js", "useMenu")
+    state = use("kit/menu.js", "useMenu")
     return rx.fragment(
         el(
             "button.mm-icon-button.mm-menu-button",
@@ -42,7 +43,7 @@ def menu_item(*children: Any, danger: bool = False, **attributes: Any) -> rx.Com
 def _dialog(
     children: rx.Var[rx.Component], title: Value, description: Value, quote: Value, role: Value, close: Value
 ) -> rx.Component:
-    modal = use("browser/dialog.js", "useModal", close)
+    modal = use("kit/dialog.js", "useModal", close)
     return el(
         "dialog.mm-dialog",
         el("h2.mm-dialog-title", title, id=modal.title_id),
@@ -73,6 +74,16 @@ def dialog(
     return _dialog(*children, title=title, description=description, quote=quote, role=role, close=on_close)
 
 
+def confirmation(action: Value, *, on_confirm: Value, on_close: Value, **wording: Any) -> rx.Component:
+    """Asks before a risky `action`, and opens on Cancel. `wording` is the `dialog`'s."""
+    buttons = el(
+        ".mm-buttons",
+        button(label("cancel"), data_mm_focus="", on_click=on_close),
+        button(action, variant="danger", data_filled="", on_click=on_confirm),
+    )
+    return dialog(buttons, on_close=on_close, alert=True, **wording)
+
+
 def disclosure() -> Model:
     """`is_open`, `subject`, `open(subject)` and `close()`, held in the browser; one per `part`."""
-    return use("browser/dialog.js", "useDisclosure")
+    return use("kit/dialog.js", "useDisclosure")

@@ -45,7 +45,7 @@ def _invoke(function: str, arguments: tuple[object, ...]) -> str:
 
 
 def imported(module: str, function: str, *arguments: object) -> Value:
-    """The result of a plain function of a module in this package, such as `browser/row.js`."""
+    """The result of a plain function of a module in this package, such as `row/row.js`."""
     needs = VarData(imports={importable(module): [rx.ImportVar(tag=function)]})
     return expression(_invoke(function, arguments), *arguments, needs=needs)
 

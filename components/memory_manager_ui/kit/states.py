@@ -6,7 +6,7 @@ import reflex as rx
 
 from memory_manager_ui.kit.elements import announced, button, el, hidden_text, note
 from memory_manager_ui.kit.script import Value, equals, expression, part, when
-from memory_manager_ui.kit.surface import label
+from memory_manager_ui.kit.surface import Event, Surface, emit, label, props, wired
 
 
 def placeholder(title: Any, *children: Any) -> rx.Component:
@@ -37,3 +37,15 @@ def by_status(status: Value, *ready: Any, retry: Value, can_retry: object = True
         when(equals(status, "signed_out"), placeholder(label("signed_out"))),
         when(expression('(({} || "ready") === "ready")', status), *ready),
     )
+
+
+def when_ready(*ready: Any) -> rx.Component:
+    """`ready`, once the enclosing `Loadable` is."""
+    return by_status(props().status, *ready, retry=emit("retry"), can_retry=wired("retry"))
+
+
+class Loadable(Surface):
+    # "ready" (the default), "loading", "error" or "signed_out".
+    status: rx.Var[str]
+
+    on_retry: Event

@@ -1,22 +1,17 @@
 """The base of every component, and the parts' way to its labels, props, events and slots."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, ClassVar
 
 import reflex as rx
 from reflex_base.event import no_args_event_spec, passthrough_event_spec
-from reflex_base.vars.function import ArgsFunctionOperation
-from reflex_base.vars.object import ObjectVar
 
 from memory_manager_ui import assets
 from memory_manager_ui.kit.script import Model, Value, as_var, call, expression, use
 from memory_manager_ui.labels import Labels, require_key
-from memory_manager_ui.shapes import MemoryRow
 
-_MODULE = "browser/surface.js"
-
-RowSlot = Callable[[Value], rx.Component]
+_MODULE = "kit/surface.js"
 
 # What `rx.EventHandler[spec]` evaluates to, in a spelling that mypy accepts.
 Event = Annotated[rx.EventHandler, no_args_event_spec]
@@ -47,12 +42,6 @@ class _Slot(_FromSurfaceModule):
     row: rx.Var[Any]
 
 
-def _row_renderer(draw: RowSlot) -> Value:
-    row = rx.Var(_js_expr="memoryRow").to(ObjectVar, MemoryRow)
-    renderer: Value = ArgsFunctionOperation.create(("memoryRow",), rx.Var.create(rx.fragment(draw(row))))
-    return renderer
-
-
 class Surface(_FromSurfaceModule):
     """Subclass it with props and events as fields, and return a `part` from `draw`."""
 
@@ -73,7 +62,6 @@ class Surface(_FromSurfaceModule):
 
     part: rx.Var[str]
     slot_names: rx.Var[list[str]]
-    row_slots: rx.Var[Any]
 
     @classmethod
     def draw(cls) -> rx.Component:
@@ -87,14 +75,11 @@ class Surface(_FromSurfaceModule):
         slots |= {name: props.pop(name, None) for name in cls.component_slots}
         slots["children"] = rx.fragment(*children) if children else None
         filled = {name: rx.fragment(content) for name, content in slots.items() if content is not None}
-        per_row = {name: props.pop(name, None) for name in cls.per_row_slots}
-        renderers = {name: _row_renderer(draw) for name, draw in per_row.items() if draw is not None}
         return super().create(
             cls.draw(),
             *filled.values(),
             part=cls.part_name,
             slot_names=list(filled) or None,
-            row_slots=rx.Var.create(renderers) if renderers else None,
             **props,
         )
 

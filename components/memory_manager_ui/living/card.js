@@ -1,6 +1,6 @@
 import { useState } from "react";
-import { useConfirmation } from "../browser/changes.js";
-import { useProps, useSurface } from "../browser/surface.js";
+import { useConfirmation } from "../kit/changes.js";
+import { useProps, useSurface } from "../kit/surface.js";
 
 /** A line that starts with "- " is a point; any other line opens a section. */
 function sectionsOf(text) {

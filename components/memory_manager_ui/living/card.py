@@ -5,30 +5,12 @@ from typing import Any, Literal, TypedDict
 
 import reflex as rx
 
-from memory_manager_ui.failure import Fallible, action_notice
-from memory_manager_ui.kit import (
-    Event,
-    Model,
-    Value,
-    badge,
-    button,
-    by_status,
-    dialog,
-    each,
-    el,
-    emit,
-    equals,
-    heading,
-    label,
-    note,
-    part,
-    placeholder,
-    props,
-    use,
-    user_text,
-    when,
-    wired,
-)
+from memory_manager_ui.kit.elements import badge, button, el, heading, note, user_text
+from memory_manager_ui.kit.failure import Fallible, action_notice
+from memory_manager_ui.kit.overlays import confirmation
+from memory_manager_ui.kit.script import Model, Value, each, equals, part, use, when
+from memory_manager_ui.kit.states import Loadable, placeholder, when_ready
+from memory_manager_ui.kit.surface import Event, label, props, wired
 
 
 class Reflection(TypedDict, total=False):
@@ -46,16 +28,12 @@ class Reflection(TypedDict, total=False):
 @part
 def _question(card: Value) -> rx.Component:
     living = Model(card)
-    return dialog(
-        el(
-            ".mm-buttons",
-            button(label("cancel"), data_mm_focus="", on_click=living.dismiss),
-            button(label("living_reset"), variant="danger", data_filled="", on_click=living.confirm),
-        ),
+    return confirmation(
+        label("living_reset"),
         title=label("living_reset_title"),
         description=label("living_reset_description"),
         on_close=living.dismiss,
-        alert=True,
+        on_confirm=living.confirm,
     )
 
 
@@ -95,12 +73,9 @@ def _progress(living: Model) -> rx.Component:
 def _card() -> rx.Component:
     living = use("living/card.js", "useLivingMemory")
     empty = placeholder(label("living_empty"), el("p", label("living_empty_hint")))
-    ready = by_status(
-        props().status,
+    ready = when_ready(
         when(living.sections, _reflection(living), otherwise=empty),
         _progress(living),
-        retry=emit("retry"),
-        can_retry=wired("retry"),
     )
     return el(
         ".mm-stack",
@@ -117,16 +92,17 @@ def _card() -> rx.Component:
     )
 
 
-class LivingMemory(Fallible):
-    """What an agent has distilled from recent conversations, for its operator."""
+class LivingMemory(Fallible, Loadable):
+    """What an agent has distilled from recent conversations, for its operator.
+
+    Its `status` may also be "forbidden".
+    """
 
     part_name = "living-memory"
     draw = staticmethod(_card)
 
     # A `Reflection`.
     reflection: rx.Var[Any]
-    # "ready", "loading", "error", "signed_out" or "forbidden".
-    status: rx.Var[str]
     # The two thresholds of the next reflection: 10 and 10,000 by default.
     after_conversations: rx.Var[int]
     after_characters: rx.Var[int]
@@ -134,7 +110,6 @@ class LivingMemory(Fallible):
 
     # Fires once the operator has confirmed.
     on_reset: Event
-    on_retry: Event
 
 
 living_memory = LivingMemory.create

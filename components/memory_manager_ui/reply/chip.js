@@ -1,11 +1,10 @@
 // The saved chip: its words, and a button that acts once.
 import { useEffect, useRef } from "react";
-import { useAnnounced } from "../browser/changes.js";
-import { excerpt } from "../browser/row.js";
-import { useProps, useSurface } from "../browser/surface.js";
+import { useAnnounced } from "../kit/changes.js";
+import { DOUBLE_PRESS_MS, once } from "../kit/keys.js";
+import { useProps, useSurface } from "../kit/surface.js";
+import { excerpt } from "../row/memory.js";
 import { outcomeOf } from "./outcomes.js";
-
-const DOUBLE_PRESS_MS = 1000;
 
 export function useSavedChip() {
   const props = useProps();
@@ -40,7 +39,6 @@ export function useSavedChip() {
       pressedAt.current = timeStamp;
       emit(event, props.memoryId);
     },
-    // The second half of a double click on the button may land here.
-    open: ({ detail }) => detail > 1 || emit("open", props.memoryId),
+    open: once(() => emit("open", props.memoryId)),
   };
 }

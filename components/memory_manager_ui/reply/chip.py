@@ -2,22 +2,10 @@
 
 import reflex as rx
 
-from memory_manager_ui.failure import Fallible, action_notice
-from memory_manager_ui.kit import (
-    Model,
-    StringEvent,
-    button,
-    el,
-    equals,
-    hidden_text,
-    icon,
-    label,
-    note,
-    part,
-    use,
-    user_text,
-    when,
-)
+from memory_manager_ui.kit.elements import button, el, hidden_text, icon, note, user_text
+from memory_manager_ui.kit.failure import Fallible, action_notice
+from memory_manager_ui.kit.script import Model, equals, part, use, when
+from memory_manager_ui.kit.surface import StringEvent, label
 
 
 def _title(chip: Model) -> rx.Component:

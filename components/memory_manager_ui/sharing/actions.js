@@ -1,12 +1,11 @@
 // What a person may do to one shared fact, and the step that each action opens.
 import { createContext, createElement, useContext, useEffect, useRef, useState } from "react";
-import { allows, excerpt } from "../browser/row.js";
-import { useProps, useSurface } from "../browser/surface.js";
-import { choiceFor, isShared, keyOf, reachOf, withMe } from "./audiences.js";
+import { eventProp, useProps, useSurface } from "../kit/surface.js";
+import { allows, excerpt, isShared } from "../row/memory.js";
+import { choiceFor, keyOf, reachOf, withMe } from "./audiences.js";
 import { useSourceChoice } from "./picker.js";
 
 const SharingContext = createContext(null);
-const eventProp = (name) => `on${name[0].toUpperCase()}${name.slice(1)}`;
 
 /** The directory, the open requests, the events and the one open step, for every row inside. */
 export function SharingProvider({ children, ...props }) {
@@ -42,9 +41,6 @@ export function useOutcome(subject) {
   });
   return (isDone) => void (awaited.current = isDone);
 }
-
-/** The second half of a double click lands on whatever the first has brought under the pointer. */
-export const once = (press) => (event) => event.detail > 1 || press();
 
 /** The label's key for whom one's own request waits. */
 export const awaiting = (request, row) =>

@@ -7,29 +7,10 @@ import reflex as rx
 from reflex_base.event import passthrough_event_spec
 
 from memory_manager_ui import assets
-from memory_manager_ui.kit import (
-    Event,
-    Model,
-    StringEvent,
-    Value,
-    announced,
-    button,
-    dialog,
-    each,
-    el,
-    equals,
-    expression,
-    field,
-    icon_button,
-    imported,
-    label,
-    note,
-    notice,
-    part,
-    use,
-    user_text,
-    when,
-)
+from memory_manager_ui.kit.elements import announced, button, el, field, icon_button, note, notice, user_text
+from memory_manager_ui.kit.overlays import dialog
+from memory_manager_ui.kit.script import Model, Value, each, equals, expression, imported, part, use, when
+from memory_manager_ui.kit.surface import Event, StringEvent, label
 from memory_manager_ui.sharing.picker import audience_form, source_choice
 
 TransferEvent = Annotated[rx.EventHandler, passthrough_event_spec(str, str, bool)]
@@ -70,7 +51,7 @@ def action_buttons(buttons: Value, name: Value) -> rx.Component:
             label(action.label),
             aria_label=label("about", action=label(action.label), text=name),
             aria_haspopup=action.opens,
-            on_click=imported("sharing/actions.js", "once", action.press),
+            on_click=imported("kit/keys.js", "once", action.press),
         ),
     )
 

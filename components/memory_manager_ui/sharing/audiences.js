@@ -1,8 +1,7 @@
 // Audiences as the picker, the badges and the dialogs name and count them.
-import { WIDE_THRESHOLD } from "../browser/row.js";
-import { useProps } from "../browser/surface.js";
+import { useProps } from "../kit/surface.js";
+import { WIDE_THRESHOLD, isShared } from "../row/memory.js";
 
-export const isShared = ({ audience }) => audience === "team" || audience === "org";
 export const keyOf = ({ audience, team }) => (audience === "team" ? `team/${team ?? ""}` : (audience ?? "me"));
 export const countOf = (choice) => choice.reader_count ?? (isShared(choice) ? (choice.readers?.length ?? 0) : 1);
 export const choiceFor = (audiences, subject) => audiences.find((choice) => keyOf(choice) === keyOf(subject));

@@ -1,6 +1,6 @@
 // The teach-time chip: the fact on offer, and what it says once it is remembered.
 import { useEffect, useRef } from "react";
-import { useProps, useSurface } from "../browser/surface.js";
+import { useProps, useSurface } from "../kit/surface.js";
 import { choiceFor, reachOf, useReachBadge, withMe } from "./audiences.js";
 
 export function useChip() {

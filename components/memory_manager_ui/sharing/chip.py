@@ -6,23 +6,9 @@ from typing import Annotated, Any
 import reflex as rx
 from reflex_base.event import passthrough_event_spec
 
-from memory_manager_ui.kit import (
-    Event,
-    Model,
-    Surface,
-    Value,
-    button,
-    el,
-    emit,
-    label,
-    note,
-    part,
-    props,
-    use,
-    user_text,
-    when,
-    wired,
-)
+from memory_manager_ui.kit.elements import button, el, note, user_text
+from memory_manager_ui.kit.script import Model, Value, part, use, when
+from memory_manager_ui.kit.surface import Event, Surface, emit, label, props, wired
 from memory_manager_ui.sharing.actions import refusal
 from memory_manager_ui.sharing.picker import audience_form, reach_badge
 

@@ -1,9 +1,9 @@
 // The ledger's rows. A fact that the person has just retracted keeps its place, with Undo.
 import { useState } from "react";
-import { allows, excerpt } from "../browser/row.js";
-import { useProps, useSurface } from "../browser/surface.js";
+import { useProps, useSurface } from "../kit/surface.js";
+import { allows, excerpt, isShared } from "../row/memory.js";
 import { useOutcome } from "./actions.js";
-import { isShared, useReachBadge } from "./audiences.js";
+import { useReachBadge } from "./audiences.js";
 
 /** The badge, the owner and the leaver's window of a fact. */
 export function useOwnership(row) {

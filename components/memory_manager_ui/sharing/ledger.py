@@ -5,39 +5,17 @@ from typing import Any
 
 import reflex as rx
 
-from memory_manager_ui.failure import Fallible, action_notice
-from memory_manager_ui.kit import (
-    Event,
-    Model,
-    StringEvent,
-    Value,
-    badge,
-    by_status,
-    call,
-    each,
-    el,
-    emit,
-    expression,
-    heading,
-    icon,
-    label,
-    note,
-    part,
-    placeholder,
-    props,
-    use,
-    user_text,
-    when,
-    wired,
-)
-from memory_manager_ui.row import clamped_text, named_button, show_more
+from memory_manager_ui.kit.elements import badge, el, heading, icon, note, user_text
+from memory_manager_ui.kit.failure import Fallible, action_notice
+from memory_manager_ui.kit.script import Model, Value, call, each, expression, part, use, when
+from memory_manager_ui.kit.states import Loadable, placeholder, when_ready
+from memory_manager_ui.kit.surface import Event, StringEvent, emit, label, props, wired
+from memory_manager_ui.row.row import clamped_text, named_button, show_more
 from memory_manager_ui.sharing.actions import ScopeEvent, SurfaceSharing, TransferEvent, fact_actions
 from memory_manager_ui.sharing.picker import reach_badge
 
 
-class SharingList(Fallible):
-    # "ready", "loading", "error" or "signed_out".
-    status: rx.Var[str]
+class SharingList(Fallible, Loadable):
     # The `AudienceChoice`s of this person.
     audiences: rx.Var[Sequence[Any]]
     # The open `SharingRequest`s.
@@ -48,7 +26,6 @@ class SharingList(Fallible):
     heading_level: rx.Var[int]
 
     on_withdraw: StringEvent
-    on_retry: Event
 
 
 def titled_list(title: Value, count: rx.Component, *content: Any, has_heading: object = True) -> rx.Component:
@@ -59,7 +36,7 @@ def titled_list(title: Value, count: rx.Component, *content: Any, has_heading: o
         ".mm-stack",
         when(has_heading, el(".mm-share-header", heading(title, level, ".mm-share-title"), count)),
         action_notice(),
-        by_status(given.status, *content, retry=emit("retry"), can_retry=wired("retry")),
+        when_ready(*content),
     )
 
 

@@ -1,9 +1,9 @@
 // Choosing an audience: the choices, who would read, the source that goes along, and Org's second step.
 import { useId, useLayoutEffect, useRef, useState } from "react";
-import { useEscape } from "../browser/keys.js";
-import { sourceOf } from "../browser/row.js";
-import { useSurface } from "../browser/surface.js";
-import { choiceFor, countOf, isShared, keyOf, nameOf, reachOf, useIsWide, widens, withMe } from "./audiences.js";
+import { useEscape } from "../kit/keys.js";
+import { useSurface } from "../kit/surface.js";
+import { isShared, sourceOf } from "../row/memory.js";
+import { choiceFor, countOf, keyOf, nameOf, reachOf, useIsWide, widens, withMe } from "./audiences.js";
 
 const FEW_READERS = 6;
 

@@ -4,25 +4,19 @@ from typing import Any
 
 import reflex as rx
 
-from memory_manager_ui.kit import (
-    Model,
-    Value,
+from memory_manager_ui.kit.elements import (
     announced,
     badge,
     button,
-    each,
     el,
-    expression,
     flag,
     hidden_text,
     icon,
-    label,
     note,
-    part,
-    use,
     user_text,
-    when,
 )
+from memory_manager_ui.kit.script import Model, Value, each, expression, part, use, when
+from memory_manager_ui.kit.surface import label
 
 
 def reach_badge(reach: Value) -> rx.Component:

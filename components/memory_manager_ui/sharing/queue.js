@@ -1,8 +1,9 @@
 // The requests that wait for a person, and the step that some approvals need.
 import { useState } from "react";
-import { excerpt, sourceOf } from "../browser/row.js";
-import { useProps, useSurface } from "../browser/surface.js";
-import { awaiting, once, useOutcome } from "./actions.js";
+import { once } from "../kit/keys.js";
+import { useProps, useSurface } from "../kit/surface.js";
+import { excerpt, sourceOf } from "../row/memory.js";
+import { awaiting, useOutcome } from "./actions.js";
 import { choiceFor, countOf, reachOf, useIsWide, withMe } from "./audiences.js";
 import { useSourceChoice } from "./picker.js";
 

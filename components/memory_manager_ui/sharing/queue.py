@@ -5,23 +5,11 @@ from typing import Annotated
 import reflex as rx
 from reflex_base.event import passthrough_event_spec
 
-from memory_manager_ui.kit import (
-    Model,
-    StringEvent,
-    Value,
-    button,
-    dialog,
-    each,
-    el,
-    expression,
-    label,
-    note,
-    part,
-    placeholder,
-    props,
-    use,
-    when,
-)
+from memory_manager_ui.kit.elements import button, el, note
+from memory_manager_ui.kit.overlays import dialog
+from memory_manager_ui.kit.script import Model, Value, each, expression, part, use, when
+from memory_manager_ui.kit.states import placeholder
+from memory_manager_ui.kit.surface import StringEvent, label, props
 from memory_manager_ui.sharing.actions import action_buttons
 from memory_manager_ui.sharing.ledger import SharingList, fact_summary, titled_list
 from memory_manager_ui.sharing.picker import readers_of, source_choice

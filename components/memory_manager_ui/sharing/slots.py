@@ -2,19 +2,10 @@
 
 import reflex as rx
 
-from memory_manager_ui.kit import (
-    Model,
-    Value,
-    as_var,
-    button,
-    emit,
-    label,
-    menu_item,
-    notice,
-    part,
-    use,
-    when,
-)
+from memory_manager_ui.kit.elements import button, notice
+from memory_manager_ui.kit.overlays import menu_item
+from memory_manager_ui.kit.script import Model, Value, as_var, part, use, when
+from memory_manager_ui.kit.surface import emit, label
 from memory_manager_ui.sharing.actions import fact_actions, refusal
 
 REQUESTS_VIEW = "requests"

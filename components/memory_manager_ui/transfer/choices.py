@@ -4,7 +4,8 @@ from typing import Any
 
 import reflex as rx
 
-from memory_manager_ui.kit import Value, el, user_text, when
+from memory_manager_ui.kit.elements import el, user_text
+from memory_manager_ui.kit.script import Value, when
 
 
 def choice_group(legend: Value, *choices: Any) -> rx.Component:

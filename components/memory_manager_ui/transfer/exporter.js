@@ -1,5 +1,5 @@
 import { useId, useState } from "react";
-import { useProps, useSurface } from "../browser/surface.js";
+import { useProps, useSurface } from "../kit/surface.js";
 
 const FORMATS = ["json", "csv", "markdown"];
 

@@ -2,29 +2,10 @@
 
 import reflex as rx
 
-from memory_manager_ui.kit import (
-    Event,
-    Model,
-    StringEvent,
-    Surface,
-    Value,
-    announced,
-    button,
-    by_status,
-    each,
-    el,
-    emit,
-    equals,
-    flag,
-    label,
-    note,
-    part,
-    placeholder,
-    props,
-    use,
-    when,
-    wired,
-)
+from memory_manager_ui.kit.elements import announced, button, el, flag, note
+from memory_manager_ui.kit.script import Model, Value, each, equals, part, use, when
+from memory_manager_ui.kit.states import Loadable, placeholder, when_ready
+from memory_manager_ui.kit.surface import StringEvent, label, props, wired
 from memory_manager_ui.transfer.choices import choice, choice_group
 
 
@@ -57,17 +38,15 @@ def _exporter() -> rx.Component:
         when(equals(step, "failed"), _export_outcome(failed=True, text=label("action_failed"))),
     )
     ready = when(props().count, form, otherwise=placeholder(label("export_empty")))
-    return by_status(props().status, ready, retry=emit("retry"), can_retry=wired("retry"))
+    return when_ready(ready)
 
 
-class MemoryExport(Surface):
+class MemoryExport(Loadable):
     """Lets a person download the facts that they own. You make and send the file in `on_export`."""
 
     part_name = "export"
     draw = staticmethod(_exporter)
 
-    # "ready" (the default), "loading", "error" or "signed_out".
-    status: rx.Var[str]
     # How many memories an export would hold.
     count: rx.Var[int]
     # "choose" (the default), "preparing", "done" or "failed".
@@ -75,7 +54,6 @@ class MemoryExport(Surface):
 
     # With "json", "csv" or "markdown".
     on_export: StringEvent
-    on_retry: Event
 
 
 memory_export = MemoryExport.create

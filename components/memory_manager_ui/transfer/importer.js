@@ -1,6 +1,6 @@
 // The import's steps. The file stays in the browser until the import is done, and is sent again for each step.
 import { useEffect, useId, useRef, useState } from "react";
-import { useProps, useSurface } from "../browser/surface.js";
+import { useProps, useSurface } from "../kit/surface.js";
 import { useUpload } from "./upload.js";
 
 const MOST_RADIOS = 12;

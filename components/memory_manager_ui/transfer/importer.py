@@ -6,34 +6,22 @@ from typing import Annotated, Any
 import reflex as rx
 from reflex_base.event import passthrough_event_spec
 
-from memory_manager_ui.kit import (
-    Event,
+from memory_manager_ui.kit.elements import announced, button, el, field, heading, notice
+from memory_manager_ui.kit.overlays import confirmation, disclosure
+from memory_manager_ui.kit.script import (
     Model,
-    StringEvent,
-    Surface,
     Value,
-    announced,
-    button,
-    by_status,
     call,
-    dialog,
-    disclosure,
     each,
-    el,
-    emit,
     equals,
     expression,
-    field,
-    heading,
     imported,
-    label,
-    notice,
     part,
-    props,
     use,
     when,
-    wired,
 )
+from memory_manager_ui.kit.states import Loadable, when_ready
+from memory_manager_ui.kit.surface import Event, StringEvent, emit, label, props, wired
 from memory_manager_ui.transfer.choices import choice, choice_group
 from memory_manager_ui.transfer.report import import_preview, import_result, next_buttons, step_title
 
@@ -57,16 +45,12 @@ def _past_imports() -> rx.Component:
         return el("li.mm-row.mm-transfer-past", el("span", what), when(wired("undo"), undo))
 
     confirm = expression("(() => ({}(), {}()))", asking.close, emit("undo", asked.key))
-    question = dialog(
-        el(
-            ".mm-buttons",
-            button(label("cancel"), data_mm_focus="", on_click=asking.close),
-            button(label("import_undo"), variant="danger", data_filled="", on_click=confirm),
-        ),
+    question = confirmation(
+        label("import_undo"),
         title=label("import_undo_title"),
         description=label("import_undo_description", count=asked.count),
         on_close=asking.close,
-        alert=True,
+        on_confirm=confirm,
     )
     imports = imported(_MODULE, "pastImports", props().imports)
     return when(
@@ -174,17 +158,15 @@ def _importer() -> rx.Component:
         data_state=importer.step,
         tab_index=-1,
     )
-    return by_status(props().status, current, retry=emit("retry"), can_retry=wired("retry"))
+    return when_ready(current)
 
 
-class MemoryImport(Surface):
+class MemoryImport(Loadable):
     """Takes a person through an import. The browser holds the file, and sends it for each step."""
 
     part_name = "import"
     draw = staticmethod(_importer)
 
-    # "ready" (the default), "loading", "error" or "signed_out".
-    status: rx.Var[str]
     # "choose" (the default), "reading", "question", "preview", "saving", "done", "undoing" or "undone".
     step: rx.Var[str]
     # {id, received}: how many bytes of that upload have arrived. The next part waits for it.
@@ -214,7 +196,6 @@ class MemoryImport(Surface):
     on_undo: StringEvent
     # The person wants to see their memories.
     on_done: Event
-    on_retry: Event
 
 
 memory_import = MemoryImport.create

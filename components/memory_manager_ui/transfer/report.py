@@ -2,24 +2,9 @@
 
 import reflex as rx
 
-from memory_manager_ui.kit import (
-    Model,
-    Value,
-    announced,
-    button,
-    each,
-    el,
-    emit,
-    heading,
-    icon,
-    label,
-    note,
-    part,
-    use,
-    user_text,
-    when,
-    wired,
-)
+from memory_manager_ui.kit.elements import announced, button, el, heading, icon, note, user_text
+from memory_manager_ui.kit.script import Model, Value, each, part, use, when
+from memory_manager_ui.kit.surface import emit, label, wired
 
 _MODULE = "transfer/importer.js"
 

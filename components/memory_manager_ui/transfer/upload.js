@@ -1,7 +1,7 @@
 // Sends a file as events, since Reflex's upload route spools to disk and serves its folder to anyone.
 // Each part waits for the last one's receipt, so a slow link still has room for the socket's pings.
 import { useEffect, useState } from "react";
-import { useProps, useSurface } from "../browser/surface.js";
+import { useProps, useSurface } from "../kit/surface.js";
 
 // As base64, about half of the 1 MB that Reflex allows one message.
 const PART_BYTES = 384 * 1024;

@@ -1,0 +1,1 @@
+"""What happened to a memory: its versions, its uses and its deletion."""

@@ -1,0 +1,1 @@
+"""`memory_manager`: the search, the filters and the frame around the rows."""

@@ -1,0 +1,68 @@
+"""The panel's search field, category chips, and scope and agent selects."""
+
+import reflex as rx
+
+from memory_manager_ui.kit.elements import el, field, icon, icon_button, user_text
+from memory_manager_ui.kit.script import Model, Value, call, each, expression, part, use, when
+from memory_manager_ui.kit.surface import label
+
+
+@part
+def _search(query: Value, clears: Value, report: Value) -> rx.Component:
+    search = use("panel/search-field.js", "useSearchField", query, clears, report)
+    return el(
+        ".mm-search",
+        icon("search"),
+        el(
+            "input.mm-input",
+            type="search",
+            role="searchbox",
+            auto_complete="off",
+            spell_check=False,
+            aria_label=label("search"),
+            placeholder=label("search"),
+            spread=search.input,
+        ),
+        # Escape does the same for the keyboard.
+        when(search.draft, icon_button("close", label("clear_search"), tab_index=-1, on_click=search.clear)),
+    )
+
+
+@part
+def _chips(chips: Value, choose: Value) -> rx.Component:
+    def draw(chip: Model) -> rx.Component:
+        return el(
+            "button.mm-chip",
+            when(chip.name, user_text(chip.name), otherwise=el("span", label("all"))),
+            " ",
+            el("span.mm-chip-count", label("number", count=chip.count)),
+            type="button",
+            aria_pressed=chip.pressed,
+            on_click=call(choose, chip.name),
+        )
+
+    return el(".mm-chips", each(chips, draw), role="group", aria_label=label("categories"))
+
+
+def _select(name: str, options: Value, value: Value, change: Value) -> rx.Component:
+    control = el(
+        "select.mm-input",
+        el("option", label(f"any_{name}"), value=""),
+        each(options, lambda option: user_text(option.name, "option", value=option.key)),
+        value=expression('({} ?? "")', value),
+        on_change=change,
+    )
+    return when(options, field(label(f"{name}_filter"), control))
+
+
+def filters(panel: Model) -> rx.Component:
+    change = Model(panel.set)
+    return rx.fragment(
+        _search(query=panel.query, clears=panel.clears, report=change.query),
+        el(
+            ".mm-fields.mm-filters",
+            _select("scope", panel.scopes, panel.scope, change.scope),
+            _select("agent", panel.agents, panel.agent, change.agent),
+        ),
+        when(panel.chips, _chips(chips=panel.chips, choose=change.category)),
+    )

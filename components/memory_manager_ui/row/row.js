@@ -1,0 +1,162 @@
+// What one memory's row shows and offers.
+import { useId } from "react";
+import { useProps, useSurface } from "../kit/surface.js";
+import { WIDE_THRESHOLD, actorForm, allows, excerpt, isShared, safeLink, sourceOf, splitAtMatch, usageText } from "./memory.js";
+
+// A row that was not made by the store may say in `scope` alone what it is and who reads it.
+const SCOPE_SHORTHANDS = new Map([
+  ["user", { audience: "me" }],
+  ["team", { audience: "team" }],
+  ["org", { audience: "org" }],
+  ["knowledge", { kind: "knowledge" }],
+]);
+
+function spelledOut(row) {
+  const shorthand = SCOPE_SHORTHANDS.get(row.scope?.toLowerCase?.());
+  return shorthand ? { ...row, ...shorthand, scope: null } : row;
+}
+
+function scopeName(row, label) {
+  const scope = String(row.scope ?? "").toLowerCase();
+  if (scope === "channel" && row.channel) return label("channel_named", { name: row.channel });
+  if (scope === "agent" && row.agent) return null;
+  return label.has(`scope_${scope}`) ? label(`scope_${scope}`) : row.scope;
+}
+
+function reachBadges(row, { showScope, wideThreshold }, label) {
+  if (row.kind === "knowledge") return [{ text: label("kind_knowledge"), tone: "info" }];
+  if (row.kind === "living") return [{ text: label("kind_living"), tone: "accent" }];
+  const shared = isShared(row);
+  const audience =
+    shared &&
+    (row.team && row.audience === "team"
+      ? label("team_named", { name: row.team })
+      : label(`audience_${row.audience}`));
+  const readers =
+    shared && row.reader_count != null && label("audience_readers", { audience, count: row.reader_count });
+  const wide = row.wide ?? row.reader_count > (wideThreshold ?? WIDE_THRESHOLD);
+  const onlyWorkspace = row.scope === "workspace" && !row.audience;
+  const scope = (row.scope !== "workspace" || (onlyWorkspace && showScope)) && scopeName(row, label);
+  return [
+    shared && { text: readers || audience, tone: wide ? "attention" : "neutral", warns: wide },
+    showScope && row.audience && !shared && !row.agent && { text: label("audience_me") },
+    row.agent && { text: label("agent_named", { name: row.agent }) },
+    scope && { text: scope },
+    row.kind === "working_note" && { text: label("kind_working_note"), tone: "accent" },
+  ];
+}
+
+function stateBadges(row, label, inConflict) {
+  return [
+    row.expires_at && { text: label("expires", { date: row.expires_at }), tone: "outline" },
+    row.leaves_at && { text: label("owner_left", { date: row.leaves_at }), tone: "attention", warns: true },
+    row.owner_left && !row.leaves_at && { text: label("owner_gone"), tone: "attention", warns: true },
+    row.disputed && !inConflict && { text: label("disputed"), tone: "attention", warns: true },
+    row.fading && { text: label("fading"), tone: "outline" },
+    row.preloaded && { text: label("preloaded"), tone: "outline" },
+    row.removed && { text: label("removed_from_reply"), tone: "outline" },
+  ];
+}
+
+const keyed = (parts) => parts.filter(Boolean).map((part, key) => ({ key, ...part }));
+
+/** "Learned in Call notes", unless the source's own label already says so. */
+function learnedIn(name, label) {
+  const [verb] = label("learned_in").trim().split(" ");
+  return String(name).includes(verb) ? name : label("learned_in", { source: name });
+}
+
+function origin(row, label, inFull) {
+  if (row.edited_at) {
+    const text = label("history_edited", {
+      form: actorForm(!row.edited_by, row.edited_by),
+      name: row.edited_by,
+    });
+    return { text, date: row.edited_at };
+  }
+  const { label: name, page, url, at } = sourceOf(row);
+  const link = name ? safeLink(url) : null;
+  if (name && page != null && page !== "") {
+    return { text: label("source_page", { source: name, page: String(page) }), link, date: at };
+  }
+  // Only a link is sure to name a place. A label such as "You said so" does not.
+  return { text: inFull && link && row.kind !== "knowledge" ? learnedIn(name, label) : name, link, date: at };
+}
+
+export function rowState({ row, editing, saving }) {
+  if (editing) return saving ? "saving" : "editing";
+  if (row.superseded_at) return "replaced";
+  return row.removed ? "removed" : "ready";
+}
+
+export function useRow(entry) {
+  const { label, can } = useSurface();
+  const row = spelledOut(entry.row);
+  const { gone, showScope, showScore, hideCategory, conflict, views = {} } = entry;
+  const live = !row.superseded_at && !gone && row.changed !== "deleted";
+  const isStored = row.kind !== "knowledge" && row.kind !== "living";
+  const isFact = live && isStored;
+  const offers = (event, action) => Boolean(can[event]) && allows(row, action);
+  const source = origin(row, label, showScope);
+  const shared = isShared(row);
+  const used = row.last_used;
+  const history = Boolean(views.history) && isStored && allows(row, "history");
+  const menu = {
+    history: history && !row.superseded_at && !gone,
+    usages: Boolean(views.usages) && isFact && allows(row, "usages"),
+    details: isFact && offers("detailsChange", "details"),
+  };
+  return {
+    ...splitAtMatch(row.text ?? "", row.match),
+    id: row.id,
+    data: entry.row,
+    name: excerpt(row.text),
+    leadingBadges: keyed([
+      row.superseded_at && { text: label("replaced", { date: row.superseded_at }), tone: "outline" },
+      row.deleted_at && {
+        text: label(`${row.deleted_reason ?? "deleted"}_on`, { date: row.deleted_at }),
+        tone: "outline",
+      },
+      row.category && !hideCategory && { text: row.category },
+      ...reachBadges(row, entry, label),
+    ]),
+    trailingBadges: keyed(stateBadges(row, label, Boolean(conflict))),
+    facts: keyed([
+      source.text && { text: source.text, link: source.link },
+      source.date && { text: label(source.text || !isStored ? "date" : "added_on", { date: source.date }) },
+      showScope && row.uses > 0 && { text: label("uses", { count: row.uses }) },
+      shared &&
+        (row.owned || row.owner) && {
+          text: label("owner", { form: actorForm(row.owned, row.owner), name: row.owner }),
+        },
+    ]),
+    score: showScore && row.score != null ? label("score", { score: row.score }) : null,
+    lastUsed: used?.at ? usageText(used, label) : null,
+    responseId: can.openUsage ? used?.response_id : null,
+    change:
+      row.changed &&
+      label(
+        row.changed === "deleted" ? "since_deleted" : row.current_text ? "since_edited_to" : "since_edited",
+        { text: row.current_text },
+      ),
+    canEdit: isFact && offers("edit", "edit"),
+    canDelete: isFact && offers("delete", "delete"),
+    canRemove: !row.removed && offers("remove", "remove"),
+    canKeepFading: Boolean(row.fading) && offers("keepFading", "keep"),
+    canRestore: Boolean(gone) && offers("restore", "restore"),
+    canErase: Boolean(gone) && offers("erase", "erase"),
+    linksHistory: history && !menu.history,
+    menuHistory: menu.history,
+    menuUsages: menu.usages,
+    menuDetails: menu.details,
+    hasRowMenu: live && entry.hasRowMenu,
+    hasMenu: (live && entry.hasRowMenu) || Object.values(menu).some(Boolean),
+  };
+}
+
+/** The categories to suggest while a person types one. */
+export function useCategoryOptions() {
+  const { categories, counts, memories } = useProps();
+  const names = categories ?? (counts ? Object.keys(counts) : (memories ?? []).map((row) => row.category));
+  return { id: useId(), names: [...new Set(names.filter(Boolean))].map((name) => ({ key: name })) };
+}
