@@ -1,4 +1,7 @@
-"""Controlled Reflex components for an assistant's memory: props in, events out."""
+"""Controlled Reflex components for an assistant's memory: props in, events out.
+
+Editors read their signatures from `__init__.pyi`, which is generated from the components' fields.
+"""
 
 from memory_manager_ui.conflicts.pairs import Conflict, memory_conflicts
 from memory_manager_ui.history.views import HistoryEntry, deleted_memories, memory_history, memory_usages

@@ -22,9 +22,7 @@ def _files(*patterns: str) -> list[str]:
 @cache
 def stylesheets() -> tuple[str, ...]:
     """Every stylesheet, the shared ones first so that a feature's can override them."""
-    paths = sorted(
-        _files("*.css"), key=lambda path: (not path.startswith("kit/"), not path.startswith("row/"))
-    )
+    paths = sorted(_files("*.css"), key=lambda path: not path.startswith(("kit/", "row/")))
     return tuple(map(importable, paths))
 
 

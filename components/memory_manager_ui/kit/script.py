@@ -1,5 +1,6 @@
 """How Python markup reads what the browser modules compute."""
 
+import functools
 import inspect
 from collections.abc import Callable
 from hashlib import sha256
@@ -97,6 +98,7 @@ def part(draw: Markup) -> Markup:
     """Compiles markup once, as a memoised React component. Parameters are `Value`s, passed by keyword."""
     memoised = rx.memo(draw)
 
+    @functools.wraps(draw)
     def place(*children: Any, **props: object) -> rx.Component:
         values = {name: as_var(value) for name, value in props.items()}
         return memoised(*([rx.fragment(*children)] if children else []), **values)

@@ -9,9 +9,11 @@ from reflex_base.event import no_args_event_spec, passthrough_event_spec
 
 from memory_manager_ui import assets
 from memory_manager_ui.kit.script import Model, Value, as_var, call, expression, use
+from memory_manager_ui.kit.spelling import warn_of_misspelt
 from memory_manager_ui.labels import Labels, require_key
 
 _MODULE = "kit/surface.js"
+_SET_BY_US = {"part", "slot_names", "row_slots", "extra_views", "fields"}
 
 # What `rx.EventHandler[spec]` evaluates to, in a spelling that mypy accepts.
 Event = Annotated[rx.EventHandler, no_args_event_spec]
@@ -68,6 +70,12 @@ class Surface(_FromSurfaceModule):
         raise NotImplementedError
 
     @classmethod
+    def keywords(cls) -> list[str]:
+        """What a host may pass, beside style props and those of any Reflex component."""
+        own = cls.get_fields().keys() - rx.Component.get_fields().keys() - _SET_BY_US
+        return [*own, *cls.component_slots, *cls.per_row_slots]
+
+    @classmethod
     def create(cls, *children: Any, **props: Any) -> Any:
         assets.link_into(Path.cwd())
         cls._refuse_unknown_events(props)
@@ -75,6 +83,8 @@ class Surface(_FromSurfaceModule):
         slots |= {name: props.pop(name, None) for name in cls.component_slots}
         slots["children"] = rx.fragment(*children) if children else None
         filled = {name: rx.fragment(content) for name, content in slots.items() if content is not None}
+        unknown = props.keys() - cls.get_fields().keys() - cls.get_event_triggers().keys()
+        warn_of_misspelt(sorted(unknown), known=[*cls.keywords(), "id", "key", "class_name", "style"])
         return super().create(
             cls.draw(),
             *filled.values(),

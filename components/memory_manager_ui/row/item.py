@@ -50,6 +50,10 @@ class MemoryItem(Editable, Fallible):
     on_show_history: StringEvent
 
     @classmethod
+    def keywords(cls) -> list[str]:
+        return [*super().keywords(), *_KEYWORDS]
+
+    @classmethod
     def create(cls, memory: Any = None, *children: Any, **props: Any) -> Any:
         fields = {name: props.pop(keyword) for keyword, name in _KEYWORDS.items() if keyword in props}
         if children or isinstance(memory, str) or (memory is None and "text" not in fields):

@@ -1,7 +1,6 @@
 // Each keystroke of a search brings a page of other memories. Changing the text of the rows on show costs the
 // browser far less than building as many new ones.
 import { useRef } from "react";
-import { once } from "../kit/keys.js";
 import { useLatest } from "../kit/stable.js";
 
 /**

@@ -2,7 +2,6 @@
 import { useEffect, useRef } from "react";
 import { useConfirmation, useRowConfirmation } from "../kit/changes.js";
 import { useDisclosure } from "../kit/dialog.js";
-import { once } from "../kit/keys.js";
 import { useInterning, useLatest, useStableCalls } from "../kit/stable.js";
 import { useSurface } from "../kit/surface.js";
 import { useEditing } from "./editing.js";

@@ -34,10 +34,7 @@ ORDER = 20
 
 
 def _item(row: MemoryRow, **props: Any) -> rx.Component:
-    item: rx.Component = memory_item(
-        row, **ignoring("edit", "delete", "undo_delete", "undo_expired"), **props
-    )
-    return item
+    return memory_item(row, **ignoring("edit", "delete", "undo_delete", "undo_expired"), **props)
 
 
 def states() -> dict[str, rx.Component]:

@@ -22,10 +22,7 @@ _WRITTEN: Reflection = {
 
 
 def _card(**props: Any) -> rx.Component:
-    card: rx.Component = living_memory(
-        heading_level=4, **ignoring("reset", "retry", "dismiss_error"), **props
-    )
-    return card
+    return living_memory(heading_level=4, **ignoring("reset", "retry", "dismiss_error"), **props)
 
 
 def states() -> dict[str, rx.Component]:

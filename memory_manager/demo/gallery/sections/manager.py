@@ -69,8 +69,7 @@ _AWKWARD: list[MemoryRow] = [
 
 def _manager(*more_events: str, **props: Any) -> rx.Component:
     events = ("edit", "delete", "undo_delete", "undo_expired", "open_usage", "add", "clear_all", "retry")
-    panel: rx.Component = memory_manager(**ignoring(*events, *more_events), **props)
-    return panel
+    return memory_manager(**ignoring(*events, *more_events), **props)
 
 
 def _editing(**props: Any) -> rx.Component:

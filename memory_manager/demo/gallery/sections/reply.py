@@ -22,8 +22,7 @@ _SEATS: MemoryRow = {
 
 
 def _drawer(**props: Any) -> rx.Component:
-    drawer: rx.Component = recalled_drawer(**ignoring("edit", "remove", "regenerate", "retry"), **props)
-    return drawer
+    return recalled_drawer(**ignoring("edit", "remove", "regenerate", "retry"), **props)
 
 
 def _chips() -> dict[str, rx.Component]:

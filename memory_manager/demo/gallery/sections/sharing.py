@@ -74,22 +74,19 @@ _REQUESTS: list[SharingRequest] = [
 
 def _ledger(**props: Any) -> rx.Component:
     verbs = ("transfer", "change_scope", "retract", "claim", "request_retract", "withdraw", "restore")
-    ledger: rx.Component = shared_ledger(
+    return shared_ledger(
         audiences=_AUDIENCES, heading_level=4, **ignoring(*verbs, "retry", "dismiss_error"), **props
     )
-    return ledger
 
 
 def _queue(**props: Any) -> rx.Component:
     events = ignoring("approve", "decline", "withdraw")
-    queue: rx.Component = request_queue(audiences=_AUDIENCES, heading_level=4, **events, **props)
-    return queue
+    return request_queue(audiences=_AUDIENCES, heading_level=4, **events, **props)
 
 
 def _chip(**props: Any) -> rx.Component:
-    fact = {"text": "Revenue docs live under /rev", "source": _OWN["source"]}
-    chip: rx.Component = teach_chip(audiences=_AUDIENCES, **fact, **ignoring("remember", "dismiss"), **props)
-    return chip
+    fact: dict[str, Any] = {"text": "Revenue docs live under /rev", "source": _OWN["source"]}
+    return teach_chip(audiences=_AUDIENCES, **fact, **ignoring("remember", "dismiss"), **props)
 
 
 def states() -> dict[str, rx.Component]:

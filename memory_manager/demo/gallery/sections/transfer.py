@@ -32,8 +32,7 @@ _REPORT = {
 
 
 def _import(**props: Any) -> rx.Component:
-    importer: rx.Component = memory_import(**ignoring("send", "cancel", "undo", "done"), **props)
-    return importer
+    return memory_import(**ignoring("send", "cancel", "undo", "done"), **props)
 
 
 def _question(option: str, **choices: str) -> rx.Component:
