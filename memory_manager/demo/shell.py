@@ -7,12 +7,6 @@ from reflex_base.utils.imports import ImportDict
 
 from memory_manager.demo.discovery import DemoPage
 
-# Without an icon of its own, a page asks the server for /favicon.ico and logs a 404.
-FAVICON = (
-    "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 24 24'%3E"
-    "%3Cpath fill='%236d5ae6' d='M12 1l3 8 8 3-8 3-3 8-3-8-8-3 8-3z'/%3E%3C/svg%3E"
-)
-
 
 class _Styled(rx.el.Div):
     def add_imports(self) -> ImportDict:
@@ -20,7 +14,7 @@ class _Styled(rx.el.Div):
 
 
 def new_app() -> rx.App:
-    return rx.App(html_lang="en", head_components=[rx.el.link(rel="icon", href=FAVICON)])
+    return rx.App(html_lang="en", head_components=[rx.el.link(rel="icon", href="/favicon.svg")])
 
 
 def frame(*children: rx.Component) -> rx.Component:

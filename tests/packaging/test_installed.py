@@ -25,7 +25,7 @@ from tests.browser.harness import Visit, received, row_of
 from tests.browser.harness.servers import ROOT
 
 NOT_INHERITED = ("PYTHONPATH", "MEMORY_MANAGER_MODEL")
-SHIPPED = ("memory_manager", "components", "pyproject.toml", "README.md", "LICENSE", ".gitignore")
+SHIPPED = ("memory_manager", "components", "assets", "pyproject.toml", "README.md", "LICENSE", ".gitignore")
 
 
 def run(*command: object, cwd: Path | None = None) -> None:
@@ -98,7 +98,10 @@ def repository(tmp_path_factory) -> Path:
     """The working tree as it is now, committed."""
     folder = tmp_path_factory.mktemp("repository")
     for name in SHIPPED:
-        (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, folder / name)
+        if (ROOT / name).is_dir():
+            shutil.copytree(ROOT / name, folder / name, symlinks=True)
+        else:
+            shutil.copy(ROOT / name, folder / name)
     git = [
         "git",
         "-c",
@@ -142,7 +145,10 @@ def test_the_wheel_holds_two_packages_with_every_file_of_theirs(wheel):
         for path in package.rglob("*")
         if path.is_file() and "__pycache__" not in path.parts
     }
-    assert shipped == sources
+    assets = {
+        f"memory_manager/demo/assets/{path.name}" for path in ROOT.glob("assets/[!.]*") if path.is_file()
+    }
+    assert shipped == sources | assets
 
 
 def log_in(page: Page, name: str) -> None:
@@ -198,6 +204,8 @@ def test_the_demo_runs_in_any_folder_and_leaves_only_its_database(from_wheel, vi
     with running(command, folder, log) as process:
         page = visit(printed_url(process, log))
         assert_styled(page, "25 seats")
+        icon = page.evaluate("fetch(document.querySelector('link[rel=icon]').href).then((got) => got.text())")
+        assert icon == (ROOT / "assets/favicon.svg").read_text(encoding="utf-8")
         children = psutil.Process(process.pid).children(recursive=True)
         sockets = [socket for child in children for socket in child.net_connections()]
         assert {socket.laddr.ip for socket in sockets} == {"127.0.0.1"}

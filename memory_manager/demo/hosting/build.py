@@ -73,7 +73,16 @@ def _fingerprint(site: Site) -> str:
         for path in sorted(folder.rglob("*")):
             if path.is_file() and "__pycache__" not in path.parts:
                 digest.update(str(path.relative_to(folder)).encode() + b"\0" + path.read_bytes())
+    for path in _assets():
+        digest.update(path.name.encode() + b"\0" + path.read_bytes())
     return digest.hexdigest()[:16]
+
+
+def _assets() -> list[Path]:
+    """The files of a checkout's `assets/`, which the wheel carries inside the demo."""
+    demo = _folder_of("memory_manager.demo")
+    folder = demo / "assets" if (demo / "assets").is_dir() else demo.parents[1] / "assets"
+    return sorted(path for path in folder.glob("*") if path.is_file())
 
 
 def _folder_of(package: str) -> Path:
@@ -88,6 +97,9 @@ def _compile(site: Site, workshop: Path) -> None:
     # Reflex copies assets only when they look newer, and they may now come from another installation.
     for copied in ("assets", ".web/public"):
         shutil.rmtree(workshop / copied, ignore_errors=True)
+    (workshop / "assets").mkdir()
+    for path in _assets():
+        shutil.copy(path, workshop / "assets")
     with subprocess.Popen(
         [sys.executable, "-m", "reflex", "export", "--frontend-only", "--no-zip"],
         cwd=workshop,
