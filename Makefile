@@ -6,22 +6,26 @@ PYTEST_ARGS ?= -n 2 --dist loadfile
 # The tests start many processes, each of which would compile every module again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-tools lint install install-dev
+.PHONY: demo test test-js test-tools lint install install-dev
 
 demo: install
 	$(BIN)/memory-manager demo $(DEMO_ARGS)
 
-test: test-tools
+test: test-tools test-js
 	$(BIN)/pytest $(PYTEST_ARGS)
+
+test-js:
+	node --test tests/ui/*.test.js
 
 test-tools: install-dev
 	scripts/install-test-tools $(BIN)/python
 
-lint: install-dev
+lint: install-dev node_modules/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	node_modules/.bin/eslint --max-warnings 0
 
 install: $(VENV)/.installed
 install-dev: $(VENV)/.installed-dev
@@ -40,3 +44,9 @@ $(VENV)/.installed-dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet -c constraints.txt uv
 	$(BIN)/python -m uv pip install --quiet -c constraints.txt -e '.[dev]'
 	@touch $@ $(VENV)/.installed
+
+node_modules/.installed: package.json package-lock.json
+	@command -v npm >/dev/null || { echo "ESLint needs Node 20.19 or later, with npm." >&2; exit 1; }
+	@echo "Installing ESLint into node_modules"
+	npm ci --loglevel=error
+	@touch $@
