@@ -20,13 +20,6 @@ def _files(*patterns: str) -> list[str]:
 
 
 @cache
-def stylesheets() -> tuple[str, ...]:
-    """Every stylesheet, the shared ones first so that a feature's can override them."""
-    paths = sorted(_files("*.css"), key=lambda path: not path.startswith(("kit/", "row/")))
-    return tuple(map(importable, paths))
-
-
-@cache
 def link_into(app: Path) -> None:
     """Links the files into the app's assets, keeping their folders so that relative imports hold."""
     for path in _files("*.js", "*.css", "en.json"):

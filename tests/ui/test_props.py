@@ -67,3 +67,8 @@ def test_the_documented_variables_are_exactly_those_in_the_styles():
         }
 
     assert variables(*PACKAGE.rglob("*.css")) == variables(DOCS / "theming.md")
+
+
+def test_every_features_stylesheet_is_loaded():
+    loaded = re.findall(r'@import "(.*)"', (PACKAGE / "styles.css").read_text(encoding="utf-8"))
+    assert {PACKAGE / path for path in loaded} == set(PACKAGE.glob("*/**/*.css"))

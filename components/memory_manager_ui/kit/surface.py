@@ -102,7 +102,7 @@ class Surface(_FromSurfaceModule):
             raise ValueError(f"{cls.__name__} has no event {unknown[0]}. It has: {events}.")
 
     def add_imports(self) -> dict[str, Any]:
-        return {"": list(assets.stylesheets())}
+        return {"": assets.importable("styles.css")}
 
 
 def labels_provider(*children: rx.Component, labels: Labels | Value) -> rx.Component:
