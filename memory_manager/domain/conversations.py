@@ -19,6 +19,10 @@ TOPICS = "Topics"
 """The category of a review's notes."""
 ASKED_ABOUT = "Visitor asked about "
 """How a review's note of a topic begins."""
+TOPICS = "Topics"
+"""The category of such notes."""
+PROFILE = ("About you", "Preferences")
+"""The categories that say who a person is and how to answer them."""
 
 _MINUTE = 60_000_000
 _LONGEST_WAIT = 360 * _MINUTE

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from memory_manager.domain.record import normalise
+from memory_manager.domain.wording import normalise
 
 _WORD = re.compile(r"[^\W_]+")
 _UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")

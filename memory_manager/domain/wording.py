@@ -2,6 +2,9 @@
 
 import unicodedata
 
+from memory_manager.domain.spelling import spell_out
+from memory_manager.domain.word_order import in_usual_order
+
 _STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 
@@ -21,4 +24,4 @@ def canonical(text: str) -> str:
     plain = normalise(text)
     if not any(map(str.isalnum, plain)):
         return plain
-    return " ".join(filter(None, (word.rstrip(".,!?;:\"'").lstrip("\"'") for word in plain.split())))
+    return " ".join(in_usual_order(*spell_out(plain)))

@@ -30,6 +30,7 @@ def test_an_agent_remembers_recalls_corrects_and_forgets_over_stdio_in_its_own_n
         assert agent.recalled("How many seats?") == ["Northfield has 40 seats"]
         agent.call("forget", id=fact["id"])
         assert agent.recalled("How many seats?") == []
+        assert "only they can bring it back" in agent.refusal("remember", text="Northfield has 40 seats.")
     history = [(entry.action, entry.agent) for entry in dana.history(fact["id"])]
     assert history == [("learned", name), ("edited", name), ("deleted", name)]
 

@@ -10,9 +10,11 @@ import pytest
 from memory_manager import EarlierVersion, HashedEmbedder, Knowledge, NewMemory, NotFound, StoreUnavailable
 from memory_manager.agent import Archivist
 from memory_manager.domain.conversations import REFLECT_AFTER_CONVERSATIONS
+from memory_manager.service.conversations import notices
 from memory_manager.service.facts import admission, corrections
 from memory_manager.service.facts.drafts import draft_all
 from memory_manager.service.facts.intake import intake
+from memory_manager.service.runtime.handles import writing
 from memory_manager.storage import prepared
 from tests.agent.chatting import Chat, visit
 from tests.durability.contents import all_rows, is_postgresql, put_back, texts
@@ -37,6 +39,9 @@ def scene(store, dana, clock):
     agent = store.as_user("dana", "acme", agent="helper")
     chat = store.as_user("dana", "acme", agent="helper", conversation="c1")
     chat.set_note("plan", "Ask about the renewal")
+    with writing(dana) as step:
+        notices.add(step, "r1", "removed", gone)
+    [notice] = dana.notices("r1")
     return SimpleNamespace(**locals())
 
 
@@ -68,6 +73,7 @@ WRITES = {
     "attach_knowledge": lambda s: s.dana.attach_knowledge("r1", [Knowledge(text="The price list")]),
     "remove_from_reply": lambda s: s.dana.remove_from_reply("r1", s.seats),
     "discard_trail": lambda s: s.dana.discard_trail("r1"),
+    "act_on": lambda s: s.dana.act_on(s.notice.id),
     "keep_this": lambda s: s.dana.keep_this(s.more, s.seats),
     "keep_both": lambda s: s.dana.keep_both(s.more, s.seats),
     "set_audience": lambda s: s.dana.set_audience(s.shared, "me"),
@@ -94,7 +100,9 @@ def meaning(rows, *, settled=False):
 
     def described(row):
         kept = {name: value for name, value in row.items() if name not in (*_RANDOM, "revision")}
-        return repr({name: place[value] if name.endswith("_no") else value for name, value in kept.items()})
+        return repr(
+            {name: place[value] if name.endswith("_no") and value else value for name, value in kept.items()}
+        )
 
     return {
         name: sorted(map(described, table))

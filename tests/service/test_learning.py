@@ -117,6 +117,32 @@ def test_past_the_visitor_limit_the_weakest_learned_fact_gives_way(open_store, c
     assert agent.remember("Owns a bicycle", agent_only=True).state == "live"
 
 
+def test_at_the_visitor_limit_notes_give_way_first_and_the_profile_last(open_store, clock):
+    store = open_store(visitor_limit=3)
+    dana, agent = store.as_user("dana"), store.as_user("dana", agent="milky")
+
+    def learn(text, category):
+        clock.advance(hours=1)
+        agent.offer([NewMemory(text=text, category=category, agent_only=True)])
+        return {memory.text for memory in dana.browse().items}
+
+    learn("Is called Dana", "About you")
+    learn("Owns a bicycle", "General")
+    learn("Visitor asked about shipping", "Topics")
+    agent.recall("shipping", response_id="r1")
+    assert learn("Visitor asked about tax", "Topics") == {
+        "Is called Dana",
+        "Owns a bicycle",
+        "Visitor asked about tax",
+    }
+    facts = learn("Likes tea", "Preferences")
+    assert facts == {"Is called Dana", "Owns a bicycle", "Likes tea"}
+    assert learn("Visitor asked about refunds", "Topics") == facts
+    assert learn("Is building a shed", "Projects") == {"Is called Dana", "Is building a shed", "Likes tea"}
+    assert learn("Speaks Welsh", "About you") == {"Is called Dana", "Speaks Welsh", "Likes tea"}
+    assert learn("Lives in Leeds", "About you") == {"Lives in Leeds", "Speaks Welsh", "Likes tea"}
+
+
 def test_an_import_keeps_history_adds_nothing_twice_and_can_be_undone(dana, clock):
     replaced = clock() - timedelta(days=30)
     items = [

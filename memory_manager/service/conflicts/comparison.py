@@ -11,7 +11,8 @@ import numpy as np
 
 from memory_manager.domain import access
 from memory_manager.domain.errors import StoreUnavailable
-from memory_manager.domain.record import Record, normalise
+from memory_manager.domain.record import Record
+from memory_manager.domain.wording import canonical, normalise
 from memory_manager.search.conflicts import contradiction, reading_each_once
 from memory_manager.search.ranking import neighbours
 from memory_manager.service.runtime.core import Core, Step
@@ -137,7 +138,8 @@ def _disagreements(
             continue
         first, second = sorted((record, other))
         if record.key is not None and record.key == other.key:
-            yield (first, second), "key"
+            if canonical(other.text) != canonical(record.text):
+                yield (first, second), "key"
             continue
         try:
             verdict = judge(first.text, second.text)

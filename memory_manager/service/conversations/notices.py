@@ -8,7 +8,7 @@ from memory_manager.domain import access, validation
 from memory_manager.domain.conversations import Notice, NoticeKind, NoticeState
 from memory_manager.domain.errors import InvalidInput, NotFound
 from memory_manager.domain.record import Record, notice_id_of
-from memory_manager.service.facts import admission, corrections
+from memory_manager.service.facts import admission, corrections, twins
 from memory_manager.service.facts.intake import intake
 from memory_manager.service.runtime.core import Step, Write
 from memory_manager.service.runtime.handles import Handle, reading
@@ -34,6 +34,8 @@ class _Entry(NamedTuple):
     memory: _Subject | None
     earlier: _Subject | None
     said: _Subject | None
+    stored_again: bool
+    """Another live memory says what this one did, so restoring it would make a second copy."""
 
 
 def add(
@@ -106,7 +108,7 @@ def press(write: Write, notice_id: str) -> None:
     Give `intake` the text that it will store: `previous` of an "updated", and `text` of an "offered".
     """
     write = replace(write, viewer=write.viewer._replace(agent=None))
-    row, memory, earlier, said = entry = _find(write, notice_id)
+    row, memory, earlier, said, _ = entry = _find(write, notice_id)
     if _state(write, entry) != "open":
         return
     if memory is None:
@@ -145,11 +147,16 @@ def _readable(step: Step, rows: Sequence[Any]) -> Iterator[_Entry]:
             return None
         return _Subject(record, version) if access.can_read_version(step.viewer, record, version) else None
 
+    restorable = [
+        current[row.memory_no] for row in rows if row.kind in _RESTORING and row.memory_no in current
+    ]
+    stored_again = twins.with_a_live_copy(step, restorable)
     for row in rows:
         named = ((row.memory_no, row.version), (row.memory_no, row.was), (row.said_no, row.said_version))
         subjects = {name: subject(*name) for name in named if name[1] is not None}
         if all(subjects.values()):
-            yield _Entry(row, *map(subjects.get, named))
+            memory, earlier, said = map(subjects.get, named)
+            yield _Entry(row, memory, earlier, said, row.memory_no in stored_again)
 
 
 def _state(step: Step, entry: _Entry) -> NoticeState:
@@ -159,17 +166,19 @@ def _state(step: Step, entry: _Entry) -> NoticeState:
 
 
 def _applies(step: Step, entry: _Entry) -> bool:
-    row, memory, _, said = entry
+    row, memory, _, said, stored_again = entry
     if memory is None:
         return step.viewer.paused
     allowed = access.verbs(step.viewer._replace(agent=None), memory.record, step.now)
     if said and not (said.unchanged and access.is_live(said.record, step.now)):
         return False
-    return memory.unchanged and ("restore" if row.kind in _RESTORING else "edit") in allowed
+    if row.kind in _RESTORING:
+        return memory.unchanged and "restore" in allowed and not stored_again
+    return memory.unchanged and "edit" in allowed
 
 
 def _present(step: Step, entry: _Entry) -> Notice:
-    row, memory, earlier, said = entry
+    row, memory, earlier, said, _ = entry
     text = previous = memory.version.text if memory else ""
     if earlier:
         previous = earlier.version.text

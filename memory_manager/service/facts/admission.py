@@ -1,10 +1,11 @@
 """Deciding which drafts become memories, and storing those."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any, Literal, NamedTuple
 
 from memory_manager.domain import access, decay
+from memory_manager.domain.conversations import PROFILE, TOPICS
 from memory_manager.domain.errors import NotRemembered
 from memory_manager.domain.record import Record, account_partition, duplicate_key, person_partition
 from memory_manager.domain.types import Memory, Offered, Outcome
@@ -185,6 +186,11 @@ def _store(step: Step, fresh: Sequence[tuple[Record, Draft]], *, importing: bool
     return stored
 
 
+def _worth(record: Record, new: Container[int]) -> tuple[bool, bool, bool]:
+    """Notes of topics give way first, even new ones, and the person's profile last."""
+    return record.category != TOPICS, record.category in PROFILE, record.no in new
+
+
 def _make_room(step: Step, agent: str, newest: Sequence[Record]) -> list[Record]:
     """Past the visitor limit, the weakest of what this agent learned unasked gives way."""
     own = [person_partition(step.viewer.workspace, step.viewer.user), account_partition(step.viewer.user)]
@@ -196,7 +202,7 @@ def _make_room(step: Step, agent: str, newest: Sequence[Record]) -> list[Record]
         if record.no not in requested
     ]
     new = {record.no for record in newest}
-    counted.sort(key=lambda r: (r.no in new, decay.strength(r, step.now), r.uses, r.touched_at, r.no))
+    counted.sort(key=lambda r: (_worth(r, new), decay.strength(r, step.now), r.uses, r.touched_at, r.no))
     return [
         ledger.change(step.tx, Actor(step.now), "pruned", record, state="pruned", reason="over_limit")
         for record in counted[: max(0, len(counted) - step.core.visitor_limit)]

@@ -4,9 +4,10 @@ from typing import Any
 
 from memory_manager.domain import access, decay
 from memory_manager.domain.errors import NotRemembered, StaleVersion
-from memory_manager.domain.record import Record
+from memory_manager.domain.record import Record, duplicate_key
 from memory_manager.domain.types import Memory
-from memory_manager.service.facts.admission import deleted_twin
+from memory_manager.domain.wording import normalise
+from memory_manager.service.facts import twins
 from memory_manager.service.runtime import results, scrub
 from memory_manager.service.runtime.core import Step, Write
 from memory_manager.service.runtime.handles import Handle, writing
@@ -28,7 +29,7 @@ def edit(
     if text == record.text and source is None:
         return results.one(write, record)
     if agent is not None:
-        _refuse_unwanted(write, text)
+        text = _as_an_agent_may_word_it(write, record, text)
     changes = {"text": text, "edited_at": write.now, "edited_by_agent": agent, "touched_at": write.now}
     if source is not None:
         changes.update(zip(("source_label", "source_url", "source_at"), source, strict=True))
@@ -93,9 +94,12 @@ def _revive(step: Step, record: Record) -> Record:
     return ownership.after_restore(step, ledger.change(step.tx, step.actor, "restored", record, **changes))
 
 
-def _refuse_unwanted(step: Step, text: str) -> None:
-    """An edit is no way round a pause or a deletion."""
+def _as_an_agent_may_word_it(step: Step, record: Record, text: str) -> str:
+    """An edit is no way round a pause or a deletion. One that repeats a memory takes its words, to merge."""
     if step.viewer.paused:
         raise NotRemembered("paused")
-    if deleted_twin(step, text):
+    same = twins.of_text(step, text)
+    if twins.tombstone(step, text, same):
         raise NotRemembered("forgotten")
+    live = [r for r in same if access.is_live(r, step.now) and duplicate_key(r) == duplicate_key(record)]
+    return text if not live or record in live or normalise(live[0].text) == normalise(text) else live[0].text

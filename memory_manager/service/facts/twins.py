@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from memory_manager.domain import access
-from memory_manager.domain.record import Record, fingerprint
+from memory_manager.domain.record import Record, duplicate_key, fingerprint
 from memory_manager.domain.wording import canonical, normalise
 from memory_manager.service.runtime.core import Step
 from memory_manager.storage import meta, records
@@ -24,6 +24,17 @@ def among(candidates: Iterable[Record], text: str) -> list[Record]:
         return exact
     form = canonical(text)
     return exact + [record for record in others if canonical(record.text) == form]
+
+
+def with_a_live_copy(step: Step, removed: Sequence[Record]) -> set[int]:
+    """The row numbers of those whose fact is in memory again, in the same place."""
+    marks = {record: fingerprint(record.owner, record.text) for record in removed}
+    live = {
+        (mark, duplicate_key(record))
+        for mark, record in records.that_ever_said(step.tx, list(set(marks.values())))
+        if access.is_live(record, step.now) and mark == fingerprint(record.owner, record.text)
+    }
+    return {record.no for record, mark in marks.items() if (mark, duplicate_key(record)) in live}
 
 
 def tombstone(step: Step, text: str, same: Sequence[Record]) -> Record | None:
