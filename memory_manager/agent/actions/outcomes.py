@@ -70,8 +70,8 @@ def together(outcomes: Sequence[Outcome]) -> Outcome:
 
 
 def kept(memory: Memory) -> Outcome:
-    where = " for today" if memory.expires_at else _WHERE[memory.scope]
-    until = ", until the end of today" if memory.expires_at else ""
+    where = " for now" if memory.expires_at else _WHERE[memory.scope]
+    until = ", for a short while" if memory.expires_at else ""
     return Outcome(f"I will remember that{where}.", f"The fact was saved at {memory.scope} scope{until}.")
 
 

@@ -20,19 +20,20 @@ _AGAINST = pattern(
 _TURN = pattern(r"[,;.!:]| (?:and|but) | [-–—] | (?=not |instead of )")
 _VERDICTS = grammar.stemmed(
     """
-    correct true current keep go use one answer accurate real latest yes nope nah ok thanks please moved date
+    correct true current keep go use one answer accurate real latest yes nope nah ok thanks figure please moved date
     incorrect outdated stale mistake drop delete forget remove ignore scrap left never other information info
     obviously course first second former latter newer older stick said make typo oops lol
     """
 )
 _PLACES = (pattern(r"\b(?:first|former)\b"), pattern(r"\b(?:second|latter|last one)\b"))
-_ELLIPSIS = pattern(r"(?:(?:it|that)(?:['’]?s| is| should be)|make (?:it|that)|i meant?|should be)(?: actually| now)? |")
+_ELLIPSIS = pattern(r"(?:(?:it|that)(?:['’]?s| is| should be)|make (?:it|that)|i meant?|should be|(?:the )?(?:correct|right|new) one is|s?he(?: is|['’]s))(?: actually| now)? |")
 
 
 def settlement(message: str, pair: tuple[Memory, Memory]) -> Settle | None:
     """`pair` is in the order in which the reply gave it. The message must be about little else."""
     first, second = (words_of(memory.text) for memory in pair)
-    if len(words_of(message) - first - second - _VERDICTS - meanings.LIGHT) > (1 if _AGAINST.search(message) else 0):
+    judges = _AGAINST.search(message) or re.search(r"(?i)\b(?:right|correct)\b", message)
+    if len(words_of(message) - first - second - _VERDICTS - meanings.LIGHT) > (1 if judges else 0):
         return None
     if re.match(r"(?i)(?:keep |they(?:['’]re| are) )?both\b", message) and not _AGAINST.search(message):
         return Settle(*pair, both=True)
@@ -49,7 +50,7 @@ def settlement(message: str, pair: tuple[Memory, Memory]) -> Settle | None:
 def corrections(text: str, facts: Sequence[Memory], asked: str) -> list[tuple[Memory, str]]:
     """Each fact that a bare value could correct, with its new text. What was `asked` is not the answer."""
     opening = _ELLIPSIS.match(text)
-    bare = re.sub(r"(?i)(?: now| these days)?[.!]*$", "", text[opening.end() if opening else 0 :])
+    bare = re.sub(r"(?i)(?: now| these days| from (?:now|here) on)?[.!]*$", "", text[opening.end() if opening else 0 :])
     new = propositions.read(f"It is {bare}")
     valued = frozenset(word for value in new.values for word in words_of(value.text))
     spare = words_of(asked)
@@ -66,6 +67,11 @@ def corrections(text: str, facts: Sequence[Memory], asked: str) -> list[tuple[Me
         elif not unexplained and (revised := swapped(old, new, names=True, spare=spare)):
             found.append((fact, revised))
     return found
+
+
+def is_bare(text: str) -> bool:
+    found = _ELLIPSIS.match(text)
+    return bool(found and found[0])
 
 
 def is_correction(text: str) -> bool:

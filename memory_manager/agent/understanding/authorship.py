@@ -18,7 +18,6 @@ _DOCUMENT = re.compile(
 )
 _POINTS_ON = pattern(r"\b(?:this|these|following|below|here)\b")
 _POINTS_BACK = pattern(r"\b(?:this|that|these|above|it)\b")
-_OWN_HEADING = pattern(r"\babout (?:me|myself|us)\b|\b(?:background|context|updates?|news|facts?|know)$")
 
 
 def prose_of(message: str) -> tuple[str, str]:
@@ -34,11 +33,12 @@ def own_clauses(clauses: Sequence[Clause], senses: Senses, assistant_said: Itera
     own: list[Clause] = []
     for at, clause in enumerate(clauses):
         following = clauses[at + 1] if at + 1 < len(clauses) else None
-        if _looks_back(clause, own, following, senses):
+        if _looks_back(clause, own, clauses[at + 1 :], senses):
             own = [earlier for earlier in own if earlier.role in ("request", "withhold")]
-        if following and _introduces(clause, following, senses) and not quotes_speech(following.text):
+        quoted = any(quotes_speech(later.text) for later in clauses[at + 1 : at + 3])
+        if following and not quoted and _introduces(clause, following, senses):
             return [*own, _as_frame(clause), *(c for c in clauses[at + 1 :] if c.role == "withhold")]
-        if clause.role != "text" or not _is_copied(clause.text, theirs):
+        if clause.role != "text" or not (_is_copied(clause.text, theirs) or _is_supposed(clause, clauses[:at], senses)):
             own.append(clause)
     return own
 
@@ -51,27 +51,32 @@ def _introduces(clause: Clause, following: Clause, senses: Senses) -> bool:
     if clause.role not in ("text", "request", "frame") or quotes_speech(clause.text):
         return False
     if clause.role == "frame":
-        return not (clause.introduces and _OWN_HEADING.search(clause.text))
+        return True
     framing = senses(clause.text).of("frame")
     own_line = following.line > clause.line
     if clause.introduces:
-        likely = own_line or clause.role == "request" or framing > 0.15
-        return likely and not _OWN_HEADING.search(clause.text)
+        return own_line or clause.role == "request" or framing > 0.15
     points = _POINTS_ON.search(clause.text) is not None
     if own_line:
         return framing > 0.25 or (points and (clause.role == "request" or framing > 0.1))
     return points and clause.role == "request" and framing > 0.2
 
 
-def _looks_back(clause: Clause, own: Sequence[Clause], following: Clause | None, senses: Senses) -> bool:
+def _looks_back(clause: Clause, own: Sequence[Clause], later: Sequence[Clause], senses: Senses) -> bool:
     """ "Put that into French", after the text."""
     if not own or clause.role not in ("request", "frame") or quotes_speech(clause.text):
         return False
-    if following is not None and following.role not in ("request", "filler", "frame"):
+    if any(other.role not in ("request", "filler", "frame") for other in later):
         return False
     own_line = clause.line > own[-1].line
     framing = clause.role == "frame" or senses(clause.text).of("frame") > (0.15 if own_line else 0.3)
     return framing and (own_line or _POINTS_BACK.search(clause.text) is not None)
+
+
+def _is_supposed(clause: Clause, earlier: Sequence[Clause], senses: Senses) -> bool:
+    """The second half of "Maybe I'll move, and I'll get a dog"."""
+    opening = next((other for other in earlier if other.sentence == clause.sentence and other.role == "text"), None)
+    return opening is not None and "and" in clause.before and senses(opening.text).of("wish") > 0.5
 
 
 def _is_copied(text: str, theirs: str) -> bool:

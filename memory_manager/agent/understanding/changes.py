@@ -3,24 +3,28 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from memory_manager.agent.understanding import propositions
 from memory_manager.agent.understanding.examples import Sense, Senses
 from memory_manager.agent.understanding.propositions import Proposition, Value, specific, words_of
 from memory_manager.agent.understanding.sentences import as_fact, pattern
+from memory_manager.agent.understanding.vocabulary import cues
 from memory_manager.domain.types import Memory
 from memory_manager.domain.wording import canonical
 from memory_manager.search.conflicts import LONGEST_TEXT, contradiction, meanings
+from memory_manager.search.conflicts.claims import Claim, read_claims
 
-_MARKED = pattern(r"\b(?:now|nowadays|these days|any ?more|no longer|instead|going forward|as of)\b")
+_MARKED = pattern(r"\b(?:now|nowadays|these days|any ?more|no longer|instead|going forward|as of|already|again)\b|^(?:since|after the) ")
 _ENDED = pattern(r"\b(?:any ?more|no longer|any longer)\b")
 _DENIED = pattern(r"\b(?:not|no|never|dont|doesnt|isnt)\b|n['’]t\b")
 # More of the same, for a while, not yet, or long ago.
 _CHANGES_NOTHING = pattern(
     r"\b(?:also|too|as well|another|second (?!floor)|still|for (?:now|the (?:day|weekend|week|summer))|today only"
-    r"|this week(?:end)?|tonight|temporarily|until|right now|will|going to|gonna|about to|next (?:week|month|year)"
+    r"|(?<!as of )(?<!from )this week(?:end)?|tonight|temporarily|until|right now|will|going to|gonna|about to|next (?:week|month|year)"
     r"|might|maybe|may|if|almost|nearly|years ago|in (?:19\d|20[01])\d|as a (?:kid|child)|when i was|used to)\b"
+    r"|\b(?:haven|hasn|didn)['’]?t\b|\b(?:never|not) (?:\w+ed|quit|left|sold)\b"
     r"|['’]ll\b|\b(?:am|are|['’]m|['’]re|im) (?:moving|leaving|selling|quitting|starting|switching)\b"
 )
 _FORMER = pattern(r"\b(?:from|instead of|rather than|not|replaced|swapped|traded|ditched|left|quit|sold) (?=\w)")
@@ -63,7 +67,13 @@ class Said:
     @property
     def ends(self) -> bool:
         ending = self.sense.of("ending")
-        return _ENDED.search(self.claim.text) is not None or (ending > 0.3 and ending > self.sense.of("change"))
+        if self.sense.of("change") > max(ending, 0.6):
+            return _ENDED.search(self.claim.text) is not None
+        return _ENDED.search(self.claim.text) is not None or ending > 0.3 or any(c.ended for c in self._claims)
+
+    @cached_property
+    def _claims(self) -> list[Claim]:
+        return read_claims(self.claim.text)
 
     @property
     def stated(self) -> float:
@@ -74,7 +84,13 @@ class Said:
         if self.corrects or _MARKED.search(text):
             return 1.0
         likely = sense.of("change", "ending")
+        if any(claim.changed or claim.ended for claim in self._claims) or cues(text) & {"CHANGED", "ENDED"}:
+            likely = max(likely, sense.lasting)
         return 1.0 if likely >= 0.45 else 0.5 if likely >= 0.2 else 0.0
+
+
+def _same_attribute(one: Sense, other: Sense) -> bool:
+    return one.leaning == other.leaning and bool(one.attribute or other.attribute)
 
 
 def _own_words(value: Value) -> frozenset[str]:
@@ -121,14 +137,14 @@ def _by_value(old: Proposition, was: Sense, said: Said) -> Verdict | None:
     text = swapped(old, new, names=False)
     if text is None:
         return None
-    ours = new.topic - ({new.verb} if said.sense.of("change") > 0.3 else set())
+    ours = new.topic - {"down"} - ({new.verb} if said.sense.of("change") > 0.3 else set())
     same = new.has_subject_of(old)
     if not same and new.subject:
         # In "The GP upped my dose" the subject is only who did it.
         ours -= (new.subject | new.owner) if re.search(r"(?i)\w (?:my|our) ", new.text) else set()
         if (new.subject | new.owner) & ours - old.words:
             return None
-    if same and was.attribute == said.sense.attribute == "age":
+    if same and _same_attribute(was, said.sense) and was.leaning == "age":
         return Verdict(3, text)
     shared = ours & old.topic
     if not shared or (old.subject and not same and not old.subject & new.words):
@@ -143,14 +159,24 @@ def _by_value(old: Proposition, was: Sense, said: Said) -> Verdict | None:
 def _by_attribute(old: Proposition, was: Sense, said: Said) -> Verdict | None:
     """Another home, job or car. An ending must name this one, or none."""
     new = said.claim
-    if not was.attribute or was.attribute != said.sense.attribute or was.attribute == "age":
+    if not _same_attribute(was, said.sense) or was.leaning == "age":
         return None
-    if not new.is_about(old) and not (new.subject is None and not old.who and not new.verb_end):
+    if not new.is_about(old) and not (new.subject is None and not old.who and not re.match(r"(?i)s?he\b", new.text)):
         return None
     if said.ends and not re.search(r"(?i)\b(?:and|for an?|to an?) ", new.text):
         named = specific(new.head) - meanings.LIGHT
         return Verdict(1.5) if not named or named & old.words else None
-    return Verdict(2) if new.topic - old.words - {new.verb} else None
+    return Verdict(2) if new.words - old.words - {new.verb} else None
+
+
+def _by_object(old: Proposition, was: Sense, said: Said) -> Verdict | None:
+    """Something was moved or renamed: "We moved the shop to Quay Street", of "My shop is on Fore Street"."""
+    new = said.claim
+    if said.ends or not old.subject or not new.head or not new.head <= old.subject | old.owner or " to " not in new.text:
+        return None
+    renamed = (re.search(r"(?i)\b(?:renamed|name)\b", text) is not None for text in (new.text, re.sub("called|named", "name", old.text)))
+    text = swapped(old, new, names=True) if len(set(renamed)) == 1 and not old.verb else None
+    return Verdict(2, text) if text else None
 
 
 def _by_former(old: Proposition, was: Sense, said: Said) -> Verdict | None:
@@ -160,6 +186,8 @@ def _by_former(old: Proposition, was: Sense, said: Said) -> Verdict | None:
     if said.ends:
         gone.append(new.head or ((new.subject or frozenset()) if not new.owner else frozenset()))
         gone += [] if new.head or new.subject else [frozenset([new.verb])]
+        # "Sam and I broke up".
+        gone += [words_of(new.text[: new.subject_end])] if not new.subject and not new.head else []
     if new.is_about(old) or new.subject is None:
         subject = old.subject or frozenset()
         named = any(_names(old, specific(words) or words) and not words <= subject for words in gone if words)
@@ -168,11 +196,11 @@ def _by_former(old: Proposition, was: Sense, said: Said) -> Verdict | None:
         # "Clover died", of "I have a rabbit called Clover", and "We lost Clover", of "Clover is my rabbit".
         named = bool(new.subject) and said.ends and not new.owner and not specific(new.head) and _names(old, new.subject or frozenset())
         named = named or (not new.subject and bool(old.subject) and any(w and w <= (old.subject or frozenset()) for w in gone))
-        named = named and (was.attribute not in ("home", "employer") or not new.subject)
+        named = named and (was.attribute not in ("home", "employer") or not new.subject or " me " in new.text)
     if not named:
         return None
     other_verb = _DENIED.search(new.text) and new.verb and new.verb not in old.words | meanings.LIGHT
-    if other_verb and not (was.attribute and was.attribute == said.sense.attribute) and said.sense.likeness(was) < 0.65:
+    if other_verb and not _same_attribute(was, said.sense) and said.sense.likeness(was) < 0.65:
         return None
     differ = was.attribute and said.sense.attribute and was.attribute != said.sense.attribute
     if differ and "home" in (was.attribute, said.sense.attribute):
@@ -203,24 +231,33 @@ def _by_likeness(old: Proposition, was: Sense, said: Said) -> Verdict | None:
         return Verdict(2.5)
     if said.ends or not new.has_subject_of(old) or not new.topic - old.words or not old.topic - new.words:
         return None
-    same_verb = new.verb == old.verb or new.verb in meanings.CHANGING
     likeness = said.sense.likeness(was)
-    one_of_a_kind = bool(old.subject) and not old.verb and not old.subject & meanings.SEVERAL
-    if same_verb and (one_of_a_kind or old.verb not in (meanings.MANY_VALUED | {""}) - {"use"}) and likeness > 0.45:
-        if text := swapped(old, new, names=True):
-            return Verdict(1.5, text) if new.topic - words_of(text) <= {new.verb} else Verdict(1.2)
-        if old.subject and "favourit" in old.subject:
-            return Verdict(1.5)
-    if same_verb and likeness > 0.4 and re.search(r"(?i)\binstead\b|\bswitch", new.text):
+    same_verb = new.verb == old.verb or new.verb in meanings.CHANGING
+    # One may speak French and German, and have a friend in each country.
+    several = old.verb in meanings.MANY_VALUED - {"use", "write"} or re.search(r"(?i)\b(?:have|has|got) an? ", old.text)
+    several = several or bool(old.subject and old.subject & meanings.SEVERAL and not old.verb)
+    instead = re.search(r"(?i)\binstead\b|\bswitch", new.text) is not None
+    old_names, new_names = ({v.before for v in side.values if v.kind == "name"} for side in (old, new))
+    same_place = bool(old_names & new_names) and (same_verb or bool(_unnamed(old) & _unnamed(new)))
+    if likeness > 0.45 and same_place and (instead or not several):
+        text = swapped(old, new, names=True)
+        return Verdict(1.5, text) if text and new.topic - words_of(text) <= {new.verb} else Verdict(1.2)
+    chosen = "favourit" in (old.subject or ()) or (old.verb == "prefer" and likeness > 0.6)
+    if same_verb and (chosen or (instead and likeness > 0.45)):
         return Verdict(1.2)
     return Verdict(0.5) if same_verb and likeness > 0.6 else None
 
 
+def _unnamed(claim: Proposition) -> frozenset[str]:
+    named = {word for value in claim.values for word in words_of(value.text)}
+    return claim.topic - named - (claim.subject or frozenset())
+
+
 def _judge(old: Proposition, was: Sense, said: Said) -> Verdict | None:
-    if was.kind == "ending" and not was.attribute:
+    if was.of("ending") > 0.5 and not was.attribute and cues(old.text) & {"ENDED", "NOT"}:
         rules: Sequence[Callable[[Proposition, Sense, Said], Verdict | None]] = [_by_likeness]
     else:
-        rules = [_by_value, _by_attribute, _by_former, _by_likeness]
+        rules = [_by_value, _by_attribute, _by_object, _by_former, _by_likeness]
     verdicts = [verdict for rule in rules if (verdict := rule(old, was, said))]
     if not verdicts:
         return None
@@ -263,7 +300,7 @@ class Reviser:
         """The facts that `said` changed, and those that it may have. `text` is how it would be stored."""
         if not said.stated and said.sense.attribute not in _ONE_AT_A_TIME:
             return [], []
-        queries = [said.claim.text, *filter(None, [_TYPICAL.get(said.sense.attribute)])]
+        queries = [said.claim.text, *filter(None, [_TYPICAL.get(said.sense.leaning)])]
         known = {m.id: m for query in queries for m in self._related(query) if len(m.text) <= LONGEST_TEXT}
         if any(canonical(memory.text) == canonical(text) for memory in known.values()):
             return [], []

@@ -36,21 +36,21 @@ _MOST_TRIES = 4
 
 _FILLER = (
     r"hi|hiya|hey|hello|ok|okay|oh|also|and|but|so|then|well|actually|please|pls|plz|btw|by the way|fyi|ps"
-    r"|anyway|ugh|oops|hmm+|lol|haha+|wait|one more thing"
+    r"|kindly|ah|anyway|ugh|oops|hmm+|lol|haha+|wait|one more thing"
 )
 _ASIDE = r"great|good|cool|thanks|thank you|cheers|yes|yeah|yep|no|nope|nah|right|sorry|now|just|bye"
-_LEAD_IN = pattern(rf"(?:(?:{_FILLER}|just(?= (?:remember|forget)))[,!.]?\s+|(?:{_ASIDE})[,!]\s+|[-*•]\s+|\d{{1,2}}[.)]\s+)*")
+_LEAD_IN = pattern(rf"(?:(?:{_FILLER}|nope|nah|no(?= it)|just(?= (?:remember|forget)))[,!.]?\s+|(?:{_ASIDE})[,!]\s+|[-*•]\s+|\d{{1,2}}[.)]\s+)*")
 _ONLY_FILLER = pattern(rf"(?:(?:{_FILLER}|{_ASIDE}|there|though|\d{{1,2}}\.)\b\W*)*+|\W*")
 _SIGN_OFF = pattern(r"(?: (?:lol|haha+|btw|by the way|actually|though|tho|[:;]-?[)(DP]|[^\w\s.%)\"”'’?]+))+[.!]*$")
 _CORRECTING = pattern(r"(?:(?:oh|oops|sorry|wait|hmm+)\W+)*(?:no\b(?! \w)|nope|nah|actually|no (?=it|that|i\b))|.* actually\W*$")
 _SEPARATOR = pattern(
     r"((?:[,;:]| [-–—]|\.\.+|…)? (?:oh )?(?:and|but|so|because|although)(?: also| then)? "
-    r"|[,;:] | [-–—] |[–—]| ?\(|\)[,.]? ?|[、，])"
+    r"|[,;:] |,? (?:lol|haha+|btw),? | [-–—] |[–—]| ?\(|\)[,.]? ?|[、，])"
 )
 _SUBJECT = r"(?:i|we|he|she|they|it|that|this|there)(?:['’](?:m|s|re|ve|ll|d))?|im|ive|its"
 _OPENS = pattern(
     rf"(?:now )?(?:(?:{_SUBJECT}) \w|(?:my|our|his|her|the)(?: [\w'’-]+){{1,3}}?(?:['’]s (?:an?|in|on|\d)|"
-    r" (?:is|are|was|has|have|[a-z]{2,}(?:s|ed)) \w)|let['’]?s |any \w.*\?)"
+    r" (?:is|are|was|has|have|[a-z]{2,}(?:s|ed)) \w)|let['’]?s |nice to |hope |any \w.*\?)"
 )
 _HAS_VERB = pattern(rf"\b(?:{_SUBJECT}|is|are|was|has)\b|(?:\S+ ){{3}}")
 _DEPENDS = pattern(
@@ -64,19 +64,28 @@ _BEFORE_AN_INSTRUCTION = pattern(
 )
 _FRAME = pattern(
     r"(?:(?:can|could|would) you )?(?:please )?(?:translate|proofread|rewrite|summari[sz]e|act as|pretend|imagine"
-    r"|role-?play|suppose|assume|hypothetically|for example|let['’]?s say|how do (?:you|i) say)\b"
+    r"|role.?play|suppose|assume|hypothetically|for example|(?:let['’]?s )?say(?= (?:that )?(?:i|im|we|my)\b)"
+    r"|let['’]?s (?:say|pretend|imagine|role.?play)|how do (?:you|i) say)\b"
 )
+_OWN_HEADING = pattern(
+    r"\babout (?:me|myself|us)$|^(?:\w+ ){0,3}(?:background|context|updates?|news|facts?|things|changes|corrections?)$"
+)
+_DELETES = pattern(r"(?:delete|erase|get rid of|wipe|purge) ")
+_LATER = pattern(r"\b(?:that|this|it) (?:once|as soon|after|when|at|by|tomorrow)\b")
 _JOKE = pattern(r"(?:(?:just|only|i['’]m|i was) )*(?:kidding|joking|jk)\W*$")
 
+# These overlap, and all of them mean that something is not to be kept.
+_AGAINST: tuple[Kind, ...] = ("withhold", "take_back", "forget", "forget_all")
+_AGAINST_CUES = {"KEEP", "MEMORY", "PRIVATE", "DELETE"}
 # The least likelihood of each instruction, given one of its cues. Without a cue it must be sure.
 _INSTRUCTIONS: dict[Kind, tuple[float, set[str]]] = {
     "only_here": (0.4, {"CHAT"}),
     "for_today": (0.35, {"DAY"}),
-    "withhold": (0.3, {"KEEP", "MEMORY", "PRIVATE", "NOT"}),
-    "take_back": (0.35, {"DELETE", "NOT", "MEMORY"}),
-    "keep": (0.35, {"KEEP", "MEMORY", "SAY"}),
-    "forget": (0.35, {"DELETE", "MEMORY", "KEEP"}),
-    "forget_all": (0.5, {"DELETE", "MEMORY"}),
+    "withhold": (0.25, _AGAINST_CUES),
+    "take_back": (0.3, _AGAINST_CUES),
+    "keep": (0.35, {"KEEP", "MEMORY"}),
+    "forget": (0.3, _AGAINST_CUES),
+    "forget_all": (0.35, _AGAINST_CUES),
     "recall_all": (0.6, {"ME"}),
     "wrong": (0.45, {"THIS", "NOT", "I"}),
     "joke": (0.5, {"THIS", "NOT", "I", "ONLY"}),
@@ -135,8 +144,12 @@ class Cutter:
                 found.append(replace(joined, before=whole.before, introduces=False))
             else:
                 found += replace(first, before=before), *others
+        if len(found) > 1 and all(c.role == "text" and self._senses(c.text).lasting < 0.5 for c in found):
+            whole = self._trimmed(sentence)
+            found = [Clause(whole, "text")] if self._senses(whole).lasting > 0.6 else found
         if found and sentence.endswith(":"):
-            found[-1] = replace(found[-1], introduces=True)
+            heading = found[-1].role != "keep" and _OWN_HEADING.search(found[-1].text[-LONGEST:])
+            found[-1] = replace(found[-1], introduces=True, role="filler" if heading else found[-1].role)
         yield from found
 
     def _trimmed(self, text: str) -> str:
@@ -160,7 +173,8 @@ class Cutter:
             fronted = _DEPENDS.match(left.text) and not _HAS_VERB.search(left.text.partition(" ")[2])
             conditional = left.text.lower().startswith(("if ", "when", "unless "))
             return not listing and bool(fronted or conditional or (before == " and " and not _HAS_VERB.search(left.text)))
-        aside = sense.of("remark") > 0.7 and right.text.count(" ") > 1 and not _DEPENDS.match(right.text)
+        idle = sense.of("remark") > 0.7 or (sense.lasting < 0.3 and "and" not in before and self._senses(left.text).lasting > 0.5)
+        aside = idle and " " in right.text and not _DEPENDS.match(right.text) and not right.text.istitle() and ":" not in before
         opener = before == ", " and self._senses(left.text).of("remark") > 0.7 and sense.lasting > 0.5
         return not (aside or (opener and not listing and not _DEPENDS.match(left.text)))
 
@@ -179,10 +193,13 @@ class Cutter:
         if told := commands.remember_in(head):
             return Clause("", "keep", firm=told.firm), told.fact + tail, True
         if not tail and not is_question(piece) and (scoped := commands.scope_in(piece)):
-            reach, rest, leads = scoped
-            # "That's all for today" limits nothing.
-            firm = leads or bool(re.search(r"(?i)\b(?:just|only) for|only\W*$", piece))
-            return Clause("", "for_today", firm=firm) if reach == "today" else Clause("", "scope", scope=reach, firm=True), rest, leads
+            reach, words, rest = scoped
+            leads = piece.startswith(words)
+            if reach != "today":
+                return Clause("", "scope", scope=reach, firm=True), rest, leads
+            # "That's all for today" and "I'm away until tomorrow" limit nothing.
+            if leads or "ONLY" in cues(words):
+                return Clause(words, "for_today", firm="ONLY" in cues(words)), rest, leads
         if tail or cues(piece).isdisjoint(("KEEP", "MEMORY", "PRIVATE", "CHAT", "DAY", "SAY")):
             return None
         plain = masked(piece)
@@ -192,7 +209,7 @@ class Cutter:
         ]
         best, parted = 0.0, None
         for words, rest, leads in tries:
-            if " " not in rest or " " not in words or self._senses(rest).lasting < 0.3:
+            if " " not in rest or (" " not in words and "KEEP" not in cues(words)) or self._senses(rest).lasting < 0.3:
                 continue
             clause = self._clause(words)
             likely = self._senses(words).of("keep", "withhold", "only_here", "for_today")
@@ -205,9 +222,12 @@ class Cutter:
             return Clause(text, "withhold" if commands.withholds(text) else "text")
         if _ONLY_FILLER.fullmatch(text):
             return Clause(text, "filler")
-        if order := commands.order_in(text):
+        order = commands.order_in(text)
+        # "Forget that once we are done" names nothing.
+        later = isinstance(order, Forget) and not order.here and _LATER.search(text) and self._senses(text).of("only_here", "withhold", "for_today") > 0.5
+        if order and not later:
             return Clause(text, "order", order, firm=True)
-        if _FRAME.match(text):
+        if _FRAME.match(text) and self._senses(text).of("take_back") < 0.7:
             return Clause(text, "frame", firm=True)
         if _JOKE.match(text):
             return Clause(text, "joke", firm=True)
@@ -217,6 +237,9 @@ class Cutter:
         kind = None if stated or commands.is_figure_of_speech(text) else self._instruction(text)
         if kind not in ("only_here", "for_today") and commands.withholds(text):
             return Clause(text, "withhold", firm=text.count(" ") < 5)
+        if kind is None and not stated and _DELETES.match(text) and named_in(text):
+            # Most likely about a draft or a file. If a memory has just those words, it is worth asking.
+            return Clause(text, "request", Forget(named_in(text), sure=False))
         if kind is None:
             sense = self._senses(text)
             asks = is_question(text) or (not stated and sense.of("task", "subject") > 0.5 and sense.lasting < 0.3)
@@ -226,11 +249,13 @@ class Cutter:
     def _instruction(self, text: str) -> Kind | None:
         sense, cued = self._senses(text), cues(text)
         shares = {kind: sense.of(kind) for kind in _INSTRUCTIONS}
-        # These overlap, and all of them mean that something is not to be kept.
-        against: tuple[Kind, ...] = ("withhold", "take_back", "forget", "forget_all")
-        shares[max(against, key=shares.__getitem__)] = sense.of(*against)
+        shares[max(_AGAINST, key=shares.__getitem__)] = sense.of(*_AGAINST)
         kind = max(shares, key=shares.__getitem__)
         least, wanted = _INSTRUCTIONS[kind]
+        if kind == "for_today" and cued.isdisjoint(("ONLY", "KEEP", "DELETE", "THIS")) and not _DEPENDS.match(text):
+            return None
+        if kind in _AGAINST and (sense.lasting > 0.5 or (cued.isdisjoint(wanted) and "NOT" in cued and shares[kind] >= 0.4)):
+            return None if sense.lasting > 0.5 else kind
         if kind == "keep" and "NOT" in cued and "DELETE" not in cued and sense.of("withhold") > 0.15:
             return "withhold"
         return kind if shares[kind] >= (least if cued & wanted else _WITHOUT_A_CUE) else None
@@ -246,14 +271,16 @@ class Cutter:
             return Clause(text, "order", Recall(""))
         if kind in ("take_back", "forget", "forget_all", "keep") and asks:
             return Clause(text, "request")
-        if kind == "take_back":
+        cued, named = cues(text), named_in(text)
+        of_memory = not cued.isdisjoint(("MEMORY", "SAY", "KEEP")) or re.search(r"(?i)\b(?:forget|(?:you|u) have)\b", text)
+        if kind == "forget_all" and "THIS" not in cued and not named:
+            plain = sense.of("forget_all") >= SURE and "ALL" in cued and bool(of_memory)
+            return Clause(text, "order", Forget("", everything=True, sure=sure and plain))
+        if kind in ("forget", "forget_all", "take_back") and named and ("THIS" not in cued or kind == "forget") and (kind != "take_back" or " about " in text):
+            plain = sense.of(*_AGAINST) >= 0.5 if of_memory else "MY" in cued and sense.kind == "forget"
+            return Clause(text, "order", Forget(named, sure=sure and plain))
+        if kind in ("forget", "forget_all", "take_back"):
             return Clause(text, "order", TakeBack(sure and sense.of("take_back", "withhold") >= SURE))
-        if kind == "forget":
-            of_memory = cues(text) & {"MEMORY", "SAY", "KEEP"} or re.search(r"(?i)\b(?:forget|about)\b", text)
-            return Clause(text, "order", Forget(named_in(text), sure=sure and bool(of_memory) and sense.of("forget") >= SURE))
-        if kind == "forget_all":
-            plain = sense.of("forget_all") >= SURE and "ALL" in cues(text) and bool(cues(text) & {"YOU", "MEMORY"})
-            return Clause(text, "order", Forget("", everything=True, sure=sure and plain and not named_in(text)))
         return Clause(text, cast(Role, kind))
 
 

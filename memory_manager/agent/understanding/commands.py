@@ -17,7 +17,8 @@ _COURTESY = pattern(r"(?:,? (?:please|pls|thanks|thank you|too|as well)|, ok(?:a
 Reach = Scope | Literal["today"]
 
 _SCOPES: dict[Reach, str] = {
-    "today": r"(?:just |only )?for (?:today|tonight)(?: only)?",
+    "today": r"(?:just |only )?(?:(?:for|until|till?) (?:today|tonight|tomorrow|this week(?:end)?"
+    r"|(?:the )?next (?:\w+ (?:of )?)?(?:hour|day|week)s?)|temporarily)(?: only)?",
     "account": r"(?:across|in|for) (?:all(?: of)?(?: my)?|every) (?:projects?|workspaces?)"
     r"(?!,? (?:there|(?:i|we) (?:get|see|keep getting))\b)",
     "conversation": r"(?:(?:just |only )?for (?:the rest of )?|(?:just|only) in |(?:in|during) (?=\w+ \w+(?: only)?$))"
@@ -32,9 +33,9 @@ _POINTER = pattern(r"(?:this|that|it)(?: is|['’]?s)?$")
 
 _LATER = r" for (?:next time|later|the future|future reference)"
 _REMEMBER = pattern(
-    r"(?:always )?(?P<verb>remember|memori[sz]e(?= th(?:is|at)\b)|(?:don['’]?t|do not|never) forget"
+    r"(?:always )?(?P<verb>re?me?m?ber|memori[sz]e(?= th(?:is|at)\b)|(?:don['’]?t|do not|never)(?: let me)? forget"
     r"|(?:keep|bear)(?: this| that)? in mind|make a note(?: of)?|note(?= that\b)"
-    r"|(?:save|store|add|commit)(?: (?:this|that|it) (?:to|in) (?:your )?memory(?=[.!]*$)"
+    r"|(?:save|store)(?= that (?:i|my|we|our)\b)|(?:save|store|add|commit)(?: (?:this|that|it) (?:to|in) (?:your )?memory(?=[.!]*$)"
     r"| (?:to|in) (?:your memory|memory(?=$| that))))"
     rf"(?: (?:this|that|it|the following)(?={_LATER}|[.!]*$))?(?:{_LATER})?(?P<that> that\b)?(?:\s+|[.!]*$)"
 )
@@ -43,6 +44,7 @@ _NO_FACT = pattern(
     r"(?:when|how|what|where|why|me|who|(?:the )?time (?:when|that|i|we|you))\b"
     r"|(?:(?:the|an?)(?: [\w'’-]+){1,2}|(?:my|your|our) [\w'’-]+)[.!]*$"
 )
+_OF_THE_REPLY = pattern(r"(?:you|this|it|that)(?: is| are|['’]s|['’]re)\b")
 _STATEMENT = pattern(r"(?:i|we|he|she|they)\b|(?:\S+ ){1,8}(?:is|are|has|have)\b")
 
 _KNOWN = r"(?: that)? (?:you(?:['’]ve| have)? (?:know|remember|learned|learnt|saved|stored))"
@@ -172,16 +174,17 @@ def remember_in(clause: str) -> Remember | None:
     verb = told["verb"].lower()
     if fact.lower().startswith("to "):
         # "Don't forget to add error handling" is part of a task.
-        return None if verb != "remember" else Remember(f"Remember {fact}", firm=True)
-    return Remember(fact, firm=verb != "note" and (bool(told["that"]) or not fact))
+        return None if not verb.startswith("r") else Remember(f"Remember {fact}", firm=True)
+    insists = verb != "note" and not _OF_THE_REPLY.match(fact)
+    return Remember(fact, firm=insists or (verb != "note" and bool(told["that"])))
 
 
-def scope_in(clause: str) -> tuple[Reach, str, bool] | None:
-    """The scope that it names, the rest of it, and whether the scope came first."""
+def scope_in(clause: str) -> tuple[Reach, str, str] | None:
+    """The scope that it names, the words that name it, and the rest."""
     for scope, leading in _LEADING.items():
         if found := leading.match(clause):
-            return scope, re.sub(r"^that ", "", clause[found.end() :]), True
+            return scope, found[0], re.sub(r"^that ", "", clause[found.end() :])
     for scope, trailing in _TRAILING.items():
         if found := trailing.search(clause):
-            return scope, after(_POINTER, clause[: found.start()]), False
+            return scope, found[0], after(_POINTER, clause[: found.start()])
     return None

@@ -24,16 +24,25 @@ _RELATIVE = pattern(
     rf"|in (?P<ahead>{_COUNT}) (?P<later>day|week|month|year)s?|(?P<ago>{_COUNT}) (?P<earlier>day|week|month|year)s? ago"
     r")\b(?!['’]s)"
 )
+_WHILE = pattern(rf"(?:\b(?P<count>{_COUNT}) )?\b(?P<unit>hour|day(?=s)|week)(?P<several>s)?")
+_PAST_OR_HABIT = pattern(r"\w{3}ed\b|\b(?:can|every|usually|once|wrote|ran|built|did|made|lost)\b")
 _SHORTEST_DAY = timedelta(hours=8)
 
 
-def end_of_day(now: datetime) -> datetime:
-    """Midnight, unless that is so near that the person is still up."""
-    return max(now.replace(hour=0, minute=0, second=0, microsecond=0) + timedelta(days=1), now + _SHORTEST_DAY)
+def end_of(period: str, now: datetime) -> datetime:
+    """Of "today", "the next two hours" or "this week". Never so soon that the person is still at it."""
+    midnight = now.replace(hour=0, minute=0, second=0, microsecond=0) + timedelta(days=1)
+    found = _WHILE.search(period)
+    if found is None:
+        return max(midnight + timedelta(days="tomorrow" in period.lower()), now + _SHORTEST_DAY)
+    count = (found["count"] or "").lower()
+    number = int(count) if count.isdigit() else NUMBERS.get(count, 3 if found["several"] else 1)
+    hours = {"hour": 1, "day": 24, "week": 168}[found["unit"].lower()]
+    return now + max(timedelta(hours=number * hours), _SHORTEST_DAY)
 
 
 def dated(text: str, now: datetime, *, upcoming: bool) -> str:
-    """A bare weekday, and "in two weeks", are dates only in what is `upcoming`: elsewhere they are habits."""
+    """A bare weekday is a date only in what is `upcoming`: elsewhere it is a habit."""
     for found in reversed(list(_RELATIVE.finditer(masked(text)))):
         lead = found["lead"] or ""
         habit = re.search(r"(?i)\b(?:every|each|other|my|our) $", text[max(0, found.start() - 6) : found.start()])
@@ -63,7 +72,7 @@ def _date(found: re.Match[str], now: datetime, upcoming: bool) -> tuple[str, str
         return _period(now, said["period"], _STEPS[said["step"]])
     count, unit = said["ahead"] or said["ago"], said["later"] or said["earlier"]
     number = int(count) if count.isdigit() else NUMBERS.get(count, 1)
-    if said["ahead"] and not upcoming:
+    if said["ahead"] and not upcoming and _PAST_OR_HABIT.search(found.string):
         return None
     return _period(now, unit, number if said["ahead"] else -number)
 

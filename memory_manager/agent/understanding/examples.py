@@ -47,6 +47,8 @@ class Sense(NamedTuple):
     category: str
     attribute: str
     """What single-valued thing of someone's it is about, such as "home". Empty if none, or if unsure."""
+    leaning: str
+    """The likeliest of those, however unsure, unless it is hardly likely at all."""
     vector: Matrix | None
     """None when it was read by its words alone, which is never sure enough to delete anything."""
     english: bool
@@ -228,9 +230,9 @@ class Classifier:
 
 def _is_english(text: str) -> bool:
     """Whether the examples know a fair share of its words."""
-    words = [word for word in vocabulary.features(text)[0] if " " not in word and word.isalpha()]
-    plain = [word for word in words if not word.isupper()]
-    return 3 * sum(word in _examples().places for word in plain) >= len(plain)
+    plain = [word for word in vocabulary.features(text)[0] if word.isalpha() and not word.isupper()]
+    known = [word for word in plain if word in _examples().places or word.endswith(("ed", "ing"))]
+    return 3 * len(known) >= len(plain)
 
 
 def _sense(scores: Matrix, vector: Matrix | None, english: bool) -> Sense:
@@ -239,8 +241,9 @@ def _sense(scores: Matrix, vector: Matrix | None, english: bool) -> Sense:
         for labels, column in zip(_examples().labels, _columns(), strict=True)
     )
     del categories["-"], attributes["-"]
-    attribute = next((name for name, share in attributes.items() if share >= 0.4), "")
-    return Sense(kinds, max(categories, key=categories.__getitem__), attribute, vector, english)
+    likeliest = max(attributes, key=attributes.__getitem__)
+    attribute, leaning = (likeliest if attributes[likeliest] >= least else "" for least in (0.4, 0.03))
+    return Sense(kinds, max(categories, key=categories.__getitem__), attribute, leaning, vector, english)
 
 
 class Senses:

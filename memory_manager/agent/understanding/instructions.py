@@ -1,12 +1,13 @@
 """Giving each instruction in a message the clauses that it is about."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from memory_manager.agent.understanding.clauses import Clause
 from memory_manager.agent.understanding.examples import Senses
 from memory_manager.agent.understanding.intents import Forget, Recall, TakeBack
 from memory_manager.agent.understanding.sentences import is_question, pattern
+from memory_manager.agent.understanding.vocabulary import cues
 from memory_manager.domain.types import Scope
 
 _FIRST_PERSON = pattern(r"(?:i|im|my|we|our)\b")
@@ -23,8 +24,11 @@ class Passage:
     sentence: int = 0
     asked: bool = False
     scope: Scope | None = None
-    for_today: bool = False
+    until: str | None = None
+    """The words that limit it to today, or some such while."""
     corrects: bool = False
+    announced: bool = False
+    """The clause before it said that something has changed."""
     request: bool = False
     before: str = ""
 
@@ -37,13 +41,19 @@ def follow(clauses: Sequence[Clause], senses: Senses) -> list[Step]:
     passages = {
         at: Passage(clause.text, clause.sentence, request=clause.role != "text", before=clause.before)
         for at, clause in enumerate(clauses)
-        if clause.role in ("text", "request", "frame")
+        if clause.role in ("text", "request", "frame") and clause.order is None
     }
     steps: dict[int, Step] = dict(passages)
     previous: Passage | None = None
     for at, clause in enumerate(clauses):
         if clause.order and not _changes_the_subject(clauses, at):
-            steps[at] = _doubted(clause.order) if _may_be_pasted(clauses, at) else clause.order
+            order = clause.order
+            if isinstance(order, Forget) and order.subject and any(c.role == "keep" and c.sentence == clause.sentence for c in clauses):
+                # Beside "Remember that…", it is plainly about memory too.
+                order = replace(order, sure=True)
+            steps[at] = _doubted(order) if _may_be_pasted(clauses, at) else order
+        if at + 1 in passages and clause.role == "text":
+            passages[at + 1].announced = senses(clause.text).of("change", "wrong") > 0.3
         if clause.role == "wrong" or isinstance(clause.order, TakeBack) or "updat" in clause.text.lower():
             for passage in passages.values():
                 passage.corrects |= 0 <= passage.sentence - clause.sentence <= (clause.role != "text")
@@ -55,7 +65,7 @@ def follow(clauses: Sequence[Clause], senses: Senses) -> list[Step]:
         for passage in [passages[n] for n in meant] or ([previous] if previous else []):
             passage.asked |= clause.role == "keep" or bool(meant)
             passage.request = False
-            passage.for_today |= clause.role == "for_today"
+            passage.until = clause.text if clause.role == "for_today" else passage.until
             passage.scope = clause.scope if clause.role == "scope" else passage.scope
     return _joined([steps[at] for at in sorted(steps)])
 
@@ -68,7 +78,7 @@ def _changes_the_subject(clauses: Sequence[Clause], at: int) -> bool:
         return False
     if isinstance(clause.order, TakeBack):
         return following.sentence == clause.sentence
-    return isinstance(clause.order, Forget) and clause.order.loose
+    return isinstance(clause.order, Forget) and clause.order.loose and "and" not in following.before
 
 
 def _may_be_pasted(clauses: Sequence[Clause], at: int) -> bool:
@@ -94,8 +104,11 @@ def _meant(clauses: Sequence[Clause], at: int, senses: Senses) -> list[int]:
             return n == at + 1 and instruction.firm
         if instruction.firm or instruction.introduces:
             return clause.role == "text"
-        least = 0.2 if instruction.role == "for_today" and not any(c.role == "keep" for c in clauses) else 0.04
-        return clause.role == "text" and senses(clause.text).lasting > least and not _OF_THE_REPLY.match(clause.text)
+        if any(other.role == "keep" and other.firm for other in clauses):
+            return clause.role == "text"
+        plain = instruction.role == "scope" or not instruction.text or not cues(instruction.text).isdisjoint(("KEEP", "MEMORY"))
+        least = 0.6 if _OF_THE_REPLY.match(clause.text) else 0.04 if plain else 0.3
+        return clause.role == "text" and senses(clause.text).lasting > least
 
     ahead: list[int] = []
     for n in range(at + 1, len(clauses)):
@@ -127,6 +140,6 @@ def _joined(steps: Sequence[Step]) -> list[Step]:
 
 
 def _runs_on(last: Passage, passage: Passage) -> bool:
-    if not (last.asked and passage.asked) or (last.scope, last.for_today) != (passage.scope, passage.for_today):
+    if not (last.asked and passage.asked) or (last.scope, last.until) != (passage.scope, passage.until):
         return False
     return not _FIRST_PERSON.match(passage.text) and (bool(passage.before) or last.text.endswith((".", "!")))

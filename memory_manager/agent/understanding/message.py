@@ -10,7 +10,7 @@ from itertools import groupby
 from memory_manager.agent.understanding import answers, authorship, propositions, references, statements, topics
 from memory_manager.agent.understanding.changes import Reviser, Said
 from memory_manager.agent.understanding.clauses import LONGEST, Clause, Cutter
-from memory_manager.agent.understanding.dates import dated, end_of_day
+from memory_manager.agent.understanding.dates import dated, end_of
 from memory_manager.agent.understanding.examples import Classifier, Senses
 from memory_manager.agent.understanding.instructions import Passage, Step, follow
 from memory_manager.agent.understanding.intents import (
@@ -32,8 +32,8 @@ from memory_manager.domain.validation import MAX_TEXT
 
 _MOST_INTENTS = 20
 _PLAIN = ("text", "request", "filler", "wrong", "frame")
-_DANGLES = pattern(r"(?:it|its|they|that|thats|these|those|their)\b(?!['’]s been \w+ years)")
-_PLAYING = pattern(r"role-?play|pretend|in character|\b(?:paste|next message)\b|:$")
+_DANGLES = pattern(r"(?:it|its|they|that|thats|these(?! days)|those|their)\b(?!.* (?:my|our|me)\b)")
+_PLAYING = pattern(r"role.?play|pretend|character|persona\b|\b(?:paste|next message)\b|:$")
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -85,7 +85,7 @@ def understand(message: str, classifier: Classifier, setting: Setting) -> Readin
     everything = cutter.cut(prose)
     clauses = authorship.own_clauses(everything, senses, setting.replies)
     clauses += (clause for clause in cutter.cut(document[-LONGEST:]) if clause.role == "withhold")
-    kept, hidden = without_withheld(_carried(setting.previous, cutter, clauses), senses)
+    kept, hidden = without_withheld(_carried(setting.previous, cutter, senses, clauses), senses)
     steps = follow(kept, senses)
     passages = [step for step in steps if isinstance(step, Passage)]
     said = [p.text for p in passages if not p.asked and not looks_secret(p.text)]
@@ -130,15 +130,15 @@ def _has_a_subject(clause: str, senses: Senses) -> bool:
     return bool(announced) or sense.of("remark", "chatter", "wish", "wrong", "joke") < 0.4 or bool(re.search(r"\w [A-Z][a-z]+ [A-Z&]", clause))
 
 
-def _carried(previous: str, cutter: Cutter, clauses: list[Clause]) -> list[Clause]:
+def _carried(previous: str, cutter: Cutter, senses: Senses, clauses: list[Clause]) -> list[Clause]:
     """ "Don't save what I say next" and "I'll paste it now" are about the message that follows them."""
     if len(previous) > LONGEST or not (LOOKS_AHEAD.search(previous) or _PLAYING.search(previous)):
         return clauses
     before = cutter.cut(previous)
-    last = next((clause for clause in reversed(before) if clause.role != "filler"), None)
-    if last and last.role == "withhold" and LOOKS_AHEAD.search(last.text):
-        return [replace(last, sentence=-1), *clauses]
-    if _PLAYING.search(previous) and "\n" not in previous and any(c.role == "frame" for c in before):
+    request = next((clause for clause in before if clause.role == "withhold" or isinstance(clause.order, TakeBack)), None)
+    if request and LOOKS_AHEAD.search(previous) and not any(c.role == "text" and senses(c.text).lasting > 0.5 for c in before):
+        return [replace(request, role="withhold", order=None, sentence=-1), *clauses]
+    if _PLAYING.search(previous) and "\n" not in previous and any(c.role == "frame" or senses(c.text).of("frame") > 0.2 for c in before):
         if any(clause.role == "keep" and clause.firm for clause in clauses[:1]):
             return clauses
         own = (c for c in clauses if c.role in ("request", "withhold", "order"))
@@ -166,6 +166,7 @@ class _Reader:
         self._before = [line for message in setting.earlier for line in reversed(sentences(message))]
         self._before += (memory.text for memory in setting.at_hand[:1])
         self._follows_a_fact = False
+        self._this_message = 0
 
     def intents(self, steps: Sequence[Step]) -> list[Intent]:
         for step in steps:
@@ -185,8 +186,8 @@ class _Reader:
         return [*(i for i in self._found if not (changes and isinstance(i, TakeBack))), *changes]
 
     def _of_the_previous_message(self, passage: Passage) -> None:
-        if passage.for_today or passage.scope == "conversation":
-            self._found.append(Limit(end_of_day(self._setting.now) if passage.for_today else None))
+        if passage.until is not None or passage.scope == "conversation":
+            self._found.append(Limit(None if passage.until is None else end_of(passage.until, self._setting.now)))
         elif passage.asked:
             for line in sentences(self._setting.last_said):
                 if " " in line and not is_question(line) and len(line) <= LONGEST:
@@ -198,6 +199,7 @@ class _Reader:
             for part in [text] if passage.asked else self._parts(text):
                 self._fact(part, passage, follows)
         self._before.insert(0, text[:LONGEST])
+        self._this_message += 1
 
     def _parts(self, text: str) -> list[str]:
         """ "I live in Leeds and work at Globex" is two facts, which can change apart."""
@@ -209,13 +211,15 @@ class _Reader:
 
     def _fact(self, said: str, passage: Passage, follows_a_fact: bool) -> None:
         short = len(said) <= LONGEST
-        lasts = passage.scope != "conversation" and not passage.for_today
-        if short and lasts and self._corrected(said, passage):
+        lasts = passage.scope != "conversation" and passage.until is None
+        if short and lasts and self._corrected(said, passage, follows_a_fact):
             return
         text = references.resolved(said, self._before[:6]) if short else said
         if text is None and not passage.asked:
             return
         text = text or said
+        if passage.asked and short and _DANGLES.match(text):
+            text = references.resolved_thing(text, next((line for line in self._before[:2] if not is_question(line)), ""))
         sense = self._senses(text)
         if _DANGLES.match(text) and sense.attribute != "name" and not passage.asked:
             last = self._found[-1] if follows_a_fact and self._found else None
@@ -229,21 +233,36 @@ class _Reader:
         disputed: list[Memory] = []
         if short and lasts and sense.english and not statements.quotes_speech(text):
             claim = propositions.read(text.rstrip(".!"))
-            changed, disputed = self._reviser.revise(Said(claim, sense, passage.corrects), fact.text)
+            changed, disputed = self._reviser.revise(Said(claim, sense, passage.corrects or passage.announced), fact.text)
         self._changes.update((memory.id, fact) for memory in changed)
+        if changed and passage.announced and follows_a_fact:
+            self._drop_the_announcement()
         if not changed and (passage.asked or statements.is_fact(text, sense)):
             self._found.append(replace(fact, disputes=tuple(disputed)))
             self._follows_a_fact = True
 
-    def _corrected(self, said: str, passage: Passage) -> bool:
+    def _drop_the_announcement(self) -> None:
+        """ "I have a new number" adds nothing to the number."""
+        last = self._found[-1]
+        if isinstance(last, Statement) and not last.asked and not propositions.read(last.text).values:
+            self._found.pop()
+
+    def _corrected(self, said: str, passage: Passage, follows_a_fact: bool) -> bool:
         """A bare value corrects the fact that this message, or else the previous turn, was about."""
         touched = [revision.memory for revision in self._reviser.revisions.values()]
+        asked = next((line for line in self._before[:3] if is_question(line)), "")
+        led_up_to = bool(self._this_message) and answers.is_bare(said) and (passage.announced or answers.is_correction(said))
+        if led_up_to and not touched:
+            # "New number, it's 555 0100".
+            asked = self._before[0]
+            touched = [m for m in self._setting.related(asked) if propositions.words_of(m.text) & propositions.read(asked).topic]
         if not (passage.corrects or touched or answers.is_correction(said)):
             return False
-        asked = next((line for line in self._before[:3] if is_question(line)), "")
         found = answers.corrections(said, touched or self._setting.at_hand, asked)
         if not found:
             return False
+        if led_up_to and follows_a_fact:
+            self._drop_the_announcement()
         memory, text = found[0]
         fact = statements.statement(text, passage, self._senses(text), self._setting.now)
         rivals = [other for other, _ in found[1:] if propositions.words_of(asked) & propositions.words_of(other.text) >= propositions.words_of(asked) & propositions.words_of(memory.text)]

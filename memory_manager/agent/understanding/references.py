@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterable
 
 from memory_manager.agent.understanding.dates import MONTHS, WEEKDAYS
-from memory_manager.agent.understanding.sentences import masked, pattern
+from memory_manager.agent.understanding.sentences import as_fact, masked, pattern
 from memory_manager.search.words import STOP_WORDS
 
 _MEN = "husband|boyfriend|fiancé|son|father|dad|brother|uncle|nephew|grand(?:father|pa|d?ad|son)|landlord"
 _WOMEN = "wife|girlfriend|fiancée|daughter|mother|m[uoa]m|sister|aunt|niece|gran(?:dmother|dma|ddaughter|ny)?|nan"
 _GENDERS = {"he": pattern(rf"\b(?:{_MEN})\b"), "she": pattern(rf"\b(?:{_WOMEN})\b")}
 _PRONOUN = pattern(r"\b(?:(?P<he>he|him|his)|(?P<she>she|her))\b")
+_THING = pattern(r"(?:it|(?P<many>they))(?:['’](?P<verb>s|re|ve))?(?= )")
 _NAME = r"(?-i:[A-Z][\w’'-]*[a-z](?: [A-Z][\w-]+)?)"
 _RELATION = (
     r"(?:my|our)(?: (?:best|older|younger|little|big|new|old|eldest|oldest|youngest|line|business|twin))? [\w-]+"
@@ -36,6 +37,20 @@ def _someone(text: str, gender: str) -> str:
         if relation or re.split(r"\W", name.lower())[0] not in _NO_NAME:
             return f"{relation[:1].lower()}{relation[1:]} {name}".strip()
     return ""
+
+
+def resolved_thing(text: str, earlier: str) -> str:
+    """For "it" and "they": a name if the sentence before gives one, or else that whole sentence."""
+    pronoun = _THING.match(text)
+    if pronoun is None or not earlier:
+        return text
+    named = re.search(rf"\b(?:called|named{'|is|are' if pronoun['many'] else ''}) ({_NAME})", earlier)
+    several = re.match(r"(?i)(?:my|our) [a-z]+s\b", earlier) if pronoun["many"] else None
+    name = named[1] if named else several[0] if several else ""
+    if not name:
+        return f"{earlier.rstrip('.!')}. {as_fact(text)}"
+    verb = {"s": " is", "re": " are", "ve": " have"}.get(pronoun["verb"] or "", "")
+    return name + verb + text[pronoun.end() :]
 
 
 def resolved(text: str, earlier: Iterable[str]) -> str | None:

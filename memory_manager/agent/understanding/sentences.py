@@ -7,7 +7,7 @@ _ABBREVIATIONS = "".join(
     rf"(?<!\b{word}\.)"
     for word in ("Mr", "Mrs", "Ms", "Dr", "St", "Prof", "vs", "e.g", "i.e", "Inc", "[A-Z]")
 )
-_BOUNDARY = re.compile(rf"(?<=[.!?]){_ABBREVIATIONS}\s+|(?<=[.!?][\"”'’])\s+(?=[A-Z])|(?<=[。！？])|\n+")
+_BOUNDARY = re.compile(rf"(?<=[.!?])(?<!^\d\.)(?<!\n\d\.){_ABBREVIATIONS}\s+|(?<=[.!?][\"”'’])\s+(?=[A-Z])|(?<=[。！？])|\n+")
 _QUOTATION = re.compile(
     r"""(?<!\w)"[^"]*(?:"|\Z)|[“„«「][^“„«「”»」]*[”»」]|`[^`\n]*`"""
     r"|(?<!\w)['‘](?=\w)(?:[^'‘’\n]|(?<=\w)['’](?=\w))*+['’]"

@@ -4,17 +4,19 @@ import re
 from datetime import datetime
 
 from memory_manager.agent.understanding.clauses import LONGEST
-from memory_manager.agent.understanding.dates import dated, end_of_day
+from memory_manager.agent.understanding.dates import dated, end_of
 from memory_manager.agent.understanding.examples import Sense
 from memory_manager.agent.understanding.instructions import Passage
 from memory_manager.agent.understanding.intents import Statement
 from memory_manager.agent.understanding.patterns import traits_of
 from memory_manager.agent.understanding.sentences import as_fact, pattern, quotes_speech
+from memory_manager.agent.understanding.vocabulary import cues
 from memory_manager.domain.types import DEFAULT_CATEGORY, Lifetime, Scope
 
 LONGEST_FACT = 300
 
-_LASTING_FROM = 0.45
+_LASTING_FROM = 0.5
+_IMPERSONAL_FROM = 0.65
 _CATEGORIES = {"about": "About you", "taste": "Preferences", "style": "Preferences", "project": "Projects"}
 _FOR_NOW = pattern(r"\b(?:today|tonight|this week(?:end)?|right now|for now)\b")
 _SUPPOSED = pattern(r"(?:if|unless|what if)\b")
@@ -26,7 +28,9 @@ def is_fact(text: str, sense: Sense) -> bool:
         return False
     if sense.vector is None:
         return traits_of(text.rstrip(".!")) is not None
-    return sense.lasting >= _LASTING_FROM or (sense.lasting >= 0.25 and traits_of(text) is not None)
+    # Without "I" or "my" it may be general knowledge.
+    personal = not sense.english or not cues(text).isdisjoint(("I", "MY", "ME"))
+    return sense.lasting >= (_LASTING_FROM if personal else _IMPERSONAL_FROM)
 
 
 def statement(text: str, passage: Passage, sense: Sense, now: datetime) -> Statement:
@@ -50,6 +54,6 @@ def statement(text: str, passage: Passage, sense: Sense, now: datetime) -> State
         category="Preferences" if scope == "account" else category,
         scope=scope,
         lifetime=lifetime,
-        expires_at=end_of_day(now) if passage.for_today else None,
+        expires_at=None if passage.until is None else end_of(passage.until, now),
         asked=passage.asked,
     )

@@ -3,7 +3,10 @@
 import re
 from itertools import pairwise
 
+from memory_manager.search.conflicts import meanings
+from memory_manager.search.conflicts.clauses import is_past
 from memory_manager.search.conflicts.grammar import pairs, words
+from memory_manager.search.words import stems
 
 CLASSES = pairs(
     """
@@ -17,7 +20,7 @@ CLASSES = pairs(
     forget delete erase remove wipe scrap scratch drop clear undo bin discard strike purge disregard ignore
         rid cancel > DELETE;
     private privately confidential confidence secret between > PRIVATE;
-    now nowadays anymore longer instead new switched moved changed > NOW;
+    now nowadays anymore longer instead new > NOW; quit > ENDED;
     if might maybe could would wish hope hoping thinking considering perhaps almost nearly someday tempted
         probably > IF;
     said told mentioned say tell wrote sent says know > SAY;
@@ -27,7 +30,7 @@ CLASSES = pairs(
     the > THE; a an > A; ? > ASKS
     """
 )
-_COMMANDING = {*CLASSES, *words("about take get want need longer info information detail details thing bit part stuff entry fact pls please")} - {"my"}
+_COMMANDING = {*CLASSES, *words("about take get want need longer info information detail details thing bit part stuff entry fact pls please kindly anything any more leave everything")} - {"my"}
 _WORD = re.compile(r"[^\W_]+|\?")
 _NO_APOSTROPHES = str.maketrans("", "", "'’")
 
@@ -48,7 +51,13 @@ def _words(text: str) -> list[str]:
 def _class_of(word: str) -> str:
     if word.isupper():
         return word
-    return CLASSES.get(word) or ("ED" if word.endswith("ed") else "ING" if word.endswith("ing") else "")
+    if word in CLASSES:
+        return CLASSES[word]
+    if not is_past(word):
+        return "ING" if word.endswith("ing") else ""
+    [stem] = stems([word])
+    stem = meanings.SYNONYMS.get(stem, stem)
+    return "CHANGED" if stem in meanings.CHANGING else "ENDED" if stem in meanings.ENDING or stem in meanings.ENDS else "ED"
 
 
 def cues(text: str) -> frozenset[str]:

@@ -7,9 +7,9 @@ from memory_manager.agent.understanding.clauses import Clause
 from memory_manager.agent.understanding.examples import Senses
 from memory_manager.agent.understanding.intents import Forget, TakeBack
 from memory_manager.agent.understanding.sentences import pattern
-from memory_manager.agent.understanding.vocabulary import named_in
+from memory_manager.agent.understanding.vocabulary import cues, named_in
 
-LOOKS_AHEAD = pattern(r"\b(?:next|following|follows|about to|going to|gonna|coming)\b")
+LOOKS_AHEAD = pattern(r"\b(?:next|following|follows|about to|going to|gonna|coming|will tell|i['’]ll)\b")
 _POINTS_BACK = pattern(r"\b(?:that|it|above|said|told)\b")
 _NAMES_SOMETHING = pattern(r"\b(?:my|our|that (?:i|we|im))\b")
 _SURE = 0.6
@@ -21,6 +21,10 @@ def without_withheld(clauses: Sequence[Clause], senses: Senses) -> tuple[list[Cl
     kept = list(clauses)
     for at, clause in enumerate(clauses):
         if clause.role not in ("withhold", "joke") and not isinstance(clause.order, TakeBack):
+            continue
+        if any(c.role in ("scope", "for_today") and c.sentence == clause.sentence for c in clauses[:at]):
+            # "Use it here, then drop it" only repeats the limit.
+            kept[at] = replace(clause, role="filler", order=None)
             continue
         earlier = [n for n in range(at) if _has_substance(clauses[n], senses)]
         later = [n for n in range(at + 1, len(clauses)) if _has_substance(clauses[n], senses)]
@@ -41,7 +45,9 @@ def _has_substance(clause: Clause, senses: Senses) -> bool:
     if clause.role != "text":
         return clause.role == "request"
     sense = senses(clause.text)
-    return sense.lasting > 0.15 or bool(named_in(clause.text).count(" ") and sense.of("remark", "wrong", "joke") < 0.6)
+    if clause.text.count(" ") < 4 and cues(clause.text).isdisjoint(("I", "MY", "NAME", "NUMBER")):
+        return sense.lasting > 0.4
+    return sense.lasting > 0.1 or sense.of("remark", "wrong", "joke") < 0.6 or " " in named_in(clause.text).partition(" ")[2]
 
 
 def _reach(clauses: Sequence[Clause], at: int, earlier: Sequence[int], later: Sequence[int]) -> list[int]:
