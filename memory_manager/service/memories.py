@@ -233,7 +233,7 @@ class Memories(Handle):
             return corrections.update(step, id, lifetime="long")
 
     def delete(self, id: str) -> None:
-        """Leave a tombstone, which `restore` lifts and which stops agents learning the same text again."""
+        """Leave a tombstone, which `restore` lifts. A person's stops agents learning the same fact again."""
         with intake(self) as write:
             corrections.delete(write, id)
 

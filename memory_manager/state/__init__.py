@@ -8,6 +8,7 @@ from memory_manager.state.kit.identity import Resolver, current_memories
 from memory_manager.state.living import living_memory
 from memory_manager.state.maintenance import run_maintenance
 from memory_manager.state.panel.component import memory_panel
+from memory_manager.state.reply.chips import memory_chips
 from memory_manager.state.reply.drawer import recalled_drawer
 from memory_manager.state.row.item import memory_item
 from memory_manager.state.saved_chip import memory_saved_chip
@@ -25,6 +26,7 @@ __all__ = [
     "deleted_memories",
     "end_chat",
     "living_memory",
+    "memory_chips",
     "memory_conflicts",
     "memory_export",
     "memory_history",

@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 from memory_manager.state.history.views import read_view
+from memory_manager.state.kit.rows import row_of
 
 
 def actions(memories, memory):
@@ -28,3 +29,11 @@ def test_a_fact_that_a_moderator_retracted_is_theirs_to_restore_and_its_owners_t
     mia.approve(sam.retract(fact.id).id)
 
     assert [actions(person, fact) for person in (dana, mia, sam)] == [["erase"], ["restore"], []]
+
+
+def test_recently_deleted_says_when_an_agent_chose_to(store, dana):
+    tea, rows = dana.remember_many(["Likes tea", "Rows"])
+    dana.delete(tea.id)
+    store.as_user("dana", "acme", agent="milky").delete(rows.id)
+    reasons = {memory.text: row_of(memory, "dana")["deleted_reason"] for memory in dana.recently_deleted()}
+    assert reasons == {"Likes tea": "deleted", "Rows": "agent_deleted"}

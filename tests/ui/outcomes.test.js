@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { outcomeOf } from "../../components/memory_manager_ui/reply/outcomes.js";
 
-const KINDS = ["saved", "updated", "removed", "deleted_before", "paused", "offered", "offered_removal"];
+const KINDS = ["saved", "updated", "removed", "deleted_before", "paused", "offered", "offered_removal", "asked"];
 const chip = (kind, state) => outcomeOf({ kind, state, text: "new", previous: "old" });
 
 test("a chip with no kind or state, or an unknown one, says that the text was saved", () => {

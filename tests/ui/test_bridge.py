@@ -6,6 +6,7 @@ from reflex_base.utils.format import to_camel_case
 from memory_manager_ui.kit.elements import button, el
 from memory_manager_ui.kit.script import Model, each, use
 from memory_manager_ui.kit.surface import emit, props, wired
+from memory_manager_ui.reply.fold import ChipFold
 from memory_manager_ui.sharing import slots
 from tests.ui.bridge import SCRIPTS, Bridge
 from tests.ui.signatures import SURFACES
@@ -14,7 +15,7 @@ from tests.ui.signatures import SURFACES
 def test_every_name_that_the_markup_reads_is_defined_in_the_browser(monkeypatch):
     bridge = Bridge(monkeypatch)
     row = rx.Var("row")
-    for surface in SURFACES.values():
+    for surface in (*SURFACES.values(), ChipFold):
         bridge.draw(surface)
     bridge.draw(
         SURFACES["memory_manager"],

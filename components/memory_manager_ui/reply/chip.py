@@ -59,7 +59,8 @@ class MemorySavedChip(Fallible):
     draw = staticmethod(_saved_chip)
 
     memory_id: rx.Var[str]
-    # "saved" (the default), "updated", "removed", "deleted_before", "paused", "offered" or "offered_removal".
+    # "saved" (the default), "updated", "removed", "deleted_before", "paused", "offered", "offered_removal"
+    # or "asked".
     kind: rx.Var[str]
     text: rx.Var[str]
     # The text before a change or a removal.

@@ -38,6 +38,11 @@ const KINDS = {
     before: { title: "chip_offered_removal", shown: "previous", stored: true, waits: true },
     after: REMOVED,
   },
+  asked: {
+    action: "delete",
+    before: { title: "chip_asked", shown: "previous", stored: true, waits: true },
+    after: REMOVED,
+  },
 };
 
 /** The chip's content, from its props. `title` and `action` are keys of labels. */

@@ -31,6 +31,7 @@ def exchange(turn) -> rx.Component:
     return rx.flex(
         rx.text(turn.message, weight="bold"),
         rx.text(rx.cond(turn.response_id == Chat.replying, Chat.partial, turn.reply)),  # memory
+        memory.memory_chips(memories=current, response_id=turn.response_id),  # memory
         memory.recalled_drawer(memories=current, response_id=turn.response_id),  # memory
         direction="column",
         gap="0.5rem",

@@ -7,7 +7,7 @@ from reflex_base.utils.imports import ImportDict
 
 from memory_manager.demo.chat.state import Chat
 from memory_manager.demo.store import ASSISTANT, current
-from memory_manager.state import memory_panel, memory_saved_chip, recalled_drawer
+from memory_manager.state import memory_chips, memory_panel, recalled_drawer
 from memory_manager.state.transcript import ChatTurn
 
 # mypy cannot see that `rx.event` leaves a handler callable.
@@ -136,10 +136,7 @@ def _finished(turn: ChatTurn) -> rx.Component:
                 class_name="chat-failure",
             ),
         ),
-        rx.foreach(
-            _EVENTS.saved.get(turn.response_id, []).to(list[str]),
-            lambda memory_id: memory_saved_chip(memories=current, memory_id=memory_id),
-        ),
+        memory_chips(memories=current, response_id=turn.response_id),
         recalled_drawer(memories=current, response_id=turn.response_id, on_regenerate=again),
     )
 

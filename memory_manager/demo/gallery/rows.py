@@ -69,4 +69,5 @@ USAGES: list[Usage] = [
 DELETED: list[MemoryRow] = [
     {**LENGTH, "deleted_at": days_ago(0)},
     {**REFUNDS, "deleted_at": days_ago(4), "deleted_reason": "pruned"},
+    {**CURRENCY, "deleted_at": days_ago(6), "deleted_reason": "agent_deleted"},
 ]

@@ -36,7 +36,7 @@ def row_of(memory: Memory, viewer: str) -> Row:
         leaves_at=memory.retract_at,
         fading=memory.fading,
         deleted_at=memory.removed_at,
-        deleted_reason=memory.removed_at and memory.state,
+        deleted_reason=memory.removed_at and _removal(memory),
     )
     return {
         "id": memory.id,
@@ -115,6 +115,11 @@ def seconds_until_one_leaves(rows: Iterable[Row]) -> float:
         datetime.fromisoformat(row[key]) for row in rows for key in ("expires_at", "leaves_at") if key in row
     )
     return min(((end - now).total_seconds() for end in ends if end > now), default=float("inf"))
+
+
+def _removal(memory: Memory) -> str:
+    unasked = memory.state == "deleted" and memory.removed_reason == "agent_choice"
+    return "agent_deleted" if unasked else memory.state
 
 
 def _actions(memory: Memory) -> list[str]:

@@ -49,6 +49,7 @@ def parent(open_panel) -> Panel:
             "accept",
             ("Memory removed", SEATS),
         ),
+        ("asked", ("Delete this memory?", SEATS), f"Delete: {SEATS}", "accept", ("Memory removed", SEATS)),
     ],
 )
 def test_each_kind_is_pressed_by_keyboard_and_says_what_came_of_it(

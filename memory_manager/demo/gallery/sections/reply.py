@@ -6,6 +6,7 @@ import reflex as rx
 
 from memory_manager.demo.gallery.rows import CURRENCY, LENGTH, MORE_SEATS, PRICING, ignoring
 from memory_manager_ui import MemoryRow, memory_saved_chip, recalled_drawer
+from memory_manager_ui.reply.fold import chip_fold
 
 TITLE = "Under a reply"
 ORDER = 30
@@ -35,6 +36,7 @@ def _chips() -> dict[str, rx.Component]:
         ("Said while paused", "resumed", {"kind": "paused"}),
         ("Shared update offered", "accepted", {"kind": "offered", **change}),
         ("Shared removal offered", "accepted", {"kind": "offered_removal", "previous": CURRENCY["text"]}),
+        ("Asked before deleting", "deleted", {"kind": "asked", "previous": CURRENCY["text"]}),
     ]
     return {
         caption + ending: memory_saved_chip(memory_id="1", state=state, **props, **ignoring("undo", "accept"))
@@ -58,4 +60,5 @@ def states() -> dict[str, rx.Component]:
         "Loading": _drawer(count=2, open=True, status="loading"),
         "Error": _drawer(count=2, open=True, status="error"),
         **_chips(),
+        "More changes, folded": chip_fold(count=12, **ignoring("open_change")),
     }
