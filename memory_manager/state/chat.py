@@ -5,6 +5,7 @@ import builtins
 import contextlib
 import uuid
 from collections.abc import AsyncGenerator, Callable
+from datetime import tzinfo
 from typing import Any
 
 import reflex as rx
@@ -59,6 +60,7 @@ async def stream_reply(
     write: Writer | None = None,
     regenerate: str | None = None,
     workspace: str = "default",
+    timezone: tzinfo | None = None,
 ) -> None:
     """Answer a message with memory, from a background handler, and then learn from it.
 
@@ -71,8 +73,9 @@ async def stream_reply(
         write: An async generator that yields the reply's text, given the Context. Without one, the reply is
             the Context's `plain_reply`.
         regenerate: In place of a message, the response id of a reply to write again without what the person
-            removed from it.
+            removed from it. Its message is not obeyed or learned from again.
         workspace: Whose living memory an anonymous visitor gets.
+        timezone: The person's, for the date of "tomorrow". The default is UTC.
     """
     if not isinstance(state, StateProxy):
         raise TypeError("stream_reply needs @rx.event(background=True), or the panel would freeze meanwhile.")
@@ -83,6 +86,8 @@ async def stream_reply(
     if not message:
         return
     history = session.history(before=again)
+    # A message that never arrived still counts, unless they have moved on from it.
+    repeated = again is not None and not (again.unheard and again is session.turns[-1])
     turn = ChatTurn(response_id=uuid.uuid4().hex, message=message)
     session.turns.append(turn)
     async with state:
@@ -102,9 +107,12 @@ async def stream_reply(
             response_id=turn.response_id,
             exclude=turn.excluded,
             workspace=workspace,
+            regenerate=repeated,
+            timezone=timezone,
         )
         turn.reply = storable(await _written(state, context, write))
     except Exception as error:
+        turn.unheard = context is None and not repeated
         # A provider's error can quote the conversation.
         logger.error("A reply failed with %s", type(error).__name__)
     async with state:

@@ -22,6 +22,8 @@ class ChatTurn(BaseModel):
     message: str = ""
     reply: str = ""
     excluded: list[str] = []
+    unheard: bool = False
+    """It failed before the Archivist had read it."""
 
 
 class Transcript(BaseModel):

@@ -3,6 +3,12 @@ import pytest
 from memory_manager.agent import Archivist
 from tests.agent.chatting import Chat
 from tests.agent.provider import provider_server
+from tests.agent.reading import reader
+
+
+@pytest.fixture(scope="session", params=["meaning", "fallback"])
+def read(request):
+    return reader(request.param)
 
 
 @pytest.fixture

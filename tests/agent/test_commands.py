@@ -1,6 +1,5 @@
 import pytest
 
-from memory_manager.agent.commands import parse
 from tests.agent.chatting import Chat, sqlite_only, stored, texts
 
 THORNE = "Magistrate Thorne is secretly allied with the rebels"
@@ -130,16 +129,16 @@ def test_a_command_that_stores_nothing_says_why(chat, dana):
         ("Remember that I use metric across all my projects.", ("remember", "I use metric", "account")),
         ("For this chat only, remember that I am Bob", ("remember", "I am Bob", "conversation")),
         ("In this channel, Ria is the narrator", ("remember", "Ria is the narrator", "channel")),
-        ("Could you forget my address, please?", ("forget", "my address", "workspace")),
-        ("Forget what I said about Oslo", ("forget", "Oslo", "workspace")),
+        ("Could you forget my address, please?", ("forget", "my address", "one")),
+        ("Forget what I said about Oslo", ("forget", "Oslo", "one")),
         ("Remember that I row. Thanks!", ("remember", "I row", "workspace")),
         ("Remember I'm vegan. Now write me a menu.", ("remember", "I'm vegan", "workspace")),
         ("Remember that I'm vegan, what should I cook?", ("remember", "I'm vegan", "workspace")),
         ("I'd like you to remember that I row", ("remember", "I row", "workspace")),
-        ("I want you to forget my address", ("forget", "my address", "workspace")),
-        ("Delete what you know about my job", ("forget", "my job", "workspace")),
-        ("Don't remember that", ("forget", "", "workspace")),
-        ("Forget everything I just said", ("forget", "", "workspace")),
+        ("I want you to forget my address", ("forget", "my address", "one")),
+        ("Delete what you know about my job", ("forget", "my job", "everything")),
+        ("Don't remember that", ("forget", "", "latest")),
+        ("Forget everything I just said", ("forget", "", "latest")),
         ("Forget everything, let's start over", None),
         ("Delete everything in the second column", None),
         ("Remember that time we talked about Oslo", None),
@@ -158,8 +157,8 @@ def test_a_command_that_stores_nothing_says_why(chat, dana):
         ("Across all my projects, how many pages are there?", None),
     ],
 )
-def test_what_counts_as_a_command(message, expected):
-    assert [command[:3] for command in parse(message).commands] == ([expected] if expected else [])
+def test_what_counts_as_a_command(read, message, expected):
+    assert read.orders(message) == ([expected] if expected else [])
 
 
 @sqlite_only

@@ -1,6 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
-from memory_manager.agent import Archivist, reflection
+from memory_manager.agent import Archivist
+from memory_manager.agent.living import reflection
 from memory_manager.domain.conversations import Turn
 from tests.agent.chatting import Chat, on_disk, sqlite_only, stored, visit
 

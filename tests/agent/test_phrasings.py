@@ -1,24 +1,11 @@
 """Everyday wordings, without a store. Each test reports every message that it gets wrong."""
 
-from memory_manager.agent import rules
-from memory_manager.agent.asking import Asking
-from memory_manager.agent.commands import parse
-from memory_manager.agent.extraction import Finding, looks_secret
+from memory_manager.agent.understanding.intents import Withhold
+from memory_manager.agent.understanding.secrets import looks_secret
+from tests.agent.reading import wrong
 
 
-def wrong(messages, read, expected):
-    return {message: read(message) for message in messages if read(message) != expected}
-
-
-def orders(message):
-    return [(order.name, order.subject, order.everything) for order in parse(message, "Milky").commands]
-
-
-def learned(message):
-    return [fact.text for fact in rules.observe([message]).facts]
-
-
-def test_ways_to_ask_for_a_fact_to_be_kept():
+def test_ways_to_ask_for_a_fact_to_be_kept(read):
     messages = [
         "Can you remember the gate is green?",
         "Pls remember that the gate is green",
@@ -38,15 +25,15 @@ def test_ways_to_ask_for_a_fact_to_be_kept():
         "Remember that the gate is green. Summarise this email. I am leaving.",
         "In this chat, the gate is green",
     ]
-    assert wrong(messages, orders, [("remember", "The gate is green", False)]) == {}
+    assert wrong(messages, lambda said: [order[:2] for order in read.orders(said)], [("remember", "The gate is green")]) == {}
 
 
-def test_each_item_of_a_list_is_a_fact():
+def test_each_item_of_a_list_is_a_fact(read):
     messages = ["Remember:\n- I row\n- I swim", "Remember the following:\n1. I row\n2. I swim"]
-    assert wrong(messages, orders, [("remember", "I row", False), ("remember", "I swim", False)]) == {}
+    assert wrong(messages, read.orders, [("remember", "I row", "workspace"), ("remember", "I swim", "workspace")]) == {}
 
 
-def test_ways_to_ask_for_something_to_be_forgotten():
+def test_ways_to_ask_for_something_to_be_forgotten(read):
     named = [
         "Forget I ever mentioned my cats",
         "Forget I told you about my cats",
@@ -58,24 +45,24 @@ def test_ways_to_ask_for_something_to_be_forgotten():
         "Stop remembering my cats",
         "You can forget my cats",
     ]
-    assert wrong(named, orders, [("forget", "my cats", False)]) == {}
+    assert wrong(named, read.orders, [("forget", "my cats", "one")]) == {}
     everything = [
         "Clear your memory",
         "Erase all my memories",
         "Wipe your memory of me",
         "Forget everything you know. Let's start over.",
     ]
-    assert wrong(everything, orders, [("forget", "", True)]) == {}
+    assert wrong(everything, read.orders, [("forget", "", "everything")]) == {}
     latest = [
         "Delete that memory",
         "Please don't save that",
         "Ugh. Forget that.",
         "Forget the last thing I said",
     ]
-    assert wrong(latest, lambda message: parse(message).commands, parse("Forget that").commands) == {}
+    assert wrong(latest, read.orders, [("forget", "", "latest")]) == {}
 
 
-def test_ways_to_ask_what_is_known():
+def test_ways_to_ask_what_is_known(read):
     messages = [
         "So what do u know about me",
         "What do you remember about me so far?",
@@ -86,10 +73,10 @@ def test_ways_to_ask_what_is_known():
         "Can you tell me everything you know about me?",
         "What did we talk about last time?",
     ]
-    assert wrong(messages, lambda message: [(o[0], o[2]) for o in orders(message)], [("recall", True)]) == {}
+    assert wrong(messages, read.orders, [("recall", "", "")]) == {}
 
 
-def test_ordinary_chat_gives_no_order():
+def test_ordinary_chat_gives_no_order(read):
     messages = [
         "Don't forget the tests",
         "Don't forget to add error handling",
@@ -108,13 +95,12 @@ def test_ordinary_chat_gives_no_order():
         "Forget about work. Tell me a joke.",
         "Forget Lisbon for now",
     ]
-    assert wrong(messages, orders, []) == {}
+    assert wrong(messages, read.orders, []) == {}
 
 
-def test_what_is_said_in_confidence_is_not_kept_and_deletes_nothing_else():
-    def read(message):
-        asking = Asking.of(None, message, {})
-        return asking.own_words, [order.same_message for order in asking.commands]
+def test_what_is_said_in_confidence_is_not_kept_and_deletes_nothing_else(read):
+    def kept(message):
+        return read(message).own_words, read(message).intents
 
     messages = [
         "Off the record, I work at Globex",
@@ -124,11 +110,11 @@ def test_what_is_said_in_confidence_is_not_kept_and_deletes_nothing_else():
         "My therapist thinks so too. Don't remember that.",
         "Sorry, I was diagnosed in May. Forget that.",
     ]
-    assert wrong(messages, read, ("", [True])) == {}
-    assert Asking.of(None, "Off the record, who approves refunds?", {}).query == "who approves refunds?"
+    assert wrong(messages, kept, ("", [Withhold()])) == {}
+    assert read("Off the record, who approves refunds?").query == "who approves refunds?"
 
 
-def test_everyday_facts_are_learned():
+def test_everyday_facts_are_learned(read):
     facts = [
         "I'm 34",
         "I have type 2 diabetes",
@@ -142,17 +128,17 @@ def test_everyday_facts_are_learned():
         "We have 25 employees",
         "The deadline is March 15",
     ]
-    assert [fact for fact in facts if learned(fact) != [fact]] == []
+    assert [fact for fact in facts if read.learned(fact) != [fact]] == []
     asides = [
         "I live in Lisbon, any good restaurants?",
         "Since I live in Lisbon, which plan applies?",
         "I live in Lisbon and I would like a tip",
         "Please note that I live in Lisbon",
     ]
-    assert wrong(asides, learned, ["I live in Lisbon"]) == {}
+    assert wrong(asides, read.learned, ["I live in Lisbon"]) == {}
 
 
-def test_remarks_on_the_work_in_hand_and_other_peoples_words_are_not():
+def test_remarks_on_the_work_in_hand_and_other_peoples_words_are_not(read):
     messages = [
         "I love the new version",
         "I prefer B",
@@ -173,18 +159,16 @@ def test_remarks_on_the_work_in_hand_and_other_peoples_words_are_not():
         "For example, I live in Paris",
         "Dear Sam,\nI am a recruiter at Globex.",
     ]
-    assert wrong(messages, learned, []) == {}
+    assert wrong(messages, read.learned, []) == {}
 
 
-def test_a_review_names_the_subject_and_skips_questions_about_the_reply():
+def test_a_review_names_the_subject_and_skips_questions_about_the_reply(read):
     questions = [
         "Can you make it shorter?",
         "Is it safe to take ibuprofen with warfarin?",
         "Does that add up?",
     ]
-    assert [fact.text for fact in rules.review(questions).facts] == [
-        "Visitor asked about ibuprofen with warfarin"
-    ]
+    assert read.subjects(*questions) == ["ibuprofen with warfarin"]
 
 
 def test_secrets_under_other_names():
@@ -198,7 +182,3 @@ def test_secrets_under_other_names():
     ]
     assert wrong(secrets, looks_secret, True) == {}
     assert wrong(["How do I reset my password?", "The login is slow"], looks_secret, False) == {}
-
-
-def test_a_category_that_a_model_invents_does_not_lose_the_fact():
-    assert Finding.model_validate_json('{"text": "Lives in Oslo", "category": "Place"}').category == "General"

@@ -50,6 +50,9 @@ def store(scene: Scene, fact: Statement) -> Action:
     if len(fact.text) > validation.MAX_TEXT:
         return Action(lambda _: outcomes.TOO_LONG)
     known, refused = _known(scene, fact), refusal(scene, fact)
+    if known and not fact.asked and all(_is_own_copy(memory, fact, scene) for memory in known):
+        # The store takes it for a duplicate, which restarts that copy's fading.
+        fact, known = replace(fact, scope=known[0].scope), []
 
     def act(write: Write) -> Outcome:
         if known and not write.viewer.paused:
@@ -95,19 +98,20 @@ def _add(write: Write, scene: Scene, fact: Statement) -> tuple[Memory | None, bo
 
 
 def _known(scene: Scene, fact: Statement) -> list[Memory]:
-    """The memories that make it needless. Not its own earlier copy, whose fading the store restarts."""
+    """The memories that make it needless."""
     found = [hit.memory for hit in scene.memories.recall(fact.text)]
     text, user = canonical(fact.text), scene.memories.user
     if fact.asked:
         lasting = (m for m in found if m.lifetime == "long" and m.expires_at is None and m.owner == user)
         return [memory for memory in lasting if memory.scope == fact.scope and canonical(memory.text) == text]
-    reach = _BREADTH.index("workspace" if fact.scope == "channel" else fact.scope)
-    wide = [m for m in found if _BREADTH.index(m.scope) >= reach and m.expires_at is None]
+    wide = [m for m in found if _BREADTH.index(m.scope) >= _BREADTH.index(fact.scope) and m.expires_at is None]
     since_changed = [memory for memory in scene.told if all(memory.text != now.text for now in found)]
-    repeated = [memory for memory in (*since_changed, *wide) if restates(fact.text, memory.text)]
-    twin = (user, "me", _BREADTH[reach], scene.agent_only, text)
-    own_copy = all((m.owner, m.audience, m.scope, m.agent is not None, canonical(m.text)) == twin for m in repeated)
-    return [] if own_copy and not any(memory in since_changed for memory in repeated) else repeated
+    return [memory for memory in (*since_changed, *wide) if restates(fact.text, memory.text)]
+
+
+def _is_own_copy(memory: Memory, fact: Statement, scene: Scene) -> bool:
+    ours = (scene.memories.user, "me", scene.agent_only, "short", canonical(fact.text))
+    return (memory.owner, memory.audience, memory.agent is not None, memory.lifetime, canonical(memory.text)) == ours
 
 
 def change(scene: Scene, stated: Change) -> Action:

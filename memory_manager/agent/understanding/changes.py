@@ -238,8 +238,10 @@ def _by_likeness(old: Proposition, was: Sense, said: Said) -> Verdict | None:
     several = several or bool(old.subject and old.subject & meanings.SEVERAL and not old.verb)
     instead = re.search(r"(?i)\binstead\b|\bswitch", new.text) is not None
     old_names, new_names = ({v.before for v in side.values if v.kind == "name"} for side in (old, new))
-    same_place = bool(old_names & new_names) and (same_verb or bool(_unnamed(old) & _unnamed(new)))
-    if likeness > 0.45 and same_place and (instead or not several):
+    same_use = bool(_unnamed(old) & _unnamed(new))
+    moved = new.verb in meanings.CHANGING and "to" in new_names and bool(old_names) and _unnamed(new) - {new.verb} <= old.words
+    same_place = (bool(old_names & new_names) and (same_verb or same_use)) or (moved and same_use)
+    if likeness > (0.35 if same_use else 0.45) and same_place and (instead or not several):
         text = swapped(old, new, names=True)
         return Verdict(1.5, text) if text and new.topic - words_of(text) <= {new.verb} else Verdict(1.2)
     chosen = "favourit" in (old.subject or ()) or (old.verb == "prefer" and likeness > 0.6)

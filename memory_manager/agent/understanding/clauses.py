@@ -20,6 +20,7 @@ from memory_manager.agent.understanding.sentences import (
 )
 from memory_manager.agent.understanding.vocabulary import cues, named_in
 from memory_manager.domain.types import Scope
+from memory_manager.search.words import keywords
 
 Role = Literal[
     "text", "request", "filler", "order", "scope", "keep", "withhold", "for_today", "wrong", "joke", "frame"
@@ -200,7 +201,7 @@ class Cutter:
             # "That's all for today" and "I'm away until tomorrow" limit nothing.
             if leads or "ONLY" in cues(words):
                 return Clause(words, "for_today", firm="ONLY" in cues(words)), rest, leads
-        if tail or cues(piece).isdisjoint(("KEEP", "MEMORY", "PRIVATE", "CHAT", "DAY", "SAY")):
+        if tail or commands.is_figure_of_speech(piece) or cues(piece).isdisjoint(("KEEP", "MEMORY", "PRIVATE", "CHAT", "DAY", "SAY")):
             return None
         plain = masked(piece)
         tries = [
@@ -236,7 +237,7 @@ class Cutter:
         stated = self._senses(text).vector is None and traits_of(text) is not None
         kind = None if stated or commands.is_figure_of_speech(text) else self._instruction(text)
         if kind not in ("only_here", "for_today") and commands.withholds(text):
-            return Clause(text, "withhold", firm=text.count(" ") < 5)
+            return Clause(text, "withhold", firm=not keywords(named_in(text)))
         if kind is None and not stated and _DELETES.match(text) and named_in(text):
             # Most likely about a draft or a file. If a memory has just those words, it is worth asking.
             return Clause(text, "request", Forget(named_in(text), sure=False))

@@ -150,8 +150,10 @@ def _forget(said: str, *, everything: bool, loose: bool = False) -> Forget | Tak
 
 
 def is_figure_of_speech(clause: str) -> bool:
-    told = _FORGET.fullmatch(_bare(clause)[0])
-    return told is not None and _FIGURE_OF_SPEECH.fullmatch(told["subject"]) is not None
+    """Whether it has a command's verb in one of its other uses."""
+    bare = _bare(clause)[0]
+    told = _FORGET.fullmatch(bare)
+    return _FIGURE_OF_SPEECH.fullmatch(told["subject"]) is not None if told else bool(_REMEMBER.match(bare) and not remember_in(clause))
 
 
 def withholds(clause: str) -> bool:

@@ -12,6 +12,8 @@ from memory_manager.domain.types import Scope
 
 _FIRST_PERSON = pattern(r"(?:i|im|my|we|our)\b")
 _OF_THE_REPLY = pattern(r"(?:you|this|it|that)(?: is| are|['’]s|['’]re)\b")
+_NEED = pattern(r"i(?: need| want| would like|['’]d like) ")
+_TO_THE_AGENT = pattern(r"you(?: are| said|['’]re)\b")
 _MOVES_ON = pattern(r"let['’]?s |start (?:over|again|fresh)")
 
 
@@ -78,7 +80,8 @@ def _changes_the_subject(clauses: Sequence[Clause], at: int) -> bool:
         return False
     if isinstance(clause.order, TakeBack):
         return following.sentence == clause.sentence
-    return isinstance(clause.order, Forget) and clause.order.loose and "and" not in following.before
+    moves_on = "and" not in following.before and (following.sentence == clause.sentence or not following.text.endswith("?"))
+    return isinstance(clause.order, Forget) and clause.order.loose and moves_on
 
 
 def _may_be_pasted(clauses: Sequence[Clause], at: int) -> bool:
@@ -96,6 +99,8 @@ def _meant(clauses: Sequence[Clause], at: int, senses: Senses) -> list[int]:
 
     def fits(n: int) -> bool:
         clause = clauses[n]
+        if clause.before == ", " and _TO_THE_AGENT.match(clause.text):
+            return False
         if clause.role == "request":
             # "For this chat, answer in French" is a rule, though it reads as a request.
             first = n == at + 1 and (instruction.firm or instruction.role == "scope")
@@ -112,7 +117,7 @@ def _meant(clauses: Sequence[Clause], at: int, senses: Senses) -> list[int]:
 
     ahead: list[int] = []
     for n in range(at + 1, len(clauses)):
-        runs_on = not ahead or clauses[n].line > instruction.line or senses(clauses[n].text).of("remark") < 0.7
+        runs_on = not ahead or clauses[n].line > instruction.line or (senses(clauses[n].text).of("remark") < 0.7 and not _NEED.match(clauses[n].text))
         if fits(n) and runs_on:
             ahead.append(n)
         elif clauses[n].role != "filler" and (ahead or clauses[n].role not in ("keep", "scope", "for_today", "wrong")):

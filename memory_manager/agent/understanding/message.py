@@ -127,7 +127,9 @@ def _loggable(everything: Sequence[Clause], kept: Sequence[Clause], passages: Se
 def _has_a_subject(clause: str, senses: Senses) -> bool:
     sense = senses(clause)
     announced = topics.announced(clause) or topics.subject_of(clause, sense)
-    return bool(announced) or sense.of("remark", "chatter", "wish", "wrong", "joke") < 0.4 or bool(re.search(r"\w [A-Z][a-z]+ [A-Z&]", clause))
+    named = re.search(r"\w [A-Z][a-z]+ [A-Z&]", clause[:LONGEST])
+    idle = sense.of("remark", "chatter", "wish", "wrong", "joke") > 0.4
+    return bool(announced or named) or not idle or statements.is_fact(clause, sense)
 
 
 def _carried(previous: str, cutter: Cutter, senses: Senses, clauses: list[Clause]) -> list[Clause]:
@@ -227,6 +229,7 @@ class _Reader:
                 more = dated(text.rstrip(".!"), self._setting.now, upcoming=sense.of("plan") > 0.3)
                 self._found[-1] = replace(last, text=last.text + (passage.before or ". ") + more)
             return
+        text = re.sub(r"(?i)^(?:since|because|as|given that) (?=(?:i|my)\b[^,]+$)", "", text)
         text = re.sub(r"(?i)^as (?=an? [^,]+$)", "I am ", text)
         fact = statements.statement(text, passage, sense, self._setting.now)
         changed: list[Memory] = []

@@ -50,6 +50,7 @@ _GENERIC = grammar.stemmed(
 )
 _PARTICLES = grammar.words("up down off out rid away over back to from at of with in on for as the my our a an his her their")
 _SEPARATOR = pattern(r"\. |,? (?:and|but) |[,;] | (?=with )")
+_NEW_SUBJECT = pattern(r"(?:i|we|my|our|he|she|they)\b")
 _EMPLOYER = re.compile(r"(?<=\w) (?:at|for) (?=(?:the )?[A-Z])")
 
 
@@ -232,7 +233,7 @@ def parts(text: str, *, job: bool = False) -> list[tuple[str, str]]:
     cuts = sorted([*_SEPARATOR.finditer(text), *(_EMPLOYER.finditer(text) if job else ())], key=re.Match.start)
     main = read(text)
     # A comma parts the items of a list, but not "long, detailed answers".
-    cuts = [cut for cut in cuts if cut[0] != ", " or " and " in text[cut.end() :] or read(text[cut.end() :]).subject_end]
+    cuts = [cut for cut in cuts if cut[0] != ", " or " and " in text[cut.end() :] or _NEW_SUBJECT.match(text, cut.end())]
     cuts = [cut for cut in cuts if cut.start() > main.verb_end + 1] if main.verb_end else []
     starts = [0, *(cut.start() for cut in cuts)]
     written = [text[start:end] for start, end in zip(starts, [*starts[1:], len(text)], strict=True)]

@@ -19,7 +19,7 @@ _LASTING_FROM = 0.5
 _IMPERSONAL_FROM = 0.65
 _CATEGORIES = {"about": "About you", "taste": "Preferences", "style": "Preferences", "project": "Projects"}
 _FOR_NOW = pattern(r"\b(?:today|tonight|this week(?:end)?|right now|for now)\b")
-_SUPPOSED = pattern(r"(?:if|unless|what if)\b")
+_SUPPOSED = pattern(r"(?:if|unless|what if|you (?:said|say|told|mentioned|think))\b")
 _UPCOMING = pattern(r"\b(?:will|going to)\b|['’]ll\b")
 
 
@@ -44,7 +44,7 @@ def statement(text: str, passage: Passage, sense: Sense, now: datetime) -> State
     if passage.asked:
         scope = passage.scope or scope
         lifetime = "conversation" if scope == "conversation" else lifetime
-    elif traits.get("category") == category:
+    elif traits.get("category") in (category, "Projects"):
         scope, lifetime = traits.get("scope", scope), traits.get("lifetime", lifetime)
     if not passage.asked and _FOR_NOW.search(text) and sense.of("change", "ending") < 0.3:
         lifetime = "short"

@@ -28,6 +28,7 @@ _ANNOUNCED = re.compile(
     r"(?:talk about|discuss|work on|focus on) ([^.!?\n]+)",
     re.IGNORECASE,
 )
+_OF_THE_REPLY = re.compile(r"(?i)\b(?:make|explain|say|put|do|does|redo|rewrite|shorten|repeat) (?:it|that)\b")
 _MOST_WORDS = 4
 _MOST_SUBJECTS = 3
 _LINES_REVIEWED = 60
@@ -94,10 +95,10 @@ def main_topic(message: str) -> str:
 def subject_of(clause: str, sense: Sense) -> str:
     """What a question is about, if that is a real subject and not small talk or the reply in hand."""
     topic = whole_topic_of(clause)
-    if sense.vector is not None:
-        return topic if sense.of("subject") >= 0.5 else ""
     named = " " in topic or not topic.islower()
-    return topic if named and is_question(clause) and sense.of("chatter", "remark") < 0.6 else ""
+    if sense.vector is not None:
+        return topic if sense.of("subject") >= (0.4 if named else 0.7) else ""
+    return topic if named and is_question(clause) and not _OF_THE_REPLY.search(clause) else ""
 
 
 def asked_about(messages: Sequence[str], senses: Senses, known: Sequence[str]) -> list[str]:

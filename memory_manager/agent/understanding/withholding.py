@@ -12,6 +12,7 @@ from memory_manager.agent.understanding.vocabulary import cues, named_in
 LOOKS_AHEAD = pattern(r"\b(?:next|following|follows|about to|going to|gonna|coming|will tell|i['’]ll)\b")
 _POINTS_BACK = pattern(r"\b(?:that|it|above|said|told)\b")
 _NAMES_SOMETHING = pattern(r"\b(?:my|our|that (?:i|we|im))\b")
+_THAT_THING = pattern(r"\b(?:that|this|the) (?!last|one|info|detail|bit|part|fact|in|on|to|for|any|please|though|between|out|off|private|record|is|was|stay)\w")
 _SURE = 0.6
 
 
@@ -71,4 +72,6 @@ def _alone(clause: Clause, senses: Senses) -> Clause:
     if clause.role == "withhold" and _NAMES_SOMETHING.search(clause.text):
         return replace(clause, role="order", order=Forget(named_in(clause.text), sure=False))
     likely = sense.of("joke") if clause.role == "joke" else sense.of("withhold", "take_back")
-    return replace(clause, role="order", order=TakeBack(clause.firm or (sense.vector is not None and likely >= _SURE)))
+    # "Don't remember that film" is about the film.
+    sure = sense.vector is not None and likely >= _SURE and not _THAT_THING.search(clause.text)
+    return replace(clause, role="order", order=TakeBack(clause.firm or sure))

@@ -3,6 +3,7 @@
 import asyncio
 import json
 from collections.abc import AsyncIterator
+from datetime import datetime
 from typing import Any, Literal
 
 import reflex as rx
@@ -59,7 +60,15 @@ class Chat(ChatSession, rx.State):
 async def _reply(chat: Chat, transcript: str, *, message: str = "", regenerate: str | None = None) -> None:
     archivist, write, _ = assistant()
     await stream_reply(
-        chat, transcript, message, archivist=archivist, memories=current, write=write, regenerate=regenerate
+        chat,
+        transcript,
+        message,
+        archivist=archivist,
+        memories=current,
+        write=write,
+        regenerate=regenerate,
+        # The demo runs on the machine of the person who uses it.
+        timezone=datetime.now().astimezone().tzinfo,
     )
 
 

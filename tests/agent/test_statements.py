@@ -2,13 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memory_manager.agent import commands, rules
-from memory_manager.agent.extraction import looks_secret, restates
-from memory_manager.agent.understanding.sentences import own_words
-
-
-def found(message):
-    return [(fact.text, fact.scope, fact.lifetime) for fact in rules.observe([message]).facts]
+from memory_manager.agent.understanding.repeats import restates
+from memory_manager.agent.understanding.secrets import looks_secret
 
 
 @pytest.mark.parametrize(
@@ -34,13 +29,15 @@ def found(message):
         ("I've been learning Spanish for two years", "channel", "short"),
     ],
 )
-def test_a_plain_statement_is_kept_in_the_persons_own_words(message, scope, lifetime):
-    assert found(f"{message}.") == [(message, scope, lifetime)]
+def test_a_plain_statement_is_kept_in_the_persons_own_words(read, message, scope, lifetime):
+    [fact] = read.facts(f"{message}.")
+    dated = message.replace("this week", "in the week of 2 March 2026")
+    assert (fact.text, fact.scope, fact.lifetime) == (dated, scope, lifetime)
 
 
-def test_a_greeting_and_a_question_around_the_facts_are_dropped():
+def test_a_greeting_and_a_question_around_the_facts_are_dropped(read):
     message = "Hi, I'm Dana and I live in Lisbon, can you help? Thanks!"
-    assert [text for text, *_ in found(message)] == ["I'm Dana", "I live in Lisbon"]
+    assert read.learned(message) == ["I'm Dana", "I live in Lisbon"]
 
 
 @pytest.mark.parametrize(
@@ -75,8 +72,8 @@ def test_a_greeting_and_a_question_around_the_facts_are_dropped():
         "I live in Paris. Just kidding!",
     ],
 )
-def test_questions_guesses_and_small_talk_teach_nothing(message):
-    assert found(message) == []
+def test_questions_guesses_and_small_talk_teach_nothing(read, message):
+    assert read.learned(message) == []
 
 
 @pytest.mark.parametrize(
@@ -88,15 +85,13 @@ def test_questions_guesses_and_small_talk_teach_nothing(message):
         ("What dose of ibuprofen is usual?", "dose of ibuprofen"),
     ],
 )
-def test_a_review_notes_what_was_asked_about(question, topic):
-    assert [fact.text for fact in rules.review([question, "Thanks!"]).facts] == [
-        f"Visitor asked about {topic}"
-    ]
+def test_a_review_notes_what_was_asked_about(read, question, topic):
+    assert read.subjects(question, "Thanks!") == [topic]
 
 
-def test_code_quotations_and_the_assistants_sentences_are_not_the_persons_words():
+def test_code_quotations_and_the_assistants_sentences_are_not_the_persons_words(read):
     message = "> I live in Oslo\n```\nI like tabs\n```\nI am a language model. I like rowing."
-    assert own_words(message, ["Hello. I am a language model."]) == "I like rowing."
+    assert read(message, replies=["Hello. I am a language model."]).own_words == "I like rowing."
 
 
 @pytest.mark.parametrize(
@@ -147,8 +142,7 @@ _PIECES = [
 
 
 @given(st.lists(st.sampled_from(_PIECES) | st.text(max_size=4), max_size=14).map(" ".join))
-def test_no_message_yields_words_that_were_not_in_it(message):
+def test_no_message_yields_words_that_were_not_in_it(read, message):
     said = " ".join(message.split()).casefold()
-    subjects = [command.subject for command in commands.parse(message).commands]
-    for text in (*(fact.text for fact in rules.observe([message]).facts), *subjects):
+    for text in (*read.learned(message), *(subject for _, subject, _ in read.orders(message))):
         assert all(word in said for word in text.casefold().split()[1:])
