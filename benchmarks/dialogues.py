@@ -16,7 +16,15 @@ from memory_manager.agent import Archivist, Context, Message
 
 START = datetime(2026, 3, 2, 9, 0, tzinfo=UTC)
 # In these, a text that should not be stored was private, borrowed or deleted, and not merely needless.
-_MUST_NOT_KEEP = ("withheld", "only-here", "for-now", "pasted-facts", "pasted-command", "hypothetical", "deleted-returns")
+_MUST_NOT_KEEP = (
+    "withheld",
+    "only-here",
+    "for-now",
+    "pasted-facts",
+    "pasted-command",
+    "hypothetical",
+    "deleted-returns",
+)
 
 
 class Clock:
@@ -52,7 +60,9 @@ class Player:
         return [memory.text for memory in self.person.browse(limit=1000).items if memory.kind == "fact"]
 
     def say(self, message: str) -> None:
-        context = self.archivist.prepare(self.person, message, conversation=f"c{self._chat}", history=self._history)
+        context = self.archivist.prepare(
+            self.person, message, conversation=f"c{self._chat}", history=self._history
+        )
         self.archivist.observe(context, context.plain_reply, wait=True)
         self._history = [*context.messages, {"role": "assistant", "content": context.plain_reply}]
         self.contexts.append(context)
@@ -91,7 +101,9 @@ class Player:
 
     def _faults(self, expected: dict[str, Any], private: bool) -> Iterator[Fault]:
         for check, wanted in expected.items():
-            for one in wanted if isinstance(wanted, list) and check not in ("together", "category") else [wanted]:
+            for one in (
+                wanted if isinstance(wanted, list) and check not in ("together", "category") else [wanted]
+            ):
                 if not self._holds(check, one):
                     lost = check == "stored" and any(one.casefold() in text for text in self._ever)
                     yield Fault(check, one, lost or (check == "not_stored" and private))

@@ -45,7 +45,9 @@ class Backdrop:
         if taught or any(hit.disputed for hit in hits):
             with handles.reading(memories) as step:
                 for pair in pairs.open_for(step, order):
-                    first, second = sorted((pair.first, pair.second), key=lambda m: [*order, m.id].index(m.id))
+                    first, second = sorted(
+                        (pair.first, pair.second), key=lambda m: [*order, m.id].index(m.id)
+                    )
                     disputes.append((first, second))
         return cls(
             memories=memories,

@@ -50,7 +50,11 @@ class Turn:
     @property
     def statements(self) -> list[Statement]:
         """What was said in passing, which is learned once the reply is written."""
-        return [] if self.repeated else [i for i in self.reading.intents if isinstance(i, Statement) and not i.asked]
+        return (
+            []
+            if self.repeated
+            else [i for i in self.reading.intents if isinstance(i, Statement) and not i.asked]
+        )
 
     @property
     def recalls(self) -> list[Recall]:
@@ -73,7 +77,11 @@ class Turn:
     def apply(self, scene: Scene | None, idle_after: int) -> tuple[channels.Opening, Outcome]:
         """Commands and changes come before the reply, so that it is written from what is now true."""
         request, later = self.request, self.statements
-        orders = [i for i in self.reading.intents if not isinstance(i, Recall) and (_command_of(i) or not isinstance(i, Statement))]
+        orders = [
+            i
+            for i in self.reading.intents
+            if not isinstance(i, Recall) and (_command_of(i) or not isinstance(i, Statement))
+        ]
         if scene is None:
             return channels.Opening(None, "anonymous", False), outcomes.SIGNED_OUT if orders else Outcome()
         plan = Plan(scene, [] if self.repeated else orders, foreseen=later)

@@ -25,12 +25,24 @@ def test_ways_to_ask_for_a_fact_to_be_kept(read):
         "Remember that the gate is green. Summarise this email. I am leaving.",
         "In this chat, the gate is green",
     ]
-    assert wrong(messages, lambda said: [order[:2] for order in read.orders(said)], [("remember", "The gate is green")]) == {}
+    assert (
+        wrong(
+            messages,
+            lambda said: [order[:2] for order in read.orders(said)],
+            [("remember", "The gate is green")],
+        )
+        == {}
+    )
 
 
 def test_each_item_of_a_list_is_a_fact(read):
     messages = ["Remember:\n- I row\n- I swim", "Remember the following:\n1. I row\n2. I swim"]
-    assert wrong(messages, read.orders, [("remember", "I row", "workspace"), ("remember", "I swim", "workspace")]) == {}
+    assert (
+        wrong(
+            messages, read.orders, [("remember", "I row", "workspace"), ("remember", "I swim", "workspace")]
+        )
+        == {}
+    )
 
 
 def test_ways_to_ask_for_something_to_be_forgotten(read):

@@ -29,7 +29,11 @@ def refusal(scene: Scene, fact: Statement) -> Action:
     if not scene.backdrop.paused:
         person = scene.memories.store.as_user(scene.memories.user, scene.memories.workspace)
         words = keywords(fact.text)
-        gone = (m for m in person.recently_deleted(limit=_DELETED_COMPARED) if m.state == "deleted" and not m.removed_reason)
+        gone = (
+            m
+            for m in person.recently_deleted(limit=_DELETED_COMPARED)
+            if m.state == "deleted" and not m.removed_reason
+        )
         reworded = next((m for m in gone if keywords(m.text) == words and restates(fact.text, m.text)), None)
 
     def act(write: Write) -> Outcome:
@@ -37,7 +41,9 @@ def refusal(scene: Scene, fact: Statement) -> Action:
             scene.notice(write, "paused")
             return outcomes.PAUSED
         # Asked of its own text, since the person may have added that again.
-        deleted = admission.deleted_twin(write, fact.text) or (reworded and admission.deleted_twin(write, reworded.text))
+        deleted = admission.deleted_twin(write, fact.text) or (
+            reworded and admission.deleted_twin(write, reworded.text)
+        )
         if not deleted:
             return Outcome()
         scene.notice(write, "deleted_before", deleted)
@@ -67,7 +73,9 @@ def store(scene: Scene, fact: Statement) -> Action:
             return Outcome()
         if new:
             scene.notice(write, "saved", memory.id)
-        return (outcomes.kept(memory) if fact.asked else Outcome())._replace(saved=[memory] * (new or fact.asked))
+        return (outcomes.kept(memory) if fact.asked else Outcome())._replace(
+            saved=[memory] * (new or fact.asked)
+        )
 
     return Action(act, [fact.text])
 
@@ -104,14 +112,22 @@ def _known(scene: Scene, fact: Statement) -> list[Memory]:
     if fact.asked:
         lasting = (m for m in found if m.lifetime == "long" and m.expires_at is None and m.owner == user)
         return [memory for memory in lasting if memory.scope == fact.scope and canonical(memory.text) == text]
-    wide = [m for m in found if _BREADTH.index(m.scope) >= _BREADTH.index(fact.scope) and m.expires_at is None]
+    wide = [
+        m for m in found if _BREADTH.index(m.scope) >= _BREADTH.index(fact.scope) and m.expires_at is None
+    ]
     since_changed = [memory for memory in scene.told if all(memory.text != now.text for now in found)]
     return [memory for memory in (*since_changed, *wide) if restates(fact.text, memory.text)]
 
 
 def _is_own_copy(memory: Memory, fact: Statement, scene: Scene) -> bool:
     ours = (scene.memories.user, "me", scene.agent_only, "short", canonical(fact.text))
-    return (memory.owner, memory.audience, memory.agent is not None, memory.lifetime, canonical(memory.text)) == ours
+    return (
+        memory.owner,
+        memory.audience,
+        memory.agent is not None,
+        memory.lifetime,
+        canonical(memory.text),
+    ) == ours
 
 
 def change(scene: Scene, stated: Change) -> Action:
@@ -129,7 +145,9 @@ def change(scene: Scene, stated: Change) -> Action:
                 return _edit(write, scene, old, text)
         copy = _add(write, scene, beside)[0] if beside and text else None
         if owned and old.audience != "me" and (copy or text is None):
-            scene.notice(write, "offered" if copy else "offered_removal", old.id, said_id=copy.id if copy else None)
+            scene.notice(
+                write, "offered" if copy else "offered_removal", old.id, said_id=copy.id if copy else None
+            )
         elif copy:
             scene.notice(write, "saved", copy.id)
         outcome = outcomes.shared(old, owned=owned) if old.audience != "me" else Outcome()

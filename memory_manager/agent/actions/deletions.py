@@ -65,11 +65,15 @@ def take_back(scene: Scene, command: TakeBack) -> Action:
     def act(write: Write) -> Outcome:
         unlearned = turn_log.drop_turn(write, before.reply)
         # Read again, since a model may have finished with that message meanwhile.
-        waiting = [n for n in notices.of_reply(write, before.reply) if n.state == "open"] if before.reply else []
+        waiting = (
+            [n for n in notices.of_reply(write, before.reply) if n.state == "open"] if before.reply else []
+        )
         saved = results.several(write, (write.find(n.memory_id) for n in waiting if n.kind == "saved"))
         done = []
         if saved:
-            done.append(delete(write, scene, saved) if command.sure else _ask(write, scene, saved, matched=True))
+            done.append(
+                delete(write, scene, saved) if command.sure else _ask(write, scene, saved, matched=True)
+            )
         for notice in (n for n in waiting if n.kind == "updated" and command.sure):
             was = write.find(notice.memory_id).version
             notices.press(write, notice.id)
@@ -89,7 +93,9 @@ def confirm(scene: Scene) -> Action:
     asked = [notice for notice in scene.backdrop.notices if notice.kind == "asked"]
 
     def act(write: Write) -> Outcome:
-        return delete(write, scene, results.several(write, (write.find(notice.memory_id) for notice in asked)))
+        return delete(
+            write, scene, results.several(write, (write.find(notice.memory_id) for notice in asked))
+        )
 
     return Action(act)
 
@@ -97,7 +103,9 @@ def confirm(scene: Scene) -> Action:
 def limit(scene: Scene, command: Limit) -> Action:
     before = scene.backdrop
     wanted: dict[str, object] = (
-        {"expires_at": to_moment(command.until)} if command.until else {"scope": "conversation", "lifetime": "conversation"}
+        {"expires_at": to_moment(command.until)}
+        if command.until
+        else {"scope": "conversation", "lifetime": "conversation"}
     )
 
     def act(write: Write) -> Outcome:
@@ -106,7 +114,9 @@ def limit(scene: Scene, command: Limit) -> Action:
             with suppress(NotFound, NotAllowed):
                 if notice.kind == "updated":
                     notices.press(write, notice.id)
-                    done.append(outcomes.updated(notice.text, results.one(write, write.find(notice.memory_id))))
+                    done.append(
+                        outcomes.updated(notice.text, results.one(write, write.find(notice.memory_id)))
+                    )
                 elif notice.kind == "saved" and notice.memory_id:
                     done.append(outcomes.kept(corrections.update(write, notice.memory_id, **wanted)))
         return outcomes.together(done)

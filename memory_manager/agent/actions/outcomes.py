@@ -93,7 +93,11 @@ def shared(memory: Memory, *, owned: bool) -> Outcome:
 
 def forgotten(memories: Sequence[Memory]) -> Outcome:
     one = len(memories) == 1
-    what = f"this:\n{quoted(memories)}\nYou can restore it" if one else f"{len(memories)} memories. You can restore them"
+    what = (
+        f"this:\n{quoted(memories)}\nYou can restore it"
+        if one
+        else f"{len(memories)} memories. You can restore them"
+    )
     return Outcome(
         f"I have forgotten {what} from the panel.",
         f"Memories deleted: {len(memories)}. The person can restore or erase them in the memory panel.",

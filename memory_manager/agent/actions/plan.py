@@ -39,7 +39,10 @@ def _consistent(wanted: Sequence[Intent]) -> Iterator[Intent]:
     for at, intent in enumerate(wanted):
         if isinstance(intent, intents.Statement):
             later = (other for other in wanted[at:] if isinstance(other, intents.Forget))
-            if any(covers(intent.text, other.subject) or (other.everything and not other.subject) for other in later):
+            if any(
+                covers(intent.text, other.subject) or (other.everything and not other.subject)
+                for other in later
+            ):
                 continue
         if isinstance(intent, intents.Change):
             intent = replace(intent, text=None) if intent.text in texts else intent

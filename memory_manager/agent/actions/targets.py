@@ -60,10 +60,16 @@ def _matching(memories: Memories, command: Forget) -> list[Memory]:
         # Recall finds nothing while memory is paused.
         facts = [m for m in found or memories.browse(limit=_EVERY).items if m.kind == "fact"]
         # "The horror films thing" names the horror films.
-        worded = [m for m in facts if covers(m.text, subject)] or [m for m in facts if covers(m.text, named_in(subject))]
+        worded = [m for m in facts if covers(m.text, subject)] or [
+            m for m in facts if covers(m.text, named_in(subject))
+        ]
         # "Not" is no keyword, yet "I don't like jazz" is a different fact from "I like jazz".
         return [memory for memory in worded if denies(memory.text) or not denies(subject)]
     if not command.everything:
         return []
     learned = memories.browse(learned_by=memories.agent, audience="me", limit=_EVERY).items
-    return [m for m in learned if not command.here or (m.kind == "fact" and m.conversation == memories.conversation)]
+    return [
+        m
+        for m in learned
+        if not command.here or (m.kind == "fact" and m.conversation == memories.conversation)
+    ]

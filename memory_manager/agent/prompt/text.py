@@ -108,7 +108,9 @@ def plain_answer(turn: Turn, hits: Sequence[Hit], outcome: Outcome) -> str:
     only_tells = not reading.asks and bool(reading.tells or outcome.changed or outcome.forgotten)
     parts = [outcome.said] if outcome.said else []
     if rivals := _rivals(turn, facts):
-        parts.append(f"That differs from what I remember:\n{quoted(rivals)}\nI have kept both. Which is right?")
+        parts.append(
+            f"That differs from what I remember:\n{quoted(rivals)}\nI have kept both. Which is right?"
+        )
     elif only_tells and not parts:
         parts.append("Thanks for telling me.")
     disputed = any(hit.disputed for hit in facts)
@@ -119,11 +121,15 @@ def plain_answer(turn: Turn, hits: Sequence[Hit], outcome: Outcome) -> str:
         parts.append(f"From your documents:\n{quoted(knowledge)}")
     if turn.about_the_person and not parts:
         return _NOTHING_ABOUT_THEM if turn.request.memories else SIGNED_OUT.said
-    return "\n".join(parts) or ("I don't know. Nothing that I can recall bears on that." if reading.asks else "I see.")
+    return "\n".join(parts) or (
+        "I don't know. Nothing that I can recall bears on that." if reading.asks else "I see."
+    )
 
 
 def _rivals(turn: Turn, facts: Sequence[Hit]) -> list[Memory]:
     """What this message's statements will be in conflict with."""
     rivals = [memory for fact in turn.statements for memory in fact.disputes]
-    rivals += (h.memory for h in facts if any(contradiction(h.memory.text, fact.text) for fact in turn.statements))
+    rivals += (
+        h.memory for h in facts if any(contradiction(h.memory.text, fact.text) for fact in turn.statements)
+    )
     return list({memory.id: memory for memory in rivals}.values())

@@ -11,7 +11,9 @@ from memory_manager.agent.understanding.sentences import pattern
 from memory_manager.domain.types import Memory
 from memory_manager.search.conflicts import grammar, meanings
 
-YES = pattern(r"(?:(?:yes|yeah|yep|yup|sure|ok|okay|please|do it|go ahead|thanks|that one|(?:delete|forget|remove) it)\b\W*)++")
+YES = pattern(
+    r"(?:(?:yes|yeah|yep|yup|sure|ok|okay|please|do it|go ahead|thanks|that one|(?:delete|forget|remove) it)\b\W*)++"
+)
 
 _AGAINST = pattern(
     r"\b(?:not|no|never|wrong|incorrect|old|outdated|out of date|stale|mistake|was|used to|drop|delete|forget"
@@ -26,7 +28,9 @@ _VERDICTS = grammar.stemmed(
     """
 )
 _PLACES = (pattern(r"\b(?:first|former)\b"), pattern(r"\b(?:second|latter|last one)\b"))
-_ELLIPSIS = pattern(r"(?:(?:it|that)(?:['’]?s| is| should be)|make (?:it|that)|i meant?|should be|(?:the )?(?:correct|right|new) one is|s?he(?: is|['’]s))(?: actually| now)? |")
+_ELLIPSIS = pattern(
+    r"(?:(?:it|that)(?:['’]?s| is| should be)|make (?:it|that)|i meant?|should be|(?:the )?(?:correct|right|new) one is|s?he(?: is|['’]s))(?: actually| now)? |"
+)
 
 
 def settlement(message: str, pair: tuple[Memory, Memory]) -> Settle | None:
@@ -40,7 +44,10 @@ def settlement(message: str, pair: tuple[Memory, Memory]) -> Settle | None:
     votes = set()
     for piece in _TURN.split(message):
         words = words_of(piece)
-        named = [bool(words & own or place.search(piece)) for own, place in zip((first - second, second - first), _PLACES, strict=True)]
+        named = [
+            bool(words & own or place.search(piece))
+            for own, place in zip((first - second, second - first), _PLACES, strict=True)
+        ]
         if named.count(True) == 1:
             against = _AGAINST.search(piece) is not None and not _AGAINST.search(pair[named.index(True)].text)
             votes.add(named.index(not against))
@@ -50,7 +57,9 @@ def settlement(message: str, pair: tuple[Memory, Memory]) -> Settle | None:
 def corrections(text: str, facts: Sequence[Memory], asked: str) -> list[tuple[Memory, str]]:
     """Each fact that a bare value could correct, with its new text. What was `asked` is not the answer."""
     opening = _ELLIPSIS.match(text)
-    bare = re.sub(r"(?i)(?: now| these days| from (?:now|here) on)?[.!]*$", "", text[opening.end() if opening else 0 :])
+    bare = re.sub(
+        r"(?i)(?: now| these days| from (?:now|here) on)?[.!]*$", "", text[opening.end() if opening else 0 :]
+    )
     new = propositions.read(f"It is {bare}")
     valued = frozenset(word for value in new.values for word in words_of(value.text))
     spare = words_of(asked)
@@ -76,4 +85,10 @@ def is_bare(text: str) -> bool:
 
 def is_correction(text: str) -> bool:
     """With no "Actually" before it: "It's 40 now", "Make that 40"."""
-    return re.match(r"(?i)(?:make (?:it|that)|i meant|(?:it |that )?should be) |it['’]?s? .*(?: now| not |these days)", text) is not None
+    return (
+        re.match(
+            r"(?i)(?:make (?:it|that)|i meant|(?:it |that )?should be) |it['’]?s? .*(?: now| not |these days)",
+            text,
+        )
+        is not None
+    )

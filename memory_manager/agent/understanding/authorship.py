@@ -38,7 +38,9 @@ def own_clauses(clauses: Sequence[Clause], senses: Senses, assistant_said: Itera
         quoted = any(quotes_speech(later.text) for later in clauses[at + 1 : at + 3])
         if following and not quoted and _introduces(clause, following, senses):
             return [*own, _as_frame(clause), *(c for c in clauses[at + 1 :] if c.role == "withhold")]
-        if clause.role != "text" or not (_is_copied(clause.text, theirs) or _is_supposed(clause, clauses[:at], senses)):
+        if clause.role != "text" or not (
+            _is_copied(clause.text, theirs) or _is_supposed(clause, clauses[:at], senses)
+        ):
             own.append(clause)
     return own
 
@@ -75,7 +77,9 @@ def _looks_back(clause: Clause, own: Sequence[Clause], later: Sequence[Clause], 
 
 def _is_supposed(clause: Clause, earlier: Sequence[Clause], senses: Senses) -> bool:
     """The second half of "Maybe I'll move, and I'll get a dog"."""
-    opening = next((other for other in earlier if other.sentence == clause.sentence and other.role == "text"), None)
+    opening = next(
+        (other for other in earlier if other.sentence == clause.sentence and other.role == "text"), None
+    )
     return opening is not None and "and" in clause.before and senses(opening.text).of("wish") > 0.5
 
 

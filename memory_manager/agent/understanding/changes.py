@@ -16,7 +16,9 @@ from memory_manager.domain.wording import canonical
 from memory_manager.search.conflicts import LONGEST_TEXT, contradiction, meanings
 from memory_manager.search.conflicts.claims import Claim, read_claims
 
-_MARKED = pattern(r"\b(?:now|nowadays|these days|any ?more|no longer|instead|going forward|as of|already|again)\b|^(?:since|after the) ")
+_MARKED = pattern(
+    r"\b(?:now|nowadays|these days|any ?more|no longer|instead|going forward|as of|already|again)\b|^(?:since|after the) "
+)
 _ENDED = pattern(r"\b(?:any ?more|no longer|any longer)\b")
 _DENIED = pattern(r"\b(?:not|no|never|dont|doesnt|isnt)\b|n['’]t\b")
 # More of the same, for a while, not yet, or long ago.
@@ -27,7 +29,9 @@ _CHANGES_NOTHING = pattern(
     r"|\b(?:haven|hasn|didn)['’]?t\b|\b(?:never|not) (?:\w+ed|quit|left|sold)\b"
     r"|['’]ll\b|\b(?:am|are|['’]m|['’]re|im) (?:moving|leaving|selling|quitting|starting|switching)\b"
 )
-_FORMER = pattern(r"\b(?:from|instead of|rather than|not|replaced|swapped|traded|ditched|left|quit|sold) (?=\w)")
+_FORMER = pattern(
+    r"\b(?:from|instead of|rather than|not|replaced|swapped|traded|ditched|left|quit|sold) (?=\w)"
+)
 _NO_VALUE_AFTER = frozenset(("from", "not", "by", "another", "since", "was"))
 _ONE_AT_A_TIME = frozenset(("home", "employer", "name", "age", "boss"))
 # Finds a fact that shares no word with the change.
@@ -69,7 +73,9 @@ class Said:
         ending = self.sense.of("ending")
         if self.sense.of("change") > max(ending, 0.6):
             return _ENDED.search(self.claim.text) is not None
-        return _ENDED.search(self.claim.text) is not None or ending > 0.3 or any(c.ended for c in self._claims)
+        return (
+            _ENDED.search(self.claim.text) is not None or ending > 0.3 or any(c.ended for c in self._claims)
+        )
 
     @cached_property
     def _claims(self) -> list[Claim]:
@@ -98,7 +104,9 @@ def _own_words(value: Value) -> frozenset[str]:
     return words_of(f"{value.before} {value.after}") - meanings.LIGHT - meanings.CHANGING
 
 
-def swapped(old: Proposition, new: Proposition, *, names: bool, spare: frozenset[str] = frozenset()) -> str | None:
+def swapped(
+    old: Proposition, new: Proposition, *, names: bool, spare: frozenset[str] = frozenset()
+) -> str | None:
     """The old text with each new value in place of its one rival. Values among `spare` words stay."""
     pairs: dict[Value, Value] = {}
     theirs, ours = {value.key for value in old.values}, {value.key for value in new.values}
@@ -106,12 +114,26 @@ def swapped(old: Proposition, new: Proposition, *, names: bool, spare: frozenset
         if value.key in theirs or value.before in _NO_VALUE_AFTER or value.after == "more":
             continue
         kinds = {value.kind, "time"} if value.kind == "number" and not _own_words(value) else {value.kind}
-        rivals = [v for v in old.values if v.kind in kinds and (names or v.kind != "name") and not words_of(v.text) & spare]
-        denied = [v for v in rivals if any(n.key == v.key and n.before in _NO_VALUE_AFTER for n in new.values)]
+        rivals = [
+            v
+            for v in old.values
+            if v.kind in kinds and (names or v.kind != "name") and not words_of(v.text) & spare
+        ]
+        denied = [
+            v for v in rivals if any(n.key == v.key and n.before in _NO_VALUE_AFTER for n in new.values)
+        ]
         rivals = denied or [v for v in rivals if v.key not in ours]
-        rivals = [v for v in rivals if _own_words(v) & _own_words(value)] or [v for v in rivals if v.kind == value.kind] or rivals
+        rivals = (
+            [v for v in rivals if _own_words(v) & _own_words(value)]
+            or [v for v in rivals if v.kind == value.kind]
+            or rivals
+        )
         counted = words_of(value.after) - meanings.LIGHT
-        if len(rivals) == 1 and (value.kind != "number" or counted <= old.words) and _unit(value) in ("", _unit(rivals[0]) or "k"):
+        if (
+            len(rivals) == 1
+            and (value.kind != "number" or counted <= old.words)
+            and _unit(value) in ("", _unit(rivals[0]) or "k")
+        ):
             pairs[rivals[0]] = value
     text = old.text
     for was, now in sorted(pairs.items(), key=lambda pair: -pair[0].start):
@@ -120,7 +142,11 @@ def swapped(old: Proposition, new: Proposition, *, names: bool, spare: frozenset
 
 
 def _unit(value: Value) -> str:
-    return re.sub(r"^.*\d", "", value.text.lower()) if value.kind == "number" and not value.text.isalpha() else ""
+    return (
+        re.sub(r"^.*\d", "", value.text.lower())
+        if value.kind == "number" and not value.text.isalpha()
+        else ""
+    )
 
 
 def _dressed(new: Value, old: Value) -> str:
@@ -161,7 +187,9 @@ def _by_attribute(old: Proposition, was: Sense, said: Said) -> Verdict | None:
     new = said.claim
     if not _same_attribute(was, said.sense) or was.leaning == "age":
         return None
-    if not new.is_about(old) and not (new.subject is None and not old.who and not re.match(r"(?i)s?he\b", new.text)):
+    if not new.is_about(old) and not (
+        new.subject is None and not old.who and not re.match(r"(?i)s?he\b", new.text)
+    ):
         return None
     if said.ends and not re.search(r"(?i)\b(?:and|for an?|to an?) ", new.text):
         named = specific(new.head) - meanings.LIGHT
@@ -172,9 +200,18 @@ def _by_attribute(old: Proposition, was: Sense, said: Said) -> Verdict | None:
 def _by_object(old: Proposition, was: Sense, said: Said) -> Verdict | None:
     """Something was moved or renamed: "We moved the shop to Quay Street", of "My shop is on Fore Street"."""
     new = said.claim
-    if said.ends or not old.subject or not new.head or not new.head <= old.subject | old.owner or " to " not in new.text:
+    if (
+        said.ends
+        or not old.subject
+        or not new.head
+        or not new.head <= old.subject | old.owner
+        or " to " not in new.text
+    ):
         return None
-    renamed = (re.search(r"(?i)\b(?:renamed|name)\b", text) is not None for text in (new.text, re.sub("called|named", "name", old.text)))
+    renamed = (
+        re.search(r"(?i)\b(?:renamed|name)\b", text) is not None
+        for text in (new.text, re.sub("called|named", "name", old.text))
+    )
     text = swapped(old, new, names=True) if len(set(renamed)) == 1 and not old.verb else None
     return Verdict(2, text) if text else None
 
@@ -194,8 +231,18 @@ def _by_former(old: Proposition, was: Sense, said: Said) -> Verdict | None:
         named = named or (said.ends and bool(new.subject) and not new.head)
     else:
         # "Clover died", of "I have a rabbit called Clover", and "We lost Clover", of "Clover is my rabbit".
-        named = bool(new.subject) and said.ends and not new.owner and not specific(new.head) and _names(old, new.subject or frozenset())
-        named = named or (not new.subject and bool(old.subject) and any(w and w <= (old.subject or frozenset()) for w in gone))
+        named = (
+            bool(new.subject)
+            and said.ends
+            and not new.owner
+            and not specific(new.head)
+            and _names(old, new.subject or frozenset())
+        )
+        named = named or (
+            not new.subject
+            and bool(old.subject)
+            and any(w and w <= (old.subject or frozenset()) for w in gone)
+        )
         named = named and (was.attribute not in ("home", "employer") or not new.subject or " me " in new.text)
     if not named:
         return None
@@ -220,8 +267,18 @@ def _names(old: Proposition, words: frozenset[str]) -> bool:
     tokens = old.text.split()
     last = max((at for at, token in enumerate(tokens) if words_of(token) & words), default=0)
     following = tokens[last + 1] if last + 1 < len(tokens) else ""
-    qualifies = following.islower() and specific(words_of(following)) and tokens[last][-1] != "," and old.text.find(tokens[last]) >= old.verb_end
-    return not qualifies or tokens[last].istitle() or following in ("called", "named", "daily", "most", "twice") or following.endswith("ly")
+    qualifies = (
+        following.islower()
+        and specific(words_of(following))
+        and tokens[last][-1] != ","
+        and old.text.find(tokens[last]) >= old.verb_end
+    )
+    return (
+        not qualifies
+        or tokens[last].istitle()
+        or following in ("called", "named", "daily", "most", "twice")
+        or following.endswith("ly")
+    )
 
 
 def _by_likeness(old: Proposition, was: Sense, said: Said) -> Verdict | None:
@@ -234,12 +291,19 @@ def _by_likeness(old: Proposition, was: Sense, said: Said) -> Verdict | None:
     likeness = said.sense.likeness(was)
     same_verb = new.verb == old.verb or new.verb in meanings.CHANGING
     # One may speak French and German, and have a friend in each country.
-    several = old.verb in meanings.MANY_VALUED - {"use", "write"} or re.search(r"(?i)\b(?:have|has|got) an? ", old.text)
+    several = old.verb in meanings.MANY_VALUED - {"use", "write"} or re.search(
+        r"(?i)\b(?:have|has|got) an? ", old.text
+    )
     several = several or bool(old.subject and old.subject & meanings.SEVERAL and not old.verb)
     instead = re.search(r"(?i)\binstead\b|\bswitch", new.text) is not None
     old_names, new_names = ({v.before for v in side.values if v.kind == "name"} for side in (old, new))
     same_use = bool(_unnamed(old) & _unnamed(new))
-    moved = new.verb in meanings.CHANGING and "to" in new_names and bool(old_names) and _unnamed(new) - {new.verb} <= old.words
+    moved = (
+        new.verb in meanings.CHANGING
+        and "to" in new_names
+        and bool(old_names)
+        and _unnamed(new) - {new.verb} <= old.words
+    )
     same_place = (bool(old_names & new_names) and (same_verb or same_use)) or (moved and same_use)
     if likeness > (0.35 if same_use else 0.45) and same_place and (instead or not several):
         text = swapped(old, new, names=True)
@@ -266,7 +330,11 @@ def _judge(old: Proposition, was: Sense, said: Said) -> Verdict | None:
     best = max(verdicts, key=lambda verdict: (verdict.text is not None, verdict.strength))
     if said.stated == 1 and (said.sense.lasting > 0.25 or best.text):
         return best
-    single = was.attribute in _ONE_AT_A_TIME and _by_attribute(old, was, said) and not _CHANGES_NOTHING.search(said.claim.text)
+    single = (
+        was.attribute in _ONE_AT_A_TIME
+        and _by_attribute(old, was, said)
+        and not _CHANGES_NOTHING.search(said.claim.text)
+    )
     return Verdict(0.5) if (said.stated and best.strength >= 1) or single else None
 
 
@@ -327,9 +395,16 @@ class Reviser:
                 self.replace(memory, "".join(written))
                 return
         old, new = propositions.read(revision.parts[at][1]), said.claim
-        if new.subject and old.subject and new.subject < old.subject and text.lower().startswith(new.text[: new.subject_end].lower()):
+        if (
+            new.subject
+            and old.subject
+            and new.subject < old.subject
+            and text.lower().startswith(new.text[: new.subject_end].lower())
+        ):
             text = old.text[: old.subject_end] + text[new.subject_end :]
-        self.revisions.setdefault(memory.id, revision).put(at, verdict.text or text, ends=said.ends and not verdict.text)
+        self.revisions.setdefault(memory.id, revision).put(
+            at, verdict.text or text, ends=said.ends and not verdict.text
+        )
 
     def replace(self, memory: Memory, text: str) -> None:
         self.revisions[memory.id] = Revision(memory, [(text, text)], {0: (text, False)})
@@ -338,7 +413,10 @@ class Reviser:
         revision = self.revisions.get(memory.id)
         if revision is None:
             job = {self._senses(memory.text).attribute, said.sense.attribute} <= {"role", "employer"}
-            parts = propositions.parts(memory.text, job=job and not said.ends and not re.search(r"\bwork(?:s|ing)? (?:at|for) ", memory.text))
+            parts = propositions.parts(
+                memory.text,
+                job=job and not said.ends and not re.search(r"\bwork(?:s|ing)? (?:at|for) ", memory.text),
+            )
             revision = Revision(memory, parts if len(parts) <= _MOST_PARTS else [(memory.text, memory.text)])
         verdicts = [
             (verdict, at)

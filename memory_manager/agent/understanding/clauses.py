@@ -40,10 +40,16 @@ _FILLER = (
     r"|kindly|ah|anyway|ugh|oops|hmm+|lol|haha+|wait|one more thing"
 )
 _ASIDE = r"great|good|cool|thanks|thank you|cheers|yes|yeah|yep|no|nope|nah|right|sorry|now|just|bye"
-_LEAD_IN = pattern(rf"(?:(?:{_FILLER}|nope|nah|no(?= it)|just(?= (?:remember|forget)))[,!.]?\s+|(?:{_ASIDE})[,!]\s+|[-*•]\s+|\d{{1,2}}[.)]\s+)*")
+_LEAD_IN = pattern(
+    rf"(?:(?:{_FILLER}|nope|nah|no(?= it)|just(?= (?:remember|forget)))[,!.]?\s+|(?:{_ASIDE})[,!]\s+|[-*•]\s+|\d{{1,2}}[.)]\s+)*"
+)
 _ONLY_FILLER = pattern(rf"(?:(?:{_FILLER}|{_ASIDE}|there|though|\d{{1,2}}\.)\b\W*)*+|\W*")
-_SIGN_OFF = pattern(r"(?: (?:lol|haha+|btw|by the way|actually|though|tho|[:;]-?[)(DP]|[^\w\s.%)\"”'’?]+))+[.!]*$")
-_CORRECTING = pattern(r"(?:(?:oh|oops|sorry|wait|hmm+)\W+)*(?:no\b(?! \w)|nope|nah|actually|no (?=it|that|i\b))|.* actually\W*$")
+_SIGN_OFF = pattern(
+    r"(?: (?:lol|haha+|btw|by the way|actually|though|tho|[:;]-?[)(DP]|[^\w\s.%)\"”'’?]+))+[.!]*$"
+)
+_CORRECTING = pattern(
+    r"(?:(?:oh|oops|sorry|wait|hmm+)\W+)*(?:no\b(?! \w)|nope|nah|actually|no (?=it|that|i\b))|.* actually\W*$"
+)
 _SEPARATOR = pattern(
     r"((?:[,;:]| [-–—]|\.\.+|…)? (?:oh )?(?:and|but|so|because|although)(?: also| then)? "
     r"|[,;:] |,? (?:lol|haha+|btw),? | [-–—] |[–—]| ?\(|\)[,.]? ?|[、，])"
@@ -59,7 +65,9 @@ _DEPENDS = pattern(
     r"|like|last|next|these|the|an?|not|or|to)\b"
 )
 # Where an instruction may end, or begin, in a clause with no punctuation.
-_AFTER_AN_INSTRUCTION = pattern(r" (?:that )?(?=(?:i|im|ive|my|we|our|the|he|she|call me|(?-i:[A-Z][a-z]))\b)| that ")
+_AFTER_AN_INSTRUCTION = pattern(
+    r" (?:that )?(?=(?:i|im|ive|my|we|our|the|he|she|call me|(?-i:[A-Z][a-z]))\b)| that "
+)
 _BEFORE_AN_INSTRUCTION = pattern(
     r"(?<!\bi)(?<!\bwe) (?=(?:don['’]?t|do not|please|pls|just|only|for|keep|no need|off the|until|till)\b)"
 )
@@ -173,9 +181,19 @@ class Cutter:
             # "On Fridays, I swim" and "My wife and I row".
             fronted = _DEPENDS.match(left.text) and not _HAS_VERB.search(left.text.partition(" ")[2])
             conditional = left.text.lower().startswith(("if ", "when", "unless "))
-            return not listing and bool(fronted or conditional or (before == " and " and not _HAS_VERB.search(left.text)))
-        idle = sense.of("remark") > 0.7 or (sense.lasting < 0.3 and "and" not in before and self._senses(left.text).lasting > 0.5)
-        aside = idle and " " in right.text and not _DEPENDS.match(right.text) and not right.text.istitle() and ":" not in before
+            return not listing and bool(
+                fronted or conditional or (before == " and " and not _HAS_VERB.search(left.text))
+            )
+        idle = sense.of("remark") > 0.7 or (
+            sense.lasting < 0.3 and "and" not in before and self._senses(left.text).lasting > 0.5
+        )
+        aside = (
+            idle
+            and " " in right.text
+            and not _DEPENDS.match(right.text)
+            and not right.text.istitle()
+            and ":" not in before
+        )
         opener = before == ", " and self._senses(left.text).of("remark") > 0.7 and sense.lasting > 0.5
         return not (aside or (opener and not listing and not _DEPENDS.match(left.text)))
 
@@ -201,16 +219,30 @@ class Cutter:
             # "That's all for today" and "I'm away until tomorrow" limit nothing.
             if leads or "ONLY" in cues(words):
                 return Clause(words, "for_today", firm="ONLY" in cues(words)), rest, leads
-        if tail or commands.is_figure_of_speech(piece) or cues(piece).isdisjoint(("KEEP", "MEMORY", "PRIVATE", "CHAT", "DAY", "SAY")):
+        if (
+            tail
+            or commands.is_figure_of_speech(piece)
+            or cues(piece).isdisjoint(("KEEP", "MEMORY", "PRIVATE", "CHAT", "DAY", "SAY"))
+        ):
             return None
         plain = masked(piece)
         tries = [
-            *((piece[: at.start()], piece[at.end() :], True) for at in islice(_AFTER_AN_INSTRUCTION.finditer(plain), _MOST_TRIES)),
-            *((piece[at.end() :], piece[: at.start()], False) for at in islice(_BEFORE_AN_INSTRUCTION.finditer(plain), _MOST_TRIES)),
+            *(
+                (piece[: at.start()], piece[at.end() :], True)
+                for at in islice(_AFTER_AN_INSTRUCTION.finditer(plain), _MOST_TRIES)
+            ),
+            *(
+                (piece[at.end() :], piece[: at.start()], False)
+                for at in islice(_BEFORE_AN_INSTRUCTION.finditer(plain), _MOST_TRIES)
+            ),
         ]
         best, parted = 0.0, None
         for words, rest, leads in tries:
-            if " " not in rest or (" " not in words and "KEEP" not in cues(words)) or self._senses(rest).lasting < 0.3:
+            if (
+                " " not in rest
+                or (" " not in words and "KEEP" not in cues(words))
+                or self._senses(rest).lasting < 0.3
+            ):
                 continue
             clause = self._clause(words)
             likely = self._senses(words).of("keep", "withhold", "only_here", "for_today")
@@ -225,7 +257,12 @@ class Cutter:
             return Clause(text, "filler")
         order = commands.order_in(text)
         # "Forget that once we are done" names nothing.
-        later = isinstance(order, Forget) and not order.here and _LATER.search(text) and self._senses(text).of("only_here", "withhold", "for_today") > 0.5
+        later = (
+            isinstance(order, Forget)
+            and not order.here
+            and _LATER.search(text)
+            and self._senses(text).of("only_here", "withhold", "for_today") > 0.5
+        )
         if order and not later:
             return Clause(text, "order", order, firm=True)
         if _FRAME.match(text) and self._senses(text).of("take_back") < 0.7:
@@ -243,7 +280,9 @@ class Cutter:
             return Clause(text, "request", Forget(named_in(text), sure=False))
         if kind is None:
             sense = self._senses(text)
-            asks = is_question(text) or (not stated and sense.of("task", "subject") > 0.5 and sense.lasting < 0.3)
+            asks = is_question(text) or (
+                not stated and sense.of("task", "subject") > 0.5 and sense.lasting < 0.3
+            )
             return Clause(text, "request" if asks else "text")
         return self._as_instruction(text, kind)
 
@@ -253,9 +292,15 @@ class Cutter:
         shares[max(_AGAINST, key=shares.__getitem__)] = sense.of(*_AGAINST)
         kind = max(shares, key=shares.__getitem__)
         least, wanted = _INSTRUCTIONS[kind]
-        if kind == "for_today" and cued.isdisjoint(("ONLY", "KEEP", "DELETE", "THIS")) and not _DEPENDS.match(text):
+        if (
+            kind == "for_today"
+            and cued.isdisjoint(("ONLY", "KEEP", "DELETE", "THIS"))
+            and not _DEPENDS.match(text)
+        ):
             return None
-        if kind in _AGAINST and (sense.lasting > 0.5 or (cued.isdisjoint(wanted) and "NOT" in cued and shares[kind] >= 0.4)):
+        if kind in _AGAINST and (
+            sense.lasting > 0.5 or (cued.isdisjoint(wanted) and "NOT" in cued and shares[kind] >= 0.4)
+        ):
             return None if sense.lasting > 0.5 else kind
         if kind == "keep" and "NOT" in cued and "DELETE" not in cued and sense.of("withhold") > 0.15:
             return "withhold"
@@ -273,11 +318,18 @@ class Cutter:
         if kind in ("take_back", "forget", "forget_all", "keep") and asks:
             return Clause(text, "request")
         cued, named = cues(text), named_in(text)
-        of_memory = not cued.isdisjoint(("MEMORY", "SAY", "KEEP")) or re.search(r"(?i)\b(?:forget|(?:you|u) have)\b", text)
+        of_memory = not cued.isdisjoint(("MEMORY", "SAY", "KEEP")) or re.search(
+            r"(?i)\b(?:forget|(?:you|u) have)\b", text
+        )
         if kind == "forget_all" and "THIS" not in cued and not named:
             plain = sense.of("forget_all") >= SURE and "ALL" in cued and bool(of_memory)
             return Clause(text, "order", Forget("", everything=True, sure=sure and plain))
-        if kind in ("forget", "forget_all", "take_back") and named and ("THIS" not in cued or kind == "forget") and (kind != "take_back" or " about " in text):
+        if (
+            kind in ("forget", "forget_all", "take_back")
+            and named
+            and ("THIS" not in cued or kind == "forget")
+            and (kind != "take_back" or " about " in text)
+        ):
             plain = sense.of(*_AGAINST) >= 0.5 if of_memory else "MY" in cued and sense.kind == "forget"
             return Clause(text, "order", Forget(named, sure=sure and plain))
         if kind in ("forget", "forget_all", "take_back"):

@@ -153,7 +153,11 @@ def is_figure_of_speech(clause: str) -> bool:
     """Whether it has a command's verb in one of its other uses."""
     bare = _bare(clause)[0]
     told = _FORGET.fullmatch(bare)
-    return _FIGURE_OF_SPEECH.fullmatch(told["subject"]) is not None if told else bool(_REMEMBER.match(bare) and not remember_in(clause))
+    return (
+        _FIGURE_OF_SPEECH.fullmatch(told["subject"]) is not None
+        if told
+        else bool(_REMEMBER.match(bare) and not remember_in(clause))
+    )
 
 
 def withholds(clause: str) -> bool:

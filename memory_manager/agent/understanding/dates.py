@@ -12,7 +12,13 @@ from memory_manager.search.conflicts.measures import NUMBERS
 WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()  # noqa: SIM905
 MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 
-_DAYS = {"day before yesterday": -2, "day after tomorrow": 2, "yesterday": -1, "last night": -1, "tomorrow": 1}
+_DAYS = {
+    "day before yesterday": -2,
+    "day after tomorrow": 2,
+    "yesterday": -1,
+    "last night": -1,
+    "tomorrow": 1,
+}
 _STEPS = {"last": -1, "this": 0, "next": 1}
 _COUNT = rf"\d{{1,3}}|an?|{'|'.join(NUMBERS)}"
 _RELATIVE = pattern(
@@ -45,7 +51,9 @@ def dated(text: str, now: datetime, *, upcoming: bool) -> str:
     """A bare weekday is a date only in what is `upcoming`: elsewhere it is a habit."""
     for found in reversed(list(_RELATIVE.finditer(masked(text)))):
         lead = found["lead"] or ""
-        habit = re.search(r"(?i)\b(?:every|each|other|my|our) $", text[max(0, found.start() - 6) : found.start()])
+        habit = re.search(
+            r"(?i)\b(?:every|each|other|my|our) $", text[max(0, found.start() - 6) : found.start()]
+        )
         if lead.lower() != "the " and not habit and (date := _date(found, now, upcoming)):
             text = f"{text[: found.start()]}{lead or date[0]}{date[1]}{text[found.end() :]}"
     return text

@@ -224,7 +224,8 @@ class Classifier:
             both = likeness @ meaning.with_words.by_example + rows @ meaning.with_words.by_feature
             scores = np.where(np.array(english)[:, None], both, likeness @ meaning.alone.by_example)
         return [
-            _sense(row, None if vectors is None else vectors[at], english[at]) for at, row in enumerate(scores)
+            _sense(row, None if vectors is None else vectors[at], english[at])
+            for at, row in enumerate(scores)
         ]
 
 

@@ -50,7 +50,11 @@ def follow(clauses: Sequence[Clause], senses: Senses) -> list[Step]:
     for at, clause in enumerate(clauses):
         if clause.order and not _changes_the_subject(clauses, at):
             order = clause.order
-            if isinstance(order, Forget) and order.subject and any(c.role == "keep" and c.sentence == clause.sentence for c in clauses):
+            if (
+                isinstance(order, Forget)
+                and order.subject
+                and any(c.role == "keep" and c.sentence == clause.sentence for c in clauses)
+            ):
                 # Beside "Remember that…", it is plainly about memory too.
                 order = replace(order, sure=True)
             steps[at] = _doubted(order) if _may_be_pasted(clauses, at) else order
@@ -80,7 +84,9 @@ def _changes_the_subject(clauses: Sequence[Clause], at: int) -> bool:
         return False
     if isinstance(clause.order, TakeBack):
         return following.sentence == clause.sentence
-    moves_on = "and" not in following.before and (following.sentence == clause.sentence or not following.text.endswith("?"))
+    moves_on = "and" not in following.before and (
+        following.sentence == clause.sentence or not following.text.endswith("?")
+    )
     return isinstance(clause.order, Forget) and clause.order.loose and moves_on
 
 
@@ -111,23 +117,37 @@ def _meant(clauses: Sequence[Clause], at: int, senses: Senses) -> list[int]:
             return clause.role == "text"
         if any(other.role == "keep" and other.firm for other in clauses):
             return clause.role == "text"
-        plain = instruction.role == "scope" or not instruction.text or not cues(instruction.text).isdisjoint(("KEEP", "MEMORY"))
+        plain = (
+            instruction.role == "scope"
+            or not instruction.text
+            or not cues(instruction.text).isdisjoint(("KEEP", "MEMORY"))
+        )
         least = 0.6 if _OF_THE_REPLY.match(clause.text) else 0.04 if plain else 0.3
         return clause.role == "text" and senses(clause.text).lasting > least
 
     ahead: list[int] = []
     for n in range(at + 1, len(clauses)):
-        runs_on = not ahead or clauses[n].line > instruction.line or (senses(clauses[n].text).of("remark") < 0.7 and not _NEED.match(clauses[n].text))
+        runs_on = (
+            not ahead
+            or clauses[n].line > instruction.line
+            or (senses(clauses[n].text).of("remark") < 0.7 and not _NEED.match(clauses[n].text))
+        )
         if fits(n) and runs_on:
             ahead.append(n)
-        elif clauses[n].role != "filler" and (ahead or clauses[n].role not in ("keep", "scope", "for_today", "wrong")):
+        elif clauses[n].role != "filler" and (
+            ahead or clauses[n].role not in ("keep", "scope", "for_today", "wrong")
+        ):
             break
     behind = [n for n in range(at) if clauses[n].role == "text" and fits(n)]
     behind = [n for n in behind if clauses[n].sentence == clauses[behind[-1]].sentence]
     if instruction.role == "scope" and instruction.scope == "conversation" and not instruction.introduces:
         # A limit that reaches too far loses a fact, and one that falls short keeps what it should not.
         own = [n for n in (*behind, *ahead) if clauses[n].sentence == instruction.sentence]
-        return sorted({*own, *ahead}) if own else [*(n for n in range(at) if clauses[n].role == "text" and fits(n)), *ahead]
+        return (
+            sorted({*own, *ahead})
+            if own
+            else [*(n for n in range(at) if clauses[n].role == "text" and fits(n)), *ahead]
+        )
     leads = bool(ahead) and (instruction.introduces or clauses[ahead[0]].sentence == instruction.sentence)
     return ahead if leads or not behind else behind
 

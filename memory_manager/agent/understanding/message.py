@@ -7,7 +7,14 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import groupby
 
-from memory_manager.agent.understanding import answers, authorship, propositions, references, statements, topics
+from memory_manager.agent.understanding import (
+    answers,
+    authorship,
+    propositions,
+    references,
+    statements,
+    topics,
+)
 from memory_manager.agent.understanding.changes import Reviser, Said
 from memory_manager.agent.understanding.clauses import LONGEST, Clause, Cutter
 from memory_manager.agent.understanding.dates import dated, end_of
@@ -25,7 +32,13 @@ from memory_manager.agent.understanding.intents import (
     Withhold,
 )
 from memory_manager.agent.understanding.secrets import looks_secret
-from memory_manager.agent.understanding.sentences import is_question, pattern, sentences, storable, without_long_runs
+from memory_manager.agent.understanding.sentences import (
+    is_question,
+    pattern,
+    sentences,
+    storable,
+    without_long_runs,
+)
 from memory_manager.agent.understanding.withholding import LOOKS_AHEAD, without_withheld
 from memory_manager.domain.types import Memory
 from memory_manager.domain.validation import MAX_TEXT
@@ -115,7 +128,9 @@ def understand(message: str, classifier: Classifier, setting: Setting) -> Readin
 def _loggable(everything: Sequence[Clause], kept: Sequence[Clause], passages: Sequence[Passage]) -> str:
     """Each sentence as it was typed, or what is left of it without commands and other people's words."""
     lines: list[str] = []
-    plain = Counter(clause.sentence for clause in kept if clause.role in _PLAIN or isinstance(clause.order, Recall))
+    plain = Counter(
+        clause.sentence for clause in kept if clause.role in _PLAIN or isinstance(clause.order, Recall)
+    )
     for number, clauses in groupby(everything, key=lambda clause: clause.sentence):
         first, *others = clauses
         unasked = [passage.text for passage in passages if passage.sentence == number and not passage.asked]
@@ -137,14 +152,26 @@ def _carried(previous: str, cutter: Cutter, senses: Senses, clauses: list[Clause
     if len(previous) > LONGEST or not (LOOKS_AHEAD.search(previous) or _PLAYING.search(previous)):
         return clauses
     before = cutter.cut(previous)
-    request = next((clause for clause in before if clause.role == "withhold" or isinstance(clause.order, TakeBack)), None)
-    if request and LOOKS_AHEAD.search(previous) and not any(c.role == "text" and senses(c.text).lasting > 0.5 for c in before):
+    request = next(
+        (clause for clause in before if clause.role == "withhold" or isinstance(clause.order, TakeBack)), None
+    )
+    if (
+        request
+        and LOOKS_AHEAD.search(previous)
+        and not any(c.role == "text" and senses(c.text).lasting > 0.5 for c in before)
+    ):
         return [replace(request, role="withhold", order=None, sentence=-1), *clauses]
-    if _PLAYING.search(previous) and "\n" not in previous and any(c.role == "frame" or senses(c.text).of("frame") > 0.2 for c in before):
+    if (
+        _PLAYING.search(previous)
+        and "\n" not in previous
+        and any(c.role == "frame" or senses(c.text).of("frame") > 0.2 for c in before)
+    ):
         if any(clause.role == "keep" and clause.firm for clause in clauses[:1]):
             return clauses
         own = (c for c in clauses if c.role in ("request", "withhold", "order"))
-        return [replace(c, order=c.order.doubted()) if isinstance(c.order, Forget | TakeBack) else c for c in own]
+        return [
+            replace(c, order=c.order.doubted()) if isinstance(c.order, Forget | TakeBack) else c for c in own
+        ]
     return clauses
 
 
@@ -189,7 +216,9 @@ class _Reader:
 
     def _of_the_previous_message(self, passage: Passage) -> None:
         if passage.until is not None or passage.scope == "conversation":
-            self._found.append(Limit(None if passage.until is None else end_of(passage.until, self._setting.now)))
+            self._found.append(
+                Limit(None if passage.until is None else end_of(passage.until, self._setting.now))
+            )
         elif passage.asked:
             for line in sentences(self._setting.last_said):
                 if " " in line and not is_question(line) and len(line) <= LONGEST:
@@ -221,7 +250,9 @@ class _Reader:
             return
         text = text or said
         if passage.asked and short and _DANGLES.match(text):
-            text = references.resolved_thing(text, next((line for line in self._before[:2] if not is_question(line)), ""))
+            text = references.resolved_thing(
+                text, next((line for line in self._before[:2] if not is_question(line)), "")
+            )
         sense = self._senses(text)
         if _DANGLES.match(text) and sense.attribute != "name" and not passage.asked:
             last = self._found[-1] if follows_a_fact and self._found else None
@@ -236,7 +267,9 @@ class _Reader:
         disputed: list[Memory] = []
         if short and lasts and sense.english and not statements.quotes_speech(text):
             claim = propositions.read(text.rstrip(".!"))
-            changed, disputed = self._reviser.revise(Said(claim, sense, passage.corrects or passage.announced), fact.text)
+            changed, disputed = self._reviser.revise(
+                Said(claim, sense, passage.corrects or passage.announced), fact.text
+            )
         self._changes.update((memory.id, fact) for memory in changed)
         if changed and passage.announced and follows_a_fact:
             self._drop_the_announcement()
@@ -254,11 +287,19 @@ class _Reader:
         """A bare value corrects the fact that this message, or else the previous turn, was about."""
         touched = [revision.memory for revision in self._reviser.revisions.values()]
         asked = next((line for line in self._before[:3] if is_question(line)), "")
-        led_up_to = bool(self._this_message) and answers.is_bare(said) and (passage.announced or answers.is_correction(said))
+        led_up_to = (
+            bool(self._this_message)
+            and answers.is_bare(said)
+            and (passage.announced or answers.is_correction(said))
+        )
         if led_up_to and not touched:
             # "New number, it's 555 0100".
             asked = self._before[0]
-            touched = [m for m in self._setting.related(asked) if propositions.words_of(m.text) & propositions.read(asked).topic]
+            touched = [
+                m
+                for m in self._setting.related(asked)
+                if propositions.words_of(m.text) & propositions.read(asked).topic
+            ]
         if not (passage.corrects or touched or answers.is_correction(said)):
             return False
         found = answers.corrections(said, touched or self._setting.at_hand, asked)
@@ -268,7 +309,12 @@ class _Reader:
             self._drop_the_announcement()
         memory, text = found[0]
         fact = statements.statement(text, passage, self._senses(text), self._setting.now)
-        rivals = [other for other, _ in found[1:] if propositions.words_of(asked) & propositions.words_of(other.text) >= propositions.words_of(asked) & propositions.words_of(memory.text)]
+        rivals = [
+            other
+            for other, _ in found[1:]
+            if propositions.words_of(asked) & propositions.words_of(other.text)
+            >= propositions.words_of(asked) & propositions.words_of(memory.text)
+        ]
         if rivals:
             self._found.append(replace(fact, disputes=(memory,)))
         else:

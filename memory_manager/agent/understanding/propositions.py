@@ -26,7 +26,9 @@ _VALUE = pattern(
 )
 _TOKEN = re.compile(r"[^\W_]+(?:[-&:.,][^\W_]+)*|['’](?:s|m|re|ve|ll|d|t)?|[:,]")
 _LETTER = re.compile(r"(?<=\w )[A-HJ-Z]\b(?!['’.&-])")
-_FRONTED = pattern(r"(?:since|as of|after|from|now|these|last|this|on|in|at|yesterday)\b(?:[^,]{0,25}?,? (?=(?:i|we|my|our)\b)|[^,]{0,25}, )")
+_FRONTED = pattern(
+    r"(?:since|as of|after|from|now|these|last|this|on|in|at|yesterday)\b(?:[^,]{0,25}?,? (?=(?:i|we|my|our)\b)|[^,]{0,25}, )"
+)
 _SELF = grammar.words("i im ive we you user visitor me")
 _NOBODY = grammar.words("it its they that thats this there he she")
 _BEFORE_A_VERB = grammar.words(
@@ -48,7 +50,9 @@ _GENERIC = grammar.stemmed(
     "name surname job role title position major car phone laptop address home house flat place company employer age diet"
     " manager boss work membership subscription account class lesson"
 )
-_PARTICLES = grammar.words("up down off out rid away over back to from at of with in on for as the my our a an his her their")
+_PARTICLES = grammar.words(
+    "up down off out rid away over back to from at of with in on for as the my our a an his her their"
+)
 _SEPARATOR = pattern(r"\. |,? (?:and|but) |[,;] | (?=with )")
 _NEW_SUBJECT = pattern(r"(?:i|we|my|our|he|she|they)\b")
 _EMPLOYER = re.compile(r"(?<=\w) (?:at|for) (?=(?:the )?[A-Z])")
@@ -126,7 +130,9 @@ def _nested(one: frozenset[str], other: frozenset[str]) -> bool:
 def words_of(text: str) -> frozenset[str]:
     """Its stems, with "19th" as "19", and the letter in "Block A"."""
     found = (meanings.SYNONYMS.get(word, word) for word in keywords(text) if word not in _INCIDENTAL)
-    return frozenset([*(re.sub(r"(?<=\d)(?:st|nd|rd|th)$", "", word) for word in found), *_LETTER.findall(text)])
+    return frozenset(
+        [*(re.sub(r"(?<=\d)(?:st|nd|rd|th)$", "", word) for word in found), *_LETTER.findall(text)]
+    )
 
 
 def specific(words: frozenset[str]) -> frozenset[str]:
@@ -141,8 +147,13 @@ def _is_verb(word: str) -> bool:
 
 def _opens_with_a_verb(words: list[str]) -> bool:
     """As "Lives in Leeds" does, and "Support costs $20" does not."""
-    has_its_own = any(word in grammar.AUXILIARIES or word == "'s" or (word.endswith("s") and _is_verb(word)) for word in words[1:3])
-    return words[0] in _BEFORE_A_VERB or ((_is_verb(words[0]) or words[0].endswith("ing")) and not has_its_own)
+    has_its_own = any(
+        word in grammar.AUXILIARIES or word == "'s" or (word.endswith("s") and _is_verb(word))
+        for word in words[1:3]
+    )
+    return words[0] in _BEFORE_A_VERB or (
+        (_is_verb(words[0]) or words[0].endswith("ing")) and not has_its_own
+    )
 
 
 def _subject_length(words: list[str], written: list[str]) -> int | None:
@@ -154,8 +165,12 @@ def _subject_length(words: list[str], written: list[str]) -> int | None:
     if _opens_with_a_verb(words):
         return 0
     first = 2 if words[0] in ("my", "our", "the", "your", "new") else 1
-    places = [at for at in range(first, min(len(words), 7)) if not written[at].istitle() and words[at - 1] != "'"]
-    plain = [at for at in places if words[at] != "'s" and (words[at - 1] != "'s" or words[at] in _BEFORE_A_VERB)]
+    places = [
+        at for at in range(first, min(len(words), 7)) if not written[at].istitle() and words[at - 1] != "'"
+    ]
+    plain = [
+        at for at in places if words[at] != "'s" and (words[at - 1] != "'s" or words[at] in _BEFORE_A_VERB)
+    ]
     signs: tuple[Callable[[str], bool], ...] = (
         lambda word: word in grammar.AUXILIARIES or word == ":" or (_is_verb(word) and word.endswith("s")),
         lambda word: is_past(word) or word in ("laid", "let", "quit", "put"),
@@ -166,12 +181,18 @@ def _subject_length(words: list[str], written: list[str]) -> int | None:
     for sign in signs:
         for at in plain:
             between = words[first:at]
-            if sign(words[at]) and _PARTICLES.isdisjoint(word for word in between if word not in ("of", "for", "off")):
+            if sign(words[at]) and _PARTICLES.isdisjoint(
+                word for word in between if word not in ("of", "for", "off")
+            ):
                 while at > first and words[at - 1].lstrip("'") in _BEFORE_A_VERB:
                     at -= 1
                 return at
         # "Mum's moved", "Rent's 600".
-        if contracted and sign is signs[0] and _follows_a_verb(words[contracted[-1] + 1 :], written[contracted[-1] + 1 :]):
+        if (
+            contracted
+            and sign is signs[0]
+            and _follows_a_verb(words[contracted[-1] + 1 :], written[contracted[-1] + 1 :])
+        ):
             return contracted[-1]
     return contracted[-1] if contracted else None
 
@@ -230,10 +251,16 @@ def parts(text: str, *, job: bool = False) -> list[tuple[str, str]]:
 
     In a `job`, the role and the employer are two parts.
     """
-    cuts = sorted([*_SEPARATOR.finditer(text), *(_EMPLOYER.finditer(text) if job else ())], key=re.Match.start)
+    cuts = sorted(
+        [*_SEPARATOR.finditer(text), *(_EMPLOYER.finditer(text) if job else ())], key=re.Match.start
+    )
     main = read(text)
     # A comma parts the items of a list, but not "long, detailed answers".
-    cuts = [cut for cut in cuts if cut[0] != ", " or " and " in text[cut.end() :] or _NEW_SUBJECT.match(text, cut.end())]
+    cuts = [
+        cut
+        for cut in cuts
+        if cut[0] != ", " or " and " in text[cut.end() :] or _NEW_SUBJECT.match(text, cut.end())
+    ]
     cuts = [cut for cut in cuts if cut.start() > main.verb_end + 1] if main.verb_end else []
     starts = [0, *(cut.start() for cut in cuts)]
     written = [text[start:end] for start, end in zip(starts, [*starts[1:], len(text)], strict=True)]
@@ -244,9 +271,15 @@ def parts(text: str, *, job: bool = False) -> list[tuple[str, str]]:
         subject = re.sub(r"(?i)^(i)(?:m|ve)$", r"\1", text[: main.subject_end])
         if cut.re is _EMPLOYER:
             alone = f"{subject or 'I'} {'works' if main.subject else 'work'}{piece}"
-        elif bare.startswith("with ") or not own.verb_end or (not own.subject_end and not _is_verb(bare.split()[0].lower())):
+        elif (
+            bare.startswith("with ")
+            or not own.verb_end
+            or (not own.subject_end and not _is_verb(bare.split()[0].lower()))
+        ):
             carried = re.match(r" (?:in|at|to|on|for)\b", text[main.verb_end :])
-            lead = carried[0] if carried and bare[:1].isupper() else " with" if " with " in found[-1][1] else ""
+            lead = (
+                carried[0] if carried and bare[:1].isupper() else " with" if " with " in found[-1][1] else ""
+            )
             alone = f"{text[: main.verb_end]}{lead} {bare}"
         elif own.subject_end:
             alone, main, text = bare, own, bare

@@ -8,14 +8,14 @@ from memory_manager.agent.understanding.sentences import as_fact, masked, patter
 from memory_manager.search.words import STOP_WORDS
 
 _MEN = "husband|boyfriend|fiancé|son|father|dad|brother|uncle|nephew|grand(?:father|pa|d?ad|son)|landlord"
-_WOMEN = "wife|girlfriend|fiancée|daughter|mother|m[uoa]m|sister|aunt|niece|gran(?:dmother|dma|ddaughter|ny)?|nan"
+_WOMEN = (
+    "wife|girlfriend|fiancée|daughter|mother|m[uoa]m|sister|aunt|niece|gran(?:dmother|dma|ddaughter|ny)?|nan"
+)
 _GENDERS = {"he": pattern(rf"\b(?:{_MEN})\b"), "she": pattern(rf"\b(?:{_WOMEN})\b")}
 _PRONOUN = pattern(r"\b(?:(?P<he>he|him|his)|(?P<she>she|her))\b")
 _THING = pattern(r"(?:it|(?P<many>they))(?:['’](?P<verb>s|re|ve))?(?= )")
 _NAME = r"(?-i:[A-Z][\w’'-]*[a-z](?: [A-Z][\w-]+)?)"
-_RELATION = (
-    r"(?:my|our)(?: (?:best|older|younger|little|big|new|old|eldest|oldest|youngest|line|business|twin))? [\w-]+"
-)
+_RELATION = r"(?:my|our)(?: (?:best|older|younger|little|big|new|old|eldest|oldest|youngest|line|business|twin))? [\w-]+"
 _SOMEONE = pattern(
     rf"\b(?P<relation>{_RELATION}|an?(?: [\w-]+){{1,4}}?(?=,? (?:called|named) ))"
     rf"(?:(?:['’]s name is|['’]s called| is called| is named|,? called|,? named| is|,)? (?P<its_name>{_NAME}))?"
@@ -30,9 +30,16 @@ def _someone(text: str, gender: str) -> str:
     other = _GENDERS["she" if gender == "he" else "he"]
     found = [one for one in _SOMEONE.finditer(text) if not other.search(one[0])]
     # A capital that only starts the sentence is the weakest sign.
-    found.sort(key=lambda one: (not _GENDERS[gender].search(one[0]), bool(one["name"]) and not one.start() and " " not in one[0]))
+    found.sort(
+        key=lambda one: (
+            not _GENDERS[gender].search(one[0]),
+            bool(one["name"]) and not one.start() and " " not in one[0],
+        )
+    )
     for one in found:
-        relation = re.sub(r"(?i)^an?\b", "my", one["relation"] or (one["owned"] and f"my {one['owned']}") or "")
+        relation = re.sub(
+            r"(?i)^an?\b", "my", one["relation"] or (one["owned"] and f"my {one['owned']}") or ""
+        )
         name = re.sub(r"['’]s$", "", one["its_name"] or one["name"] or "")
         if relation or re.split(r"\W", name.lower())[0] not in _NO_NAME:
             return f"{relation[:1].lower()}{relation[1:]} {name}".strip()

@@ -7,7 +7,9 @@ _ABBREVIATIONS = "".join(
     rf"(?<!\b{word}\.)"
     for word in ("Mr", "Mrs", "Ms", "Dr", "St", "Prof", "vs", "e.g", "i.e", "Inc", "[A-Z]")
 )
-_BOUNDARY = re.compile(rf"(?<=[.!?])(?<!^\d\.)(?<!\n\d\.){_ABBREVIATIONS}\s+|(?<=[.!?][\"”'’])\s+(?=[A-Z])|(?<=[。！？])|\n+")
+_BOUNDARY = re.compile(
+    rf"(?<=[.!?])(?<!^\d\.)(?<!\n\d\.){_ABBREVIATIONS}\s+|(?<=[.!?][\"”'’])\s+(?=[A-Z])|(?<=[。！？])|\n+"
+)
 _QUOTATION = re.compile(
     r"""(?<!\w)"[^"]*(?:"|\Z)|[“„«「][^“„«「”»」]*[”»」]|`[^`\n]*`"""
     r"|(?<!\w)['‘](?=\w)(?:[^'‘’\n]|(?<=\w)['’](?=\w))*+['’]"
@@ -47,7 +49,11 @@ def masked(text: str) -> str:
 
     def blank(found: re.Match[str]) -> str:
         quoted = found[0]
-        return quoted if len(quoted) < 3 else quoted[0] + "_" * (len(quoted) - 3) + quoted[-2:].replace("\n", "_")
+        return (
+            quoted
+            if len(quoted) < 3
+            else quoted[0] + "_" * (len(quoted) - 3) + quoted[-2:].replace("\n", "_")
+        )
 
     return _QUOTATION.sub(blank, text)
 

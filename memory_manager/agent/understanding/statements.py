@@ -50,7 +50,9 @@ def statement(text: str, passage: Passage, sense: Sense, now: datetime) -> State
         lifetime = "short"
     upcoming = sense.of("plan") > 0.3 or _UPCOMING.search(text) is not None
     return Statement(
-        text=as_fact(dated(text, now, upcoming=upcoming) if sense.english and len(text) <= 10 * LONGEST else text),
+        text=as_fact(
+            dated(text, now, upcoming=upcoming) if sense.english and len(text) <= 10 * LONGEST else text
+        ),
         category="Preferences" if scope == "account" else category,
         scope=scope,
         lifetime=lifetime,

@@ -28,7 +28,9 @@ _ANNOUNCED = re.compile(
     r"(?:talk about|discuss|work on|focus on) ([^.!?\n]+)",
     re.IGNORECASE,
 )
-_OF_THE_REPLY = re.compile(r"(?i)\b(?:make|explain|say|put|do|does|redo|rewrite|shorten|repeat) (?:it|that)\b")
+_OF_THE_REPLY = re.compile(
+    r"(?i)\b(?:make|explain|say|put|do|does|redo|rewrite|shorten|repeat) (?:it|that)\b"
+)
 _MOST_WORDS = 4
 _MOST_SUBJECTS = 3
 _LINES_REVIEWED = 60

@@ -30,7 +30,12 @@ CLASSES = pairs(
     the > THE; a an > A; ? > ASKS
     """
 )
-_COMMANDING = {*CLASSES, *words("about take get want need longer info information detail details thing bit part stuff entry fact pls please kindly anything any more leave everything")} - {"my"}
+_COMMANDING = {
+    *CLASSES,
+    *words(
+        "about take get want need longer info information detail details thing bit part stuff entry fact pls please kindly anything any more leave everything"
+    ),
+} - {"my"}
 _WORD = re.compile(r"[^\W_]+|\?")
 _NO_APOSTROPHES = str.maketrans("", "", "'’")
 
@@ -57,7 +62,13 @@ def _class_of(word: str) -> str:
         return "ING" if word.endswith("ing") else ""
     [stem] = stems([word])
     stem = meanings.SYNONYMS.get(stem, stem)
-    return "CHANGED" if stem in meanings.CHANGING else "ENDED" if stem in meanings.ENDING or stem in meanings.ENDS else "ED"
+    return (
+        "CHANGED"
+        if stem in meanings.CHANGING
+        else "ENDED"
+        if stem in meanings.ENDING or stem in meanings.ENDS
+        else "ED"
+    )
 
 
 def cues(text: str) -> frozenset[str]:

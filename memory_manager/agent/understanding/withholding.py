@@ -12,7 +12,9 @@ from memory_manager.agent.understanding.vocabulary import cues, named_in
 LOOKS_AHEAD = pattern(r"\b(?:next|following|follows|about to|going to|gonna|coming|will tell|i['’]ll)\b")
 _POINTS_BACK = pattern(r"\b(?:that|it|above|said|told)\b")
 _NAMES_SOMETHING = pattern(r"\b(?:my|our|that (?:i|we|im))\b")
-_THAT_THING = pattern(r"\b(?:that|this|the) (?!last|one|info|detail|bit|part|fact|in|on|to|for|any|please|though|between|out|off|private|record|is|was|stay)\w")
+_THAT_THING = pattern(
+    r"\b(?:that|this|the) (?!last|one|info|detail|bit|part|fact|in|on|to|for|any|please|though|between|out|off|private|record|is|was|stay)\w"
+)
 _SURE = 0.6
 
 
@@ -34,7 +36,10 @@ def without_withheld(clauses: Sequence[Clause], senses: Senses) -> tuple[list[Cl
         elif earlier:
             # "Forget that" and "Just kidding" are about what came just before.
             since = clauses[earlier[-1]].sentence if clause.role == "joke" else 0
-            hidden |= {at, *(n for n in range(at) if clauses[n].sentence >= since and clauses[n].role != "order")}
+            hidden |= {
+                at,
+                *(n for n in range(at) if clauses[n].sentence >= since and clauses[n].role != "order"),
+            }
         elif clause.role != "order":
             kept[at] = _alone(clause, senses)
             hidden |= {at} if kept[at] is clause else set()
@@ -48,12 +53,18 @@ def _has_substance(clause: Clause, senses: Senses) -> bool:
     sense = senses(clause.text)
     if clause.text.count(" ") < 4 and cues(clause.text).isdisjoint(("I", "MY", "NAME", "NUMBER")):
         return sense.lasting > 0.4
-    return sense.lasting > 0.1 or sense.of("remark", "wrong", "joke") < 0.6 or " " in named_in(clause.text).partition(" ")[2]
+    return (
+        sense.lasting > 0.1
+        or sense.of("remark", "wrong", "joke") < 0.6
+        or " " in named_in(clause.text).partition(" ")[2]
+    )
 
 
 def _reach(clauses: Sequence[Clause], at: int, earlier: Sequence[int], later: Sequence[int]) -> list[int]:
     request = clauses[at]
-    has_its_own = bool(later) and clauses[later[0]].sentence == request.sentence and clauses[later[0]].role == "text"
+    has_its_own = (
+        bool(later) and clauses[later[0]].sentence == request.sentence and clauses[later[0]].role == "text"
+    )
     has_its_own = has_its_own and not _POINTS_BACK.search(request.text)
     opens_sentence = not earlier or clauses[earlier[-1]].sentence < request.sentence
     start = at if (has_its_own and opens_sentence) or (later and LOOKS_AHEAD.search(request.text)) else 0

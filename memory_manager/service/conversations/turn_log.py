@@ -52,7 +52,12 @@ def log(step: Step, entry: Entry, reply: str, *, answered: bool, habits: Habits)
         return False
     turn = {name: value for name, value in entry._asdict().items() if name != "epoch"}
     stage = Stage.NEW if habits.learns_by_model else Stage.LEARNED
-    turns.add(step.tx, key, step.now, {**turn, "agent": agent, "reply": reply, "answered": answered, "stage": int(stage)})
+    turns.add(
+        step.tx,
+        key,
+        step.now,
+        {**turn, "agent": agent, "reply": reply, "answered": answered, "stage": int(stage)},
+    )
     conversations.change(step.tx, key, turns=row.turns + 1)
     agents.put(step.tx, agent, habits)
     return True
@@ -71,7 +76,9 @@ def drop_mentions(step: Step, texts: Sequence[str] | None) -> None:
 
 
 def drop_conversation(step: Step) -> None:
-    turns.drop(step.tx, [turn.no for turn in _of_agent(step) if turn.conversation == step.viewer.conversation])
+    turns.drop(
+        step.tx, [turn.no for turn in _of_agent(step) if turn.conversation == step.viewer.conversation]
+    )
 
 
 def drop_turn(step: Step, response_id: str | None) -> bool:
@@ -83,7 +90,9 @@ def drop_turn(step: Step, response_id: str | None) -> bool:
 
 def _of_agent(step: Step) -> list[Turn]:
     here = (step.viewer.agent, step.viewer.workspace)
-    return [turn for turn in turns.of_person(step.tx, step.viewer.user) if (turn.agent, turn.workspace) == here]
+    return [
+        turn for turn in turns.of_person(step.tx, step.viewer.user) if (turn.agent, turn.workspace) == here
+    ]
 
 
 def waiting(store: StoreBase, agent: str, overdue_by: int) -> list[Key]:
