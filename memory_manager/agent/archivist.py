@@ -19,7 +19,8 @@ from memory_manager.agent.prompt.briefing import Briefing
 from memory_manager.agent.request import Options, Request
 from memory_manager.agent.turn import Turn
 from memory_manager.agent.understanding.examples import Classifier
-from memory_manager.agent.understanding.findings import CATEGORIES, HostExtractor, HostFunction
+from memory_manager.agent.understanding.findings import CATEGORIES
+from memory_manager.agent.understanding.host_extractor import HostExtractor, HostFunction
 from memory_manager.agent.understanding.sentences import storable
 from memory_manager.domain import validation
 from memory_manager.domain.conversations import LivingMemory
@@ -40,6 +41,7 @@ if TYPE_CHECKING:
 Search = Callable[[str, Memories | None], Iterable[Knowledge] | Awaitable[Iterable[Knowledge]]]
 
 _WORKERS = 4
+_TIMEOUTS_PER_JOB = 5
 _NO_ANSWER = re.compile(
     r"\bI (?:do not|don['’]t|cannot|can['’]t|could not|couldn['’]t) (?:know|find|help|answer|have any)"
     r"|\bI(?: am|['’]m) (?:not sure|unable)",
@@ -66,6 +68,7 @@ class Archivist:
         instructions: str = "",
         categories: Iterable[str] = CATEGORIES,
         extractor: HostFunction | None = None,
+        context_window: int = 4_096,
     ) -> None:
         """From now on, `store.maintain()` also does this agent's pending learning and reflection.
 
@@ -79,10 +82,12 @@ class Archivist:
             budget: The most characters of facts in a prompt, and separately of knowledge.
             load_all: Put all that it learned about the person in every prompt, whatever the budget.
             idle_after: How long a conversation may be quiet before maintenance ends it.
-            timeout: Seconds to wait for a model.
+            timeout: Seconds to wait for one request to a model, or for an async extractor.
             instructions: Tells the model what is worth keeping in your product, and what is not.
             categories: The headings that the model may file a fact under.
-            extractor: Your own `extractor(messages, known)`, which returns Findings, in place of a model.
+            extractor: Your own `extractor(message)` or `extractor(message, known)`, in place of a model.
+                It may be async, and returns strings, dicts or Findings.
+            context_window: The tokens that the model's server allows. The default suits Ollama's.
         """
         if not isinstance(store, MemoryStore):
             raise InvalidInput(f"store must be a MemoryStore, not {type(store).__name__}.")
@@ -102,15 +107,32 @@ class Archivist:
         self._load_all = load_all
         self._idle_after = to_span(idle_after)
         self._workers: dict[int, ThreadPoolExecutor] = {}
-        advisor = _advisor(model, timeout, instructions, headings)
+        time_limit = timeout * (1 if model is None and reflection_model is None else _TIMEOUTS_PER_JOB)
+        window = validation.whole_number(context_window, "context_window")
+
+        def advisor_for(chosen: object) -> "Advisor | None":
+            if chosen is None:
+                return None
+            from memory_manager.agent.understanding.models import Advisor
+
+            return Advisor(
+                chosen,
+                timeout=timeout,
+                time_limit=time_limit,
+                context_window=window,
+                instructions=instructions,
+                categories=headings,
+            )
+
+        advisor = advisor_for(model)
         self._learner = Learner(
             store=store,
             agent=self.agent,
             agent_only=agent_only,
             classifier=Classifier(functools.partial(handles.embed, store)),
-            extractor=HostExtractor(extractor) if extractor else advisor,
-            reflector=_advisor(reflection_model, timeout, "", headings) or advisor,
-            lease_for=to_span(timedelta(minutes=2, seconds=timeout)),
+            extractor=advisor if extractor is None else HostExtractor(extractor, timeout),
+            reflector=advisor_for(reflection_model) or advisor,
+            lease_for=to_span(timedelta(minutes=2, seconds=time_limit)),
         )
         chores = handles.chores(store)
         others = [chore for chore in chores if not (isinstance(chore, Learner) and chore.agent == agent)]
@@ -292,11 +314,3 @@ class Archivist:
 def _report_failure(work: Future[list[Memory]]) -> None:
     if isinstance(error := work.exception(), Exception):
         report("Learning, which maintenance will try again,", error)
-
-
-def _advisor(model: object, timeout: float, instructions: str, categories: list[str]) -> "Advisor | None":
-    if model is None:
-        return None
-    from memory_manager.agent.understanding.models import Advisor
-
-    return Advisor(model, timeout, instructions, categories)

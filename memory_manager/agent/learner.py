@@ -2,8 +2,9 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import chain, zip_longest
 from typing import TYPE_CHECKING
 
 from memory_manager.agent.actions.plan import Plan
@@ -12,11 +13,12 @@ from memory_manager.agent.backdrop import Backdrop
 from memory_manager.agent.living import reflection
 from memory_manager.agent.understanding import topics
 from memory_manager.agent.understanding.examples import Classifier, Senses
-from memory_manager.agent.understanding.findings import Extractor, Found, Material, Unusable, intents_of
+from memory_manager.agent.understanding.findings import Extractor, Found, Material, Unusable
 from memory_manager.agent.understanding.intents import Change, Statement
 from memory_manager.agent.understanding.message import understand
 from memory_manager.agent.understanding.repeats import restates
 from memory_manager.agent.understanding.sentences import sentences, storable
+from memory_manager.agent.understanding.vetting import vet
 from memory_manager.domain.conversations import ASKED_ABOUT, TOPICS, Habits, Turn
 from memory_manager.domain.mentions import Mentions
 from memory_manager.domain.moments import to_datetime
@@ -36,7 +38,7 @@ logger = logging.getLogger("memory_manager")
 # About ten hours of retries. The examples then take over, so that no raw log is kept for ever.
 _MODEL_ATTEMPTS = 10
 _LONGEST_CHANNEL = 40
-_SENTENCES_LOOKED_UP = 5
+_SENTENCES_LOOKED_UP = 12
 
 
 def report(what: str, error: Exception) -> None:
@@ -57,6 +59,8 @@ class Learner:
     lease_for: int
     patience: int = 0
     """How long a turn must have been due before maintenance takes it."""
+    _problems: dict[object, str] = field(default_factory=dict, init=False)
+    """Why the extractor or the reflector is unusable. One that works says nothing about the other."""
 
     @property
     def habits(self) -> Habits:
@@ -101,8 +105,9 @@ class Learner:
         if self.reflector and enough and log.attempts <= _MODEL_ATTEMPTS:
             try:
                 text = reflection.vetted(self.reflector.reflect(log.turns), log.turns)
+                self._set_problem(self.reflector, None)
             except Unusable as error:
-                handles.report_model(self.store, self.agent, str(error))
+                self._set_problem(self.reflector, f"{error} {self.agent} is reflecting without it.")
             except Exception as error:
                 report("Reflection, which will be tried again,", error)
                 reflections.put_back(log)
@@ -122,25 +127,49 @@ class Learner:
         if not messages:
             return []
         now = self._time_of(batch.turns[-1])
-        if self.extractor is not None and batch.turns[0].attempts <= _MODEL_ATTEMPTS:
-            material = _material(scene, batch, messages, now)
-            try:
-                found = self.extractor.extract(material)
-            except Unusable as error:
-                handles.report_model(self.store, self.agent, str(error))
-            else:
-                handles.report_model(self.store, self.agent, None)
-                _file(scene.memories, batch, found)
-                return [*intents_of(found.findings, material), *self._notes(scene, batch, messages)]
+        extracted = self._extract(scene, batch, messages, now)
         if batch.review:
-            return list(self._notes(scene, batch, messages))
+            return [*(extracted or ()), *self._notes(scene, messages)]
+        if extracted is not None:
+            return extracted
         reading = understand(messages[0], self.classifier, scene.backdrop.setting(now))
         return [intent for intent in reading.intents if isinstance(intent, Statement | Change)]
 
-    def _notes(self, scene: Scene, batch: Batch, messages: Sequence[str]) -> list[Statement]:
+    def _extract(
+        self, scene: Scene, batch: Batch, messages: Sequence[str], now: datetime
+    ) -> list[Statement | Change] | None:
+        """None if it is left to the examples."""
+        extractor = self.extractor
+        if extractor is None or (batch.review and not extractor.is_model):
+            return None
+        material = _material(scene, batch, messages, now)
+        try:
+            if batch.turns[0].attempts > _MODEL_ATTEMPTS:
+                what = "model" if extractor.is_model else "extractor"
+                raise Unusable(f"The {what} failed {_MODEL_ATTEMPTS} times in a row.")
+            found = extractor.extract(material)
+        except Unusable as error:
+            self._set_problem(extractor, f"{error} {self.agent} is learning without it.")
+            return None
+        self._set_problem(extractor, None)
+        senses = Senses(self.classifier)
+        intents, dropped = vet(found, material, senses, by_model=extractor.is_model)
+        for reason, count in dropped.items():
+            level = logging.INFO if extractor.is_model else logging.WARNING
+            logger.log(level, "Dropped %d of %d findings: %s", count, len(found.findings), reason)
+        if found.channel and (intents or topics.asked_about(messages, senses, [])):
+            _file(scene.memories, batch, found)
+        return intents
+
+    def _set_problem(self, source: object, problem: str | None) -> None:
+        if problem is None:
+            self._problems.pop(source, None)
+        else:
+            self._problems[source] = problem
+        handles.report_model(self.store, self.agent, " ".join(self._problems.copy().values()) or None)
+
+    def _notes(self, scene: Scene, messages: Sequence[str]) -> list[Statement]:
         """What they asked about, so that the agent can pick up the thread. Not what it remembers already."""
-        if not batch.review:
-            return []
         known = [memory.text for memory in scene.told if memory.category != TOPICS]
         subjects = topics.asked_about(messages, Senses(self.classifier), known)
         return [Statement(f"{ASKED_ABOUT}{subject}", TOPICS, lifetime="short") for subject in subjects]
@@ -157,17 +186,25 @@ def told_in(memories: Memories, response_ids: Sequence[str]) -> list[Memory]:
 def _material(scene: Scene, batch: Batch, messages: Sequence[str], now: datetime) -> Material:
     before = scene.backdrop
     looked_up = [] if batch.review else sentences(messages[0])[:_SENTENCES_LOOKED_UP]
-    related = [memory for sentence in looked_up for memory in before.related(sentence)]
+    by_rank = chain.from_iterable(zip_longest(*map(before.related, looked_up)))
+    related: Sequence[Memory] = [memory for memory in by_rank if memory]
     if batch.review:
         related = scene.memories.browse(conversation=scene.memories.conversation).items
-    known = (m for m in (*before.relied_on, *before.taught, *related) if m.kind == "fact")
+    at_hand = [] if batch.review else _facts([*before.taught, *before.relied_on])
     return Material(
         messages=messages,
         earlier=[turn.message for turn in reversed(before.earlier) if turn.message],
-        known=list({memory.id: memory for memory in known}.values()),
+        known=_facts([*at_hand, *related]),
+        at_hand=at_hand,
         channels=scene.memories.channels()[1:],
         now=now,
         review=batch.review,
+    )
+
+
+def _facts(memories: Sequence[Memory]) -> list[Memory]:
+    return list(
+        {m.id: m for m in memories if m.kind == "fact" and not m.text.startswith(ASKED_ABOUT)}.values()
     )
 
 

@@ -1,6 +1,7 @@
 """A loopback server for Anthropic's Messages API, and OpenAI's Responses and Chat Completions APIs."""
 
 import json
+import re
 import threading
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -17,6 +18,7 @@ class Answer:
     text: str = ""
     status: int = 200
     refusal: bool = False
+    cut_off: bool = False
     body: bytes | None = None
     hold: threading.Event | None = None
     arrived: threading.Event = field(default_factory=threading.Event)
@@ -36,6 +38,7 @@ def _anthropic(request, answer):
         content, stop = [call], "tool_use"
     elif answer.data is not None:
         content = [{"type": "text", "text": json.dumps(answer.data)}]
+    stop = "max_tokens" if answer.cut_off else stop
     usage = {"input_tokens": 1, "output_tokens": 1}
     message = {"id": "msg_1", "type": "message", "role": "assistant", "model": request["model"]}
     return {**message, "content": content, "stop_reason": stop, "stop_sequence": None, "usage": usage}
@@ -92,6 +95,7 @@ def _completions(request, answer):
             "tool_calls": [{"id": "call_1", "type": "function", "function": function}],
         }
         finish = "tool_calls"
+    finish = "length" if answer.cut_off else finish
     choice = {"index": 0, "message": {"role": "assistant", **message}, "finish_reason": finish}
     head = {"id": "chatcmpl-1", "object": "chat.completion", "created": 1, "model": request["model"]}
     return {**head, "choices": [choice]}
@@ -117,13 +121,36 @@ _WHOLE = {"/v1/messages": _anthropic, "/v1/responses": _responses, "/v1/chat/com
 _STREAMED = {"/v1/messages": _anthropic_stream, "/v1/chat/completions": _completions_stream}
 
 
+def mode_of(request):
+    """How it asks for structured output, or None if it wants prose."""
+    if request.get("tools"):
+        return "tool"
+    if '"type": "json_schema"' in json.dumps(request):
+        return "native"
+    return "prompted" if "additionalProperties" in json.dumps(request) else None
+
+
+def _strings(value):
+    if isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from _strings(inner)
+    elif isinstance(value, str):
+        yield value
+
+
+def block(request, tag):
+    """The rows of one of its blocks of data."""
+    [rows] = re.findall(rf"^<{tag}>\n(.*?)^</{tag}>", "\n".join(_strings(request)), re.DOTALL | re.MULTILINE)
+    return [json.loads(row) for row in rows.splitlines()]
+
+
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         path = self.path.partition("?")[0]
         self.server.requests.append({"path": path, **request})
-        structured = request.get("tools") or {"output_config", "response_format", "text"} & request.keys()
-        answer = self.server.structured if structured else self.server.prose
+        answer = self.server.structured if mode_of(request) else self.server.prose
+        answer = self.server.intercept(request) or answer
         answer.arrived.set()
         with suppress(ConnectionError):
             if request.get("stream") and answer.status == 200 and not answer.body:
@@ -158,7 +185,10 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 class Provider(ThreadingHTTPServer):
-    """Gives `structured` to every request for structured output, and `prose` to every other."""
+    """Gives `structured` to every request for structured output, and `prose` to every other.
+
+    `intercept(request)` may return another Answer in their place.
+    """
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
@@ -168,6 +198,7 @@ class Provider(ThreadingHTTPServer):
             "ANTHROPIC_API_KEY": "test",
             "OPENAI_BASE_URL": f"{url}/v1",
             "OPENAI_API_KEY": "test",
+            "OLLAMA_BASE_URL": f"{url}/v1",
             "NO_PROXY": "127.0.0.1",
         }
         self.structured = self.prose = Answer()
@@ -178,17 +209,23 @@ class Provider(ThreadingHTTPServer):
             if answer.hold:
                 answer.hold.set()
         self.requests = []
+        self.intercept = lambda request: None
         self.structured = Answer({"facts": []})
         self.prose = Answer(text="Hello there.")
 
     def finds(self, *facts, channel="", hold=None):
-        found = [{"text": fact} if isinstance(fact, str) else fact for fact in facts]
+        """A string is a fact in the person's very words, and so its own evidence."""
+        found = [{"text": fact, "evidence": fact} if isinstance(fact, str) else fact for fact in facts]
         self.structured = Answer({"facts": found, "channel": channel}, hold=hold)
         return self.structured
 
     @property
     def heard(self):
         return json.dumps(self.requests, ensure_ascii=False)
+
+
+def finding(text, evidence, **fields):
+    return {"text": text, "evidence": evidence, **fields}
 
 
 @contextmanager

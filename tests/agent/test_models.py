@@ -8,10 +8,10 @@ import pytest
 
 from memory_manager.agent import Archivist
 from tests.agent.chatting import Chat, sqlite_only, stored, texts, visit
-from tests.agent.provider import MODELS, Answer
+from tests.agent.provider import MODELS, Answer, finding
 
-ROLES = "Visitor is interested in machine learning roles"
-ASKED = "Visitor asked about European shipping last time"
+ROLES = finding("I am looking for ML positions", "ML positions are my thing")
+ASKED = "Visitor asked about European shipping"
 PATHS = ["/v1/messages", "/v1/responses", "/v1/chat/completions"]
 FAILURES = {
     "timeout": lambda: Answer({"facts": []}, hold=threading.Event()),
@@ -33,9 +33,9 @@ def chat_with(model, dana, **options):
 def test_one_setting_selects_the_provider(model, path, dana, provider):
     chat = chat_with(model, dana)
     provider.finds(ROLES, channel="Job search")
-    chat.say("ML positions are my thing. Do you ship to Europe?", "We ship by zeppelin.")
-    assert (texts(chat.learned), dana.channels()) == ([ROLES], ["general", "job search"])
-    provider.finds(ROLES, {"text": ASKED, "category": "Topics", "lifetime": "short"})
+    chat.say("ML positions are my thing. Do you offer European shipping?", "We ship by zeppelin.")
+    assert (texts(chat.learned), dana.channels()) == ([ROLES["text"]], ["general", "job search"])
+    provider.finds(ROLES, finding("Visitor asked about shipping", "shipping", category="Topics"))
     assert [(memory.text, memory.lifetime) for memory in chat.end()] == [(ASKED, "short")]
     assert [request["path"] for request in provider.requests] == [path] * 2
     assert "ML positions" in provider.heard
@@ -52,13 +52,13 @@ def test_a_failure_loses_nothing_and_is_tried_again_later(
     assert "will be tried again" in caplog.text
     assert "Lisbon" not in caplog.text
     provider.reset()
-    provider.finds("Visitor lives in Lisbon")
+    provider.finds("I live in Lisbon")
     chat_with(model, dana)
     store.maintain()
     assert stored(dana) == []
     clock.advance(minutes=1)
     store.maintain()
-    assert stored(dana) == ["Visitor lives in Lisbon"]
+    assert stored(dana) == ["I live in Lisbon"]
 
 
 def test_the_rules_take_over_from_a_model_that_keeps_refusing(dana, store, provider, clock):
@@ -69,11 +69,12 @@ def test_the_rules_take_over_from_a_model_that_keeps_refusing(dana, store, provi
         clock.advance(hours=6)
         store.maintain()
     assert stored(dana) == ["I live in Lisbon"]
+    assert "failed 10 times" in store.status().model_problems["Milky"]
 
 
 def test_learning_does_not_hold_up_the_reply_or_the_next_one(dana, provider):
     chat = chat_with(MODELS[0], dana)
-    held = provider.finds("Visitor lives in Lisbon", hold=threading.Event())
+    held = provider.finds("I live in Lisbon", hold=threading.Event())
     chat.say("I live in Lisbon", wait=False)
     assert held.arrived.wait(10)
     chat.say("Remember that I row", wait=False)
@@ -81,7 +82,7 @@ def test_learning_does_not_hold_up_the_reply_or_the_next_one(dana, provider):
     held.hold.set()
     [workers] = chat.archivist._workers.values()
     workers.shutdown()
-    assert stored(dana) == ["I row", "Visitor lives in Lisbon"]
+    assert stored(dana) == ["I live in Lisbon", "I row"]
 
 
 def test_forget_that_stops_what_is_still_being_learned(dana, store, provider, clock):
@@ -90,7 +91,7 @@ def test_forget_that_stops_what_is_still_being_learned(dana, store, provider, cl
     provider.structured = Answer(status=500)
     chat.say("I live in Lisbon")
     assert chat.say("Forget that").plain_reply == "I will not remember that."
-    provider.finds("Visitor lives in Lisbon")
+    provider.finds("I live in Lisbon")
     clock.advance(hours=1)
     store.maintain()
     assert stored(dana) == ["I row"]
@@ -98,20 +99,19 @@ def test_forget_that_stops_what_is_still_being_learned(dana, store, provider, cl
 
 def test_a_models_findings_are_checked(dana, provider):
     dana.remember("You like replies under 120 words")
-    provider.finds(
-        "Visitor likes replies under 120 words", "Visitor's password is hunter2", " ", "x " * 400, ROLES
-    )
+    secret, long = finding("My password is hunter2", "hunter2"), finding("hunter2 " * 100, "hunter2")
+    provider.finds("I like replies under 120 words", secret, " ", long, ROLES)
     chat = chat_with(MODELS[0], dana)
-    chat.say("As you know, I like replies under 120 words")
-    assert texts(chat.learned) == [ROLES]
+    chat.say("As you know, I like replies under 120 words. ML positions are my thing. I log in with hunter2.")
+    assert texts(chat.learned) == [ROLES["text"]]
 
 
 def test_a_review_does_not_undo_the_persons_correction(dana, provider):
     chat = chat_with(MODELS[0], dana)
-    provider.finds("Northfield Dental has 25 seats")
-    chat.say("Northfield took 25 seats")
+    provider.finds(finding("Northfield Dental has 25 seats", "took 25 seats"))
+    chat.say("Northfield Dental took 25 seats")
     dana.edit(chat.learned[0].id, "Northfield Dental has 40 seats")
-    provider.finds("Northfield Dental bought 25 seats in all")
+    provider.finds(finding("Northfield Dental bought 25 seats in all", "took 25 seats"))
     assert chat.end() == []
 
 

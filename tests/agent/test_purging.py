@@ -7,7 +7,7 @@ import pytest
 
 from memory_manager.agent import Archivist
 from tests.agent.chatting import Chat, on_disk, sqlite_only, stored, visit
-from tests.agent.provider import MODELS, Answer
+from tests.agent.provider import MODELS, Answer, finding
 
 
 def fact_about(memories, word):
@@ -93,9 +93,10 @@ def test_a_reply_that_was_streaming_during_the_erasure_is_not_logged(chat, dana,
 @pytest.mark.parametrize("removal", ["erase", "erase_user", "forget"])
 def test_learning_under_way_cannot_bring_it_back(store, dana, provider, removal):
     chat = Chat(Archivist(store, agent="Milky", model=MODELS[0]), dana)
-    provider.finds("Visitor lives in Tromsdalen")
+    provider.finds(finding("I live in Tromsdalen", "I moved to Tromsdalen"))
     chat.say("I moved to Tromsdalen")
-    held = provider.finds("Visitor's home town is Tromsdalen", channel="Tromsdalen", hold=threading.Event())
+    missed = finding("I moved home to Tromsdalen", "I moved to Tromsdalen")
+    held = provider.finds(missed, channel="Tromsdalen", hold=threading.Event())
     with ThreadPoolExecutor(1) as pool:
         reviewing = pool.submit(chat.end)
         assert held.arrived.wait(10)

@@ -1,55 +1,59 @@
-"""What a model, or the host's own extractor, finds in a person's messages, and the checks that it must pass."""
+"""What a model, or the host's own extractor, is shown and what it finds."""
 
-import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, NamedTuple, Protocol
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
-from memory_manager.agent.understanding.dates import dated
-from memory_manager.agent.understanding.intents import Change, Statement
-from memory_manager.agent.understanding.secrets import looks_secret
-from memory_manager.agent.understanding.sentences import as_fact, storable
-from memory_manager.agent.understanding.statements import LONGEST_FACT
-from memory_manager.domain.conversations import ASKED_ABOUT
 from memory_manager.domain.types import DEFAULT_CATEGORY, Lifetime, Memory, Scope
-from memory_manager.search.words import fold, keywords, split_words
 
 CATEGORIES = ("About you", "Preferences", "Projects", DEFAULT_CATEGORY)
 
-_MOST_FINDINGS = 20
-_THIRD_PERSON = re.compile(r"(?i)(?:the )?(?:visitor|user)\b")
+_CHOICES = ("action", "scope", "lifetime")
 
 
 class Finding(BaseModel):
     """One fact to add, or one known fact to replace or end."""
 
-    model_config = ConfigDict(hide_input_in_errors=True)
+    model_config = ConfigDict(hide_input_in_errors=True, coerce_numbers_to_str=True)
 
-    evidence: str = Field("", description="The person's exact words that say so")
-    text: str = Field("", description="The fact, as one short sentence of theirs that stands alone")
+    text: str = ""
+    """The fact, as one short sentence of the person's that stands alone. Ending a fact needs none."""
+    evidence: str = ""
+    """Their exact words that say so."""
     action: Literal["add", "replace", "end"] = "add"
-    id: str = Field("", description="For replace and end, the id of the known fact")
+    id: str = ""
+    """Of the known fact to replace or end."""
     category: str = DEFAULT_CATEGORY
     scope: Scope = "workspace"
     lifetime: Lifetime = "long"
 
     @model_validator(mode="before")
     @classmethod
-    def _without_nulls(cls, given: object) -> object:
-        return {k: v for k, v in given.items() if v is not None} if isinstance(given, dict) else given
+    def _tidied(cls, given: object) -> object:
+        if not isinstance(given, Mapping):
+            return given
+        return {
+            name: value.strip().lower() if name in _CHOICES and isinstance(value, str) else value
+            for name, value in given.items()
+            if value is not None and value != ""
+        }
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Material:
-    """All that an extractor is shown. It has none of the assistant's replies, so it cannot learn from them."""
+    """All that an extractor is shown. It has none of the assistant's replies, so cannot learn from them."""
 
     messages: Sequence[str]
     earlier: Sequence[str]
     """The messages before those, oldest first, for what "he" and "it" mean."""
     known: Sequence[Memory]
+    """The likeliest to matter come first."""
+    at_hand: Sequence[Memory]
+    """Those that the previous turn taught or relied on, which "Actually it is 40" can mean."""
     channels: Sequence[str]
     now: datetime
     review: bool
@@ -58,6 +62,8 @@ class Material:
 class Found(NamedTuple):
     findings: Sequence[Finding]
     channel: str = ""
+    steered: bool = False
+    """The host chose what is worth keeping, so the examples have no say in that."""
 
 
 class Unusable(Exception):
@@ -65,50 +71,19 @@ class Unusable(Exception):
 
 
 class Extractor(Protocol):
+    @property
+    def is_model(self) -> bool:
+        """A model reviews ended conversations, and a change that it reports needs words that tell of one."""
+
     def extract(self, material: Material) -> Found: ...
 
 
-HostFunction = Callable[[list[str], list[Memory]], Iterable[Finding]]
-
-
-class HostExtractor(NamedTuple):
-    function: HostFunction
-
-    def extract(self, material: Material) -> Found:
-        """A review would only show it the same messages again."""
-        found = [] if material.review else self.function(list(material.messages), list(material.known))
-        return Found([Finding.model_validate(finding) for finding in found])
-
-
-def intents_of(findings: Sequence[Finding], material: Material) -> list[Statement | Change]:
-    known = {memory.id: memory for memory in material.known}
-    intents: list[Statement | Change] = []
-    for finding in findings[:_MOST_FINDINGS]:
-        old = known.get(finding.id) if finding.action != "add" else None
-        if not _is_quoted(finding.evidence, material.messages) or (old and material.review):
-            continue
-        fact = _statement(finding, material)
-        if old and (fact or finding.action == "end"):
-            intents.append(Change(old, fact.text if fact and finding.action == "replace" else None, fact))
-        elif fact and finding.action != "end":
-            intents.append(fact)
-    return intents
-
-
-def _is_quoted(evidence: str, messages: Sequence[str]) -> bool:
-    quoted = " ".join(split_words(fold(evidence)))
-    return bool(keywords(evidence)) and any(f" {quoted} " in f" {' '.join(split_words(fold(m)))} " for m in messages)
-
-
-def _statement(finding: Finding, material: Material) -> Statement | None:
-    third_person = _THIRD_PERSON.match(finding.text) and not finding.text.startswith(ASKED_ABOUT)
-    text = " ".join(storable(finding.evidence if third_person else finding.text).split())
-    if not keywords(text) or len(text) > LONGEST_FACT or looks_secret(text):
-        return None
-    here = "conversation" in (finding.scope, finding.lifetime)
-    return Statement(
-        text=as_fact(dated(text, material.now, upcoming=False)),
-        category=finding.category,
-        scope="conversation" if here else finding.scope,
-        lifetime="conversation" if here else finding.lifetime,
-    )
+def well_formed(items: Iterable[object]) -> list[Finding]:
+    """Each is read alone, so that a malformed one does not lose the others. A string is a fact's text."""
+    findings = []
+    for item in items:
+        with suppress(ValidationError):
+            finding = Finding.model_validate({"text": item} if isinstance(item, str) else item)
+            if finding.id if finding.action == "end" else finding.text:
+                findings.append(finding)
+    return findings

@@ -29,8 +29,10 @@ def test_the_panel_works_while_a_reply_streams_and_a_failed_reply_can_be_tried_a
     page = visit("/", app=app)
     expect(page.get_by_text("Answers come from openai-chat:local-model")).to_be_visible()
     provider.prose = Answer(text="They have 25 seats. Anything else?", hold=threading.Event())
-    provider.finds("Visitor looks after dental accounts")
-    page.get_by_role("button", name="How many seats").click()
+    provider.finds("I look after the dental accounts")
+    message = "How many seats does Northfield Dental have? I look after the dental accounts."
+    page.get_by_label("Message Milky").fill(message)
+    page.keyboard.press("Enter")
     answer = page.get_by_role("log").get_by_role("article").last
     expect(answer).to_contain_text("They have")
     page.get_by_role("button", name="Delete: Kite").click()
@@ -54,7 +56,7 @@ def test_the_panel_works_while_a_reply_streams_and_a_failed_reply_can_be_tried_a
     expect(answer).to_contain_text("Sam does.")
     last_reply = [request for request in provider.requests if not request.get("tools")][-1]
     assert [message["content"] for message in last_reply["messages"] if message["role"] != "system"] == [
-        "How many seats does Northfield Dental have?",
+        message,
         "They have 25 seats. Anything else?",
         "Who approves refunds?",
     ]
