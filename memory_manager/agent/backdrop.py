@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from memory_manager.agent.understanding.message import Setting
+from memory_manager.agent.understanding.setting import Setting
 from memory_manager.domain.conversations import Notice, Turn
 from memory_manager.domain.types import Memory
 from memory_manager.service.conflicts import pairs

@@ -14,7 +14,8 @@ from memory_manager.agent.context import CommandName
 from memory_manager.agent.request import Request
 from memory_manager.agent.understanding.examples import Classifier
 from memory_manager.agent.understanding.intents import Forget, Intent, Recall, Statement, TakeBack, Withhold
-from memory_manager.agent.understanding.message import Reading, Setting, understand
+from memory_manager.agent.understanding.message import Reading, understand
+from memory_manager.agent.understanding.setting import Setting
 from memory_manager.service.conversations import sessions
 from memory_manager.service.conversations.turn_log import Entry
 from memory_manager.service.retrieval import trails

@@ -7,7 +7,8 @@ from memory_manager import HashedEmbedder, MiniLMEmbedder
 from memory_manager.agent.understanding import topics
 from memory_manager.agent.understanding.examples import Classifier, Senses
 from memory_manager.agent.understanding.intents import Forget, Recall, Statement, TakeBack
-from memory_manager.agent.understanding.message import Setting, understand
+from memory_manager.agent.understanding.message import understand
+from memory_manager.agent.understanding.setting import Setting
 
 NOW = datetime(2026, 3, 2, 9, 0, tzinfo=UTC)
 

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from memory_manager.agent.understanding.clauses import Clause
+from memory_manager.agent.understanding.roles import Clause
 from memory_manager.agent.understanding.examples import Senses
-from memory_manager.agent.understanding.sentences import pattern, quotes_speech
+from memory_manager.agent.understanding.intents import Forget, TakeBack
+from memory_manager.agent.understanding.sentences import LONGEST, pattern, quotes_speech
 
 _NOT_PROSE = re.compile(r'```.*?(?:```|\Z)|""".*?(?:"""|\Z)|^[ \t]*>[^\n]*', re.DOTALL | re.MULTILINE)
 # A letter's first line, a header, a rule, or a line of a transcript.
@@ -16,6 +17,8 @@ _DOCUMENT = re.compile(
     r"|(?<=\n)(?i:hi|hello|hey) [^\n]{1,30},[ \t]*\n",
     re.MULTILINE,
 )
+_PLAYING = pattern(r"role.?play|pretend|character|persona\b|\b(?:paste|next message)\b|:$")
+_LEADS_ON = pattern(rf"{_PLAYING.pattern}|\b(?:next|follow\w+|about to|going to|gonna|coming|will|ll)\b")
 _POINTS_ON = pattern(r"\b(?:this|these|following|below|here)\b")
 _POINTS_BACK = pattern(r"\b(?:this|that|these|above|it)\b")
 
@@ -37,7 +40,7 @@ def own_clauses(clauses: Sequence[Clause], senses: Senses, assistant_said: Itera
             own = [earlier for earlier in own if earlier.role in ("request", "withhold")]
         quoted = any(quotes_speech(later.text) for later in clauses[at + 1 : at + 3])
         if following and not quoted and _introduces(clause, following, senses):
-            return [*own, _as_frame(clause), *(c for c in clauses[at + 1 :] if c.role == "withhold")]
+            return [*own, replace(clause, role="frame"), *(c for c in clauses[at + 1 :] if c.role == "withhold")]
         if clause.role != "text" or not (
             _is_copied(clause.text, theirs) or _is_supposed(clause, clauses[:at], senses)
         ):
@@ -45,8 +48,22 @@ def own_clauses(clauses: Sequence[Clause], senses: Senses, assistant_said: Itera
     return own
 
 
-def _as_frame(clause: Clause) -> Clause:
-    return replace(clause, role="frame")
+def may_lead_on(previous: str) -> bool:
+    """Whether the message before could be an instruction about this one. Most need no second reading."""
+    return len(previous) <= LONGEST and "\n" not in previous and _LEADS_ON.search(previous) is not None
+
+
+def after_a_frame(previous: Sequence[Clause], clauses: Sequence[Clause], senses: Senses) -> list[Clause]:
+    """What follows "I'll paste it now" or "Let's role-play" teaches nothing, and deletes nothing unasked."""
+    framed = any(c.role == "frame" or senses(c.text).of("frame") > 0.2 for c in previous)
+    commanded = bool(clauses) and clauses[0].role == "keep" and clauses[0].firm
+    if commanded or not framed or not any(_PLAYING.search(clause.whole) for clause in previous):
+        return list(clauses)
+    return [
+        replace(c, order=replace(c.order, sure=False)) if isinstance(c.order, Forget | TakeBack) else c
+        for c in clauses
+        if c.role in ("request", "withhold", "order")
+    ]
 
 
 def _introduces(clause: Clause, following: Clause, senses: Senses) -> bool:
@@ -69,6 +86,8 @@ def _looks_back(clause: Clause, own: Sequence[Clause], later: Sequence[Clause], 
     if not own or clause.role not in ("request", "frame") or quotes_speech(clause.text):
         return False
     if any(other.role not in ("request", "filler", "frame") for other in later):
+        return False
+    if clause.sentence == own[-1].sentence and "and" in clause.before:
         return False
     own_line = clause.line > own[-1].line
     framing = clause.role == "frame" or senses(clause.text).of("frame") > (0.15 if own_line else 0.3)

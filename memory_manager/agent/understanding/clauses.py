@@ -1,124 +1,73 @@
-"""Cutting a message into clauses, each with the part that it plays. Grammar proposes, and meaning decides."""
+"""Cutting a message into clauses. Grammar proposes each cut, and the meaning of the two sides decides it."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
-from typing import Literal, cast
+from typing import NamedTuple
 
 from memory_manager.agent.understanding import commands
-from memory_manager.agent.understanding.examples import Kind, Senses
-from memory_manager.agent.understanding.intents import Forget, Recall, TakeBack
-from memory_manager.agent.understanding.patterns import traits_of
+from memory_manager.agent.understanding.examples import Senses
+from memory_manager.agent.understanding.intents import Forget
+from memory_manager.agent.understanding.roles import Clause, clause_of
 from memory_manager.agent.understanding.sentences import (
+    LONGEST,
     after,
     is_question,
     masked,
     pattern,
-    quotes_speech,
     sentences_by_line,
 )
-from memory_manager.agent.understanding.vocabulary import cues, named_in
-from memory_manager.domain.types import Scope
-from memory_manager.search.words import keywords
-
-Role = Literal[
-    "text", "request", "filler", "order", "scope", "keep", "withhold", "for_today", "wrong", "joke", "frame"
-]  # fmt: skip
-
-LONGEST = 400
-"""A longer clause is never a command other than "Remember", so no pattern runs over more."""
-SURE = 0.75
-"""How likely a deletion must be for it to go ahead without a question."""
+from memory_manager.agent.understanding.vocabulary import ASIDES, FILLERS, cues
 
 _MOST_SENTENCES = 100
+_LAST_SENTENCES = 10
 _MOST_PIECES = 12
 _MOST_TRIES = 4
 
-_FILLER = (
-    r"hi|hiya|hey|hello|ok|okay|oh|also|and|but|so|then|well|actually|please|pls|plz|btw|by the way|fyi|ps"
-    r"|kindly|ah|anyway|ugh|oops|hmm+|lol|haha+|wait|one more thing"
-)
-_ASIDE = r"great|good|cool|thanks|thank you|cheers|yes|yeah|yep|no|nope|nah|right|sorry|now|just|bye"
 _LEAD_IN = pattern(
-    rf"(?:(?:{_FILLER}|nope|nah|no(?= it)|just(?= (?:remember|forget)))[,!.]?\s+|(?:{_ASIDE})[,!]\s+|[-*•]\s+|\d{{1,2}}[.)]\s+)*"
+    rf"(?:(?:{FILLERS}|nope|nah|no(?= it)|just(?= (?:remember|forget)))[,!.]?\s+|(?:{ASIDES})[,!]\s+"
+    r"|[-*•]\s+|\d{1,2}[.)]\s+)*"
 )
-_ONLY_FILLER = pattern(rf"(?:(?:{_FILLER}|{_ASIDE}|there|though|\d{{1,2}}\.)\b\W*)*+|\W*")
 _SIGN_OFF = pattern(
     r"(?: (?:lol|haha+|btw|by the way|actually|though|tho|[:;]-?[)(DP]|[^\w\s.%)\"”'’?]+))+[.!]*$"
 )
 _CORRECTING = pattern(
     r"(?:(?:oh|oops|sorry|wait|hmm+)\W+)*(?:no\b(?! \w)|nope|nah|actually|no (?=it|that|i\b))|.* actually\W*$"
 )
+_OWN_HEADING = pattern(
+    r"\babout (?:me|myself|us)$"
+    r"|^(?:\w+ ){0,3}(?:background|context|updates?|news|facts?|things|changes|corrections?)$"
+)
 _SEPARATOR = pattern(
-    r"((?:[,;:]| [-–—]|\.\.+|…)? (?:oh )?(?:and|but|so|because|although)(?: also| then)? "
-    r"|[,;:] |,? (?:lol|haha+|btw),? | [-–—] |[–—]| ?\(|\)[,.]? ?|[、，])"
+    r"(?:[,;:]| [-–—]|\.\.+|…)? (?:oh )?(?:and|but|so|because|although)(?: also| then)? "
+    r"|[,;:] |,? (?:lol|haha+|btw),? | [-–—] |[–—]| ?\(|\)[,.]? ?|[、，]"
 )
-_SUBJECT = r"(?:i|we|he|she|they|it|that|this|there)(?:['’](?:m|s|re|ve|ll|d))?|im|ive|its"
-_OPENS = pattern(
-    rf"(?:now )?(?:(?:{_SUBJECT}) \w|(?:my|our|his|her|the)(?: [\w'’-]+){{1,3}}?(?:['’]s (?:an?|in|on|\d)|"
-    r" (?:is|are|was|has|have|[a-z]{2,}(?:s|ed)) \w)|let['’]?s |nice to |hope |any \w.*\?)"
+_PRONOUN = r"(?:i|we|he|she|they|it|that|this|there)(?:['’](?:m|s|re|ve|ll|d))?|im|ive|its"
+_OPENS_A_CLAUSE = pattern(
+    rf"(?:now )?(?:(?:{_PRONOUN}) \w|let['’]?s |nice to |hope |any \w.*\?|(?:my|our|his|her|the)"
+    r"(?: [\w'’-]+){1,5}?(?:['’]s (?:an?|in|on|\d)| (?:is|are|was|has|have|[a-z]{2,}(?:s|ed)) \w))"
 )
-_HAS_VERB = pattern(rf"\b(?:{_SUBJECT}|is|are|was|has)\b|(?:\S+ ){{3}}")
+_HAS_A_VERB = pattern(rf"\b(?:{_PRONOUN}|is|are|was|has)\b|(?:\S+ ){{3}}")
 _DEPENDS = pattern(
     r"(?:if|when|whenever|unless|once|while|after|before|on|in|at|for|from|since|every|as|with|near|which|who"
     r"|like|last|next|these|the|an?|not|or|to)\b"
 )
 # Where an instruction may end, or begin, in a clause with no punctuation.
 _AFTER_AN_INSTRUCTION = pattern(
-    r" (?:that )?(?=(?:i|im|ive|my|we|our|the|he|she|call me|(?-i:[A-Z][a-z]))\b)| that "
+    r" (?:that )?(?=(?:i|im|ive|my|we|our|the|he|she|call me|(?-i:[A-Z][a-z]+))\b)| that "
 )
 _BEFORE_AN_INSTRUCTION = pattern(
-    r"(?<!\bi)(?<!\bwe) (?=(?:don['’]?t|do not|please|pls|just|only|for|keep|no need|off the|until|till)\b)"
+    r"(?<!\bi)(?<!\bwe) "
+    r"(?=(?:don['’]?t|do not|please|pls|just|only|for (?:this|today|future|later)|keep|no need|off the)\b)"
 )
-_FRAME = pattern(
-    r"(?:(?:can|could|would) you )?(?:please )?(?:translate|proofread|rewrite|summari[sz]e|act as|pretend|imagine"
-    r"|role.?play|suppose|assume|hypothetically|for example|(?:let['’]?s )?say(?= (?:that )?(?:i|im|we|my)\b)"
-    r"|let['’]?s (?:say|pretend|imagine|role.?play)|how do (?:you|i) say)\b"
-)
-_OWN_HEADING = pattern(
-    r"\babout (?:me|myself|us)$|^(?:\w+ ){0,3}(?:background|context|updates?|news|facts?|things|changes|corrections?)$"
-)
-_DELETES = pattern(r"(?:delete|erase|get rid of|wipe|purge) ")
-_LATER = pattern(r"\b(?:that|this|it) (?:once|as soon|after|when|at|by|tomorrow)\b")
-_JOKE = pattern(r"(?:(?:just|only|i['’]m|i was) )*(?:kidding|joking|jk)\W*$")
-
-# These overlap, and all of them mean that something is not to be kept.
-_AGAINST: tuple[Kind, ...] = ("withhold", "take_back", "forget", "forget_all")
-_AGAINST_CUES = {"KEEP", "MEMORY", "PRIVATE", "DELETE"}
-# The least likelihood of each instruction, given one of its cues. Without a cue it must be sure.
-_INSTRUCTIONS: dict[Kind, tuple[float, set[str]]] = {
-    "only_here": (0.4, {"CHAT"}),
-    "for_today": (0.35, {"DAY"}),
-    "withhold": (0.25, _AGAINST_CUES),
-    "take_back": (0.3, _AGAINST_CUES),
-    "keep": (0.35, {"KEEP", "MEMORY"}),
-    "forget": (0.3, _AGAINST_CUES),
-    "forget_all": (0.35, _AGAINST_CUES),
-    "recall_all": (0.6, {"ME"}),
-    "wrong": (0.45, {"THIS", "NOT", "I"}),
-    "joke": (0.5, {"THIS", "NOT", "I", "ONLY"}),
-    "frame": (0.45, {"THIS", "SAY", "IF", "CHAT"}),
-}
-_WITHOUT_A_CUE = 0.65
+_INSTRUCTION_CUES = frozenset(("KEEP", "MEMORY", "PRIVATE", "CHAT", "DAY", "SAY"))
 
 
-@dataclass(frozen=True, repr=False)
-class Clause:
-    text: str
-    role: Role
-    order: Forget | TakeBack | Recall | None = None
-    scope: Scope = "workspace"
-    firm: bool = False
-    """The grammar knows these very words, so their meaning was not guessed."""
-    line: int = 0
-    sentence: int = 0
-    whole: str = ""
-    """The sentence that it is part of."""
-    before: str = ""
-    """What joined it to the clause before it in the sentence."""
-    introduces: bool = False
-    """A colon follows it."""
+class _Parted(NamedTuple):
+    instruction: Clause
+    rest: str
+    leads: bool
 
 
 class Cutter:
@@ -130,211 +79,127 @@ class Cutter:
     def cut(self, text: str) -> list[Clause]:
         """Of a very long message, only the first and last sentences are read."""
         said = list(sentences_by_line(text))
-        if len(said) > _MOST_SENTENCES:
-            del said[_MOST_SENTENCES - 10 : -10]
+        del said[_MOST_SENTENCES - _LAST_SENTENCES : -_LAST_SENTENCES]
         return [
             replace(clause, line=line, sentence=number, whole=sentence)
             for number, (line, sentence) in enumerate(said)
             for clause in self._sentence(sentence)
         ]
 
-    def _sentence(self, sentence: str) -> Iterator[Clause]:
-        if _CORRECTING.match(sentence[:LONGEST]):
-            yield Clause("", "wrong")
+    def _sentence(self, sentence: str) -> list[Clause]:
+        whole = self._trimmed(sentence)
         found: list[Clause] = []
-        for before, piece in _pieces(self._trimmed(sentence)):
+        for before, piece in _pieces(whole):
             first, *others = self._clauses(self._trimmed(piece))
+            if found and not others and self._continues(found[-1], before, first):
+                found.append(self._joined(found.pop(), before + piece + ")" * ("(" in before)))
+                continue
             if found and ":" in before:
                 found[-1] = replace(found[-1], introduces=True)
-            if found and not others and self._continues(found[-1], before, first):
-                whole = found.pop()
-                text = whole.text + before + piece + ")" * ("(" in before)
-                joined = self._clause(text) if whole.role in ("text", "order") else replace(whole, text=text)
-                found.append(replace(joined, before=whole.before, introduces=False))
-            else:
-                found += replace(first, before=before), *others
-        if len(found) > 1 and all(c.role == "text" and self._senses(c.text).lasting < 0.5 for c in found):
-            whole = self._trimmed(sentence)
-            found = [Clause(whole, "text")] if self._senses(whole).lasting > 0.6 else found
+            found += replace(first, before=before), *others
+        idle = all(clause.role == "text" and self._senses(clause.text).lasting < 0.5 for clause in found)
+        if len(found) > 1 and idle and self._senses(whole).lasting > 0.6:
+            found = [Clause(whole, "text")]
         if found and sentence.endswith(":"):
-            heading = found[-1].role != "keep" and _OWN_HEADING.search(found[-1].text[-LONGEST:])
-            found[-1] = replace(found[-1], introduces=True, role="filler" if heading else found[-1].role)
-        yield from found
+            last = found.pop()
+            heading = last.role != "keep" and _OWN_HEADING.search(last.text[-LONGEST:])
+            found.append(replace(last, introduces=True, role="filler" if heading else last.role))
+        return [Clause("", "wrong"), *found] if _CORRECTING.match(sentence[:LONGEST]) else found
 
     def _trimmed(self, text: str) -> str:
         text = after(_LEAD_IN, after(self._addressed, after(_LEAD_IN, text))).rstrip(": ")
         return text if len(text) > LONGEST else _SIGN_OFF.sub("", text)
 
+    def _joined(self, left: Clause, more: str) -> Clause:
+        if left.role == "request":
+            return replace(left, text=left.text + more)
+        return replace(clause_of(left.text + more, self._senses), before=left.before)
+
     def _continues(self, left: Clause, before: str, right: Clause) -> bool:
         """Whether two pieces are one clause, as the items of a list are."""
-        listing = isinstance(left.order, Forget) and bool(left.order.subject)
-        if right.role == "request" and left.role == "text" and not right.text.endswith("?"):
-            return _DEPENDS.match(right.text) is not None and not is_question(right.text)
-        if right.role == "request" and left.role == "text" and before.strip() == "and":
-            return _OPENS.match(right.text) is not None
+        listing = left.role == "order" and isinstance(left.order, Forget) and bool(left.order.subject)
+        opens, depends = _OPENS_A_CLAUSE.match(right.text), _DEPENDS.match(right.text)
+        if (left.role, right.role) == ("text", "request"):
+            # "I'm a member and I get it free?" states nothing.
+            tagged = right.text.endswith("?") and before.strip() == "and" and opens
+            return bool(tagged or (depends and not is_question(right.text)))
         if right.role != "text" or not (listing or left.role in ("text", "request")):
             return False
-        sense = self._senses(right.text)
         if left.role == "request":
-            return ":" not in before and not _OPENS.match(right.text) and sense.lasting < 0.6
-        if _OPENS.match(right.text):
-            # "On Fridays, I swim" and "My wife and I row".
-            fronted = _DEPENDS.match(left.text) and not _HAS_VERB.search(left.text.partition(" ")[2])
-            conditional = left.text.lower().startswith(("if ", "when", "unless "))
-            return not listing and bool(
-                fronted or conditional or (before == " and " and not _HAS_VERB.search(left.text))
-            )
-        idle = sense.of("remark") > 0.7 or (
-            sense.lasting < 0.3 and "and" not in before and self._senses(left.text).lasting > 0.5
-        )
-        aside = (
-            idle
-            and " " in right.text
-            and not _DEPENDS.match(right.text)
-            and not right.text.istitle()
-            and ":" not in before
-        )
-        opener = before == ", " and self._senses(left.text).of("remark") > 0.7 and sense.lasting > 0.5
-        return not (aside or (opener and not listing and not _DEPENDS.match(left.text)))
+            return ":" not in before and not opens and self._senses(right.text).lasting < 0.6
+        if opens:
+            return not listing and _leads_up_to_a_clause(left.text, before)
+        return not self._is_an_aside(left, before, right)
+
+    def _is_an_aside(self, left: Clause, before: str, right: Clause) -> bool:
+        """Whether either side is chatter around the other: "Big news, moved to Leeds, still unpacking"."""
+        first, second = self._senses(left.text), self._senses(right.text)
+        if before == ", " and left.role == "text" and not _DEPENDS.match(left.text):
+            if first.of("remark") > 0.7 and second.lasting > 0.5:
+                return True
+        idle = second.of("remark") > 0.7 or (second.lasting < 0.3 and "and" not in before and first.lasting > 0.5)
+        stands = " " in right.text and not (_DEPENDS.match(right.text) or right.text.istitle())
+        return idle and stands and ":" not in before
 
     def _clauses(self, piece: str, depth: int = 0) -> list[Clause]:
         """One clause, unless an instruction runs into the fact that it is about."""
-        if depth < _MOST_TRIES and (parted := self._part(piece)):
-            instruction, rest, leads = parted
-            others = self._clauses(self._trimmed(rest), depth + 1) if rest else []
-            return [instruction, *others] if leads else [*others, instruction]
-        return [self._clause(piece)]
+        parted = (_parted_by_grammar(piece) or self._parted_by_meaning(piece)) if depth < _MOST_TRIES else None
+        if parted is None:
+            return [clause_of(piece, self._senses)]
+        if parted.instruction.role == "keep" and parted.rest.lower().startswith("to "):
+            # A reminder keeps its verb.
+            return [parted.instruction, Clause(f"Remember {parted.rest}", "text")]
+        others = self._clauses(self._trimmed(parted.rest), depth + 1) if parted.rest else []
+        return [parted.instruction, *others] if parted.leads else [*others, parted.instruction]
 
-    def _part(self, piece: str) -> tuple[Clause, str, bool] | None:
-        head, tail = piece[:LONGEST], piece[LONGEST:]
-        if commands.order_in(head):
+    def _parted_by_meaning(self, piece: str) -> _Parted | None:
+        if len(piece) > LONGEST or not cues(piece) & _INSTRUCTION_CUES:
             return None
-        if told := commands.remember_in(head):
-            return Clause("", "keep", firm=told.firm), told.fact + tail, True
-        if not tail and not is_question(piece) and (scoped := commands.scope_in(piece)):
-            reach, words, rest = scoped
-            leads = piece.startswith(words)
-            if reach != "today":
-                return Clause("", "scope", scope=reach, firm=True), rest, leads
-            # "That's all for today" and "I'm away until tomorrow" limit nothing.
-            if leads or "ONLY" in cues(words):
-                return Clause(words, "for_today", firm="ONLY" in cues(words)), rest, leads
-        if (
-            tail
-            or commands.is_figure_of_speech(piece)
-            or cues(piece).isdisjoint(("KEEP", "MEMORY", "PRIVATE", "CHAT", "DAY", "SAY"))
-        ):
+        if commands.order_in(piece) or commands.is_figure_of_speech(piece):
             return None
-        plain = masked(piece)
-        tries = [
-            *(
-                (piece[: at.start()], piece[at.end() :], True)
-                for at in islice(_AFTER_AN_INSTRUCTION.finditer(plain), _MOST_TRIES)
-            ),
-            *(
-                (piece[at.end() :], piece[: at.start()], False)
-                for at in islice(_BEFORE_AN_INSTRUCTION.finditer(plain), _MOST_TRIES)
-            ),
-        ]
-        best, parted = 0.0, None
-        for words, rest, leads in tries:
-            if (
-                " " not in rest
-                or (" " not in words and "KEEP" not in cues(words))
-                or self._senses(rest).lasting < 0.3
-            ):
-                continue
-            clause = self._clause(words)
+        best, parted = 0.55, None
+        for words, rest, leads in _halves(piece):
             likely = self._senses(words).of("keep", "withhold", "only_here", "for_today")
-            if clause.role in ("keep", "withhold", "scope", "for_today") and likely > max(best, 0.55):
-                best, parted = likely, (clause, rest.rstrip("?"), leads)
+            plain = likely > 0.85 and "KEEP" in cues(words) and f"{words} that " in piece
+            if likely > best and (plain or self._senses(rest).lasting >= 0.3):
+                clause = clause_of(words, self._senses)
+                if clause.role in ("keep", "withhold", "scope", "for_today"):
+                    best, parted = likely, _Parted(clause, rest.rstrip("?"), leads)
         return parted
 
-    def _clause(self, text: str) -> Clause:
-        if len(text) > LONGEST:
-            return Clause(text, "withhold" if commands.withholds(text) else "text")
-        if _ONLY_FILLER.fullmatch(text):
-            return Clause(text, "filler")
-        order = commands.order_in(text)
-        # "Forget that once we are done" names nothing.
-        later = (
-            isinstance(order, Forget)
-            and not order.here
-            and _LATER.search(text)
-            and self._senses(text).of("only_here", "withhold", "for_today") > 0.5
-        )
-        if order and not later:
-            return Clause(text, "order", order, firm=True)
-        if _FRAME.match(text) and self._senses(text).of("take_back") < 0.7:
-            return Clause(text, "frame", firm=True)
-        if _JOKE.match(text):
-            return Clause(text, "joke", firm=True)
-        if quotes_speech(text):
-            return Clause(text, "request" if is_question(text) else "text")
-        stated = self._senses(text).vector is None and traits_of(text) is not None
-        kind = None if stated or commands.is_figure_of_speech(text) else self._instruction(text)
-        if kind not in ("only_here", "for_today") and commands.withholds(text):
-            return Clause(text, "withhold", firm=not keywords(named_in(text)))
-        if kind is None and not stated and _DELETES.match(text) and named_in(text):
-            # Most likely about a draft or a file. If a memory has just those words, it is worth asking.
-            return Clause(text, "request", Forget(named_in(text), sure=False))
-        if kind is None:
-            sense = self._senses(text)
-            asks = is_question(text) or (
-                not stated and sense.of("task", "subject") > 0.5 and sense.lasting < 0.3
-            )
-            return Clause(text, "request" if asks else "text")
-        return self._as_instruction(text, kind)
 
-    def _instruction(self, text: str) -> Kind | None:
-        sense, cued = self._senses(text), cues(text)
-        shares = {kind: sense.of(kind) for kind in _INSTRUCTIONS}
-        shares[max(_AGAINST, key=shares.__getitem__)] = sense.of(*_AGAINST)
-        kind = max(shares, key=shares.__getitem__)
-        least, wanted = _INSTRUCTIONS[kind]
-        if (
-            kind == "for_today"
-            and cued.isdisjoint(("ONLY", "KEEP", "DELETE", "THIS"))
-            and not _DEPENDS.match(text)
-        ):
-            return None
-        if kind in _AGAINST and (
-            sense.lasting > 0.5 or (cued.isdisjoint(wanted) and "NOT" in cued and shares[kind] >= 0.4)
-        ):
-            return None if sense.lasting > 0.5 else kind
-        if kind == "keep" and "NOT" in cued and "DELETE" not in cued and sense.of("withhold") > 0.15:
-            return "withhold"
-        return kind if shares[kind] >= (least if cued & wanted else _WITHOUT_A_CUE) else None
+def _leads_up_to_a_clause(text: str, before: str) -> bool:
+    """As "On Fridays", "If I move" and the "My wife" of "My wife and I" do."""
+    fronted = _DEPENDS.match(text) and not _HAS_A_VERB.search(text.partition(" ")[2])
+    conditional = text.lower().startswith(("if ", "when", "unless "))
+    return bool(fronted or conditional or (before == " and " and not _HAS_A_VERB.search(text)))
 
-    def _as_instruction(self, text: str, kind: Kind) -> Clause:
-        sense = self._senses(text)
-        # "Can it forget my address?" and "How do I delete that?" only ask.
-        asks = is_question(text) and not re.match(r"(?i)(?:can|could|would|will) (?:you|u)\b", text)
-        sure = sense.vector is not None and not asks
-        if kind == "only_here":
-            return Clause(text, "scope", scope="conversation")
-        if kind == "recall_all":
-            return Clause(text, "order", Recall(""))
-        if kind in ("take_back", "forget", "forget_all", "keep") and asks:
-            return Clause(text, "request")
-        cued, named = cues(text), named_in(text)
-        of_memory = not cued.isdisjoint(("MEMORY", "SAY", "KEEP")) or re.search(
-            r"(?i)\b(?:forget|(?:you|u) have)\b", text
-        )
-        if kind == "forget_all" and "THIS" not in cued and not named:
-            plain = sense.of("forget_all") >= SURE and "ALL" in cued and bool(of_memory)
-            return Clause(text, "order", Forget("", everything=True, sure=sure and plain))
-        if (
-            kind in ("forget", "forget_all", "take_back")
-            and named
-            and ("THIS" not in cued or kind == "forget")
-            and (kind != "take_back" or " about " in text)
-        ):
-            plain = sense.of(*_AGAINST) >= 0.5 if of_memory else "MY" in cued and sense.kind == "forget"
-            return Clause(text, "order", Forget(named, sure=sure and plain))
-        if kind in ("forget", "forget_all", "take_back"):
-            return Clause(text, "order", TakeBack(sure and sense.of("take_back", "withhold") >= SURE))
-        return Clause(text, cast(Role, kind))
+
+def _parted_by_grammar(piece: str) -> _Parted | None:
+    head, tail = piece[:LONGEST], piece[LONGEST:]
+    if commands.order_in(head):
+        return None
+    if told := commands.remember_in(head):
+        return _Parted(Clause("", "keep", firm=told.firm), told.fact + tail, leads=True)
+    if tail or is_question(piece) or not (scoped := commands.scope_in(piece)):
+        return None
+    reach, words, rest = scoped
+    leads, only = piece.startswith(words), "ONLY" in cues(words)
+    if reach != "today":
+        return _Parted(Clause("", "scope", scope=reach, firm=True), rest, leads)
+    # "That's all for today" and "I'm away until tomorrow" limit nothing.
+    return _Parted(Clause(words, "for_today", firm=only), rest, leads) if leads or only else None
+
+
+def _halves(piece: str) -> Iterator[tuple[str, str, bool]]:
+    """What may be an instruction, the rest, and whether the instruction comes first."""
+    plain = masked(piece)
+    for cuts, leads in ((_AFTER_AN_INSTRUCTION, True), (_BEFORE_AN_INSTRUCTION, False)):
+        for cut in islice(cuts.finditer(plain), _MOST_TRIES):
+            left, right = piece[: cut.start()], piece[cut.end() :]
+            words, rest = (left, right) if leads else (right, left)
+            if " " in rest and (" " in words or "KEEP" in cues(words)):
+                yield words, rest, leads
 
 
 def _pieces(sentence: str) -> Iterator[tuple[str, str]]:

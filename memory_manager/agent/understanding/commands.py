@@ -33,7 +33,7 @@ _POINTER = pattern(r"(?:this|that|it)(?: is|['’]?s)?$")
 
 _LATER = r" for (?:next time|later|the future|future reference)"
 _REMEMBER = pattern(
-    r"(?:always )?(?P<verb>re?me?m?ber|memori[sz]e(?= th(?:is|at)\b)|(?:don['’]?t|do not|never)(?: let me)? forget"
+    r"(?:always )?(?P<verb>re?me?m?be?r|memori[sz]e(?= th(?:is|at)\b)|(?:don['’]?t|do not|never)(?: let me)? forget"
     r"|(?:keep|bear)(?: this| that)? in mind|make a note(?: of)?|note(?= that\b)"
     r"|(?:save|store)(?= that (?:i|my|we|our)\b)|(?:save|store|add|commit)(?: (?:this|that|it) (?:to|in) (?:your )?memory(?=[.!]*$)"
     r"| (?:to|in) (?:your memory|memory(?=$| that))))"
@@ -68,7 +68,7 @@ _FORGET_LEAD = pattern(
 )
 _LATEST = pattern(
     rf"(?:of )?th(?:at|is)|(?:that |the )last (?:thing|part|bit|message)|my last message"
-    rf"|(?:what |that |the last thing )?{_SAID}(?: th(?:at|is))?"
+    rf"|(?:what |that |the last thing )?{_SAID}(?: (?:that|this|it))?"
 )
 _TAKE_BACK = pattern(r"(?:delete|scratch) that")
 _THIS_CONVERSATION = pattern(
@@ -180,7 +180,7 @@ def remember_in(clause: str) -> Remember | None:
     verb = told["verb"].lower()
     if fact.lower().startswith("to "):
         # "Don't forget to add error handling" is part of a task.
-        return None if not verb.startswith("r") else Remember(f"Remember {fact}", firm=True)
+        return None if not verb.startswith("r") else Remember(fact, firm=True)
     insists = verb != "note" and not _OF_THE_REPLY.match(fact)
     return Remember(fact, firm=insists or (verb != "note" and bool(told["that"])))
 

@@ -17,6 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memory_manager.agent.understanding import vocabulary
+from memory_manager.agent.understanding.sentences import LONGEST
 from memory_manager.search.cache import cache_folder
 
 Kind = Literal[
@@ -35,8 +36,8 @@ _FALL_OFF = 1.5
 _PENALTY = 0.25
 _WORD_WEIGHTS = (0.2, 0.15)
 _SHARPNESSES = np.arange(2, 20, dtype=np.float32)
-_LEAST_ACCURACY = 0.5
-"""Of kinds, leaving each example out in turn. MiniLM scores 0.7, and `HashedEmbedder` 0.3."""
+_LEAST_ACCURACY = 0.42
+"""MiniLM scores about 0.6, and `HashedEmbedder` 0.25."""
 _EMBEDDED_TOGETHER = 256
 
 
@@ -78,14 +79,6 @@ class _Examples(NamedTuple):
     digest: bytes
 
 
-class _Fit(NamedTuple):
-    """Scores are `likeness(examples) @ by_example + features @ by_feature`. Either half may be zero."""
-
-    by_example: Matrix
-    by_feature: Matrix
-    accuracy: Matrix
-
-
 @functools.cache
 def _examples() -> _Examples:
     with FILE.open(encoding="utf-8", newline="") as file:
@@ -102,13 +95,12 @@ def _examples() -> _Examples:
     return _Examples(texts, labels, np.array(targets, np.float32), places, hashlib.sha256(sources).digest())
 
 
-def _feature_rows(texts: Sequence[str]) -> Matrix:
+def _feature_row(text: str) -> Matrix:
     places = _examples().places
-    rows = np.zeros((len(texts), len(places)), np.float32)
-    for row, text in zip(rows, texts, strict=True):
-        for group, weight in zip(vocabulary.features(text), _WORD_WEIGHTS, strict=True):
-            row[[places[name] for name in group if name in places]] = (weight / max(len(group), 1)) ** 0.5
-    return rows
+    row = np.zeros(len(places), np.float32)
+    for group, weight in zip(vocabulary.features(text), _WORD_WEIGHTS, strict=True):
+        row[[places[name] for name in group if name in places]] = (weight / max(len(group), 1)) ** 0.5
+    return row
 
 
 def _likeness(vectors: Matrix, examples: Matrix) -> Matrix:
@@ -127,21 +119,35 @@ def _columns() -> list[slice]:
     return [slice(start, end) for start, end in zip([0, *ends], ends, strict=False)]
 
 
-def _solve(vectors: Matrix | None, *, words: bool) -> _Fit:
-    """Ridge gives each example's score without that example for free, and those calibrate the rest."""
-    targets = _examples().targets
-    rows = _feature_rows(_examples().texts) * words
-    kernel = rows @ rows.T + _PENALTY * np.eye(len(rows), dtype=np.float32)
-    inverse = np.linalg.inv(kernel if vectors is None else kernel + _likeness(vectors, vectors))
+def _ridge(kernel: Matrix, targets: Matrix) -> tuple[Matrix, Matrix]:
+    """The weights, and what each example would score had it been left out, which ridge gives for free."""
+    kernel[np.diag_indices_from(kernel)] += _PENALTY
+    inverse = np.linalg.inv(kernel)
     weights = inverse @ targets
-    unseen = targets - weights / np.diag(inverse)[:, None]
+    return weights, targets - weights / np.diag(inverse)[:, None]
+
+
+def accuracy(vectors: Matrix) -> float:
+    """How often the vectors alone give an unseen example's kind. A third of the examples is enough to tell."""
+    sample, kinds = vectors[::3], _examples().targets[::3, _columns()[0]]
+    _, unseen = _ridge(_likeness(sample, sample), kinds)
+    return float(np.mean(unseen.argmax(axis=1) == kinds.argmax(axis=1)))
+
+
+def _solve(vectors: Matrix | None, *, words: bool) -> list[Matrix]:
+    """Weights by example and by feature, scaled so that the unseen scores read as likelihoods."""
+    targets = _examples().targets
+    rows = np.stack([_feature_row(text) for text in _examples().texts])
+    rows *= words
+    kernel = rows @ rows.T
+    if vectors is not None:
+        kernel += _likeness(vectors, vectors)
+    weights, unseen = _ridge(kernel, targets)
     for column in _columns():
         right = targets[:, column] > 0
         fits = [np.log(_softmax(unseen[:, column] * sharp)[right]).sum() for sharp in _SHARPNESSES]
         weights[:, column] *= _SHARPNESSES[np.argmax(fits)]
-    kinds = _columns()[0]
-    accuracy = np.mean(unseen[:, kinds].argmax(axis=1) == targets[:, kinds].argmax(axis=1))
-    return _Fit(weights, rows.T @ weights, np.array(accuracy))
+    return [weights, rows.T @ weights]
 
 
 _loaded: dict[str, list[Matrix]] = {}
@@ -176,31 +182,39 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_unlock_after_fork)
 
 
-class _Meaning(NamedTuple):
-    vectors: Matrix
-    alone: _Fit
-    """For a language in which the examples' words say nothing."""
-    with_words: _Fit
-
-
 class Classifier:
     """Reads clauses with one store's embedder, or by their words when that is down or a poor judge."""
 
     def __init__(self, embed: Embed) -> None:
         self._embed = embed
-        self._fitted: list[Matrix] | None = None
+        self._identity: bytes | None = None
 
-    def prepare(self) -> _Meaning | None:
-        """Fit now, so that no message waits for it. None if the embedder is of no use for this."""
-        if self._fitted is None and (probe := self._embed(_examples().texts[:1])) is not None:
+    def prepare(self) -> None:
+        """Fit now, so that no message waits for it."""
+        self.read("Hello")
+
+    def read(self, text: str, *, by_meaning: bool = True) -> Sense:
+        examples = self._vectors() if by_meaning else None
+        vectors = None if examples is None else self._embed([text])
+        english = _is_english(text)
+        if examples is None or vectors is None or self._identity is None:
+            _, by_feature = _cached(b"words", lambda: _solve(None, words=True)) or ()
+            return _sense(_feature_row(text) @ by_feature, None, english)
+        # In another language the examples' words say nothing, so that has a fit without them.
+        key = self._identity + bytes([english])
+        by_example, by_feature = _cached(key, lambda: _solve(examples, words=english)) or ()
+        scores = _likeness(vectors, examples)[0] @ by_example + _feature_row(text) @ by_feature
+        return _sense(scores, vectors[0], english)
+
+    def _vectors(self) -> Matrix | None:
+        """The examples', if the embedder works and can tell their kinds apart."""
+        if self._identity is None and (probe := self._embed(_examples().texts[:1])) is not None:
             # An embedder is known by what it returns, which its name may not pin down.
-            self._fitted = _cached(np.signbit(probe).tobytes(), self._fit)
-        if not self._fitted:
-            return None
-        vectors, *fits = self._fitted
-        return _Meaning(vectors, _Fit(*fits[:3]), _Fit(*fits[3:]))
+            self._identity = np.signbit(probe).tobytes()
+        found = None if self._identity is None else _cached(self._identity, self._embed_examples)
+        return found[0] if found else None
 
-    def _fit(self) -> list[Matrix] | None:
+    def _embed_examples(self) -> list[Matrix] | None:
         texts = _examples().texts
         batches = []
         for start in range(0, len(texts), _EMBEDDED_TOGETHER):
@@ -208,25 +222,7 @@ class Classifier:
                 return None
             batches.append(batch)
         vectors = np.concatenate(batches)
-        alone = _solve(vectors, words=False)
-        return [vectors, *alone, *_solve(vectors, words=True)] if alone.accuracy >= _LEAST_ACCURACY else []
-
-    def read(self, texts: Sequence[str], *, by_meaning: bool = True) -> list[Sense]:
-        meaning = self.prepare() if by_meaning else None
-        vectors = self._embed(texts) if meaning else None
-        rows = _feature_rows(texts)
-        english = [_is_english(text) for text in texts]
-        if meaning is None or vectors is None:
-            by_words = _Fit(*_cached(b"words", lambda: _solve(None, words=True)) or ())
-            scores = rows @ by_words.by_feature
-        else:
-            likeness = _likeness(vectors, meaning.vectors)
-            both = likeness @ meaning.with_words.by_example + rows @ meaning.with_words.by_feature
-            scores = np.where(np.array(english)[:, None], both, likeness @ meaning.alone.by_example)
-        return [
-            _sense(row, None if vectors is None else vectors[at], english[at])
-            for at, row in enumerate(scores)
-        ]
+        return [vectors] if accuracy(vectors) >= _LEAST_ACCURACY else []
 
 
 def _is_english(text: str) -> bool:
@@ -251,15 +247,14 @@ class Senses:
     """One message's clauses, each read once. Past a limit they are read by their words, which is quick."""
 
     _MOST_BY_MEANING = 150
-    _LONGEST = 400
 
     def __init__(self, classifier: Classifier) -> None:
         self._classifier = classifier
         self._known: dict[str, Sense] = {}
 
     def __call__(self, text: str) -> Sense:
-        text = text[: self._LONGEST]
+        text = text[: LONGEST]
         if text not in self._known:
             by_meaning = len(self._known) < self._MOST_BY_MEANING
-            [self._known[text]] = self._classifier.read([text], by_meaning=by_meaning)
+            self._known[text] = self._classifier.read(text, by_meaning=by_meaning)
         return self._known[text]

@@ -1,6 +1,6 @@
 """What a message can ask of memory, whether examples or a model read it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 
 from memory_manager.domain.types import DEFAULT_CATEGORY, Lifetime, Memory, Scope
@@ -50,18 +50,12 @@ class Forget:
     """Its words can also be a way of changing the subject: "Forget about work"."""
     sure: bool = True
 
-    def doubted(self) -> "Forget":
-        return replace(self, sure=False)
-
 
 @dataclass(frozen=True)
 class TakeBack:
     """Undo what the previous message taught."""
 
     sure: bool = True
-
-    def doubted(self) -> "TakeBack":
-        return TakeBack(sure=False)
 
 
 @dataclass(frozen=True)

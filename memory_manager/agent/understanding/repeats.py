@@ -2,7 +2,7 @@
 
 import re
 
-from memory_manager.agent.understanding import propositions
+from memory_manager.agent.understanding.changes import propositions
 from memory_manager.domain.wording import canonical
 from memory_manager.search.conflicts import LONGEST_TEXT
 from memory_manager.search.words import fold, keywords

@@ -3,6 +3,9 @@
 import re
 from collections.abc import Iterator
 
+LONGEST = 400
+"""A longer clause is never a command other than "Remember", so no pattern runs over more."""
+
 _ABBREVIATIONS = "".join(
     rf"(?<!\b{word}\.)"
     for word in ("Mr", "Mrs", "Ms", "Dr", "St", "Prof", "vs", "e.g", "i.e", "Inc", "[A-Z]")

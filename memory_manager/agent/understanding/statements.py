@@ -1,15 +1,14 @@
 """Whether a passage is a fact worth keeping, and where it belongs."""
 
-import re
 from datetime import datetime
 
-from memory_manager.agent.understanding.clauses import LONGEST
+from memory_manager.agent.understanding.changes.signs import FOR_A_WHILE
 from memory_manager.agent.understanding.dates import dated, end_of
-from memory_manager.agent.understanding.examples import Sense
+from memory_manager.agent.understanding.examples import Senses
 from memory_manager.agent.understanding.instructions import Passage
 from memory_manager.agent.understanding.intents import Statement
 from memory_manager.agent.understanding.patterns import traits_of
-from memory_manager.agent.understanding.sentences import as_fact, pattern, quotes_speech
+from memory_manager.agent.understanding.sentences import LONGEST, as_fact, pattern, quotes_speech
 from memory_manager.agent.understanding.vocabulary import cues
 from memory_manager.domain.types import DEFAULT_CATEGORY, Lifetime, Scope
 
@@ -17,27 +16,31 @@ LONGEST_FACT = 300
 
 _LASTING_FROM = 0.5
 _IMPERSONAL_FROM = 0.65
+"""Without "I" or "my", it may be general knowledge."""
 _CATEGORIES = {"about": "About you", "taste": "Preferences", "style": "Preferences", "project": "Projects"}
-_FOR_NOW = pattern(r"\b(?:today|tonight|this week(?:end)?|right now|for now)\b")
-_SUPPOSED = pattern(r"(?:if|unless|what if|you (?:said|say|told|mentioned|think))\b")
+_TODAY = pattern(r"\b(?:today|tonight|this week(?:end)?|right now|for now)\b")
+_NOT_THEIRS = pattern(r"(?:if|unless|what if|you (?:said|say|told|mentioned|think))\b")
 _UPCOMING = pattern(r"\b(?:will|going to)\b|['’]ll\b")
 
 
-def is_fact(text: str, sense: Sense) -> bool:
-    if len(text) > LONGEST_FACT or quotes_speech(text) or _SUPPOSED.match(text):
+def is_fact(text: str, senses: Senses) -> bool:
+    if len(text) > LONGEST_FACT or quotes_speech(text) or _NOT_THEIRS.match(text):
         return False
+    if " " not in text and text.isascii():
+        return False
+    sense = senses(text)
     if sense.vector is None:
         return traits_of(text.rstrip(".!")) is not None
-    # Without "I" or "my" it may be general knowledge.
-    personal = not sense.english or not cues(text).isdisjoint(("I", "MY", "ME"))
+    personal = not sense.english or cues(text) & {"I", "MY", "ME"}
     return sense.lasting >= (_LASTING_FROM if personal else _IMPERSONAL_FROM)
 
 
-def statement(text: str, passage: Passage, sense: Sense, now: datetime) -> Statement:
-    traits = traits_of(text[:LONGEST].rstrip(".!")) or {}
+def statement(text: str, passage: Passage, senses: Senses, now: datetime) -> Statement:
+    sense, opening = senses(text), text[:LONGEST]
+    traits = traits_of(opening.rstrip(".!")) or {}
     category = _CATEGORIES.get(sense.category, DEFAULT_CATEGORY)
     if sense.vector is None:
-        personal = passage.asked and re.match(r"(?i)(?:i|my)\b", text)
+        personal = passage.asked and cues(opening.partition(" ")[0]) & {"I", "MY"}
         category = traits.get("category", "About you" if personal else DEFAULT_CATEGORY)
     scope: Scope = "workspace"
     lifetime: Lifetime = "long"
@@ -46,13 +49,13 @@ def statement(text: str, passage: Passage, sense: Sense, now: datetime) -> State
         lifetime = "conversation" if scope == "conversation" else lifetime
     elif traits.get("category") in (category, "Projects"):
         scope, lifetime = traits.get("scope", scope), traits.get("lifetime", lifetime)
-    if not passage.asked and _FOR_NOW.search(text) and sense.of("change", "ending") < 0.3:
+    passing = _TODAY.search(text) and sense.of("change", "ending") < 0.3
+    if not passage.asked and (passing or (sense.of("fact") < 0.5 and FOR_A_WHILE.search(passage.whole))):
         lifetime = "short"
-    upcoming = sense.of("plan") > 0.3 or _UPCOMING.search(text) is not None
+    if sense.english and len(text) <= 10 * LONGEST:
+        text = dated(text, now, upcoming=sense.of("plan") > 0.3 or _UPCOMING.search(text) is not None)
     return Statement(
-        text=as_fact(
-            dated(text, now, upcoming=upcoming) if sense.english and len(text) <= 10 * LONGEST else text
-        ),
+        text=as_fact(text),
         category="Preferences" if scope == "account" else category,
         scope=scope,
         lifetime=lifetime,

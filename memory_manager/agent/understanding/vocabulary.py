@@ -5,8 +5,8 @@ from itertools import pairwise
 
 from memory_manager.search.conflicts import meanings
 from memory_manager.search.conflicts.clauses import is_past
-from memory_manager.search.conflicts.grammar import pairs, words
-from memory_manager.search.words import stems
+from memory_manager.search.conflicts.grammar import pairs, stemmed, words
+from memory_manager.search.words import keywords, stems
 
 CLASSES = pairs(
     """
@@ -30,12 +30,28 @@ CLASSES = pairs(
     the > THE; a an > A; ? > ASKS
     """
 )
-_COMMANDING = {
-    *CLASSES,
-    *words(
-        "about take get want need longer info information detail details thing bit part stuff entry fact pls please kindly anything any more leave everything"
-    ),
-} - {"my"}
+FILLERS = (
+    r"hi|hiya|hey|hello|ok|okay|oh|also|and|but|so|then|well|actually|please|pls|plz|btw|by the way|fyi|ps"
+    r"|kindly|ah|anyway|ugh|oops|hmm+|lol|haha+|wait|one more thing"
+)
+ASIDES = r"great|good|cool|thanks|thank you|cheers|yes|yeah|yep|no|nope|nah|right|sorry|now|just|bye"
+"""Fillers only when punctuation sets them off."""
+
+_COMMANDING = (CLASSES.keys() - {"my"}) | words(
+    "about take get want need info information detail details thing bit part stuff entry fact pls please "
+    "kindly anything any more leave"
+)
+# Words of time and manner, which say nothing of what has changed.
+_INCIDENTAL = stemmed(
+    """
+    now nowadays anymore longer instead new actually finally recently officially already still today yesterday
+    tonight ago last next day week weekend month year old aged spring summer autumn winter since going forward
+    dont doesnt isnt im ive thats really definitely every currently back away sorry mean meant right wrong
+    called named down good permanently honestly
+    """
+)
+_LETTER = re.compile(r"(?<=\w )[A-HJ-Z]\b(?!['’.&-])")
+_ORDINAL_ENDING = re.compile(r"(?<=\d)(?:st|nd|rd|th)$")
 _WORD = re.compile(r"[^\W_]+|\?")
 _NO_APOSTROPHES = str.maketrans("", "", "'’")
 
@@ -90,3 +106,9 @@ def named_in(command: str) -> str:
     """What is left of a command without the words that commands are made of: the thing that it names."""
     said = re.findall(r"[\w'’&@.-]*\w", command)
     return " ".join(word for word in said if word.lower().translate(_NO_APOSTROPHES) not in _COMMANDING)
+
+
+def words_of(text: str) -> frozenset[str]:
+    """The stems that say what it is about, with "19th" as "19", and the letter in "Block A"."""
+    found = (meanings.SYNONYMS.get(word, word) for word in keywords(text) if word not in _INCIDENTAL)
+    return frozenset([*(_ORDINAL_ENDING.sub("", word) for word in found), *_LETTER.findall(text)])

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from memory_manager.agent.understanding.clauses import Clause
+from memory_manager.agent.understanding.roles import Clause
 from memory_manager.agent.understanding.examples import Senses
 from memory_manager.agent.understanding.intents import Forget, TakeBack
 from memory_manager.agent.understanding.sentences import pattern
 from memory_manager.agent.understanding.vocabulary import cues, named_in
 
-LOOKS_AHEAD = pattern(r"\b(?:next|following|follows|about to|going to|gonna|coming|will tell|i['’]ll)\b")
+_LOOKS_AHEAD = pattern(r"\b(?:next|following|follows|about to|going to|gonna|coming|will tell|i['’]ll)\b")
 _POINTS_BACK = pattern(r"\b(?:that|it|above|said|told)\b")
 _NAMES_SOMETHING = pattern(r"\b(?:my|our|that (?:i|we|im))\b")
 _THAT_THING = pattern(
@@ -46,6 +46,14 @@ def without_withheld(clauses: Sequence[Clause], senses: Senses) -> tuple[list[Cl
     return [c for at, c in enumerate(kept) if at not in hidden], [kept[at] for at in sorted(hidden)]
 
 
+def carried_over(previous: Sequence[Clause], senses: Senses) -> list[Clause]:
+    """The request in a message such as "Don't save what I say next", as the start of the one after it."""
+    requests = [clause for clause in previous if clause.role == "withhold" or isinstance(clause.order, TakeBack)]
+    told = any(clause.role == "text" and senses(clause.text).lasting > 0.5 for clause in previous)
+    ahead = not told and any(_LOOKS_AHEAD.search(clause.text) for clause in previous)
+    return [replace(requests[0], role="withhold", order=None, sentence=-1)] if requests and ahead else []
+
+
 def _has_substance(clause: Clause, senses: Senses) -> bool:
     """Not "Sorry, my mistake", after which "Forget that" means the previous message."""
     if clause.role != "text":
@@ -67,7 +75,7 @@ def _reach(clauses: Sequence[Clause], at: int, earlier: Sequence[int], later: Se
     )
     has_its_own = has_its_own and not _POINTS_BACK.search(request.text)
     opens_sentence = not earlier or clauses[earlier[-1]].sentence < request.sentence
-    start = at if (has_its_own and opens_sentence) or (later and LOOKS_AHEAD.search(request.text)) else 0
+    start = at if (has_its_own and opens_sentence) or (later and _LOOKS_AHEAD.search(request.text)) else 0
     # What they asked to have remembered stays, unless it is all that the request can mean.
     asked_for = {n + step for n in range(at) if clauses[n].role == "keep" for step in (0, 1)}
     if earlier and earlier[-1] in asked_for and not has_its_own and not _NAMES_SOMETHING.search(request.text):
@@ -78,7 +86,7 @@ def _reach(clauses: Sequence[Clause], at: int, earlier: Sequence[int], later: Se
 def _alone(clause: Clause, senses: Senses) -> Clause:
     """With nothing in its own message to be about, it is about the previous one, or the next."""
     sense = senses(clause.text)
-    if LOOKS_AHEAD.search(clause.text):
+    if _LOOKS_AHEAD.search(clause.text):
         return clause
     if clause.role == "withhold" and _NAMES_SOMETHING.search(clause.text):
         return replace(clause, role="order", order=Forget(named_in(clause.text), sure=False))

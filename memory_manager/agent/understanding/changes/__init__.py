@@ -1,0 +1,1 @@
+"""What a statement changes among the facts that are known already."""

@@ -1,0 +1,55 @@
+"""A fact that says several things, as parts that can change one at a time."""
+
+import re
+from typing import NamedTuple
+
+from memory_manager.agent.understanding.changes.propositions import Proposition, is_verb, read
+from memory_manager.agent.understanding.sentences import as_fact, pattern
+
+_SEPARATOR = pattern(r"\. |,? (?:and|but) |[,;] | (?=with )")
+_NEW_SUBJECT = pattern(r"(?:i|we|my|our|he|she|they)\b")
+_EMPLOYER = re.compile(r"(?<=\w) (?:at|for) (?=(?:the )?[A-Z])")
+
+
+class Part(NamedTuple):
+    written: str
+    """With the separator before it."""
+    alone: str
+
+
+def parts(text: str, *, job: bool = False) -> list[Part]:
+    """In a `job`, the role and the employer are two parts."""
+    main = read(text)
+    found = [*_SEPARATOR.finditer(text), *(_EMPLOYER.finditer(text) if job else ())]
+    cuts = sorted((cut for cut in found if 0 < main.verb_end < cut.start() - 1 and _parts(cut)), key=re.Match.start)
+    first = text[: cuts[0].start()] if cuts else text
+    result = [Part(first, first)]
+    for cut, end in zip(cuts, [*(cut.start() for cut in cuts[1:]), len(text)], strict=False):
+        bare = text[cut.end() : end]
+        own = read(bare)
+        if cut.re is _EMPLOYER:
+            alone = f"{_subject(main) or 'I'} {'works' if main.subject else 'work'}{cut[0]}{bare}"
+        elif own.subject_end and own.verb_end and not bare.startswith("with "):
+            alone, main = bare, own
+        else:
+            alone = _completed(bare, main, among_company=" with " in result[-1].alone)
+        result.append(Part(cut[0] + bare, as_fact(alone)))
+    return result
+
+
+def _parts(cut: re.Match[str]) -> bool:
+    """A comma parts the items of a list, but not "long, detailed answers"."""
+    return cut[0] != ", " or " and " in cut.string[cut.end() :] or bool(_NEW_SUBJECT.match(cut.string, cut.end()))
+
+
+def _subject(main: Proposition) -> str:
+    return re.sub(r"(?i)^(i)(?:m|ve)$", r"\1", main.text[: main.subject_end])
+
+
+def _completed(piece: str, main: Proposition, *, among_company: bool) -> str:
+    """With the subject that it shares, and the verb too if it has none."""
+    if is_verb(piece.partition(" ")[0].lower()) and not piece[:1].isupper():
+        return f"{_subject(main)} {piece}"
+    preposition = re.match(r" (?:in|at|to|on|for)\b", main.text[main.verb_end :])
+    lead = " with" if among_company else preposition[0] if preposition and piece[:1].isupper() else ""
+    return f"{main.text[: main.verb_end]}{lead} {piece}"

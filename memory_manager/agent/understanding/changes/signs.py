@@ -1,0 +1,104 @@
+"""Whether a clause says that something is different now, and for good."""
+
+import re
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+
+from memory_manager.agent.understanding.changes import propositions
+from memory_manager.agent.understanding.changes.propositions import Proposition
+from memory_manager.agent.understanding.examples import Sense, Senses
+from memory_manager.agent.understanding.sentences import pattern
+from memory_manager.agent.understanding.vocabulary import cues
+from memory_manager.search.conflicts.claims import Claim, read_claims
+
+_MARKED = pattern(
+    r"\b(?:now|nowadays|these days|any ?more|no longer|instead|going forward|from here on|for good|permanently"
+    r"|as of|taken over|my new)\b|^(?:since|after the) "
+)
+_ENDED = pattern(r"\b(?:any ?more|no longer|any longer)\b")
+_ADDED = pattern(r"\b(?:also|too|as well|another|second(?! floor)|on top of|in addition|extra|still)\b")
+_NOT_NOW = pattern(
+    r"\b(?:will|going to|gonna|about to|next (?:week|month|year)|might|maybe|if|almost|nearly|years ago"
+    r"|in (?:19\d|20[01])\d|as a (?:kid|child)|when i was|used to)\b|['’]ll\b"
+    r"|(?:\bam|\bare|['’]m|['’]re|\bim) (?:moving|leaving|selling|quitting|starting|switching)\b"
+    r"|\b(?:haven|hasn|didn)['’]?t\b|\b(?:never|not) (?:\w+ed|quit|left|sold)\b"
+)
+FOR_A_WHILE = pattern(
+    r"\b(?:for (?:now|(?:the|an?|a few|a couple of|\w+) (?:day|night|weekend|week|summer|bit|while|moment)s?)"
+    r"|(?<!as of )(?<!from )this week(?:end)?|(?:today|tomorrow) only|tonight|temporarily|until|till|right now"
+    r"|(?:just|only) (?:this|for|today)|one-off)\b"
+)
+# "Friday is my day off" gives its value first.
+_INVERTED = pattern(
+    r"(?:honestly |after [^,]{0,25}?,? )?(?P<value>(?-i:[A-Z0-9])[\w:'’-]*(?: (?-i:[A-Z])[\w'’-]*)*) "
+    r"(?:is|has become|has taken over as)(?: now)? (?P<subject>(?:my|our) [\w '’-]+?)"
+    r"(?: now| these days| going forward| from now on)?$"
+)
+
+
+class Plainness(IntEnum):
+    NONE = 0
+    FAINT = 1
+    PLAIN = 2
+
+
+@dataclass(frozen=True, repr=False)
+class Said:
+    """A clause that may state a change."""
+
+    text: str
+    sentence: str
+    """All of the sentence, whose other clauses can undo this one: "I quit Slack and reopened it"."""
+    corrects: bool
+    """It follows "Actually", "That's wrong" or news of a change."""
+    senses: Senses
+
+    @cached_property
+    def claim(self) -> Proposition:
+        return propositions.read(right_way_round(self.text))
+
+    @property
+    def sense(self) -> Sense:
+        return self.senses(self.text)
+
+    @cached_property
+    def ends(self) -> bool:
+        """Whether something has stopped, with nothing said to be in its place."""
+        ending = self.sense.of("ending")
+        if _ENDED.search(self.text) or self.sense.of("change") > max(ending, 0.6):
+            return _ENDED.search(self.text) is not None
+        return not _INVERTED.match(self.text) and (ending > 0.3 or any(claim.ended for claim in self._claims))
+
+    @cached_property
+    def holds_now(self) -> bool:
+        """Not more of the same, for a while, not yet, or long ago."""
+        hedged = _ADDED.search(self.text) or _NOT_NOW.search(self.text) or FOR_A_WHILE.search(self.sentence)
+        return not hedged and self.sense.of("wish") < 0.35
+
+    @cached_property
+    def passing(self) -> bool:
+        """Whether it, or its sentence, reads as the news of a moment: "I left Globex at six"."""
+        return self.sense.of("remark") > 0.25 or self.senses(self.sentence).of("remark") > 0.4
+
+    @cached_property
+    def plainness(self) -> Plainness:
+        if not self.holds_now:
+            return Plainness.NONE
+        if self.corrects or _MARKED.search(self.text):
+            return Plainness.PLAIN
+        likely = self.sense.of("change", "ending")
+        if any(claim.changed or claim.ended for claim in self._claims) or cues(self.text) & {"CHANGED", "ENDED"}:
+            likely = max(likely, self.sense.lasting - 0.25)
+        return Plainness.PLAIN if likely >= 0.45 else Plainness.FAINT if likely >= 0.2 else Plainness.NONE
+
+    @cached_property
+    def _claims(self) -> list[Claim]:
+        return read_claims(self.text)
+
+
+def right_way_round(text: str) -> str:
+    inverted = _INVERTED.match(text)
+    if inverted is None or re.match(r"(?i)(?:it|this|that|s?he)\b", inverted["value"]):
+        return text
+    return f"{inverted['subject']} is {inverted['value']}"

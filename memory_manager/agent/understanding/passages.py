@@ -1,0 +1,156 @@
+"""A message's passages to statements and changes, taken in turn, since each may lean on those before it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from memory_manager.agent.understanding import references, statements
+from memory_manager.agent.understanding.changes import answers, compounds, propositions
+from memory_manager.agent.understanding.changes.revisions import Revised, Reviser, Revision
+from memory_manager.agent.understanding.changes.signs import Said
+from memory_manager.agent.understanding.dates import dated, end_of
+from memory_manager.agent.understanding.examples import Senses
+from memory_manager.agent.understanding.instructions import Passage, Step
+from memory_manager.agent.understanding.intents import Change, Intent, Limit, Statement, TakeBack
+from memory_manager.agent.understanding.secrets import looks_secret
+from memory_manager.agent.understanding.sentences import LONGEST, is_question, pattern, quotes_speech, sentences
+from memory_manager.agent.understanding.setting import Setting
+from memory_manager.agent.understanding.vocabulary import words_of
+from memory_manager.domain.types import Memory
+
+_MOST_INTENTS = 20
+_LOOKED_BACK = 6
+_DANGLES = pattern(r"(?:it|its|they|that|thats|these(?! days)|those|their)\b(?!.* (?:my|our|me)\b)")
+_REASON = pattern(r"^(?:since|because|as|given that) (?=(?:i|my)\b[^,]+$)")
+_CAPACITY = pattern(r"^as (?=an? [^,]+$)")
+
+
+class Reader:
+    def __init__(self, senses: Senses, setting: Setting) -> None:
+        self._senses, self._setting = senses, setting
+        self._reviser = Reviser(senses, setting.related)
+        self._found: list[Intent] = []
+        self._causes: dict[str, Statement] = {}
+        """By memory, the statement that changed it."""
+        self._here: list[str] = []
+        """This message's passages so far, latest first."""
+        self._just_found: Statement | None = None
+        self._found_last: Statement | None = None
+        """What the passage before this one stated."""
+
+    def intents(self, steps: Sequence[Step]) -> list[Intent]:
+        for step in steps:
+            if len(self._found) + len(self._causes) >= _MOST_INTENTS:
+                break
+            if not isinstance(step, Passage):
+                self._found.append(step)
+            elif step.text:
+                self._passage(step)
+            else:
+                self._of_the_previous_message(step)
+        revisions = self._reviser.revisions.items()
+        changes = [Change(revision.memory, revision.text, self._causes[id_]) for id_, revision in revisions]
+        # In "Scratch that, it's 40" the correction is all that is meant.
+        return [*(one for one in self._found if not (changes and isinstance(one, TakeBack))), *changes]
+
+    @property
+    def _before(self) -> list[str]:
+        """What a pronoun may point at, latest first."""
+        earlier = (line for message in self._setting.earlier for line in reversed(sentences(message)))
+        lines = [*self._here, *earlier][:_LOOKED_BACK]
+        return [line[:LONGEST] for line in (*lines, *(memory.text for memory in self._setting.at_hand[:1]))]
+
+    def _of_the_previous_message(self, passage: Passage) -> None:
+        if passage.is_limited:
+            until = None if passage.until is None else end_of(passage.until, self._setting.now)
+            self._found.append(Limit(until))
+        elif passage.asked:
+            for line in sentences(self._setting.last_said)[:_MOST_INTENTS]:
+                if " " in line and not is_question(line):
+                    self._passage(replace(passage, text=line))
+
+    def _passage(self, passage: Passage) -> None:
+        text = passage.text
+        self._found_last, self._just_found = self._just_found, None
+        if len(text) > LONGEST:
+            if passage.asked:
+                self._found.append(statements.statement(text, passage, self._senses, self._setting.now))
+        elif passage.asked:
+            self._clause(text, passage)
+        elif self._setting.learns and not passage.request and not looks_secret(text):
+            for part in self._facts_in(text):
+                self._clause(part, passage)
+        self._here.insert(0, text)
+
+    def _facts_in(self, text: str) -> list[str]:
+        """Two for "I live in Leeds and work at Globex", since they can change apart."""
+        parts = compounds.parts(text) if " and " in text else []
+        if len(parts) != 2 or " and " not in parts[1].written:
+            return [text]
+        attributes = {self._senses(part.alone).attribute for part in parts}
+        return [part.alone for part in parts] if len(attributes - {""}) == 2 else [text]
+
+    def _clause(self, said: str, passage: Passage) -> None:
+        if not passage.is_limited and self._corrected(said, passage):
+            return
+        text = self._readable_alone(said, passage)
+        if text is None:
+            return
+        fact = statements.statement(text, passage, self._senses, self._setting.now)
+        revised = Revised([], [])
+        if not passage.is_limited and self._senses(text).english and not quotes_speech(text):
+            corrects = passage.corrects or passage.announced
+            revised = self._reviser.revise(Said(text.rstrip(".!"), passage.whole, corrects, self._senses), fact.text)
+        self._causes.update((memory.id, fact) for memory in revised.changed)
+        if revised.changed:
+            self._drop_the_announcement(passage)
+        elif passage.asked or (statements.is_fact(text, self._senses) and not revised.repeats):
+            self._just_found = replace(fact, disputes=tuple(revised.disputed))
+            self._found.append(self._just_found)
+
+    def _readable_alone(self, said: str, passage: Passage) -> str | None:
+        """None if it cannot be made so. What they asked to have kept is then kept as it is."""
+        text = references.resolved(said, self._before)
+        if text is None:
+            return said if passage.asked else None
+        sense = self._senses(text)
+        if not _DANGLES.match(text) or sense.attribute == "name":
+            return _CAPACITY.sub("I am ", _REASON.sub("", text))
+        if passage.asked:
+            return references.resolved_thing(text, next((s for s in self._before[:2] if not is_question(s)), ""))
+        if self._found_last is not None and sense.lasting > 0.3:
+            # "I have a dog. It's called Rex" is one fact.
+            more = dated(text.rstrip(".!"), self._setting.now, upcoming=sense.of("plan") > 0.3)
+            self._found[-1] = replace(self._found_last, text=self._found_last.text + (passage.before or ". ") + more)
+        return None
+
+    def _drop_the_announcement(self, passage: Passage) -> None:
+        """As "I have a new number", which adds nothing to the number."""
+        last = self._found_last
+        if last and passage.announced and not last.asked and not propositions.read(last.text).values:
+            self._found = [intent for intent in self._found if intent is not last]
+
+    def _corrected(self, said: str, passage: Passage) -> bool:
+        """A bare value corrects the fact that this message, or else the previous turn, was about."""
+        facts: Sequence[Memory] = [revision.memory for revision in self._reviser.revisions.values()]
+        spoken_of = next((line for line in self._before[:3] if is_question(line)), "")
+        flagged = passage.corrects or answers.is_correction(said)
+        if not facts and self._here and answers.is_bare(said) and (passage.announced or flagged):
+            # "New number, it's 555 0100".
+            topic = propositions.read(self._here[0][:LONGEST]).topic
+            facts = [m for m in self._setting.related(self._here[0]) if words_of(m.text) & topic]
+            spoken_of = self._here[0] if facts else spoken_of
+        if not facts and (not flagged or answers.moves_on(said, passage.whole, self._senses)):
+            return False
+        found = answers.corrections(said, facts or self._setting.at_hand, spoken_of)
+        if not found:
+            return False
+        self._drop_the_announcement(passage)
+        (memory, text), *others = found
+        fact = statements.statement(text, passage, self._senses, self._setting.now)
+        asked = words_of(spoken_of)
+        if any(asked & words_of(other.text) >= asked & words_of(memory.text) for other, _ in others):
+            self._found.append(replace(fact, disputes=(memory,)))
+        else:
+            self._reviser.revisions[memory.id] = Revision.whole(memory, fact.text)
+            self._causes[memory.id] = fact
+        return True

@@ -1,0 +1,151 @@
+"""The part that one clause plays. The grammar knows the manual's commands, and meaning decides the rest."""
+
+from dataclasses import dataclass
+from typing import Literal, cast
+
+from memory_manager.agent.understanding import commands
+from memory_manager.agent.understanding.examples import Kind, Sense, Senses
+from memory_manager.agent.understanding.intents import Forget, Recall, TakeBack
+from memory_manager.agent.understanding.patterns import traits_of
+from memory_manager.agent.understanding.sentences import LONGEST, after, is_question, pattern, quotes_speech
+from memory_manager.agent.understanding.vocabulary import ASIDES, FILLERS, cues, named_in
+from memory_manager.domain.types import Scope
+from memory_manager.search.words import keywords
+
+Role = Literal[
+    "text", "request", "filler", "order", "scope", "keep", "withhold", "for_today", "wrong", "joke", "frame"
+]  # fmt: skip
+
+SURE = 0.75
+"""How likely a deletion must be for it to go ahead without a question."""
+
+_ONLY_FILLER = pattern(rf"(?:(?:{FILLERS}|{ASIDES}|there|though|(?:would|will|could) you)\b\W*)*+|\W*")
+_POLITELY = pattern(r"(?:can|could|would|will) (?:you|u) (?:please )?")
+_FRAME = pattern(
+    r"(?:let['’]?s )?(?:translate|proofread|rewrite|summari[sz]e|act as|pretend|imagine|role.?play|suppose"
+    r"|assume|hypothetically|for example|say(?= (?:that )?(?:i|im|we|my)\b)|how do (?:you|i) say)\b"
+)
+_TASK = pattern(r"(?:now )?(?:(?:give|find|make|write|help) me|suggest|recommend|draft|write an?)\b")
+_DELETES = pattern(r"(?:delete|erase|get rid of|wipe|purge) ")
+_LATER = pattern(r"\b(?:that|this|it) (?:once|as soon|after|when|at|by|tomorrow)\b")
+_JOKE = pattern(r"(?:(?:just|only|i['’]m|i was) )*(?:kidding|joking|jk)\W*$")
+_OF_MEMORY = pattern(r"\b(?:forget|(?:you|u) have)\b")
+
+# These overlap, and all of them mean that something is not to be kept.
+_AGAINST: tuple[Kind, ...] = ("withhold", "take_back", "forget", "forget_all")
+# How likely each instruction must be, given a word of one of these classes. Withholding needs least.
+_INSTRUCTIONS: dict[Kind, tuple[float, set[str]]] = {
+    **dict.fromkeys(_AGAINST, (0.27, {"KEEP", "MEMORY", "PRIVATE", "DELETE", "NOT"})),
+    "only_here": (0.35, {"CHAT"}),
+    "for_today": (0.35, {"DAY"}),
+    "keep": (0.35, {"KEEP", "MEMORY"}),
+    "recall_all": (0.6, {"ME"}),
+    "wrong": (0.45, {"THIS", "NOT", "I"}),
+    "joke": (0.5, {"THIS", "NOT", "I", "ONLY"}),
+    "frame": (0.45, {"THIS", "SAY", "IF", "CHAT"}),
+}
+_WITHOUT_A_CUE = 0.6
+
+
+@dataclass(frozen=True, repr=False)
+class Clause:
+    text: str
+    role: Role
+    order: Forget | TakeBack | Recall | None = None
+    scope: Scope = "workspace"
+    firm: bool = False
+    """The grammar knows these very words, so their meaning was not guessed."""
+    line: int = 0
+    sentence: int = 0
+    whole: str = ""
+    """The sentence that it is part of."""
+    before: str = ""
+    """What joined it to the clause before it in the sentence."""
+    introduces: bool = False
+    """A colon follows it."""
+
+
+def clause_of(text: str, senses: Senses) -> Clause:
+    if len(text) > LONGEST:
+        return Clause(text, "withhold" if commands.withholds(text) else "text")
+    if _ONLY_FILLER.fullmatch(text):
+        return Clause(text, "filler")
+    sense = senses(text)
+    if known := _by_grammar(text, sense):
+        return known
+    stated = sense.vector is None and traits_of(text) is not None
+    kind = None if stated or commands.is_figure_of_speech(text) else _instruction(text, sense)
+    if kind not in ("only_here", "for_today") and commands.withholds(text):
+        return Clause(text, "withhold", firm=not keywords(named_in(text)))
+    if kind is not None:
+        return _by_meaning(text, kind, sense)
+    return Clause(text, "text") if stated else _text_or_request(text, senses)
+
+
+def _by_grammar(text: str, sense: Sense) -> Clause | None:
+    order = commands.order_in(text)
+    # "Forget that once we are done" names nothing.
+    if order and not (_LATER.search(text) and sense.of("only_here", "withhold", "for_today") > 0.5):
+        return Clause(text, "order", order, firm=True)
+    # "Pretend I never said that" takes it back.
+    if _FRAME.match(after(_POLITELY, text)) and sense.of("take_back") < 0.7:
+        return Clause(text, "frame", firm=True)
+    if _JOKE.match(text):
+        return Clause(text, "joke", firm=True)
+    if quotes_speech(text):
+        return Clause(text, "request" if is_question(text) else "text")
+    return None
+
+
+def _text_or_request(text: str, senses: Senses) -> Clause:
+    sense, bare = senses(text), after(_POLITELY, text).rstrip("?")
+    if _DELETES.match(bare) and named_in(text):
+        # Most likely about a draft or a file. If a memory has just those words, it is worth asking.
+        return Clause(text, "request", Forget(named_in(text), sure=False))
+    if _POLITELY.match(text) and senses(bare).lasting > 0.7 and senses(bare).attribute == "name":
+        return Clause(bare, "text")
+    one_off = _TASK.match(text) and not (sense.category == "style" and sense.lasting > 0.7)
+    asks = is_question(text) or one_off or (sense.of("task", "subject") > 0.5 and sense.lasting < 0.3)
+    return Clause(text, "request" if asks else "text")
+
+
+def _instruction(text: str, sense: Sense) -> Kind | None:
+    cued = cues(text)
+    shares = {kind: sense.of(kind) for kind in _INSTRUCTIONS}
+    shares[max(_AGAINST, key=shares.__getitem__)] = sense.of(*_AGAINST) if sense.lasting < 0.5 else 0
+    kind = max(shares, key=shares.__getitem__)
+    if kind == "keep":
+        # In doubt, the instruction that keeps less.
+        if "NOT" in cued and "DELETE" not in cued and sense.of("withhold") > 0.15:
+            return "withhold"
+        limits: tuple[Kind, ...] = ("only_here", "for_today")
+        if limit := next((one for one in limits if sense.of(one) > 0.2 and cued & _INSTRUCTIONS[one][1]), None):
+            return limit
+    least, wanted = _INSTRUCTIONS[kind]
+    return kind if shares[kind] >= (least if cued & wanted else _WITHOUT_A_CUE) else None
+
+
+def _by_meaning(text: str, kind: Kind, sense: Sense) -> Clause:
+    # "How do I delete that?" only asks.
+    if kind in ("take_back", "forget", "forget_all", "keep") and is_question(text) and not _POLITELY.match(text):
+        return Clause(text, "request")
+    if kind in ("take_back", "forget", "forget_all"):
+        return Clause(text, "order", _deletion(text, kind, sense))
+    if kind == "recall_all":
+        return Clause(text, "order", Recall(""))
+    return Clause(text, "scope", scope="conversation") if kind == "only_here" else Clause(text, cast(Role, kind))
+
+
+def _deletion(text: str, kind: Kind, sense: Sense) -> Forget | TakeBack:
+    """Sure only when it was read by meaning, and is plainly about memory."""
+    cued, named = cues(text), named_in(text)
+    by_meaning = sense.vector is not None
+    of_memory = bool(cued & {"MEMORY", "SAY", "KEEP"} or _OF_MEMORY.search(text))
+    points = "THIS" in cued and kind != "forget"
+    if kind == "forget_all" and not (points or named):
+        plain = of_memory and "ALL" in cued and sense.of("forget_all") >= SURE
+        return Forget("", everything=True, sure=by_meaning and plain)
+    if named and not points and (kind != "take_back" or " about " in text):
+        plain = sense.of(*_AGAINST) >= 0.5 if of_memory else "MY" in cued and sense.kind == "forget"
+        return Forget(named, sure=by_meaning and plain)
+    return TakeBack(by_meaning and sense.of("take_back", "withhold") >= SURE)
