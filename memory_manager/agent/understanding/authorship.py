@@ -8,6 +8,7 @@ from memory_manager.agent.understanding.roles import Clause
 from memory_manager.agent.understanding.examples import Senses
 from memory_manager.agent.understanding.intents import Forget, TakeBack
 from memory_manager.agent.understanding.sentences import LONGEST, pattern, quotes_speech
+from memory_manager.agent.understanding.vocabulary import cues
 
 _NOT_PROSE = re.compile(r'```.*?(?:```|\Z)|""".*?(?:"""|\Z)|^[ \t]*>[^\n]*', re.DOTALL | re.MULTILINE)
 # A letter's first line, a header, a rule, or a line of a transcript.
@@ -74,7 +75,9 @@ def _introduces(clause: Clause, following: Clause, senses: Senses) -> bool:
     framing = senses(clause.text).of("frame")
     own_line = following.line > clause.line
     if clause.introduces:
-        return own_line or clause.role == "request" or framing > 0.15
+        # "Exam scenario: I am 68" heads someone else's "I".
+        borrowed = framing > 0.05 and "I" in cues(following.text) and not cues(clause.text) & {"I", "MY", "ME"}
+        return own_line or clause.role == "request" or framing > 0.15 or borrowed
     points = _POINTS_ON.search(clause.text) is not None
     if own_line:
         return framing > 0.25 or (points and (clause.role == "request" or framing > 0.1))

@@ -198,7 +198,7 @@ def _halves(piece: str) -> Iterator[tuple[str, str, bool]]:
         for cut in islice(cuts.finditer(plain), _MOST_TRIES):
             left, right = piece[: cut.start()], piece[cut.end() :]
             words, rest = (left, right) if leads else (right, left)
-            if " " in rest and (" " in words or "KEEP" in cues(words)):
+            if " " in rest and " " in words and not words.endswith(" about"):
                 yield words, rest, leads
 
 

@@ -173,7 +173,7 @@ def remember_in(clause: str) -> Remember | None:
     if text != clause:
         fact = _COURTESY.sub("", fact)
         # "Can you remember my name?" asks.
-        if text.endswith("?") and fact and not _STATEMENT.match(fact):
+        if text.endswith("?") and fact and not (_STATEMENT.match(fact) or (told["that"] and fact.count(" ") > 2)):
             return None
     if _NO_FACT.match(fact) and (not told["that"] or fact.startswith("time")):
         return None

@@ -227,8 +227,9 @@ class Classifier:
 
 def _is_english(text: str) -> bool:
     """Whether the examples know a fair share of its words."""
+    places = _examples().places
     plain = [word for word in vocabulary.features(text)[0] if word.isalpha() and not word.isupper()]
-    known = [word for word in plain if word in _examples().places or word.endswith(("ed", "ing"))]
+    known = [word for word in plain if {word, word.removesuffix("s")} & places.keys() or word.endswith(("ed", "ing"))]
     return 3 * len(known) >= len(plain)
 
 

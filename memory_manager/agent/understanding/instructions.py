@@ -7,7 +7,7 @@ from memory_manager.agent.understanding.examples import Senses
 from memory_manager.agent.understanding.intents import Forget, Recall, TakeBack
 from memory_manager.agent.understanding.roles import Clause
 from memory_manager.agent.understanding.sentences import is_question, pattern
-from memory_manager.agent.understanding.vocabulary import cues
+from memory_manager.agent.understanding.vocabulary import cues, words_of
 from memory_manager.domain.types import Scope
 
 _KEEPING = ("keep", "scope", "for_today")
@@ -126,7 +126,8 @@ def _meant(clauses: Sequence[Clause], at: int, senses: Senses) -> list[int]:
 
 def _is_a_tag(clause: Clause, senses: Senses) -> bool:
     """As "not after" is, in "Only in this chat, not after"."""
-    return bool(clause.before) and senses(clause.text).lasting < 0.2 and not cues(clause.text) & {"NAME", "NUMBER"}
+    idle = not words_of(clause.text) or senses(clause.text).lasting < 0.2
+    return bool(clause.before) and idle and not cues(clause.text) & {"NAME", "NUMBER"}
 
 
 def _ahead(clauses: Sequence[Clause], at: int, senses: Senses) -> list[int]:
@@ -134,7 +135,7 @@ def _ahead(clauses: Sequence[Clause], at: int, senses: Senses) -> list[int]:
     for n, clause in enumerate(clauses[at + 1 :], at + 1):
         if clause.role == "filler" or (not found and clause.role in (*_KEEPING, "wrong")):
             continue
-        listed = clause.line > clauses[at].line
+        listed = clause.line > clauses[at].line or (clause.before and cues(clause.text) & {"NAME", "NUMBER"})
         moves_on = found and not listed and (_NEED.match(clause.text) or senses(clause.text).of("remark") > 0.7)
         if moves_on or not _fits(clauses, n, at, senses):
             break
@@ -154,6 +155,8 @@ def _fits(clauses: Sequence[Clause], n: int, at: int, senses: Senses) -> bool:
     if instruction.firm or instruction.introduces or any(c.role == "keep" and c.firm for c in clauses):
         return True
     plain = instruction.role == "scope" or not instruction.text or cues(instruction.text) & {"KEEP", "MEMORY"}
+    if plain and n == at + 1 and clause.before and senses(instruction.text).of("keep") > 0.9:
+        return not _OF_THE_REPLY.match(clause.text)
     return senses(clause.text).lasting > (0.6 if _OF_THE_REPLY.match(clause.text) else 0.04 if plain else 0.3)
 
 

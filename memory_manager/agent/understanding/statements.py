@@ -19,7 +19,7 @@ _IMPERSONAL_FROM = 0.65
 """Without "I" or "my", it may be general knowledge."""
 _CATEGORIES = {"about": "About you", "taste": "Preferences", "style": "Preferences", "project": "Projects"}
 _TODAY = pattern(r"\b(?:today|tonight|this week(?:end)?|right now|for now)\b")
-_NOT_THEIRS = pattern(r"(?:if|unless|what if|you (?:said|say|told|mentioned|think))\b")
+_NOT_THEIRS = pattern(r"(?:if|unless|what if|i wish|you (?:said|say|told|mentioned|think))\b")
 _UPCOMING = pattern(r"\b(?:will|going to)\b|['’]ll\b")
 
 

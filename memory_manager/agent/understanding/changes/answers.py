@@ -67,7 +67,7 @@ def is_correction(text: str) -> bool:
 
 def moves_on(text: str, sentence: str, senses: Senses) -> bool:
     """As "Actually it's 11, I should get to bed" does: the rest of the sentence is about something else."""
-    rest = words_of(sentence) - words_of(text) - _VERDICTS
+    rest = words_of(sentence.partition(text)[2]) - _VERDICTS
     return len(rest) > 0 and senses(sentence).of("remark", "task") > 0.5
 
 

@@ -68,6 +68,8 @@ class Pair:
         plain = said.plainness == Plainness.PLAIN or (said.holds_now and self._is_a_birthday())
         if plain and (best.text or not said.passing):
             return best
+        if said.holds_now and said.is_bare_ending and _contradicted(self):
+            return best
         rivals = self.attribute in ONE_AT_A_TIME and said.holds_now and _another_attribute(self)
         return UNSURE if (said.plainness and best.strength >= 1) or rivals else None
 
@@ -91,7 +93,7 @@ def _another_value(pair: Pair) -> Verdict | None:
         ours -= new.named_subject
     elif not same_subject and new.named_subject - old.words:
         return None
-    shared = ours & old.topic
+    shared = ours & old.topic or (old.named_subject if same_subject and not ours else frozenset())
     if not shared or (old.subject and not same_subject and not old.subject & new.words):
         return None
     if old.owner and not old.owner & new.words and new.named_subject - old.named_subject:
@@ -99,14 +101,14 @@ def _another_value(pair: Pair) -> Verdict | None:
     missing = old.topic - shared - old.named_subject
     if ours - shared and (missing or shared <= old.named_subject):
         return UNSURE if pair.likeness > 0.7 else None
-    return Verdict(2 + len(shared) / len(old.topic), text)
+    return Verdict(2 + len(shared) / len(old.topic | shared), text)
 
 
 def _another_attribute(pair: Pair) -> Verdict | None:
     """Another home, job or car. An ending must name this one, or none."""
     old, new = pair.old, pair.new
     # "New address: 5 Mill Lane" is the speaker's.
-    theirs = new.subject is None and not old.who and not re.match(r"(?i)s?he\b", new.text)
+    theirs = new.subject is None and not old.who and not re.search(r"(?i)^s?he\b|['’]s |\bis\b", new.text)
     if pair.attribute in ("", "age") or not (new.is_about(old) or theirs):
         return None
     if pair.said.ends and not re.search(r"(?i)\b(?:and|for an?|to an?) ", new.text):
@@ -154,7 +156,7 @@ def _gone(pair: Pair) -> Verdict | None:
         return None
     # One may still like what one has given up.
     outlasts = old.verb in meanings.ATTITUDES and not _FEELS.search(new.text)
-    sure = said.corrects or said.sense.of("change", "ending") > 0.55 or contradiction(old.text, new.text)
+    sure = said.corrects or said.is_final or contradiction(old.text, new.text)
     return Verdict(2 + pair.likeness) if sure and not outlasts else UNSURE
 
 
@@ -196,7 +198,7 @@ def _contradicted(pair: Pair) -> Verdict | None:
 def _same_frame(pair: Pair) -> Verdict | None:
     """Much the same sentence, with something else in it."""
     old, new, likeness = pair.old, pair.new, pair.likeness
-    if pair.said.ends or not new.is_about(old) or not new.topic - old.words or not old.topic - new.words:
+    if pair.said.ends or not new.is_about(old) or not new.topic - old.words or not old.words - new.words:
         return None
     same_verb = new.verb == old.verb or new.verb in meanings.CHANGING
     same_use = bool(_unnamed(old) & _unnamed(new))

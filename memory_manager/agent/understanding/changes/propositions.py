@@ -136,20 +136,19 @@ def _subject_length(words: list[str], written: list[str]) -> int | None:
     contracted = next((at for at in reversed(places) if words[at] == "'s"), None)
     # What follows "Ella's" is her teacher, not a verb.
     places = [at for at in places if words[at] != "'s" and words[at - 1] not in ("'s", "'")]
+    following = written[contracted + 1] if contracted and written[contracted + 1 :] else ""
+    if following in _PARTICLES or is_past(following):
+        # "Mum's moved", "Rent's up".
+        return contracted
     for rank, sign in enumerate(_SIGNS):
         for at in places:
             if sign(words[at]) and (rank == 0 or {"to", "the", "my"}.isdisjoint(words[first:at])):
                 while at > first and words[at - 1].lstrip("'") in _BEFORE_A_VERB:
                     at -= 1
                 return at
-        if contracted and written[contracted + 1 :] and _is_predicate(written[contracted + 1]):
+        if following and not following.islower():
             break
     return contracted
-
-
-def _is_predicate(word: str) -> bool:
-    """What shows that "'s" was a verb: "Mum's moved", "Rent's 600"."""
-    return word in _PARTICLES or is_past(word) or not word.islower()
 
 
 def _verb_place(words: list[str], at: int) -> int:

@@ -16,10 +16,12 @@ _MARKED = pattern(
     r"\b(?:now|nowadays|these days|any ?more|no longer|instead|going forward|from here on|for good|permanently"
     r"|as of|taken over|my new)\b|^(?:since|after the) "
 )
+_FINAL = pattern(r"\b(?:sold|(?:gave|given) up|retired|resigned|relocated|emigrated|got rid|divorced)\b")
+_IN_PASSING = pattern(r"\b(?:stopped (?:at|by|in|off)|dropped|today|yesterday|early|late)\b")
 _ENDED = pattern(r"\b(?:any ?more|no longer|any longer)\b")
 _ADDED = pattern(r"\b(?:also|too|as well|another|second(?! floor)|on top of|in addition|extra|still)\b")
 _NOT_NOW = pattern(
-    r"\b(?:will|going to|gonna|about to|next (?:week|month|year)|might|maybe|if|almost|nearly|years ago"
+    r"\b(?:will|going to|gonna|about to|next (?:week|month|year)|might|maybe|wish|if|almost|nearly|years ago"
     r"|in (?:19\d|20[01])\d|as a (?:kid|child)|when i was|used to)\b|['’]ll\b"
     r"|(?:\bam|\bare|['’]m|['’]re|\bim) (?:moving|leaving|selling|quitting|starting|switching)\b"
     r"|\b(?:haven|hasn|didn)['’]?t\b|\b(?:never|not) (?:\w+ed|quit|left|sold)\b"
@@ -79,13 +81,28 @@ class Said:
     @cached_property
     def passing(self) -> bool:
         """Whether it, or its sentence, reads as the news of a moment: "I left Globex at six"."""
-        return self.sense.of("remark") > 0.25 or self.senses(self.sentence).of("remark") > 0.4
+        if _FINAL.search(self.text):
+            return False
+        goes_on = f"{self.text} and " in self.sentence and self.senses(self.sentence).of("remark") > 0.4
+        return goes_on or self.sense.of("remark") > 0.25
+
+    @property
+    def is_bare_ending(self) -> bool:
+        """It says what was left or stopped, and no more: not when, where or how."""
+        claim = self.claim
+        nothing_else = not (claim.words - claim.head - {claim.verb} or claim.quantities)
+        alone = f"{self.text} and " not in self.sentence and not _IN_PASSING.search(self.text)
+        return claim.subject == frozenset() and "ENDED" in cues(self.text) and nothing_else and alone
+
+    @property
+    def is_final(self) -> bool:
+        return _FINAL.search(self.text) is not None or self.sense.of("change", "ending") > 0.55
 
     @cached_property
     def plainness(self) -> Plainness:
         if not self.holds_now:
             return Plainness.NONE
-        if self.corrects or _MARKED.search(self.text):
+        if self.corrects or _MARKED.search(self.text) or _FINAL.search(self.text):
             return Plainness.PLAIN
         likely = self.sense.of("change", "ending")
         if any(claim.changed or claim.ended for claim in self._claims) or cues(self.text) & {"CHANGED", "ENDED"}:
