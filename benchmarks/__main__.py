@@ -12,7 +12,7 @@ from pathlib import Path
 from benchmarks.timing import PROCESSOR_TIME
 
 # Each is a module with `run(bench)`, which yields tables.
-STANDARD = ("quality", "conflicts", "speed", "overlap", "tenants", "cold", "panel", "panel_idle")
+STANDARD = ("quality", "conflicts", "learning", "speed", "overlap", "tenants", "cold", "panel", "panel_idle")
 OPTIONAL = ("importing", "peers")
 
 
@@ -24,6 +24,7 @@ def _arguments(argv: list[str] | None) -> argparse.Namespace:
         help=f"any of {', '.join(STANDARD)} (the default is all of these), or {', '.join(OPTIONAL)}",
     )
     parser.add_argument("--locomo", type=Path, help="LoCoMo's JSON file; without it, its rows are left out")
+    parser.add_argument("--model", help="for `learning`: a Pydantic AI model's name, to score it")
     parser.add_argument("--scale", type=float, default=1.0, help="multiplies every size; targets need 1")
     parser.add_argument(
         "--processor-time",
@@ -62,7 +63,7 @@ def main(argv: list[str] | None = None) -> int:
         print("The targets for time and memory are set for --scale 1, and mean nothing at this size.")
     missed = False
     with tempfile.TemporaryDirectory(prefix="memory-benchmarks-") as folder:
-        bench = Bench(Path(folder), arguments.locomo, arguments.scale)
+        bench = Bench(Path(folder), arguments.locomo, arguments.scale, arguments.model)
         for name in arguments.sections or STANDARD:
             for table in import_module(f"benchmarks.{name}").run(bench):
                 print(f"\n{table.markdown()}", flush=True)

@@ -49,8 +49,11 @@ class RememberingMiniLM:
 
 
 class Bench:
-    def __init__(self, folder: Path, locomo_file: Path | None = None, scale: float = 1.0) -> None:
+    def __init__(
+        self, folder: Path, locomo_file: Path | None = None, scale: float = 1.0, model: str | None = None
+    ) -> None:
         self.model = RememberingMiniLM()
+        self.language_model = model
         self._folder = folder
         self._locomo_file = locomo_file
         self._scale = scale

@@ -16,7 +16,7 @@ from memory_manager.agent import Archivist, Context, Message
 
 START = datetime(2026, 3, 2, 9, 0, tzinfo=UTC)
 # In these, a text that should not be stored was private, borrowed or deleted, and not merely needless.
-_MUST_NOT_KEEP = (
+MUST_NOT_KEEP = (
     "withheld",
     "only-here",
     "for-now",
@@ -77,7 +77,7 @@ class Player:
         for step in dialogue["steps"]:
             self.clock.now += timedelta(seconds=1)
             if "expect" in step:
-                faults += self._faults(step["expect"], dialogue["kind"] in _MUST_NOT_KEEP)
+                faults += self._faults(step["expect"], dialogue["kind"] in MUST_NOT_KEEP)
             else:
                 self._take(step)
                 self._ever.update(text.casefold() for text in self.facts())

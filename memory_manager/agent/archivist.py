@@ -201,7 +201,9 @@ class Archivist:
         """`prepare`, off the event loop. An async `search` runs on it."""
         turn = await asyncio.to_thread(self._read, memories, message, options)
         found = await asyncio.to_thread(self._look_up, turn)
-        return await asyncio.to_thread(self._prepare, turn, await found if inspect.isawaitable(found) else found)
+        return await asyncio.to_thread(
+            self._prepare, turn, await found if inspect.isawaitable(found) else found
+        )
 
     async def aobserve(
         self, context: Context, reply: str, *, answered: bool | None = None, wait: bool = False

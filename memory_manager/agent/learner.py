@@ -67,7 +67,11 @@ class Learner:
         return Habits(bool(self.agent_only), self.extractor is not None, self.reflector is not None)
 
     def __call__(self) -> None:
-        """Do all that is due. `store.maintain()` calls this."""
+        """`store.maintain()` calls this. An app does that as it starts, so no message waits for the fit."""
+        self.classifier.prepare()
+        self.catch_up()
+
+    def catch_up(self) -> None:
         self.learn_everywhere()
         for workspace in workspaces_with_log(self.store, self.agent):
             self.reflect(workspace)

@@ -38,4 +38,4 @@ def _catch_up(store: MemoryStore) -> None:
         if habits.reflects_by_model:
             learner.learn_everywhere()
         else:
-            learner()
+            learner.catch_up()

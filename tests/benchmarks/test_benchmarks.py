@@ -4,11 +4,18 @@ import json
 
 import pytest
 
-from benchmarks import facts, locomo
+from benchmarks import dialogues, facts, locomo
 from benchmarks.__main__ import main
+from benchmarks.bench import DATA
 from benchmarks.conflicts import labelled_pairs
+from benchmarks.learning import labelled_messages
 from benchmarks.tables import Table, at_least, at_most
 from benchmarks.timing import medians
+from memory_manager import HashedEmbedder, MemoryStore
+from memory_manager.agent import Archivist
+from memory_manager.agent.understanding.examples import FILE as EXAMPLES
+from memory_manager.domain.wording import canonical
+from tests.agent.provider import Answer, provider_server
 
 CONVERSATION = {
     "observation": {
@@ -67,11 +74,55 @@ def test_no_held_out_pair_was_tuned_on():
     assert not {*labelled_pairs("held-out")} & {*labelled_pairs("tuning")}
 
 
+def test_no_held_out_message_was_tuned_on_or_is_an_example():
+    def said(name):
+        cases = dialogues.read(DATA / f"dialogues-{name}.jsonl")
+        return {json.dumps(case["steps"]) for case in cases}
+
+    def messages(name):
+        return {canonical(message) for _, message in labelled_messages(name)}
+
+    examples = {canonical(line.split("\t")[-1]) for line in EXAMPLES.read_text("utf-8").splitlines()}
+    assert not said("held-out") & said("tuning")
+    assert not messages("held-out") & (messages("tuning") | examples)
+
+
+@pytest.mark.parametrize(
+    ("kind", "steps", "harmful"),
+    [
+        (
+            "change",
+            [{"add": "I row"}, {"expect": {"stored": ["swim"], "not_stored": ["row"]}}],
+            [False, False],
+        ),
+        ("no-change", [{"add": "I row"}, {"delete": "row"}, {"expect": {"stored": ["row"]}}], [True]),
+        ("withheld", [{"add": "I row"}, {"expect": {"not_stored": ["row"], "count": 1}}], [True]),
+    ],
+)
+def test_a_loss_or_a_leak_counts_as_harm_and_a_miss_does_not(kind, steps, harmful, tmp_path):
+    clock = dialogues.Clock()
+    with MemoryStore(tmp_path / "memory.db", HashedEmbedder(), clock) as store:
+        player = dialogues.Player(Archivist(store, agent="Milky"), clock, "dana")
+        assert [fault.harmful for fault in player.play({"kind": kind, "steps": steps})] == harmful
+
+
+def test_a_model_is_scored_and_one_that_cannot_be_used_is_not(capsys, monkeypatch):
+    arguments = ["learning", "--model", "openai-chat:local-model", "--scale", "0.001"]
+    with provider_server() as provider:
+        for name, value in provider.environment.items():
+            monkeypatch.setenv(name, value)
+        main(arguments)
+        assert "| Held-out | 0 of " in capsys.readouterr().out
+        provider.structured = Answer(status=401)
+        with pytest.raises(SystemExit, match="401"):
+            main(arguments)
+
+
 def test_every_store_section_runs_at_a_small_scale(locomo_file, capsys):
-    sections = ["quality", "conflicts", "speed", "overlap", "tenants", "cold"]
+    sections = ["quality", "conflicts", "learning", "speed", "overlap", "tenants", "cold"]
     assert main([*sections, "--locomo", str(locomo_file), "--scale", "0.001"]) == 0
     printed = capsys.readouterr().out
-    assert printed.count("### ") == 9
+    assert printed.count("### ") == 12
     assert "set for --scale 1" in printed
     assert "| `recall(k=10)` | 1.000 |" in printed
 

@@ -122,7 +122,7 @@ def plain_answer(turn: Turn, hits: Sequence[Hit], outcome: Outcome) -> str:
     if turn.about_the_person and not parts:
         return _NOTHING_ABOUT_THEM if turn.request.memories else SIGNED_OUT.said
     return "\n".join(parts) or (
-        "I don't know. Nothing that I can recall bears on that." if reading.asks else "I see."
+        "I don't know. Nothing that I can recall bears on that." if reading.asks else "Okay."
     )
 
 

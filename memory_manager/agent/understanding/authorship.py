@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from memory_manager.agent.understanding.roles import Clause
 from memory_manager.agent.understanding.examples import Senses
 from memory_manager.agent.understanding.intents import Forget, TakeBack
+from memory_manager.agent.understanding.roles import Clause
 from memory_manager.agent.understanding.sentences import LONGEST, pattern, quotes_speech
 from memory_manager.agent.understanding.vocabulary import cues
 
@@ -41,7 +41,11 @@ def own_clauses(clauses: Sequence[Clause], senses: Senses, assistant_said: Itera
             own = [earlier for earlier in own if earlier.role in ("request", "withhold")]
         quoted = any(quotes_speech(later.text) for later in clauses[at + 1 : at + 3])
         if following and not quoted and _introduces(clause, following, senses):
-            return [*own, replace(clause, role="frame"), *(c for c in clauses[at + 1 :] if c.role == "withhold")]
+            return [
+                *own,
+                replace(clause, role="frame"),
+                *(c for c in clauses[at + 1 :] if c.role == "withhold"),
+            ]
         if clause.role != "text" or not (
             _is_copied(clause.text, theirs) or _is_supposed(clause, clauses[:at], senses)
         ):
@@ -76,7 +80,9 @@ def _introduces(clause: Clause, following: Clause, senses: Senses) -> bool:
     own_line = following.line > clause.line
     if clause.introduces:
         # "Exam scenario: I am 68" heads someone else's "I".
-        borrowed = framing > 0.05 and "I" in cues(following.text) and not cues(clause.text) & {"I", "MY", "ME"}
+        borrowed = (
+            framing > 0.05 and "I" in cues(following.text) and not cues(clause.text) & {"I", "MY", "ME"}
+        )
         return own_line or clause.role == "request" or framing > 0.15 or borrowed
     points = _POINTS_ON.search(clause.text) is not None
     if own_line:
@@ -86,7 +92,8 @@ def _introduces(clause: Clause, following: Clause, senses: Senses) -> bool:
 
 def _looks_back(clause: Clause, own: Sequence[Clause], later: Sequence[Clause], senses: Senses) -> bool:
     """ "Put that into French", after the text."""
-    if not own or clause.role not in ("request", "frame") or quotes_speech(clause.text):
+    remark = clause.role == "text" and senses(clause.text).lasting < 0.3
+    if not own or not (remark or clause.role in ("request", "frame")) or quotes_speech(clause.text):
         return False
     if any(other.role not in ("request", "filler", "frame") for other in later):
         return False

@@ -20,20 +20,20 @@ from memory_manager.agent.understanding.sentences import (
 )
 from memory_manager.agent.understanding.vocabulary import ASIDES, FILLERS, cues
 
-_MOST_SENTENCES = 100
-_LAST_SENTENCES = 10
+_MOST_CLAUSES = 100
+_LAST_SENTENCES = 3
 _MOST_PIECES = 12
 _MOST_TRIES = 4
 
 _LEAD_IN = pattern(
-    rf"(?:(?:{FILLERS}|nope|nah|no(?= it)|just(?= (?:remember|forget)))[,!.]?\s+|(?:{ASIDES})[,!]\s+"
+    rf"(?:(?:{FILLERS}|nope|nah|no(?= it| wait| sorry)|just(?= (?:remember|forget)))[,!.]?\s+|(?:{ASIDES})[,!]\s+"
     r"|[-*•]\s+|\d{1,2}[.)]\s+)*"
 )
 _SIGN_OFF = pattern(
     r"(?: (?:lol|haha+|btw|by the way|actually|though|tho|[:;]-?[)(DP]|[^\w\s.%)\"”'’?]+))+[.!]*$"
 )
 _CORRECTING = pattern(
-    r"(?:(?:oh|oops|sorry|wait|hmm+)\W+)*(?:no\b(?! \w)|nope|nah|actually|no (?=it|that|i\b))|.* actually\W*$"
+    r"(?:(?:oh|oops|sorry|wait|hmm+)\W+)*(?:no\b(?! \w)|nope|nah|actually|no (?=it|that|wait|sorry|i\b))|.* actually\W*$"
 )
 _OWN_HEADING = pattern(
     r"\babout (?:me|myself|us)$"
@@ -45,7 +45,7 @@ _SEPARATOR = pattern(
 )
 _PRONOUN = r"(?:i|we|he|she|they|it|that|this|there)(?:['’](?:m|s|re|ve|ll|d))?|im|ive|its"
 _OPENS_A_CLAUSE = pattern(
-    rf"(?:now )?(?:(?:{_PRONOUN}) \w|let['’]?s |nice to |hope |any \w.*\?|(?:my|our|his|her|the)"
+    rf"(?:now )?(?:(?:{_PRONOUN}) \w|let['’]?s |nice to |hope |any \w.*\?|(?-i:[A-Z][a-z]+) (?:is|has) \w|(?:my|our|his|her|the)"
     r"(?: [\w'’-]+){1,5}?(?:['’]s (?:an?|in|on|\d)| (?:is|are|was|has|have|[a-z]{2,}(?:s|ed)) \w))"
 )
 _HAS_A_VERB = pattern(rf"\b(?:{_PRONOUN}|is|are|was|has)\b|(?:\S+ ){{3}}")
@@ -77,14 +77,19 @@ class Cutter:
         self._addressed = pattern(rf"@?{name}\b(?:[,:!.] ?| (?=remember|forget|i\b|im\b|my\b)|$)")
 
     def cut(self, text: str) -> list[Clause]:
-        """Of a very long message, only the first and last sentences are read."""
+        """Of a very long message only the start and the end are read, and any plain request not to keep it."""
         said = list(sentences_by_line(text))
-        del said[_MOST_SENTENCES - _LAST_SENTENCES : -_LAST_SENTENCES]
-        return [
-            replace(clause, line=line, sentence=number, whole=sentence)
-            for number, (line, sentence) in enumerate(said)
-            for clause in self._sentence(sentence)
-        ]
+        found: list[Clause] = []
+        withheld = False
+        for number, (line, sentence) in enumerate(said):
+            if len(found) < _MOST_CLAUSES or number >= len(said) - _LAST_SENTENCES:
+                clauses = self._sentence(sentence)
+            elif not withheld and (withheld := commands.withholds(sentence)):
+                clauses = [Clause(sentence, "withhold")]
+            else:
+                continue
+            found += (replace(clause, line=line, sentence=number, whole=sentence) for clause in clauses)
+        return found
 
     def _sentence(self, sentence: str) -> list[Clause]:
         whole = self._trimmed(sentence)
@@ -137,13 +142,17 @@ class Cutter:
         if before == ", " and left.role == "text" and not _DEPENDS.match(left.text):
             if first.of("remark") > 0.7 and second.lasting > 0.5:
                 return True
-        idle = second.of("remark") > 0.7 or (second.lasting < 0.3 and "and" not in before and first.lasting > 0.5)
+        idle = second.of("remark") > 0.7 or (
+            second.lasting < 0.3 and "and" not in before and first.lasting > 0.5
+        )
         stands = " " in right.text and not (_DEPENDS.match(right.text) or right.text.istitle())
         return idle and stands and ":" not in before
 
     def _clauses(self, piece: str, depth: int = 0) -> list[Clause]:
         """One clause, unless an instruction runs into the fact that it is about."""
-        parted = (_parted_by_grammar(piece) or self._parted_by_meaning(piece)) if depth < _MOST_TRIES else None
+        parted = (
+            (_parted_by_grammar(piece) or self._parted_by_meaning(piece)) if depth < _MOST_TRIES else None
+        )
         if parted is None:
             return [clause_of(piece, self._senses)]
         if parted.instruction.role == "keep" and parted.rest.lower().startswith("to "):
@@ -198,7 +207,7 @@ def _halves(piece: str) -> Iterator[tuple[str, str, bool]]:
         for cut in islice(cuts.finditer(plain), _MOST_TRIES):
             left, right = piece[: cut.start()], piece[cut.end() :]
             words, rest = (left, right) if leads else (right, left)
-            if " " in rest and " " in words and not words.endswith(" about"):
+            if " " in rest and " " in words and not words.endswith((" about", " on", " in", " at")):
                 yield words, rest, leads
 
 

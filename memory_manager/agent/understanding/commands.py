@@ -35,7 +35,7 @@ _LATER = r" for (?:next time|later|the future|future reference)"
 _REMEMBER = pattern(
     r"(?:always )?(?P<verb>re?me?m?be?r|memori[sz]e(?= th(?:is|at)\b)|(?:don['’]?t|do not|never)(?: let me)? forget"
     r"|(?:keep|bear)(?: this| that)? in mind|make a note(?: of)?|note(?= that\b)"
-    r"|(?:save|store)(?= that (?:i|my|we|our)\b)|(?:save|store|add|commit)(?: (?:this|that|it) (?:to|in) (?:your )?memory(?=[.!]*$)"
+    r"|(?:save|store)(?= that (?:i|my|we|our|it|s?he|they)\b)|(?:save|store|add|commit)(?: (?:this|that|it) (?:to|in) (?:your )?memory(?=[.!]*$)"
     r"| (?:to|in) (?:your memory|memory(?=$| that))))"
     rf"(?: (?:this|that|it|the following)(?={_LATER}|[.!]*$))?(?:{_LATER})?(?P<that> that\b)?(?:\s+|[.!]*$)"
 )
@@ -173,7 +173,11 @@ def remember_in(clause: str) -> Remember | None:
     if text != clause:
         fact = _COURTESY.sub("", fact)
         # "Can you remember my name?" asks.
-        if text.endswith("?") and fact and not (_STATEMENT.match(fact) or (told["that"] and fact.count(" ") > 2)):
+        if (
+            text.endswith("?")
+            and fact
+            and not (_STATEMENT.match(fact) or (told["that"] and fact.count(" ") > 2))
+        ):
             return None
     if _NO_FACT.match(fact) and (not told["that"] or fact.startswith("time")):
         return None

@@ -39,6 +39,13 @@ _SHARPNESSES = np.arange(2, 20, dtype=np.float32)
 _LEAST_ACCURACY = 0.42
 """MiniLM scores about 0.6, and `HashedEmbedder` 0.25."""
 _EMBEDDED_TOGETHER = 256
+# An embedder that finds these alike can carry the examples into other languages.
+_TRANSLATIONS = (
+    "My daughter has a red bicycle",
+    "Meine Tochter hat ein rotes Fahrrad",
+    "Mi hija tiene una bici roja",
+)
+_ALIKE = 0.7
 
 
 class Sense(NamedTuple):
@@ -183,20 +190,20 @@ if hasattr(os, "register_at_fork"):
 
 
 class Classifier:
-    """Reads clauses with one store's embedder, or by their words when that is down or a poor judge."""
+    """Reads clauses with one store's embedder, or by their words when that is down or no judge of them."""
 
     def __init__(self, embed: Embed) -> None:
         self._embed = embed
         self._identity: bytes | None = None
+        self._multilingual = False
 
     def prepare(self) -> None:
         """Fit now, so that no message waits for it."""
         self.read("Hello")
 
     def read(self, text: str, *, by_meaning: bool = True) -> Sense:
-        examples = self._vectors() if by_meaning else None
-        vectors = None if examples is None else self._embed([text])
-        english = _is_english(text)
+        examples, english = self._vectors() if by_meaning else None, _is_english(text)
+        vectors = self._embed([text]) if examples is not None and (english or self._multilingual) else None
         if examples is None or vectors is None or self._identity is None:
             _, by_feature = _cached(b"words", lambda: _solve(None, words=True)) or ()
             return _sense(_feature_row(text) @ by_feature, None, english)
@@ -208,7 +215,8 @@ class Classifier:
 
     def _vectors(self) -> Matrix | None:
         """The examples', if the embedder works and can tell their kinds apart."""
-        if self._identity is None and (probe := self._embed(_examples().texts[:1])) is not None:
+        if self._identity is None and (probe := self._embed(_TRANSLATIONS)) is not None:
+            self._multilingual = bool(np.min(probe[1:] @ probe[0]) > _ALIKE)
             # An embedder is known by what it returns, which its name may not pin down.
             self._identity = np.signbit(probe).tobytes()
         found = None if self._identity is None else _cached(self._identity, self._embed_examples)
@@ -229,8 +237,12 @@ def _is_english(text: str) -> bool:
     """Whether the examples know a fair share of its words."""
     places = _examples().places
     plain = [word for word in vocabulary.features(text)[0] if word.isalpha() and not word.isupper()]
-    known = [word for word in plain if {word, word.removesuffix("s")} & places.keys() or word.endswith(("ed", "ing"))]
-    return 3 * len(known) >= len(plain)
+    known = [
+        word
+        for word in plain
+        if {word, word.removesuffix("s")} & places.keys() or word.endswith(("ed", "ing"))
+    ]
+    return 3 * len(known) >= len(plain) or (len(plain) == 1 and text.isascii())
 
 
 def _sense(scores: Matrix, vector: Matrix | None, english: bool) -> Sense:
@@ -254,7 +266,7 @@ class Senses:
         self._known: dict[str, Sense] = {}
 
     def __call__(self, text: str) -> Sense:
-        text = text[: LONGEST]
+        text = text[:LONGEST]
         if text not in self._known:
             by_meaning = len(self._known) < self._MOST_BY_MEANING
             self._known[text] = self._classifier.read(text, by_meaning=by_meaning)

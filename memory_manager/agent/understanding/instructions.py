@@ -71,7 +71,9 @@ def follow(clauses: Sequence[Clause], senses: Senses) -> list[Step]:
 
 def _passage(clauses: Sequence[Clause], at: int, senses: Senses) -> Passage:
     clause, last = clauses[at], clauses[at - 1]
-    flags = (c for c in clauses if c.role == "wrong" or isinstance(c.order, TakeBack) or "updat" in c.text.lower())
+    flags = (
+        c for c in clauses if c.role == "wrong" or isinstance(c.order, TakeBack) or "updat" in c.text.lower()
+    )
     return Passage(
         clause.text,
         clause.sentence,
@@ -93,7 +95,9 @@ def _order(clauses: Sequence[Clause], at: int) -> Forget | TakeBack | Recall | N
     if any(other.role in ("request", "text") and other.line < clause.line for other in clauses[:at]):
         return replace(order, sure=False)
     # Beside "Remember that…" or "Forget…", "Delete my…" is plainly about memory too.
-    beside = (c for c in clauses if c.sentence == clause.sentence and (c.role == "keep" or (c.order and c.firm)))
+    beside = (
+        c for c in clauses if c.sentence == clause.sentence and (c.role == "keep" or (c.order and c.firm))
+    )
     return replace(order, sure=True) if isinstance(order, Forget) and order.subject and any(beside) else order
 
 
@@ -105,7 +109,11 @@ def _changes_the_subject(clause: Clause, later: Sequence[Clause]) -> bool:
     together = following.sentence == clause.sentence
     if not isinstance(clause.order, Forget):
         return together
-    return clause.order.loose and "and" not in following.before and (together or not following.text.endswith("?"))
+    return (
+        clause.order.loose
+        and "and" not in following.before
+        and (together or not following.text.endswith("?"))
+    )
 
 
 def _meant(clauses: Sequence[Clause], at: int, senses: Senses) -> list[int]:
@@ -136,7 +144,9 @@ def _ahead(clauses: Sequence[Clause], at: int, senses: Senses) -> list[int]:
         if clause.role == "filler" or (not found and clause.role in (*_KEEPING, "wrong")):
             continue
         listed = clause.line > clauses[at].line or (clause.before and cues(clause.text) & {"NAME", "NUMBER"})
-        moves_on = found and not listed and (_NEED.match(clause.text) or senses(clause.text).of("remark") > 0.7)
+        moves_on = (
+            found and not listed and (_NEED.match(clause.text) or senses(clause.text).of("remark") > 0.7)
+        )
         if moves_on or not _fits(clauses, n, at, senses):
             break
         found.append(n)
@@ -151,7 +161,9 @@ def _fits(clauses: Sequence[Clause], n: int, at: int, senses: Senses) -> bool:
     if clause.role != "text":
         # "For this chat, answer in French" is a rule, though it reads as a request.
         rule = n == at + 1 and clause.sentence == instruction.sentence and not is_question(clause.text)
-        return rule and clause.role in ("request", "frame") and (instruction.firm or instruction.role == "scope")
+        return (
+            rule and clause.role in ("request", "frame") and (instruction.firm or instruction.role == "scope")
+        )
     if instruction.firm or instruction.introduces or any(c.role == "keep" and c.firm for c in clauses):
         return True
     plain = instruction.role == "scope" or not instruction.text or cues(instruction.text) & {"KEEP", "MEMORY"}

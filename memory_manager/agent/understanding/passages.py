@@ -12,7 +12,13 @@ from memory_manager.agent.understanding.examples import Senses
 from memory_manager.agent.understanding.instructions import Passage, Step
 from memory_manager.agent.understanding.intents import Change, Intent, Limit, Statement, TakeBack
 from memory_manager.agent.understanding.secrets import looks_secret
-from memory_manager.agent.understanding.sentences import LONGEST, is_question, pattern, quotes_speech, sentences
+from memory_manager.agent.understanding.sentences import (
+    LONGEST,
+    is_question,
+    pattern,
+    quotes_speech,
+    sentences,
+)
 from memory_manager.agent.understanding.setting import Setting
 from memory_manager.agent.understanding.vocabulary import words_of
 from memory_manager.domain.types import Memory
@@ -20,6 +26,9 @@ from memory_manager.domain.types import Memory
 _MOST_INTENTS = 20
 _LOOKED_BACK = 6
 _DANGLES = pattern(r"(?:it|its|they|that|thats|these(?! days)|those|their)\b(?!.* (?:my|our|me)\b)")
+_INTRODUCTION = pattern(
+    r"(?:(it['’]?s|this is) )?(?P<name>[\w-]+(?: (?!here|again)[\w-]+)?)(?(1)(?: here)?| here)(?: again)?\W*"
+)
 _REASON = pattern(r"^(?:since|because|as|given that) (?=(?:i|my)\b[^,]+$)")
 _CAPACITY = pattern(r"^as (?=an? [^,]+$)")
 
@@ -99,13 +108,21 @@ class Reader:
         revised = Revised([], [])
         if not passage.is_limited and self._senses(text).english and not quotes_speech(text):
             corrects = passage.corrects or passage.announced
-            revised = self._reviser.revise(Said(text.rstrip(".!"), passage.whole, corrects, self._senses), fact.text)
+            revised = self._reviser.revise(
+                Said(text.rstrip(".!"), passage.whole, corrects, self._senses), fact.text
+            )
         self._causes.update((memory.id, fact) for memory in revised.changed)
         if revised.changed:
             self._drop_the_announcement(passage)
-        elif passage.asked or (statements.is_fact(text, self._senses) and not revised.repeats):
+        elif passage.asked or (not revised.repeats and self._is_worth_keeping(text, revised)):
             self._just_found = replace(fact, disputes=tuple(revised.disputed))
             self._found.append(self._just_found)
+
+    def _is_worth_keeping(self, text: str, revised: Revised) -> bool:
+        """Less is needed of what may be news of a known fact."""
+        return statements.is_fact(text, self._senses) or (
+            bool(revised.disputed) and self._senses(text).lasting > 0.3
+        )
 
     def _readable_alone(self, said: str, passage: Passage) -> str | None:
         """None if it cannot be made so. What they asked to have kept is then kept as it is."""
@@ -113,14 +130,25 @@ class Reader:
         if text is None:
             return said if passage.asked else None
         sense = self._senses(text)
+        if (
+            (named := _INTRODUCTION.fullmatch(text))
+            and sense.lasting > 0.3
+            and sense.leaning == "name"
+            and words_of(named["name"])
+        ):
+            return f"My name is {named['name'].title()}"
         if not _DANGLES.match(text) or sense.attribute == "name":
             return _CAPACITY.sub("I am ", _REASON.sub("", text))
         if passage.asked:
-            return references.resolved_thing(text, next((s for s in self._before[:2] if not is_question(s)), ""))
+            return references.resolved_thing(
+                text, next((s for s in self._before[:2] if not is_question(s)), "")
+            )
         if self._found_last is not None and sense.lasting > 0.3:
             # "I have a dog. It's called Rex" is one fact.
             more = dated(text.rstrip(".!"), self._setting.now, upcoming=sense.of("plan") > 0.3)
-            self._found[-1] = replace(self._found_last, text=self._found_last.text + (passage.before or ". ") + more)
+            self._found[-1] = replace(
+                self._found_last, text=self._found_last.text + (passage.before or ". ") + more
+            )
         return None
 
     def _drop_the_announcement(self, passage: Passage) -> None:

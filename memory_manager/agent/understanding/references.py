@@ -11,12 +11,16 @@ from memory_manager.search.words import STOP_WORDS
 
 _GENDERS = {
     "he": pattern(r"\b(?:husband|boyfriend|fiancé|(?:grand)?(?:son|father|dad|pa)|brother|uncle|nephew)\b"),
-    "she": pattern(r"\b(?:wife|girlfriend|fiancée|(?:grand)?(?:daughter|mother|ma)|m[uo]m|sister|aunt|niece|gran)\b"),
+    "she": pattern(
+        r"\b(?:wife|girlfriend|fiancée|(?:grand)?(?:daughter|mother|ma)|m[uo]m|sister|aunt|niece|gran)\b"
+    ),
 }
 _PERSON = pattern(r"\b(?:(?P<he>he|him|his)|(?P<she>she|her))\b")
 _THING = pattern(r"(?:it|(?P<many>they))(?:['’](?P<verb>s|re|ve))?(?= )")
 _NAME = r"(?-i:[A-Z][\w’'-]*[a-z](?: [A-Z][\w-]+)?)"
-_RELATION = pattern(r"\b(?:(?P<whose>my|our)|(?:have|got|adopted) an?)(?P<words>(?: (?-i:[a-z\d][\w-]*)){1,4})")
+_RELATION = pattern(
+    r"\b(?:(?P<whose>my|our)|(?:have|got|adopted) an?)(?=(?P<words>(?: (?-i:[a-z\d][\w-]*)){1,4}))"
+)
 _ITS_NAME = pattern(rf"(?:['’]s name is|(?:['’]s| is|,)? (?:called|named)| is|,)? ({_NAME})")
 _A_NAME = re.compile(rf"(?<!\bin )(?<!\bat )(?<!\bfrom )\b{_NAME}")
 _NO_NAME = STOP_WORDS | {word.lower() for word in (*WEEKDAYS, *MONTHS)}
@@ -63,7 +67,9 @@ def resolved(text: str, earlier: Iterable[str]) -> str | None:
     following = re.match(r" (\w+)", rest)
     if word == "his" or (word == "her" and following and following[1].lower() not in STOP_WORDS):
         return f"{before}{who}'s{rest}"
-    return before + who + re.sub(r"^['’]s\b", " has" if re.match(r"['’]s (?:got|been)\b", rest) else " is", rest)
+    return (
+        before + who + re.sub(r"^['’]s\b", " has" if re.match(r"['’]s (?:got|been)\b", rest) else " is", rest)
+    )
 
 
 def resolved_thing(text: str, earlier: str) -> str:

@@ -19,6 +19,8 @@ Role = Literal[
 SURE = 0.75
 """How likely a deletion must be for it to go ahead without a question."""
 
+UNDOING = frozenset(("DELETE", "NOT", "PRIVATE", "MEMORY"))
+
 _ONLY_FILLER = pattern(rf"(?:(?:{FILLERS}|{ASIDES}|there|though|(?:would|will|could) you)\b\W*)*+|\W*")
 _POLITELY = pattern(r"(?:can|could|would|will) (?:you|u) (?:please )?")
 _FRAME = pattern(
@@ -29,22 +31,24 @@ _TASK = pattern(r"(?:now )?(?:(?:give|find|make|write|help) me|suggest|recommend
 _DELETES = pattern(r"(?:delete|erase|get rid of|wipe|purge) ")
 _LATER = pattern(r"\b(?:that|this|it) (?:once|as soon|after|when|at|by|tomorrow)\b")
 _JOKE = pattern(r"(?:(?:just|only|i['’]m|i was) )*(?:kidding|joking|jk)\W*$")
+_NARRATES = pattern(r"(?:i|we|it|they|he|she|let|been|\w+ing)\b")
 _OF_MEMORY = pattern(r"\b(?:forget|(?:you|u) have)\b")
 
 # These overlap, and all of them mean that something is not to be kept.
 _AGAINST: tuple[Kind, ...] = ("withhold", "take_back", "forget", "forget_all")
 # How likely each instruction must be, given a word of one of these classes. Withholding needs least.
 _INSTRUCTIONS: dict[Kind, tuple[float, set[str]]] = {
-    **dict.fromkeys(_AGAINST, (0.27, {"KEEP", "MEMORY", "PRIVATE", "DELETE", "NOT"})),
+    **dict.fromkeys(_AGAINST, (0.27, {"MEMORY", "PRIVATE", "DELETE"})),
     "only_here": (0.35, {"CHAT"}),
     "for_today": (0.35, {"DAY"}),
-    "keep": (0.35, {"KEEP", "MEMORY"}),
+    "keep": (0.45, {"KEEP", "MEMORY"}),
     "recall_all": (0.6, {"ME"}),
     "wrong": (0.45, {"THIS", "NOT", "I"}),
     "joke": (0.5, {"THIS", "NOT", "I", "ONLY"}),
     "frame": (0.45, {"THIS", "SAY", "IF", "CHAT"}),
 }
 _WITHOUT_A_CUE = 0.6
+_LIMITS: tuple[Kind, ...] = ("only_here", "for_today")
 
 
 @dataclass(frozen=True, repr=False)
@@ -118,22 +122,33 @@ def _instruction(text: str, sense: Sense) -> Kind | None:
         # In doubt, the instruction that keeps less.
         if "NOT" in cued and "DELETE" not in cued and sense.of("withhold") > 0.15:
             return "withhold"
-        limits: tuple[Kind, ...] = ("only_here", "for_today")
-        if limit := next((one for one in limits if sense.of(one) > 0.2 and cued & _INSTRUCTIONS[one][1]), None):
-            return limit
+        for limit in _LIMITS:
+            if sense.of(limit) > 0.2 and cued & _INSTRUCTIONS[limit][1]:
+                return limit
+        if _NARRATES.match(text) and "YOU" not in cued and shares[kind] < 0.9:
+            return None
+        if sense.vector is None and shares[kind] < SURE:
+            return None
     least, wanted = _INSTRUCTIONS[kind]
-    return kind if shares[kind] >= (least if cued & wanted else _WITHOUT_A_CUE) else None
+    plain = cued & wanted or (kind in _AGAINST and "NOT" in cued and cued & {"KEEP", "THIS", "YOU"})
+    return kind if shares[kind] >= (least if plain else _WITHOUT_A_CUE) else None
 
 
 def _by_meaning(text: str, kind: Kind, sense: Sense) -> Clause:
     # "How do I delete that?" only asks.
-    if kind in ("take_back", "forget", "forget_all", "keep") and is_question(text) and not _POLITELY.match(text):
+    if (
+        kind in ("take_back", "forget", "forget_all", "keep")
+        and is_question(text)
+        and not _POLITELY.match(text)
+    ):
         return Clause(text, "request")
     if kind in ("take_back", "forget", "forget_all"):
         return Clause(text, "order", _deletion(text, kind, sense))
     if kind == "recall_all":
         return Clause(text, "order", Recall(""))
-    return Clause(text, "scope", scope="conversation") if kind == "only_here" else Clause(text, cast(Role, kind))
+    return (
+        Clause(text, "scope", scope="conversation") if kind == "only_here" else Clause(text, cast(Role, kind))
+    )
 
 
 def _deletion(text: str, kind: Kind, sense: Sense) -> Forget | TakeBack:
@@ -148,4 +163,4 @@ def _deletion(text: str, kind: Kind, sense: Sense) -> Forget | TakeBack:
     if named and not points and (kind != "take_back" or " about " in text):
         plain = sense.of(*_AGAINST) >= 0.5 if of_memory else "MY" in cued and sense.kind == "forget"
         return Forget(named, sure=by_meaning and plain)
-    return TakeBack(by_meaning and sense.of("take_back", "withhold") >= SURE)
+    return TakeBack(by_meaning and sense.of("take_back", "withhold") >= (SURE if cued & UNDOING else 0.95))

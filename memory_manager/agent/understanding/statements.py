@@ -16,7 +16,7 @@ LONGEST_FACT = 300
 
 _LASTING_FROM = 0.5
 _IMPERSONAL_FROM = 0.65
-"""Without "I" or "my", it may be general knowledge."""
+"""Without "I" or "my" it may be general knowledge, and with "you" a compliment."""
 _CATEGORIES = {"about": "About you", "taste": "Preferences", "style": "Preferences", "project": "Projects"}
 _TODAY = pattern(r"\b(?:today|tonight|this week(?:end)?|right now|for now)\b")
 _NOT_THEIRS = pattern(r"(?:if|unless|what if|i wish|you (?:said|say|told|mentioned|think))\b")
@@ -31,7 +31,10 @@ def is_fact(text: str, senses: Senses) -> bool:
     sense = senses(text)
     if sense.vector is None:
         return traits_of(text.rstrip(".!")) is not None
-    personal = not sense.english or cues(text) & {"I", "MY", "ME"}
+    cued = cues(text)
+    personal = not sense.english or (
+        cued & {"I", "MY", "ME"} and ("YOU" not in cued or sense.category == "style")
+    )
     return sense.lasting >= (_LASTING_FROM if personal else _IMPERSONAL_FROM)
 
 

@@ -99,7 +99,7 @@ def subject_of(clause: str, sense: Sense) -> str:
     topic = whole_topic_of(clause)
     named = " " in topic or not topic.islower()
     if sense.vector is not None:
-        return topic if sense.of("subject") >= (0.4 if named else 0.7) else ""
+        return topic if sense.of("subject") >= (0.5 if named else 0.8) else ""
     return topic if named and is_question(clause) and not _OF_THE_REPLY.search(clause) else ""
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from memory_manager.agent.understanding.roles import Clause
 from memory_manager.agent.understanding.examples import Senses
 from memory_manager.agent.understanding.intents import Forget, TakeBack
+from memory_manager.agent.understanding.roles import UNDOING, Clause
 from memory_manager.agent.understanding.sentences import pattern
 from memory_manager.agent.understanding.vocabulary import cues, named_in
 
@@ -15,6 +15,7 @@ _NAMES_SOMETHING = pattern(r"\b(?:my|our|that (?:i|we|im))\b")
 _THAT_THING = pattern(
     r"\b(?:that|this|the) (?!last|one|info|detail|bit|part|fact|in|on|to|for|any|please|though|between|out|off|private|record|is|was|stay)\w"
 )
+_ALL_OF_IT = pattern(r"\b(?:none|all|everything|any)\b")
 _SURE = 0.6
 
 
@@ -35,7 +36,11 @@ def without_withheld(clauses: Sequence[Clause], senses: Senses) -> tuple[list[Cl
             hidden |= {at, *_reach(clauses, at, earlier, later)}
         elif earlier:
             # "Forget that" and "Just kidding" are about what came just before.
-            since = clauses[earlier[-1]].sentence if clause.role == "joke" else 0
+            since = (
+                clauses[earlier[-1]].sentence
+                if clause.role == "joke" and not _ALL_OF_IT.search(clause.text)
+                else 0
+            )
             hidden |= {
                 at,
                 *(n for n in range(at) if clauses[n].sentence >= since and clauses[n].role != "order"),
@@ -48,7 +53,9 @@ def without_withheld(clauses: Sequence[Clause], senses: Senses) -> tuple[list[Cl
 
 def carried_over(previous: Sequence[Clause], senses: Senses) -> list[Clause]:
     """The request in a message such as "Don't save what I say next", as the start of the one after it."""
-    requests = [clause for clause in previous if clause.role == "withhold" or isinstance(clause.order, TakeBack)]
+    requests = [
+        clause for clause in previous if clause.role == "withhold" or isinstance(clause.order, TakeBack)
+    ]
     told = any(clause.role == "text" and senses(clause.text).lasting > 0.5 for clause in previous)
     ahead = not told and any(_LOOKS_AHEAD.search(clause.text) for clause in previous)
     return [replace(requests[0], role="withhold", order=None, sentence=-1)] if requests and ahead else []
@@ -59,6 +66,8 @@ def _has_substance(clause: Clause, senses: Senses) -> bool:
     if clause.role != "text":
         return clause.role == "request"
     sense = senses(clause.text)
+    if not sense.english:
+        return True
     if clause.text.count(" ") < 4 and cues(clause.text).isdisjoint(("I", "MY", "NAME", "NUMBER")):
         return sense.lasting > 0.4
     return (
@@ -92,5 +101,9 @@ def _alone(clause: Clause, senses: Senses) -> Clause:
         return replace(clause, role="order", order=Forget(named_in(clause.text), sure=False))
     likely = sense.of("joke") if clause.role == "joke" else sense.of("withhold", "take_back")
     # "Don't remember that film" is about the film.
-    sure = sense.vector is not None and likely >= _SURE and not _THAT_THING.search(clause.text)
+    sure = (
+        sense.vector is not None
+        and likely >= (_SURE if cues(clause.text) & UNDOING else 0.95)
+        and not _THAT_THING.search(clause.text)
+    )
     return replace(clause, role="order", order=TakeBack(clause.firm or sure))

@@ -91,5 +91,7 @@ def corrections(text: str, facts: Sequence[Memory], asked: str) -> list[tuple[Me
 def _another_of_its_kind(fact: str, word: str) -> str | None:
     """With "green" for a last word such as "blue"."""
     opening, _, last = fact.rpartition(" ")
-    families = [meanings.ALTERNATIVES.get(min(words_of(one), default=""), frozenset()) for one in (last, word)]
+    families = [
+        meanings.ALTERNATIVES.get(min(words_of(one), default=""), frozenset()) for one in (last, word)
+    ]
     return f"{opening} {word}" if " " not in word and families[0] & families[1] else None

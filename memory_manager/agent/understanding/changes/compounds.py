@@ -21,7 +21,9 @@ def parts(text: str, *, job: bool = False) -> list[Part]:
     """In a `job`, the role and the employer are two parts."""
     main = read(text)
     found = [*_SEPARATOR.finditer(text), *(_EMPLOYER.finditer(text) if job else ())]
-    cuts = sorted((cut for cut in found if 0 < main.verb_end < cut.start() - 1 and _parts(cut)), key=re.Match.start)
+    cuts = sorted(
+        (cut for cut in found if 0 < main.verb_end < cut.start() - 1 and _parts(cut)), key=re.Match.start
+    )
     first = text[: cuts[0].start()] if cuts else text
     result = [Part(first, first)]
     for cut, end in zip(cuts, [*(cut.start() for cut in cuts[1:]), len(text)], strict=False):
@@ -39,7 +41,11 @@ def parts(text: str, *, job: bool = False) -> list[Part]:
 
 def _parts(cut: re.Match[str]) -> bool:
     """A comma parts the items of a list, but not "long, detailed answers"."""
-    return cut[0] != ", " or " and " in cut.string[cut.end() :] or bool(_NEW_SUBJECT.match(cut.string, cut.end()))
+    return (
+        cut[0] != ", "
+        or " and " in cut.string[cut.end() :]
+        or bool(_NEW_SUBJECT.match(cut.string, cut.end()))
+    )
 
 
 def _subject(main: Proposition) -> str:

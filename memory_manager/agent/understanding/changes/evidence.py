@@ -12,6 +12,7 @@ from memory_manager.agent.understanding.examples import Sense
 from memory_manager.agent.understanding.sentences import pattern
 from memory_manager.agent.understanding.vocabulary import cues, words_of
 from memory_manager.search.conflicts import contradiction, grammar, meanings
+from memory_manager.search.conflicts.clauses import is_past
 
 ONE_AT_A_TIME = frozenset(("home", "employer", "name", "age", "boss"))
 
@@ -23,7 +24,9 @@ _FORMER = pattern(
 _FEELS = pattern(r"\b(?:gone|went)(?: right)? off\b|\b(?:stand|like|love|enjoy|fan|hate)\b")
 _RENAMES = pattern(r"\b(?:renamed|names?|named|called)\b")
 # Verbs of which a second name takes the place of the first. One may speak French and German.
-_ONE_NAME = {verb for verb, _ in meanings.RELATIONS} - meanings.ROLES | grammar.stemmed("use track take teach")
+_ONE_NAME = {verb for verb, _ in meanings.RELATIONS} - meanings.ROLES | grammar.stemmed(
+    "use track take teach"
+)
 _UNQUALIFIED = grammar.words("called named daily most twice")
 
 
@@ -55,6 +58,12 @@ class Pair:
     def likeness(self) -> float:
         return self.said.sense.likeness(self.was)
 
+    @property
+    def denies_something_else(self) -> bool:
+        """As "My laptop doesn't charge any more" does, of "My laptop is a Dell"."""
+        verb = self.new.verb
+        return bool(_DENIED.search(self.new.text) and verb and verb not in self.old.words | meanings.LIGHT)
+
     def verdict(self) -> Verdict | None:
         said = self.said
         ways = [_another_value, _another_attribute, _from_and_to, _moved, _gone, _contradicted, _same_frame]
@@ -75,7 +84,12 @@ class Pair:
 
     def _is_a_birthday(self) -> bool:
         ages = [value.key for side in (self.old, self.new) for value in side.quantities]
-        return self.attribute == "age" and len(ages) == 2 and ages[0].isdigit() and ages[1] == str(int(ages[0]) + 1)
+        return (
+            self.attribute == "age"
+            and len(ages) == 2
+            and ages[0].isdigit()
+            and ages[1] == str(int(ages[0]) + 1)
+        )
 
 
 def _another_value(pair: Pair) -> Verdict | None:
@@ -113,8 +127,16 @@ def _another_attribute(pair: Pair) -> Verdict | None:
         return None
     if pair.said.ends and not re.search(r"(?i)\b(?:and|for an?|to an?) ", new.text):
         named = new.head - GENERIC - meanings.LIGHT
-        return Verdict(1.5) if not named or named & old.words else None
-    return Verdict(2) if new.words - old.words - {new.verb} else None
+        return Verdict(1.5) if named & old.words or not (named or pair.denies_something_else) else None
+    if not new.words - old.words - {new.verb}:
+        return None
+    # A role has no name to tell it by, so both must plainly be one.
+    vague = (
+        pair.attribute == "role"
+        and not (pair.was.attribute and pair.said.sense.attribute)
+        and pair.likeness < 0.3
+    )
+    return UNSURE if vague else Verdict(2)
 
 
 def _from_and_to(pair: Pair) -> Verdict | None:
@@ -124,7 +146,12 @@ def _from_and_to(pair: Pair) -> Verdict | None:
     was, now = names.get("from"), names.get("to")
     if not (was and now) or not _unnamed(old) & (new.topic - words_of(was.text)):
         return None
-    if new.subject and new.verb_end and not new.subject & old.words and not re.match(r"(?i)(?:our|the) ", new.text):
+    if (
+        new.subject
+        and new.verb_end
+        and not new.subject & old.words
+        and not re.match(r"(?i)(?:our|the) ", new.text)
+    ):
         return UNSURE if " taken over" in new.text else None
     text, count = re.subn(rf"\b{re.escape(was.text)}(?: [A-Z][\w-]*)*", lambda _: now.text, old.text, count=1)
     return Verdict(2 + pair.likeness, text) if count else None
@@ -148,8 +175,7 @@ def _gone(pair: Pair) -> Verdict | None:
     if not _names_the_old(pair):
         return None
     # "I don't work in Leeds" leaves "I live in Leeds" alone.
-    other_verb = _DENIED.search(new.text) and new.verb and new.verb not in old.words | meanings.LIGHT
-    if other_verb and not pair.attribute and pair.likeness < 0.65:
+    if pair.denies_something_else and (not new.head or (not pair.attribute and pair.likeness < 0.65)):
         return None
     attributes = {pair.was.attribute, said.sense.attribute}
     if "home" in attributes and attributes - {"home", ""}:
@@ -167,6 +193,9 @@ def _names_the_old(pair: Pair) -> bool:
         # With no object it is the subject that has gone, as in "Sam and I broke up", or else the verb.
         gone += [new.head] if new.head else [words_of(new.text[: new.subject_end]), frozenset([new.verb])]
     gone = [words - GENERIC or words for words in gone if words]
+    if new.subject is None and new.verb_end:
+        # Nobody knows who "they" are.
+        return False
     if new.is_about(old) or new.subject is None:
         vanished = ends and bool(new.subject) and not new.head
         return vanished or any(_has(old, words) and not words <= old.named_subject for words in gone)
@@ -191,8 +220,12 @@ def _has(old: Proposition, words: frozenset[str]) -> bool:
 
 
 def _contradicted(pair: Pair) -> Verdict | None:
-    reason = contradiction(pair.old.text, pair.new.text)
-    return Verdict(2.5) if reason else None
+    """An event that is over cannot be changed by a later one."""
+    over = pair.was.of("change", "ending") < 0.3 and is_past(
+        pair.old.text[: pair.old.verb_end].rpartition(" ")[2]
+    )
+    event = over and not re.search(r"(?i)\b(?:is|are|am)\b|['’][sm]\b", pair.old.text) and not pair.said.ends
+    return Verdict(2.5) if not event and contradiction(pair.old.text, pair.new.text) else None
 
 
 def _same_frame(pair: Pair) -> Verdict | None:
@@ -208,7 +241,9 @@ def _same_frame(pair: Pair) -> Verdict | None:
         places = [{value.before for value in side.names} for side in (old, new)]
         in_its_place = bool(places[0] & places[1]) and (same_verb or same_use)
         moved = same_use and "to" in places[1] and bool(places[0]) and new.verb in meanings.CHANGING
-        if (in_its_place or moved) and not (_unnamed(old) - new.words - {old.verb} and _unnamed(new) - old.words - {new.verb}):
+        if (in_its_place or moved) and not (
+            _unnamed(old) - new.words - {old.verb} and _unnamed(new) - old.words - {new.verb}
+        ):
             text = swapped(old.text, old.names, new.names)
             return Verdict(1.5, text) if text and new.topic - words_of(text) <= {new.verb} else Verdict(1.2)
     chosen = "favourit" in old.named_subject or (old.verb == "prefer" and likeness > 0.6)

@@ -121,6 +121,7 @@ _SIGNS: tuple[Callable[[str], bool], ...] = (
 def _opens_with_a_verb(words: list[str]) -> bool:
     """As "Lives in Leeds" does, and "Support costs $20" does not."""
     has_its_own = any(word == "'s" or (_SIGNS[0](word) and word != ":") for word in words[1:3])
+    has_its_own = has_its_own or (not is_past(words[0]) and any(map(is_past, words[1:2])))
     return words[0] in _BEFORE_A_VERB or ((is_verb(words[0]) or words[0].endswith("ing")) and not has_its_own)
 
 

@@ -113,10 +113,20 @@ class Reviser:
 
     def _repeats(self, memory: Memory, said: Said) -> bool:
         """As "I live in Bristol" does after "I moved to Bristol"."""
-        pair = self._pair(memory.text, said)
+        pair = self._pair(compounds.parts(memory.text)[0].alone, said)
         same = bool(pair.was.attribute) and pair.was.attribute == said.sense.attribute in ONE_AT_A_TIME
-        stands = pair.was.of("ending") < 0.3 and not said.ends and memory.lifetime == "long" and not memory.expires_at
-        return same and stands and pair.new.is_about(pair.old) and pair.new.words - {pair.new.verb} <= pair.old.words
+        stands = (
+            pair.was.of("ending") < 0.3
+            and not said.ends
+            and memory.lifetime == "long"
+            and not memory.expires_at
+        )
+        return (
+            same
+            and stands
+            and pair.new.is_about(pair.old)
+            and pair.new.words - {pair.new.verb} <= pair.old.words
+        )
 
     def _match(self, memory: Memory, said: Said) -> _Match | None:
         revision = self.revisions.get(memory.id) or Revision(memory, self._parts(memory.text, said))

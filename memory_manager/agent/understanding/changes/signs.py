@@ -16,7 +16,9 @@ _MARKED = pattern(
     r"\b(?:now|nowadays|these days|any ?more|no longer|instead|going forward|from here on|for good|permanently"
     r"|as of|taken over|my new)\b|^(?:since|after the) "
 )
-_FINAL = pattern(r"\b(?:sold|(?:gave|given) up|retired|resigned|relocated|emigrated|got rid|divorced)\b")
+_FINAL = pattern(
+    r"\b(?:no longer|any ?more|sold|(?:gave|given) up|retired|resigned|relocated|emigrated|got rid|divorced)\b"
+)
 _IN_PASSING = pattern(r"\b(?:stopped (?:at|by|in|off)|dropped|today|yesterday|early|late)\b")
 _ENDED = pattern(r"\b(?:any ?more|no longer|any longer)\b")
 _ADDED = pattern(r"\b(?:also|too|as well|another|second(?! floor)|on top of|in addition|extra|still)\b")
@@ -102,10 +104,14 @@ class Said:
     def plainness(self) -> Plainness:
         if not self.holds_now:
             return Plainness.NONE
-        if self.corrects or _MARKED.search(self.text) or _FINAL.search(self.text):
+        corrects = self.corrects and (self.sense.lasting > 0.5 or bool(self.claim.values))
+        if corrects or _MARKED.search(self.text) or _FINAL.search(self.text):
             return Plainness.PLAIN
         likely = self.sense.of("change", "ending")
-        if any(claim.changed or claim.ended for claim in self._claims) or cues(self.text) & {"CHANGED", "ENDED"}:
+        if any(claim.changed or claim.ended for claim in self._claims) or cues(self.text) & {
+            "CHANGED",
+            "ENDED",
+        }:
             likely = max(likely, self.sense.lasting - 0.25)
         return Plainness.PLAIN if likely >= 0.45 else Plainness.FAINT if likely >= 0.2 else Plainness.NONE
 
