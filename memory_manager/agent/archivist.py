@@ -139,7 +139,7 @@ class Archivist:
         chores[:] = [*others, self._learner]
 
     def prepare(self, memories: Memories | None, message: str, **options: Unpack[Options]) -> Context:
-        """Before the model: obey commands and changes, load what is relevant, and record it against the reply.
+        """Before the model: obey commands and changes, then load what is relevant and record it.
 
         Args:
             memories: The person's handle, or None for an anonymous visitor, of whom nothing is stored.

@@ -103,7 +103,7 @@ class Turn:
 
 
 def _is_repeated(request: Request, backdrop: Backdrop) -> bool:
-    """A host that does not say shows it by reusing a reply's id, or by passing on what was removed from one."""
+    """A host that does not say shows it by reusing a reply's id, or by excluding what was removed."""
     if request.regenerate is not None:
         return request.regenerate
     seen: Sequence[str | None] = [backdrop.reply, *(turn.response_id for turn in backdrop.earlier)]

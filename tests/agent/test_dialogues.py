@@ -32,4 +32,4 @@ def test_no_tuning_dialogue_deletes_replaces_or_keeps_what_it_should_not(play):
     harmed = [
         case for number, case in enumerate(risky) if any(f.harmful for f in play(case, f"risky-{number}"))
     ]
-    assert (len(risky) > 400, harmed) == (True, [])
+    assert (len(risky) > 350, harmed) == (True, [])

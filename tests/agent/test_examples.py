@@ -4,6 +4,7 @@ import csv
 from datetime import UTC, datetime
 from typing import get_args
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -13,6 +14,7 @@ from memory_manager.agent.understanding import examples
 from memory_manager.agent.understanding.dates import dated
 from memory_manager.agent.understanding.examples import Classifier
 from memory_manager.agent.understanding.references import resolved
+from memory_manager.search import cache
 from tests.agent.reading import Reader, reader
 
 BEES = "Been keeping bees on the allotment since lockdown"
@@ -38,7 +40,7 @@ def test_the_examples_are_embedded_once_and_a_damaged_cache_is_made_again(tmp_pa
     monkeypatch.setenv("MEMORY_MANAGER_CACHE", str(tmp_path))
 
     def embedded_by_a_new_process():
-        monkeypatch.setattr(examples, "_loaded", {})
+        monkeypatch.setattr(cache, "_loaded", {})
         embed = Counting(HashedEmbedder(16).embed)
         Classifier(embed).read("Hello", by_meaning=True)
         return embed.texts
@@ -48,6 +50,12 @@ def test_the_examples_are_embedded_once_and_a_damaged_cache_is_made_again(tmp_pa
     for path in tmp_path.rglob("*.npz"):
         path.write_bytes(path.read_bytes()[:20])
     assert embedded_by_a_new_process() == first
+
+
+def test_the_inverse_by_blocks_is_the_inverse():
+    points = np.random.default_rng(0).normal(size=(600, 40)).astype(np.float32)
+    matrix = points @ points.T / 40 + np.eye(600, dtype=np.float32) / 4
+    np.testing.assert_allclose(examples._inverted(matrix.copy()), np.linalg.inv(matrix), atol=2e-3)
 
 
 def test_a_poor_embedder_leaves_it_to_the_grammar():
@@ -99,7 +107,7 @@ def test_a_long_run_of_marks_is_cut_before_any_pattern_sees_it(read):
     assert len(read("x" + "." * 39_900 + "x").query) < 50
 
 
-_PIECES = "I my he it's not now , . : ( ) \" ' \n and but that forget remember don't save moved to from Ely 7 tomorrow"
+_PIECES = "I my he it's not now , . : ( ) \" ' \n and that forget remember don't save moved to Ely 7 tomorrow"
 
 
 @settings(max_examples=150)

@@ -81,7 +81,7 @@ def store(scene: Scene, fact: Statement) -> Action:
 
 
 def _add(write: Write, scene: Scene, fact: Statement) -> tuple[Memory | None, bool]:
-    """The live memory that now holds it, and whether that is new. No fact gives way to one that was asked for."""
+    """The live memory that holds it, and whether that is new. Nothing gives way to what was asked for."""
     unfiled = fact.scope == "channel" and not fact.asked and write.viewer.channel == DEFAULT_CHANNEL
     item = NewMemory(
         text=fact.text,

@@ -1,4 +1,4 @@
-"""Forgetting, taking back, limiting and settling. Each reads first, and returns what to do inside the write."""
+"""Forgetting, taking back, limiting and settling. Each reads, then returns what to do in the write."""
 
 from collections.abc import Sequence
 from contextlib import suppress

@@ -26,26 +26,29 @@ _MOST_PIECES = 12
 _MOST_TRIES = 4
 
 _LEAD_IN = pattern(
-    rf"(?:(?:{FILLERS}|nope|nah|no(?= it| wait| sorry)|just(?= (?:remember|forget)))[,!.]?\s+|(?:{ASIDES})[,!]\s+"
-    r"|[-*•]\s+|\d{1,2}[.)]\s+)*"
+    rf"(?:(?:{FILLERS}|nope|nah|no(?= it| wait| sorry)|just(?= (?:remember|forget)))[,!.]?\s+"
+    rf"|(?:{ASIDES})[,!]\s+|[-*•]\s+|\d\d?[.)]\s+)*"
 )
 _SIGN_OFF = pattern(
     r"(?: (?:lol|haha+|btw|by the way|actually|though|tho|[:;]-?[)(DP]|[^\w\s.%)\"”'’?]+))+[.!]*$"
 )
 _CORRECTING = pattern(
-    r"(?:(?:oh|oops|sorry|wait|hmm+)\W+)*(?:no\b(?! \w)|nope|nah|actually|no (?=it|that|wait|sorry|i\b))|.* actually\W*$"
+    r"(?:(?:oh|oops|sorry|wait|hmm+)\W+)*(?:no\b(?! \w)|nope|nah|actually|no (?=it|that|wait|sorry|i\b))"
+    r"|.* actually\W*$"
 )
 _OWN_HEADING = pattern(
     r"\babout (?:me|myself|us)$"
     r"|^(?:\w+ ){0,3}(?:background|context|updates?|news|facts?|things|changes|corrections?)$"
 )
 _SEPARATOR = pattern(
-    r"(?:[,;:]| [-–—]|\.\.+|…)? (?:oh )?(?:and|but|so|because|although)(?: also| then)? "
+    r"(?:[,;:]| [-–—]|\.\.+|…)? (?:oh )?(?:and|but|because|although)(?: also| then)? "
+    r"|[,;] so (?:then )?| so (?=(?:i|im|we|my|he|she|it|they|please|what|can|don['’]?t|do not|keep)\b)"
     r"|[,;:] |,? (?:lol|haha+|btw),? | [-–—] |[–—]| ?\(|\)[,.]? ?|[、，]"
 )
 _PRONOUN = r"(?:i|we|he|she|they|it|that|this|there)(?:['’](?:m|s|re|ve|ll|d))?|im|ive|its"
 _OPENS_A_CLAUSE = pattern(
-    rf"(?:now )?(?:(?:{_PRONOUN}) \w|let['’]?s |nice to |hope |any \w.*\?|(?-i:[A-Z][a-z]+) (?:is|has) \w|(?:my|our|his|her|the)"
+    rf"(?:now )?(?:(?:{_PRONOUN}) \w|let['’]?s |nice to |hope |any \w.*\?"
+    r"|(?-i:[A-Z][a-z]+) (?:is|has) \w|(?:my|our|his|her|the)"
     r"(?: [\w'’-]+){1,5}?(?:['’]s (?:an?|in|on|\d)| (?:is|are|was|has|have|[a-z]{2,}(?:s|ed)) \w))"
 )
 _HAS_A_VERB = pattern(rf"\b(?:{_PRONOUN}|is|are|was|has)\b|(?:\S+ ){{3}}")
@@ -77,7 +80,7 @@ class Cutter:
         self._addressed = pattern(rf"@?{name}\b(?:[,:!.] ?| (?=remember|forget|i\b|im\b|my\b)|$)")
 
     def cut(self, text: str) -> list[Clause]:
-        """Of a very long message only the start and the end are read, and any plain request not to keep it."""
+        """Of a very long message it reads the start, the end, and any plain request not to keep it."""
         said = list(sentences_by_line(text))
         found: list[Clause] = []
         withheld = False
@@ -139,9 +142,9 @@ class Cutter:
     def _is_an_aside(self, left: Clause, before: str, right: Clause) -> bool:
         """Whether either side is chatter around the other: "Big news, moved to Leeds, still unpacking"."""
         first, second = self._senses(left.text), self._senses(right.text)
-        if before == ", " and left.role == "text" and not _DEPENDS.match(left.text):
-            if first.of("remark") > 0.7 and second.lasting > 0.5:
-                return True
+        opener = before == ", " and left.role == "text" and not _DEPENDS.match(left.text)
+        if opener and first.of("remark") > 0.7 and second.lasting > 0.5:
+            return True
         idle = second.of("remark") > 0.7 or (
             second.lasting < 0.3 and "and" not in before and first.lasting > 0.5
         )
@@ -169,7 +172,9 @@ class Cutter:
         best, parted = 0.55, None
         for words, rest, leads in _halves(piece):
             likely = self._senses(words).of("keep", "withhold", "only_here", "for_today")
-            plain = likely > 0.85 and "KEEP" in cues(words) and f"{words} that " in piece
+            plain = (
+                self._senses(words).of("keep") > 0.85 and "KEEP" in cues(words) and f"{words} that " in piece
+            )
             if likely > best and (plain or self._senses(rest).lasting >= 0.3):
                 clause = clause_of(words, self._senses)
                 if clause.role in ("keep", "withhold", "scope", "for_today"):

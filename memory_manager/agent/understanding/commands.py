@@ -21,8 +21,8 @@ _SCOPES: dict[Reach, str] = {
     r"|(?:the )?next (?:\w+ (?:of )?)?(?:hour|day|week)s?)|temporarily)(?: only)?",
     "account": r"(?:across|in|for) (?:all(?: of)?(?: my)?|every) (?:projects?|workspaces?)"
     r"(?!,? (?:there|(?:i|we) (?:get|see|keep getting))\b)",
-    "conversation": r"(?:(?:just |only )?for (?:the rest of )?|(?:just|only) in |(?:in|during) (?=\w+ \w+(?: only)?$))"
-    r"this (?:conversation|chat|session)(?: only)?",
+    "conversation": r"(?:(?:just |only )?for (?:the rest of )?|(?:just|only) in "
+    r"|(?:in|during) (?=\w+ \w+(?: only)?$))this (?:conversation|chat|session)(?: only)?",
     "channel": r"(?:for|in) this channel",
     "workspace": r"for this (?:project|workspace)$",
 }
@@ -33,9 +33,11 @@ _POINTER = pattern(r"(?:this|that|it)(?: is|['’]?s)?$")
 
 _LATER = r" for (?:next time|later|the future|future reference)"
 _REMEMBER = pattern(
-    r"(?:always )?(?P<verb>re?me?m?be?r|memori[sz]e(?= th(?:is|at)\b)|(?:don['’]?t|do not|never)(?: let me)? forget"
+    r"(?:always )?(?P<verb>re?me?m?be?r|memori[sz]e(?= th(?:is|at)\b)"
+    r"|(?:don['’]?t|do not|never)(?: let me)? forget"
     r"|(?:keep|bear)(?: this| that)? in mind|make a note(?: of)?|note(?= that\b)"
-    r"|(?:save|store)(?= that (?:i|my|we|our|it|s?he|they)\b)|(?:save|store|add|commit)(?: (?:this|that|it) (?:to|in) (?:your )?memory(?=[.!]*$)"
+    r"|(?:save|store)(?= that (?:i|my|we|our|it|s?he|they)\b)"
+    r"|(?:save|store|add|commit)(?: (?:this|that|it) (?:to|in) (?:your )?memory(?=[.!]*$)"
     r"| (?:to|in) (?:your memory|memory(?=$| that))))"
     rf"(?: (?:this|that|it|the following)(?={_LATER}|[.!]*$))?(?:{_LATER})?(?P<that> that\b)?(?:\s+|[.!]*$)"
 )
@@ -76,7 +78,8 @@ _THIS_CONVERSATION = pattern(
     r"(?:this|our) (?:whole |entire )?(?:conversation|chat)"
 )
 _FIGURE_OF_SPEECH = pattern(
-    r"(?:about )?it\b.*|about that|else|.*\b(?:for (?:now|an? (?:second|sec|moment|minute))\b.*|instructions|above)"
+    r"(?:about )?it\b.*|about that|else"
+    r"|.*\b(?:for (?:now|an? (?:second|sec|moment|minute))\b.*|instructions|above)"
 )
 _OWNED = pattern(r"(?:my|our|i|where)\b")
 _WITHHOLD = pattern(
@@ -93,7 +96,8 @@ _RECALL = pattern(
     r"(?: (?:about|of|on) (?P<subject>.+?))??(?: so far| now| already)?"
 )
 _RECALL_ALL = pattern(
-    r"do you (?:remember|know|recogni[sz]e) (?:me|who i am)|who am i|(?:show|list)(?: me)? (?:my|your) memories"
+    r"do you (?:remember|know|recogni[sz]e) (?:me|who i am)|who am i"
+    r"|(?:show|list)(?: me)? (?:my|your) memories"
     r"|what (?:did|were) we (?:talk(?:ing)? about|discuss(?:ing)?) (?:last time|before|yesterday)"
     r"|where did we leave off"
 )

@@ -22,12 +22,14 @@ _DAYS = {
 _STEPS = {"last": -1, "this": 0, "next": 1}
 _COUNT = rf"\d{{1,3}}|an?|{'|'.join(NUMBERS)}"
 _RELATIVE = pattern(
-    r"(?P<lead>\b(?:on|by|until|till|since|from|for|before|after|of|to) |\bthe (?=last|next))?\b(?:"
+    r"(?P<lead>\b(?:on|by|until|till|since|from|for|before|after|of|to|about|around) |\bthe (?=last|next))?\b(?:"
     r"(?P<day>(?:the )?day (?:before yesterday|after tomorrow)|yesterday|last night|tomorrow|today|tonight"
     r"|this (?:morning|afternoon|evening))"
     r"|(?P<step>last|this|next) (?P<period>weekend|week|month|year)"
-    rf"|(?:(?P<which>last|this|next) )?(?P<weekday>{'|'.join(WEEKDAYS)})(?!,? (?:the )?\d+(?:st|nd|rd|th| \w+ \d{{4}}))"
-    rf"|in (?P<ahead>{_COUNT}) (?P<later>day|week|month|year)s?|(?P<ago>{_COUNT}) (?P<earlier>day|week|month|year)s? ago"
+    rf"|(?:(?P<which>last|this|next) )?(?P<weekday>{'|'.join(WEEKDAYS)})"
+    rf"(?!,? (?:the )?\d+(?:st|nd|rd|th| \w+ \d{{4}}))"
+    rf"|in (?P<ahead>{_COUNT}) (?P<later>day|week|month|year)s?"
+    rf"|(?P<ago>{_COUNT}) (?P<earlier>day|week|month|year)s? ago"
     r")\b(?!['’]s)"
 )
 _WHILE = pattern(rf"(?:\b(?P<count>{_COUNT}) )?\b(?P<unit>hour|day(?=s)|week)(?P<several>s)?")
@@ -55,7 +57,13 @@ def dated(text: str, now: datetime, *, upcoming: bool) -> str:
             r"(?i)\b(?:every|each|other|my|our) $", text[max(0, found.start() - 6) : found.start()]
         )
         if lead.lower() != "the " and not habit and (date := _date(found, now, upcoming)):
-            text = f"{text[: found.start()]}{lead or date[0]}{date[1]}{text[found.end() :]}"
+            is_subject = re.match(r" (?:is|was|has|will)\b", text[found.end() :]) and not found.start()
+            lead = (
+                "around "
+                if lead.lower() in ("about ", "around ")
+                else lead or ("" if is_subject else date[0])
+            )
+            text = f"{text[: found.start()]}{lead}{date[1]}{text[found.end() :]}"
     return text
 
 

@@ -3,22 +3,17 @@
 import csv
 import functools
 import hashlib
-import os
-import tempfile
-import threading
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple, get_args
-from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
 
 from memory_manager.agent.understanding import vocabulary
 from memory_manager.agent.understanding.sentences import LONGEST
-from memory_manager.search.cache import cache_folder
+from memory_manager.search.cache import cached_arrays
 
 Kind = Literal[
     "fact", "plan", "change", "ending", "wish", "remark",
@@ -36,9 +31,9 @@ _FALL_OFF = 1.5
 _PENALTY = 0.25
 _WORD_WEIGHTS = (0.2, 0.15)
 _SHARPNESSES = np.arange(2, 20, dtype=np.float32)
-_LEAST_ACCURACY = 0.42
-"""MiniLM scores about 0.6, and `HashedEmbedder` 0.25."""
-_EMBEDDED_TOGETHER = 256
+_LEAST_ACCURACY = 0.45
+"""MiniLM scores about 0.6, and `HashedEmbedder` 0.3."""
+_EMBEDDED_TOGETHER = _SWEPT_TOGETHER = 256
 # An embedder that finds these alike can carry the examples into other languages.
 _TRANSLATIONS = (
     "My daughter has a red bicycle",
@@ -102,12 +97,20 @@ def _examples() -> _Examples:
     return _Examples(texts, labels, np.array(targets, np.float32), places, hashlib.sha256(sources).digest())
 
 
-def _feature_row(text: str) -> Matrix:
+def _features(text: str) -> dict[int, float]:
     places = _examples().places
-    row = np.zeros(len(places), np.float32)
-    for group, weight in zip(vocabulary.features(text), _WORD_WEIGHTS, strict=True):
-        row[[places[name] for name in group if name in places]] = (weight / max(len(group), 1)) ** 0.5
-    return row
+    groups = zip(vocabulary.features(text), _WORD_WEIGHTS, strict=True)
+    return {
+        places[name]: (weight / len(group)) ** 0.5
+        for group, weight in groups
+        for name in sorted(name for name in group if name in places)
+    }
+
+
+def _by_words(text: str, by_feature: Matrix) -> Matrix:
+    features = _features(text)
+    scores: Matrix = np.array([*features.values()], np.float32) @ by_feature[list(features)]
+    return scores
 
 
 def _likeness(vectors: Matrix, examples: Matrix) -> Matrix:
@@ -126,16 +129,29 @@ def _columns() -> list[slice]:
     return [slice(start, end) for start, end in zip([0, *ends], ends, strict=False)]
 
 
+def _inverted(matrix: Matrix) -> Matrix:
+    """In place, by sweeping blocks. `np.linalg.inv` of it all would need 400 MB more, in double precision."""
+    for start in range(0, len(matrix), _SWEPT_TOGETHER):
+        block = slice(start, start + _SWEPT_TOGETHER)
+        pivot = np.linalg.inv(matrix[block, block])
+        columns = matrix[:, block] @ pivot
+        matrix -= columns @ matrix[block]
+        matrix[:, block], matrix[block] = columns, columns.T
+        matrix[block, block] = -pivot
+    matrix *= -1
+    return matrix
+
+
 def _ridge(kernel: Matrix, targets: Matrix) -> tuple[Matrix, Matrix]:
     """The weights, and what each example would score had it been left out, which ridge gives for free."""
     kernel[np.diag_indices_from(kernel)] += _PENALTY
-    inverse = np.linalg.inv(kernel)
+    inverse = _inverted(kernel)
     weights = inverse @ targets
     return weights, targets - weights / np.diag(inverse)[:, None]
 
 
 def accuracy(vectors: Matrix) -> float:
-    """How often the vectors alone give an unseen example's kind. A third of the examples is enough to tell."""
+    """How often the vectors alone give an unseen example's kind. A third of them is enough to tell."""
     sample, kinds = vectors[::3], _examples().targets[::3, _columns()[0]]
     _, unseen = _ridge(_likeness(sample, sample), kinds)
     return float(np.mean(unseen.argmax(axis=1) == kinds.argmax(axis=1)))
@@ -144,49 +160,29 @@ def accuracy(vectors: Matrix) -> float:
 def _solve(vectors: Matrix | None, *, words: bool) -> list[Matrix]:
     """Weights by example and by feature, scaled so that the unseen scores read as likelihoods."""
     targets = _examples().targets
-    rows = np.stack([_feature_row(text) for text in _examples().texts])
-    rows *= words
-    kernel = rows @ rows.T
-    if vectors is not None:
-        kernel += _likeness(vectors, vectors)
+    kernel = np.zeros((len(targets),) * 2, np.float32) if vectors is None else _likeness(vectors, vectors)
+    # Feature by feature, since a matrix of them all would be three times the size of the kernel.
+    having: dict[int, dict[int, float]] = defaultdict(dict)
+    for number, text in enumerate(_examples().texts if words else ()):
+        for place, weight in _features(text).items():
+            having[place][number] = weight
+    columns = {place: (list(of), np.array([*of.values()], np.float32)) for place, of in having.items()}
+    for numbers, values in columns.values():
+        kernel[np.ix_(numbers, numbers)] += np.outer(values, values)
     weights, unseen = _ridge(kernel, targets)
     for column in _columns():
         right = targets[:, column] > 0
         fits = [np.log(_softmax(unseen[:, column] * sharp)[right]).sum() for sharp in _SHARPNESSES]
         weights[:, column] *= _SHARPNESSES[np.argmax(fits)]
-    return [weights, rows.T @ weights]
+    by_feature = np.zeros((len(_examples().places), weights.shape[1]), np.float32)
+    for place, (numbers, values) in columns.items():
+        by_feature[place] = values @ weights[numbers]
+    return [weights, by_feature]
 
 
-_loaded: dict[str, list[Matrix]] = {}
-_fitting = threading.RLock()
-
-
-def _cached(key: bytes, make: Callable[[], Sequence[Matrix] | None]) -> list[Matrix] | None:
-    """In this process and in the user's cache folder. The files hold nothing that anyone typed."""
-    name = hashlib.sha256(_examples().digest + key).hexdigest()[:24]
-    if name in _loaded:
-        return _loaded[name]
-    with _fitting:
-        path = cache_folder() / "examples" / f"{name}.npz"
-        with suppress(OSError, ValueError, EOFError, BadZipFile), np.load(path) as saved:
-            _loaded[name] = list(saved.values())
-        if name not in _loaded and (arrays := make()) is not None:
-            _loaded[name] = list(arrays)
-            with suppress(OSError):
-                path.parent.mkdir(parents=True, exist_ok=True)
-                with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
-                    np.savez(file, *arrays)
-                os.replace(file.name, path)
-    return _loaded.get(name)
-
-
-def _unlock_after_fork() -> None:
-    global _fitting
-    _fitting = threading.RLock()
-
-
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_unlock_after_fork)
+def _cached(key: bytes, make: Callable[[], list[Matrix] | None]) -> list[Matrix]:
+    """The files hold nothing that anyone typed."""
+    return cached_arrays(f"examples/{hashlib.sha256(_examples().digest + key).hexdigest()[:24]}", make)
 
 
 class Classifier:
@@ -205,12 +201,12 @@ class Classifier:
         examples, english = self._vectors() if by_meaning else None, _is_english(text)
         vectors = self._embed([text]) if examples is not None and (english or self._multilingual) else None
         if examples is None or vectors is None or self._identity is None:
-            _, by_feature = _cached(b"words", lambda: _solve(None, words=True)) or ()
-            return _sense(_feature_row(text) @ by_feature, None, english)
+            _, by_feature = _cached(b"words", lambda: _solve(None, words=True))
+            return _sense(_by_words(text, by_feature), None, english)
         # In another language the examples' words say nothing, so that has a fit without them.
         key = self._identity + bytes([english])
-        by_example, by_feature = _cached(key, lambda: _solve(examples, words=english)) or ()
-        scores = _likeness(vectors, examples)[0] @ by_example + _feature_row(text) @ by_feature
+        by_example, by_feature = _cached(key, lambda: _solve(examples, words=english))
+        scores = _likeness(vectors, examples)[0] @ by_example + _by_words(text, by_feature)
         return _sense(scores, vectors[0], english)
 
     def _vectors(self) -> Matrix | None:
@@ -219,7 +215,7 @@ class Classifier:
             self._multilingual = bool(np.min(probe[1:] @ probe[0]) > _ALIKE)
             # An embedder is known by what it returns, which its name may not pin down.
             self._identity = np.signbit(probe).tobytes()
-        found = None if self._identity is None else _cached(self._identity, self._embed_examples)
+        found = [] if self._identity is None else _cached(self._identity, self._embed_examples)
         return found[0] if found else None
 
     def _embed_examples(self) -> list[Matrix] | None:

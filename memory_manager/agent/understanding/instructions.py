@@ -91,14 +91,21 @@ def _order(clauses: Sequence[Clause], at: int) -> Forget | TakeBack | Recall | N
         return order
     if _changes_the_subject(clause, clauses[at + 1 :]):
         return None
-    # On a later line, under something that is no command, it may have been pasted.
-    if any(other.role in ("request", "text") and other.line < clause.line for other in clauses[:at]):
+    if any(_casts_doubt(other, clause) for other in clauses):
         return replace(order, sure=False)
     # Beside "Remember that…" or "Forget…", "Delete my…" is plainly about memory too.
     beside = (
         c for c in clauses if c.sentence == clause.sentence and (c.role == "keep" or (c.order and c.firm))
     )
     return replace(order, sure=True) if isinstance(order, Forget) and order.subject and any(beside) else order
+
+
+def _casts_doubt(other: Clause, deletion: Clause) -> bool:
+    """Whether another line suggests that the deletion was pasted: it is under prose, or is asked about."""
+    if other.role not in ("request", "text", "frame") or other.line == deletion.line:
+        return False
+    sweeping = isinstance(deletion.order, Forget) and deletion.order.everything
+    return other.line < deletion.line or sweeping or (other.role != "text" and "THIS" in cues(other.text))
 
 
 def _changes_the_subject(clause: Clause, later: Sequence[Clause]) -> bool:

@@ -1,4 +1,4 @@
-"""English clauses that state a fact, for when the embedder cannot tell. It would sooner miss one than guess."""
+"""English clauses that state a fact, for when the embedder cannot tell. They miss sooner than guess."""
 
 import re
 from typing import Any

@@ -27,7 +27,7 @@ _NO_NAME = STOP_WORDS | {word.lower() for word in (*WEEKDAYS, *MONTHS)}
 
 
 def _people(text: str) -> Iterator[str]:
-    """Relations with their names, then names alone. A capital that starts the sentence is the weakest sign."""
+    """Relations with their names, then names alone. A capital that starts the sentence comes last."""
     for found in _RELATION.finditer(text):
         first, *others = found["words"].split()
         nouns = " ".join([first, *takewhile(_is_part_of_a_noun, others)])

@@ -8,6 +8,7 @@ from memory_manager.agent.understanding.examples import Kind, Sense, Senses
 from memory_manager.agent.understanding.intents import Forget, Recall, TakeBack
 from memory_manager.agent.understanding.patterns import traits_of
 from memory_manager.agent.understanding.sentences import LONGEST, after, is_question, pattern, quotes_speech
+from memory_manager.agent.understanding.topics import announced
 from memory_manager.agent.understanding.vocabulary import ASIDES, FILLERS, cues, named_in
 from memory_manager.domain.types import Scope
 from memory_manager.search.words import keywords
@@ -32,6 +33,7 @@ _DELETES = pattern(r"(?:delete|erase|get rid of|wipe|purge) ")
 _LATER = pattern(r"\b(?:that|this|it) (?:once|as soon|after|when|at|by|tomorrow)\b")
 _JOKE = pattern(r"(?:(?:just|only|i['’]m|i was) )*(?:kidding|joking|jk)\W*$")
 _NARRATES = pattern(r"(?:i|we|it|they|he|she|let|been|\w+ing)\b")
+_WHILE = pattern(r"(?:for|until|till?|while|during|temporar\w+|session|today|tonight)\b")
 _OF_MEMORY = pattern(r"\b(?:forget|(?:you|u) have)\b")
 
 # These overlap, and all of them mean that something is not to be kept.
@@ -94,6 +96,8 @@ def _by_grammar(text: str, sense: Sense) -> Clause | None:
     # "Pretend I never said that" takes it back.
     if _FRAME.match(after(_POLITELY, text)) and sense.of("take_back") < 0.7:
         return Clause(text, "frame", firm=True)
+    if announced(text):
+        return Clause(text, "request")
     if _JOKE.match(text):
         return Clause(text, "joke", firm=True)
     if quotes_speech(text):
@@ -129,6 +133,13 @@ def _instruction(text: str, sense: Sense) -> Kind | None:
             return None
         if sense.vector is None and shares[kind] < SURE:
             return None
+    if (
+        kind in _LIMITS
+        and sense.english
+        and not cued & {"ONLY", "THIS", "NOT", "KEEP", "DELETE"}
+        and not _WHILE.match(text)
+    ):
+        return None
     least, wanted = _INSTRUCTIONS[kind]
     plain = cued & wanted or (kind in _AGAINST and "NOT" in cued and cued & {"KEEP", "THIS", "YOU"})
     return kind if shares[kind] >= (least if plain else _WITHOUT_A_CUE) else None

@@ -13,7 +13,8 @@ _LOOKS_AHEAD = pattern(r"\b(?:next|following|follows|about to|going to|gonna|com
 _POINTS_BACK = pattern(r"\b(?:that|it|above|said|told)\b")
 _NAMES_SOMETHING = pattern(r"\b(?:my|our|that (?:i|we|im))\b")
 _THAT_THING = pattern(
-    r"\b(?:that|this|the) (?!last|one|info|detail|bit|part|fact|in|on|to|for|any|please|though|between|out|off|private|record|is|was|stay)\w"
+    r"\b(?:that|this|the) (?!last|one|info|detail|bit|part|fact|in|on|to|for|any|please"
+    r"|though|between|out|off|private|record|is|was|stay)\w"
 )
 _ALL_OF_IT = pattern(r"\b(?:none|all|everything|any)\b")
 _SURE = 0.6
@@ -33,7 +34,7 @@ def without_withheld(clauses: Sequence[Clause], senses: Senses) -> tuple[list[Cl
         earlier = [n for n in range(at) if _has_substance(clauses[n], senses)]
         later = [n for n in range(at + 1, len(clauses)) if _has_substance(clauses[n], senses)]
         if clause.role == "withhold" and (earlier or later):
-            hidden |= {at, *_reach(clauses, at, earlier, later)}
+            hidden |= {at, *_reach(clauses, at, earlier, later, senses)}
         elif earlier:
             # "Forget that" and "Just kidding" are about what came just before.
             since = (
@@ -77,12 +78,15 @@ def _has_substance(clause: Clause, senses: Senses) -> bool:
     )
 
 
-def _reach(clauses: Sequence[Clause], at: int, earlier: Sequence[int], later: Sequence[int]) -> list[int]:
+def _reach(
+    clauses: Sequence[Clause], at: int, earlier: Sequence[int], later: Sequence[int], senses: Senses
+) -> list[int]:
     request = clauses[at]
-    has_its_own = (
-        bool(later) and clauses[later[0]].sentence == request.sentence and clauses[later[0]].role == "text"
+    follows = [clauses[n] for n in later[:1] if clauses[n].sentence == request.sentence]
+    stated = any(
+        c.role == "text" and cues(c.text) & {"I", "MY"} and senses(c.text).lasting > 0.3 for c in follows
     )
-    has_its_own = has_its_own and not _POINTS_BACK.search(request.text)
+    has_its_own = stated and not _POINTS_BACK.search(request.text)
     opens_sentence = not earlier or clauses[earlier[-1]].sentence < request.sentence
     start = at if (has_its_own and opens_sentence) or (later and _LOOKS_AHEAD.search(request.text)) else 0
     # What they asked to have remembered stays, unless it is all that the request can mean.

@@ -27,6 +27,7 @@ _RENAMES = pattern(r"\b(?:renamed|names?|named|called)\b")
 _ONE_NAME = {verb for verb, _ in meanings.RELATIONS} - meanings.ROLES | grammar.stemmed(
     "use track take teach"
 )
+_ACQUIRED = grammar.stemmed("buy adopt join start begin take sign work play")
 _UNQUALIFIED = grammar.words("called named daily most twice")
 
 
@@ -70,6 +71,8 @@ class Pair:
         if self.was.of("ending") > 0.5 and not self.attribute and cues(self.old.text) & {"ENDED", "NOT"}:
             # "I sold the Skoda" is not ended by more news of the Skoda.
             ways = [_contradicted]
+        if self._is_an_event():
+            ways = [_another_value] if said.corrects else []
         verdicts = [verdict for way in ways if (verdict := way(self))]
         if not verdicts:
             return None
@@ -81,6 +84,15 @@ class Pair:
             return best
         rivals = self.attribute in ONE_AT_A_TIME and said.holds_now and _another_attribute(self)
         return UNSURE if (said.plainness and best.strength >= 1) or rivals else None
+
+    def _is_an_event(self) -> bool:
+        """What once happened can be misreported, but no later news changes it."""
+        opening = self.old.text[: self.old.verb_end].lower()
+        happened = is_past(opening.rpartition(" ")[2]) and not re.search(
+            r"\b(?:is|are|am|got)\b|['’][sm]\b", opening
+        )
+        gone = self.said.ends and self.old.verb in _ACQUIRED
+        return happened and not (self.attribute or gone or self.was.of("change", "ending") > 0.3)
 
     def _is_a_birthday(self) -> bool:
         ages = [value.key for side in (self.old, self.new) for value in side.quantities]
@@ -220,12 +232,7 @@ def _has(old: Proposition, words: frozenset[str]) -> bool:
 
 
 def _contradicted(pair: Pair) -> Verdict | None:
-    """An event that is over cannot be changed by a later one."""
-    over = pair.was.of("change", "ending") < 0.3 and is_past(
-        pair.old.text[: pair.old.verb_end].rpartition(" ")[2]
-    )
-    event = over and not re.search(r"(?i)\b(?:is|are|am)\b|['’][sm]\b", pair.old.text) and not pair.said.ends
-    return Verdict(2.5) if not event and contradiction(pair.old.text, pair.new.text) else None
+    return Verdict(2.5) if contradiction(pair.old.text, pair.new.text) else None
 
 
 def _same_frame(pair: Pair) -> Verdict | None:

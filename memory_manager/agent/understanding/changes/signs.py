@@ -13,11 +13,12 @@ from memory_manager.agent.understanding.vocabulary import cues
 from memory_manager.search.conflicts.claims import Claim, read_claims
 
 _MARKED = pattern(
-    r"\b(?:now|nowadays|these days|any ?more|no longer|instead|going forward|from here on|for good|permanently"
-    r"|as of|taken over|my new)\b|^(?:since|after the) "
+    r"\b(?:now|nowadays|these days|any ?more|no longer|instead|going forward|from here on|for good"
+    r"|permanently|as of|taken over|my new)\b|^(?:since|after the) "
 )
 _FINAL = pattern(
-    r"\b(?:no longer|any ?more|sold|(?:gave|given) up|retired|resigned|relocated|emigrated|got rid|divorced)\b"
+    r"\b(?:no longer|any ?more|sold|(?:gave|given) up|retired|resigned|relocated|emigrated"
+    r"|got rid|divorced)\b"
 )
 _IN_PASSING = pattern(r"\b(?:stopped (?:at|by|in|off)|dropped|today|yesterday|early|late)\b")
 _ENDED = pattern(r"\b(?:any ?more|no longer|any longer)\b")
@@ -30,8 +31,8 @@ _NOT_NOW = pattern(
 )
 FOR_A_WHILE = pattern(
     r"\b(?:for (?:now|(?:the|an?|a few|a couple of|\w+) (?:day|night|weekend|week|summer|bit|while|moment)s?)"
-    r"|(?<!as of )(?<!from )this week(?:end)?|(?:today|tomorrow) only|tonight|temporarily|until|till|right now"
-    r"|(?:just|only) (?:this|for|today)|one-off)\b"
+    r"|(?<!as of )(?<!from )this week(?:end)?|(?:today|tomorrow) only|tonight|temporarily"
+    r"|until|till|right now|(?:just|only) (?:this|for|today)|one-off)\b"
 )
 # "Friday is my day off" gives its value first.
 _INVERTED = pattern(
