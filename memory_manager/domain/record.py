@@ -6,7 +6,6 @@ from typing import NamedTuple
 from memory_manager.domain.moments import NEVER
 from memory_manager.domain.types import Audience, Kind, Lifetime, Reason, Scope, State
 from memory_manager.domain.wording import canonical
-from memory_manager.domain.wording import normalise as normalise
 
 
 class Record(NamedTuple):
