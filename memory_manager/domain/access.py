@@ -214,6 +214,11 @@ def require_person(viewer: Viewer, what: str) -> None:
         raise NotAllowed(f"An agent cannot {what}; only the person can.")
 
 
+def require_moderator(viewer: Viewer, what: str) -> None:
+    if not viewer.moderator or viewer.agent is not None:
+        raise NotAllowed(f"Only a moderator can {what}, and not through an agent.")
+
+
 def choose_team(viewer: Viewer, audience: Audience, team: str | None) -> str | None:
     """Check that this person may share with an audience, and name the team if it is one."""
     if audience != "team" and team is not None:

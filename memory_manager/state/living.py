@@ -8,7 +8,7 @@ import memory_manager_ui as ui
 from memory_manager import Memories, NotAllowed
 from memory_manager.domain import validation
 from memory_manager.domain.conversations import REFLECT_AFTER_CHARACTERS, REFLECT_AFTER_CONVERSATIONS
-from memory_manager.service.conversations.reflections import Reflections
+from memory_manager.service.conversations.reflections import moderated_by
 from memory_manager.state.kit.actions import action
 from memory_manager.state.kit.binding import bind, state_for, with_host_props
 from memory_manager.state.kit.bound import BoundState
@@ -22,22 +22,15 @@ class LivingState(BoundState, mixin=True):
     forbidden: rx.Field[bool] = rx.field(False)
 
     def _read(self, memories: Memories) -> dict[str, object]:
-        reflections = self._reflections(memories)
-        reflection = reflections.read().model_dump(mode="json") if reflections else {}
-        return {"reflection": reflection, "forbidden": reflections is None}
-
-    def _reflections(self, memories: Memories) -> Reflections | None:
-        members = memories.store.workspace(memories.workspace).members()
-        if memories.agent or not any(member.user == memories.user and member.moderator for member in members):
-            return None
-        return Reflections(memories.store, memories.workspace, _AGENTS[type(self)])
+        try:
+            reflection = moderated_by(memories, _AGENTS[type(self)]).read()
+        except NotAllowed:
+            return {"reflection": {}, "forbidden": True}
+        return {"reflection": reflection.model_dump(mode="json"), "forbidden": False}
 
     @action
     def reset_reflection(self, memories: Memories) -> None:
-        reflections = self._reflections(memories)
-        if reflections is None:
-            raise NotAllowed("Only a moderator can reset living memory.")
-        reflections.reset()
+        moderated_by(memories, _AGENTS[type(self)]).reset()
 
 
 _AGENTS: dict[type[LivingState], str] = {}

@@ -4,6 +4,7 @@ import secrets
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from memory_manager.domain import access
 from memory_manager.domain.conversations import (
     REFLECT_AFTER_CHARACTERS,
     REFLECT_AFTER_CONVERSATIONS,
@@ -13,7 +14,7 @@ from memory_manager.domain.conversations import (
 )
 from memory_manager.domain.moments import to_optional_datetime
 from memory_manager.domain.record import org_partition
-from memory_manager.service.runtime.handles import StoreBase, core_of
+from memory_manager.service.runtime.handles import Handle, StoreBase, core_of, reading
 from memory_manager.storage import living_memory, partitions, turns
 from memory_manager.storage.database import Database
 from memory_manager.storage.transaction import Transaction
@@ -131,6 +132,13 @@ class Reflections:
             return False
         conversations, characters = turns.log_size(tx, self.workspace, self.agent)
         return conversations >= REFLECT_AFTER_CONVERSATIONS or characters >= REFLECT_AFTER_CHARACTERS
+
+
+def moderated_by(handle: Handle, agent: str) -> Reflections:
+    """An agent's living memory in this person's workspace. Raises `NotAllowed` unless they moderate it."""
+    with reading(handle) as step:
+        access.require_moderator(step.viewer, "read or reset living memory")
+    return Reflections(handle.store, handle.workspace, agent)
 
 
 def workspaces_with_log(store: StoreBase, agent: str) -> list[str]:
