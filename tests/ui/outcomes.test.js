@@ -14,7 +14,7 @@ test("a chip with no kind or state, or an unknown one, says that the text was sa
 
 test("what was done is undone, and what was not is accepted", () => {
   const events = KINDS.map((kind) => chip(kind).event);
-  assert.deepEqual(events, ["undo", "undo", "undo", "accept", "accept", "accept", "accept"]);
+  assert.deepEqual(events, ["undo", "undo", "undo", "accept", "accept", "accept", "accept", "accept"]);
 });
 
 test("a pressed chip has no button and waits for nothing", () => {
@@ -31,8 +31,8 @@ test("a settled chip looks as before the press, with nothing to press", () => {
 
 test("only a text that is in memory now can be opened", () => {
   const opened = (state) => KINDS.map((kind) => chip(kind, state).opens && chip(kind, state).shown);
-  assert.deepEqual(opened("saved"), ["new", "new", false, false, false, false, "old"]);
-  assert.deepEqual(opened("undone"), [false, "old", "old", "new", false, "new", false]);
+  assert.deepEqual(opened("saved"), ["new", "new", false, false, false, false, "old", "old"]);
+  assert.deepEqual(opened("undone"), [false, "old", "old", "new", false, "new", false, false]);
 });
 
 test("what is said while memory is paused is never shown", () => {

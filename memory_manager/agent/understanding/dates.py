@@ -22,7 +22,8 @@ _DAYS = {
 _STEPS = {"last": -1, "this": 0, "next": 1}
 _COUNT = rf"\d{{1,3}}|an?|{'|'.join(NUMBERS)}"
 _RELATIVE = pattern(
-    r"(?P<lead>\b(?:on|by|until|till|since|from|for|before|after|of|to|about|around) |\bthe (?=last|next))?\b(?:"
+    r"(?P<lead>\b(?:on|by|until|till|since|from|for|before|after|of|to|about|around) "
+    r"|\bthe (?=last|next))?\b(?:"
     r"(?P<day>(?:the )?day (?:before yesterday|after tomorrow)|yesterday|last night|tomorrow|today|tonight"
     r"|this (?:morning|afternoon|evening))"
     r"|(?P<step>last|this|next) (?P<period>weekend|week|month|year)"
