@@ -84,6 +84,36 @@ def test_by_keyboard_a_paste_is_asked_whose_and_which_date_order(visit, mine):
     assert mine.count() == 0
 
 
+def test_a_wrongly_guessed_encoding_is_changed_before_the_import(visit, mine):
+    facts = ["Ζει στην Αθήνα", "Προτιμά τσάι από καφέ"]
+    page = visit("/test/panel", width=360)
+    open_view(page, "Import memories")
+    upload(page, "\n".join(facts).encode("windows-1253"))
+    expect_step(page, "2 memories are ready")
+    view = page.locator("[data-mm-part=import]")
+    expect(view).to_contain_text("an older text encoding")
+    expect(view).not_to_contain_text(facts[0])
+    assert_no_sideways_scroll(page)
+
+    press(page, "Change encoding")
+    expect(page.get_by_role("radio").first).to_be_focused()
+    assert_accessible(page, "[data-mm-part=import]")
+    assert_no_sideways_scroll(page)
+    page.get_by_role("radio", name=facts[0]).check()
+    press(page, "Continue")
+    expect(page.get_by_role("list", name="Memories to import")).to_contain_text(facts[1])
+    expect(view).to_contain_text("read as windows-1253")
+    expect(title(page)).to_be_focused()
+    press(page, "Import 2 memories")
+    expect_step(page, "Imported 2 memories")
+    assert texts(mine) == facts
+
+    press(page, "Import more")
+    paste(page, "Ζει στην Πάτρα")
+    expect_step(page, "1 memory is ready")
+    expect(page.get_by_role("button", name="Change encoding")).to_have_count(0)
+
+
 def test_a_refusal_says_why_and_keeps_the_paste_and_markup_stays_text(visit, mine):
     page = visit("/test/transfer")
     view = page.locator("[data-mm-part=import]")
