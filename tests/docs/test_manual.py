@@ -2,20 +2,18 @@ import os
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from memory_manager.demo.hosting.toolchain import QUIET_REFLEX
+from tests.docs.pages import ROOT, program_in
 
-ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("examples/*/README.md"))]
 COMPILE = "app._compile(dry_run=True, use_rich=False)\nprint(*sorted(app._pages))"
 
 
 def run_snippets(page, folder, then=""):
-    snippets = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
-    (folder / "host.py").write_text("\n".join([*snippets, then]), encoding="utf-8")
+    (folder / "host.py").write_text(f"{program_in(page)}\n{then}", encoding="utf-8")
     command = [sys.executable, "host.py"]
     done = subprocess.run(command, cwd=folder, env=os.environ | QUIET_REFLEX, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
@@ -29,6 +27,17 @@ def test_the_readme_snippets_recall_a_fact_and_make_an_app(tmp_path):
 
 def test_the_embedding_snippets_make_an_app(tmp_path):
     assert run_snippets("docs/embedding.md", tmp_path, then=COMPILE)[-1] == "404 chat settings"
+
+
+def test_the_walkthrough_makes_an_app(tmp_path):
+    assert run_snippets("docs/walkthrough.md", tmp_path, then=COMPILE)[-1] == "404 index"
+
+
+@pytest.mark.parametrize(
+    "page", ["components", "erasure", "import-export", "mcp", "search", "sharing", "theming"]
+)
+def test_a_pages_snippets_run(page, tmp_path):
+    run_snippets(f"docs/{page}.md", tmp_path)
 
 
 def test_the_store_snippets_do_what_they_say(tmp_path):
