@@ -13,6 +13,9 @@ _INTRODUCTION = f"""\
 
 <!-- Generated: python -m memory_manager.cli.reference > docs/cli.md -->
 
+Use `{PROGRAM}` to look into a store, move memories in and out, or maintain it, without writing code.
+Name the store with `--db` and the person with `--user`. It is safe to run while your app is running.
+
 ```sh
 {PROGRAM} import memories.json --db .data/memory.db --user dana
 {PROGRAM} list --db .data/memory.db --user dana
