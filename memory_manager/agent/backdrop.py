@@ -22,6 +22,8 @@ class Backdrop:
     """The previous turn's response id."""
     notices: Sequence[Notice]
     """Those of the previous turn that are still open."""
+    finished: bool
+    """Whether the previous turn was logged or did anything. One that broke off may be taken again."""
     earlier: Sequence[Turn]
     taught: Sequence[Memory]
     relied_on: Sequence[Memory]
@@ -34,7 +36,8 @@ class Backdrop:
         with handles.reading(memories) as step:
             reply = queued.follows if queued else sessions.last_reply(step)
             earlier = [turn for turn in turn_log.recent(step) if not queued or turn.no < queued.no]
-            waiting = [n for n in notices.of_reply(step, reply) if n.state == "open"] if reply else []
+            told = notices.of_reply(step, reply) if reply else []
+            waiting = [notice for notice in told if notice.state == "open"]
             ids = [n.memory_id for n in waiting if n.memory_id and n.kind in ("saved", "updated")]
             taught = results.several(step, map(step.find, ids))
             paused = step.viewer.paused
@@ -53,6 +56,7 @@ class Backdrop:
             memories=memories,
             reply=reply,
             notices=waiting,
+            finished=bool(told) or any(turn.response_id == reply for turn in earlier),
             earlier=earlier,
             taught=taught,
             relied_on=relied_on,

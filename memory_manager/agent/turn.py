@@ -1,6 +1,5 @@
 """One message on its way to a prompt: understand it, apply it, recall for it, write."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -106,7 +105,7 @@ def _is_repeated(request: Request, backdrop: Backdrop) -> bool:
     """A host that does not say shows it by reusing a reply's id, or by excluding what was removed."""
     if request.regenerate is not None:
         return request.regenerate
-    seen: Sequence[str | None] = [backdrop.reply, *(turn.response_id for turn in backdrop.earlier)]
+    seen = [backdrop.reply if backdrop.finished else None, *(turn.response_id for turn in backdrop.earlier)]
     return request.response_id in seen or trails.was_removed(backdrop.memories, request.excluded)
 
 

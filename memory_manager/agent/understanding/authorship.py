@@ -1,7 +1,7 @@
 """Which of a message's words are the person's own. Pasted, quoted and imagined text teaches nothing."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from memory_manager.agent.understanding.examples import Senses
@@ -18,7 +18,7 @@ _DOCUMENT = re.compile(
     r"|(?<=\n)(?i:hi|hello|hey) [^\n]{1,30},[ \t]*\n",
     re.MULTILINE,
 )
-_PLAYING = pattern(r"role.?play|pretend|character|persona\b|\b(?:paste|next message)\b|:$")
+_PLAYING = pattern(r"role.?play|pretend|character|persona\b|\bgame\b|\b(?:paste|next message)\b|:$")
 _LEADS_ON = pattern(rf"{_PLAYING.pattern}|\b(?:next|follow\w+|about to|going to|gonna|coming|will|ll)\b")
 _POINTS_ON = pattern(r"\b(?:this|these|following|below|here)\b")
 _POINTS_BACK = pattern(r"\b(?:this|that|these|above|it)\b")
@@ -44,13 +44,23 @@ def own_clauses(clauses: Sequence[Clause], senses: Senses, assistant_said: Itera
             return [
                 *own,
                 replace(clause, role="frame"),
-                *(c for c in clauses[at + 1 :] if c.role == "withhold"),
+                *_guards(clause, clauses[at + 1 :]),
             ]
         if clause.role != "text" or not (
             _is_copied(clause.text, theirs) or _is_supposed(clause, clauses[:at], senses)
         ):
             own.append(clause)
     return own
+
+
+def _guards(frame: Clause, later: Sequence[Clause]) -> Iterator[Clause]:
+    """What asks for less to be kept, as the end of "Use it for the letter and then discard it" does."""
+    for clause in later:
+        joined = clause.sentence == frame.sentence and not frame.introduces
+        if clause.role == "withhold" or (joined and clause.scope == "conversation"):
+            yield clause
+        elif joined and isinstance(clause.order, TakeBack):
+            yield replace(clause, role="withhold", order=None)
 
 
 def may_lead_on(previous: str) -> bool:
@@ -86,7 +96,8 @@ def _introduces(clause: Clause, following: Clause, senses: Senses) -> bool:
         return own_line or clause.role == "request" or framing > 0.15 or borrowed
     points = _POINTS_ON.search(clause.text) is not None
     if own_line:
-        return framing > 0.25 or (points and (clause.role == "request" or framing > 0.1))
+        apart = following.line > clause.line + 1
+        return framing > (0.12 if apart else 0.25) or (points and (clause.role == "request" or framing > 0.1))
     return points and clause.role == "request" and framing > 0.2
 
 

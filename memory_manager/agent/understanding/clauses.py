@@ -33,8 +33,8 @@ _SIGN_OFF = pattern(
     r"(?: (?:lol|haha+|btw|by the way|actually|though|tho|[:;]-?[)(DP]|[^\w\s.%)\"”'’?]+))+[.!]*$"
 )
 _CORRECTING = pattern(
-    r"(?:(?:oh|oops|sorry|wait|hmm+)\W+)*(?:no\b(?! \w)|nope|nah|actually|no (?=it|that|wait|sorry|i\b))"
-    r"|.* actually\W*$"
+    r"(?:(?:oh|ah|um+|oops|sorry|wait|hmm+)\W+)*(?:no\b(?! \w)|nope|nah|no (?=it|that|wait|sorry|i\b)"
+    r"|(?:(?:it|that)(?:['’]?s| is) )?actually)|.* actually\W*$"
 )
 _OWN_HEADING = pattern(
     r"\babout (?:me|myself|us)$"
@@ -61,9 +61,10 @@ _AFTER_AN_INSTRUCTION = pattern(
     r" (?:that )?(?=(?:i|im|ive|my|we|our|the|he|she|call me|(?-i:[A-Z][a-z]+))\b)| that "
 )
 _BEFORE_AN_INSTRUCTION = pattern(
-    r"(?<!\bi)(?<!\bwe) "
+    r"(?<!\bi)(?<!\bwe)(?<!n['’]t)(?<!\bdont)(?<!\bnot)(?<!\bnever) "
     r"(?=(?:don['’]?t|do not|please|pls|just|only|for (?:this|today|future|later)|keep|no need|off the)\b)"
 )
+_UNFINISHED = pattern(r" (?:about|on|in|at|for|of|to|until)$")
 _INSTRUCTION_CUES = frozenset(("KEEP", "MEMORY", "PRIVATE", "CHAT", "DAY", "SAY"))
 
 
@@ -212,7 +213,7 @@ def _halves(piece: str) -> Iterator[tuple[str, str, bool]]:
         for cut in islice(cuts.finditer(plain), _MOST_TRIES):
             left, right = piece[: cut.start()], piece[cut.end() :]
             words, rest = (left, right) if leads else (right, left)
-            if " " in rest and " " in words and not words.endswith((" about", " on", " in", " at")):
+            if " " in rest and " " in words and not _UNFINISHED.search(words):
                 yield words, rest, leads
 
 

@@ -3,6 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
+from memory_manager.agent.understanding.dates import WEEKDAYS
 from memory_manager.agent.understanding.intents import Forget, Recall, TakeBack
 from memory_manager.agent.understanding.sentences import after, is_question, pattern
 from memory_manager.domain.types import Scope
@@ -17,8 +18,9 @@ _COURTESY = pattern(r"(?:,? (?:please|pls|thanks|thank you|too|as well)|, ok(?:a
 Reach = Scope | Literal["today"]
 
 _SCOPES: dict[Reach, str] = {
-    "today": r"(?:just |only )?(?:(?:for|until|till?) (?:today|tonight|tomorrow|this week(?:end)?"
-    r"|(?:the )?next (?:\w+ (?:of )?)?(?:hour|day|week)s?)|temporarily)(?: only)?",
+    "today": r"(?:just |only )?(?:(?:for|until|till?) (?:today|tonight|tomorrow|this (?:week|weekend|month)"
+    rf"|(?:the )?next (?:\w+ (?:of )?)?(?:hour|day|week)s?)|(?:until|till?) (?:{'|'.join(WEEKDAYS)})"
+    r"|(?:today|tonight|this (?:week|weekend|month))(?= only\b)|temporarily)(?: only)?",
     "account": r"(?:across|in|for) (?:all(?: of)?(?: my)?|every) (?:projects?|workspaces?)"
     r"(?!,? (?:there|(?:i|we) (?:get|see|keep getting))\b)",
     "conversation": r"(?:(?:just |only )?for (?:the rest of )?|(?:just|only) in "

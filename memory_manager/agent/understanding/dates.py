@@ -35,12 +35,18 @@ _RELATIVE = pattern(
 )
 _WHILE = pattern(rf"(?:\b(?P<count>{_COUNT}) )?\b(?P<unit>hour|day(?=s)|week)(?P<several>s)?")
 _PAST_OR_HABIT = pattern(r"\w{3}ed\b|\b(?:can|every|usually|once|wrote|ran|built|did|made|lost)\b")
+_RECURS = pattern(r"\b(?:every|each|other|my|our|first|second|third|fourth|\d(?:st|nd|rd|th)) $")
 _SHORTEST_DAY = timedelta(hours=8)
 
 
 def end_of(period: str, now: datetime) -> datetime:
-    """Of "today", "the next two hours" or "this week". Never so soon that the person is still at it."""
+    """Of "today", "the next two hours" or "until Friday". Never so soon that the person is still at it."""
     midnight = now.replace(hour=0, minute=0, second=0, microsecond=0) + timedelta(days=1)
+    named = [at for at, weekday in enumerate(WEEKDAYS) if weekday in period.title()]
+    if named:
+        return max(midnight + timedelta((named[0] - now.weekday()) % 7), now + _SHORTEST_DAY)
+    if "this month" in period.lower():
+        return max((midnight - timedelta(1)).replace(day=1) + relativedelta(months=1), now + _SHORTEST_DAY)
     found = _WHILE.search(period)
     if found is None:
         return max(midnight + timedelta(days="tomorrow" in period.lower()), now + _SHORTEST_DAY)
@@ -54,9 +60,7 @@ def dated(text: str, now: datetime, *, upcoming: bool) -> str:
     """A bare weekday is a date only in what is `upcoming`: elsewhere it is a habit."""
     for found in reversed(list(_RELATIVE.finditer(masked(text)))):
         lead = found["lead"] or ""
-        habit = re.search(
-            r"(?i)\b(?:every|each|other|my|our) $", text[max(0, found.start() - 6) : found.start()]
-        )
+        habit = _RECURS.search(text[max(0, found.start() - 7) : found.start()])
         if lead.lower() != "the " and not habit and (date := _date(found, now, upcoming)):
             is_subject = re.match(r" (?:is|was|has|will)\b", text[found.end() :]) and not found.start()
             lead = (

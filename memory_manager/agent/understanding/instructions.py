@@ -8,6 +8,7 @@ from memory_manager.agent.understanding.intents import Forget, Recall, TakeBack
 from memory_manager.agent.understanding.roles import Clause
 from memory_manager.agent.understanding.sentences import is_question, pattern
 from memory_manager.agent.understanding.vocabulary import cues, words_of
+from memory_manager.agent.understanding.withholding import LOOKS_AHEAD
 from memory_manager.domain.types import Scope
 
 _KEEPING = ("keep", "scope", "for_today")
@@ -59,6 +60,8 @@ def follow(clauses: Sequence[Clause], senses: Senses) -> list[Step]:
         if clause.role not in _KEEPING:
             continue
         meant = [passages[n] for n in _meant(clauses, at, senses) if n in passages]
+        if not meant and LOOKS_AHEAD.search(clause.text) and clause.role == "scope":
+            continue
         if not meant and all(p.request or senses(p.text).lasting < 0.2 for p in passages.values()):
             steps.setdefault(-1, previous)
         for passage in meant or [previous]:
@@ -91,13 +94,17 @@ def _order(clauses: Sequence[Clause], at: int) -> Forget | TakeBack | Recall | N
         return order
     if _changes_the_subject(clause, clauses[at + 1 :]):
         return None
-    if any(_casts_doubt(other, clause) for other in clauses):
+    commanded = {other.line for other in clauses if other.role == "keep" and other.firm}
+    if any(_casts_doubt(other, clause) for other in clauses if other.line not in commanded):
         return replace(order, sure=False)
     # Beside "Remember that…" or "Forget…", "Delete my…" is plainly about memory too.
-    beside = (
-        c for c in clauses if c.sentence == clause.sentence and (c.role == "keep" or (c.order and c.firm))
-    )
-    return replace(order, sure=True) if isinstance(order, Forget) and order.subject and any(beside) else order
+    beside = [other for other in clauses if other.line == clause.line and other is not clause]
+    if isinstance(order, Forget):
+        plain = order.subject and any(c.role == "keep" or (c.order and c.firm) for c in beside)
+    else:
+        # So is "Forget it", beside "I shouldn't have said that".
+        plain = "SAY" in cues(clause.text) and any({"DELETE", "THIS"} <= cues(c.text) for c in beside)
+    return replace(order, sure=True) if plain else order
 
 
 def _casts_doubt(other: Clause, deletion: Clause) -> bool:
@@ -133,8 +140,12 @@ def _meant(clauses: Sequence[Clause], at: int, senses: Senses) -> list[int]:
         ahead = []
     if instruction.scope == "conversation" and not instruction.introduces:
         # A limit that reaches too far loses a fact, and one that falls short keeps what it should not.
-        own = [n for n in (*behind, *ahead) if clauses[n].sentence == instruction.sentence]
-        return sorted({*(own or earlier), *ahead})
+        # "Use that for the poem" is no fact, and only points at one.
+        stated = [
+            n for n in earlier if "THIS" not in cues(clauses[n].text) or senses(clauses[n].text).lasting > 0.3
+        ]
+        own = [n for n in (*stated, *ahead) if clauses[n].sentence == instruction.sentence]
+        return sorted({*(own or stated), *ahead})
     leads = bool(ahead) and (instruction.introduces or clauses[ahead[0]].sentence == instruction.sentence)
     return ahead if leads or not behind else behind
 

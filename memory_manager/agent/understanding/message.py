@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from memory_manager.agent.understanding import authorship, statements, topics
@@ -17,7 +17,7 @@ from memory_manager.agent.understanding.roles import Clause
 from memory_manager.agent.understanding.secrets import looks_secret
 from memory_manager.agent.understanding.sentences import LONGEST, is_question, storable, without_long_runs
 from memory_manager.agent.understanding.setting import Setting
-from memory_manager.agent.understanding.withholding import carried_over, without_withheld
+from memory_manager.agent.understanding.withholding import carried_over, in_doubt, without_withheld
 from memory_manager.domain.validation import MAX_TEXT
 
 _PLAIN = ("text", "request", "filler", "wrong", "frame")
@@ -33,6 +33,8 @@ class Reading:
     """The part of the message that may be logged and learned from."""
     withheld: bool
     """Whether a secret, or something that they took back, was left out of `own_words`."""
+    doubtful: bool
+    """Whether it may hold a request to keep less that was not understood. Only commands then teach."""
     asks: bool
     tells: bool
     """Whether it states a fact, whoever is to learn it."""
@@ -56,11 +58,14 @@ def understand(message: str, classifier: Classifier, setting: Setting) -> Readin
         own = [*carried_over(before, senses), *authorship.after_a_frame(before, own, senses)]
     kept, hidden = without_withheld(own, senses)
     steps = follow(kept, senses)
+    doubtful = in_doubt(kept, senses)
 
     passages = [step for step in steps if isinstance(step, Passage)]
     own_words = _loggable(clauses, kept, passages)
     answered = [] if hidden else _answer(own_words or text, setting)
-    intents = answered or Reader(senses, setting).intents(steps)
+    intents = answered or Reader(senses, replace(setting, learns=False) if doubtful else setting).intents(
+        steps
+    )
     if any(clause.role == "withhold" or clause.order for clause in hidden):
         intents.append(Withhold())
     said = [p.text[:LONGEST] for p in passages if not p.asked and p.text and not looks_secret(p.text)]
@@ -69,6 +74,7 @@ def understand(message: str, classifier: Classifier, setting: Setting) -> Readin
         query=_query(text, steps, kept, hidden),
         own_words=own_words,
         withheld=bool(hidden) or looks_secret(text) or any(isinstance(i, Forget | TakeBack) for i in intents),
+        doubtful=doubtful,
         asks=any(c.role in ("request", "frame") or isinstance(c.order, Recall) for c in (*kept, *hidden)),
         tells=any(p.text and not p.request and statements.is_fact(p.text, senses) for p in passages),
         label=topics.main_topic(own_words[: 5 * LONGEST]),

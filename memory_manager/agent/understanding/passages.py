@@ -137,7 +137,8 @@ class Reader:
             and words_of(named["name"])
         ):
             return f"My name is {named['name'].title()}"
-        if not _DANGLES.match(text) or sense.attribute == "name":
+        dangles = _DANGLES.match(text) or (passage.asked and text.lower().startswith("they"))
+        if not dangles or sense.attribute == "name":
             return _CAPACITY.sub("I am ", _REASON.sub("", text))
         if passage.asked:
             return references.resolved_thing(

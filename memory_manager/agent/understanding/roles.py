@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, cast
 
 from memory_manager.agent.understanding import commands
+from memory_manager.agent.understanding.changes.answers import is_correction
 from memory_manager.agent.understanding.examples import Kind, Sense, Senses
 from memory_manager.agent.understanding.intents import Forget, Recall, TakeBack
 from memory_manager.agent.understanding.patterns import traits_of
@@ -25,8 +26,9 @@ UNDOING = frozenset(("DELETE", "NOT", "PRIVATE", "MEMORY"))
 _ONLY_FILLER = pattern(rf"(?:(?:{FILLERS}|{ASIDES}|there|though|(?:would|will|could) you)\b\W*)*+|\W*")
 _POLITELY = pattern(r"(?:can|could|would|will) (?:you|u) (?:please )?")
 _FRAME = pattern(
-    r"(?:let['’]?s )?(?:translate|proofread|rewrite|summari[sz]e|act as|pretend|imagine|role.?play|suppose"
-    r"|assume|hypothetically|for example|say(?= (?:that )?(?:i|im|we|my)\b)|how do (?:you|i) say)\b"
+    r"(?:let(?:['’]?s| us) )?(?:translate|proofread|rewrite|summari[sz]e|act as|pretend|imagine|role.?play"
+    r"|suppos(?:e|ing)|assume|hypothetically|for example"
+    r"|say(?= (?:that )?(?:i|im|we|my)\b)|how do (?:you|i) say)\b"
 )
 _TASK = pattern(r"(?:now )?(?:(?:give|find|make|write|help) me|suggest|recommend|draft|write an?)\b")
 _DELETES = pattern(r"(?:delete|erase|get rid of|wipe|purge) ")
@@ -80,12 +82,16 @@ def clause_of(text: str, senses: Senses) -> Clause:
     if known := _by_grammar(text, sense):
         return known
     stated = sense.vector is None and traits_of(text) is not None
-    kind = None if stated or commands.is_figure_of_speech(text) else _instruction(text, sense)
-    if kind not in ("only_here", "for_today") and commands.withholds(text):
+    kind = None if stated else _instruction(text, sense)
+    if kind not in _LIMITS and commands.is_figure_of_speech(text):
+        kind = None
+    if kind == "wrong" and is_correction(text) and cues(text) & {"NAME", "NUMBER"}:
+        return Clause(text, "text")
+    if kind not in _LIMITS and commands.withholds(text):
         return Clause(text, "withhold", firm=not keywords(named_in(text)))
     if kind is not None:
         return _by_meaning(text, kind, sense)
-    return Clause(text, "text") if stated else _text_or_request(text, senses)
+    return Clause(text, "text") if stated and not is_question(text) else _text_or_request(text, senses)
 
 
 def _by_grammar(text: str, sense: Sense) -> Clause | None:
@@ -124,10 +130,10 @@ def _instruction(text: str, sense: Sense) -> Kind | None:
     kind = max(shares, key=shares.__getitem__)
     if kind == "keep":
         # In doubt, the instruction that keeps less.
-        if "NOT" in cued and "DELETE" not in cued and sense.of("withhold") > 0.15:
+        if "NOT" in cued and "DELETE" not in cued and sense.of("withhold") > 0.05:
             return "withhold"
         for limit in _LIMITS:
-            if sense.of(limit) > 0.2 and cued & _INSTRUCTIONS[limit][1]:
+            if sense.of(limit) > 0.12 and cued & {"ONLY", *_INSTRUCTIONS[limit][1]}:
                 return limit
         if _NARRATES.match(text) and "YOU" not in cued and shares[kind] < 0.9:
             return None

@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from memory_manager.agent.understanding.examples import Sense, Senses
 from memory_manager.agent.understanding.sentences import is_question, sentences
+from memory_manager.search.conflicts.clauses import is_past
 from memory_manager.search.words import STOP_WORDS, fold, keywords
 
 _TOKEN = re.compile(r"[^\W_]+(?:(?:['’&\-]| & (?=[A-Z]))[^\W_]+)*|\S")
@@ -62,10 +63,11 @@ def phrases(text: str) -> list[list[str]]:
 
 
 def _candidates(sentence: str) -> list[str]:
-    """The runs that "about" introduces, or else the longest."""
+    """The runs that "about" introduces, or else the longest. "Porto" says more than "moved"."""
     runs = [(led, words[:_MOST_WORDS]) for words, led in _runs(sentence) if not all(map(str.isdigit, words))]
-    best = max(((led, len(words)) for led, words in runs), default=None)
-    return [" ".join(words) for led, words in runs if (led, len(words)) == best]
+    ranks = [(led, len(words), not is_past(words[-1].lower())) for led, words in runs]
+    best = max(ranks, default=None)
+    return [" ".join(words) for (_, words), rank in zip(runs, ranks, strict=True) if rank == best]
 
 
 def topic_of(sentence: str) -> str:

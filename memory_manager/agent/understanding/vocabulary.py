@@ -11,7 +11,7 @@ from memory_manager.search.words import keywords, stems
 CLASSES = pairs(
     """
     not no dont never didnt doesnt wont cant isnt wasnt shouldnt wouldnt mustnt neednt arent havent without
-        > NOT;
+        nothing none > NOT;
     i im ive id ill we weve > I; my our > MY; me us > ME; you u youve youre youd > YOU; your ur > YOUR;
     that this it thats its these those > THIS;
     remember save store keep note record log memorise memorize retain jot hold saved stored kept noted
@@ -23,9 +23,12 @@ CLASSES = pairs(
     now nowadays anymore longer instead new > NOW; quit > ENDED;
     if might maybe could would wish hope hoping thinking considering perhaps almost nearly someday tempted
         probably > IF;
+    suppose supposing imagine imaginary pretend pretending hypothetical hypothetically theoretically fictional
+        roleplay scenario > UNREAL;
     said told mentioned say tell wrote sent says know > SAY;
-    chat chats conversation conversations session thread here > CHAT;
-    today tonight tomorrow day hours hour morning afternoon evening midnight temporarily > DAY;
+    chat chats conversation conversations session thread discussion here > CHAT;
+    today tonight tomorrow day days week weeks hours hour morning afternoon evening midnight
+        temporarily > DAY;
     just only > ONLY; everything all > ALL; is are am was > BE; what how why where who which when > WHAT;
     the > THE; a an > A; ? > ASKS
     """
@@ -39,7 +42,7 @@ ASIDES = r"great|good|cool|thanks|thank you|cheers|yes|yeah|yep|no|nope|nah|righ
 
 _COMMANDING = (CLASSES.keys() - {"my"}) | words(
     "about take get want need info information detail details thing bit part stuff entry fact pls please "
-    "kindly anything any more leave"
+    "kindly anything anyone anybody any more leave"
 )
 # Words of time and manner, which say nothing of what has changed.
 _INCIDENTAL = stemmed(

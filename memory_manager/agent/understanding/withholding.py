@@ -3,21 +3,25 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from memory_manager.agent.understanding.examples import Senses
+from memory_manager.agent.understanding.examples import Kind, Senses
 from memory_manager.agent.understanding.intents import Forget, TakeBack
 from memory_manager.agent.understanding.roles import UNDOING, Clause
-from memory_manager.agent.understanding.sentences import pattern
-from memory_manager.agent.understanding.vocabulary import cues, named_in
+from memory_manager.agent.understanding.sentences import LONGEST, pattern
+from memory_manager.agent.understanding.vocabulary import cues, named_in, words_of
 
-_LOOKS_AHEAD = pattern(r"\b(?:next|following|follows|about to|going to|gonna|coming|will tell|i['’]ll)\b")
+LOOKS_AHEAD = pattern(r"\b(?:next|following|follows|about to|going to|gonna|coming|will tell|i['’]ll)\b")
 _POINTS_BACK = pattern(r"\b(?:that|it|above|said|told)\b")
+_SAID_BEFORE = pattern(r"\bi(?:['’]ve| have)?(?: just)? (?:said|told|mentioned)\b")
 _NAMES_SOMETHING = pattern(r"\b(?:my|our|that (?:i|we|im))\b")
 _THAT_THING = pattern(
     r"\b(?:that|this|the) (?!last|one|info|detail|bit|part|fact|in|on|to|for|any|please"
-    r"|though|between|out|off|private|record|is|was|stay)\w"
+    r"|though|between|out|off|private|record|is|was|stay|mate|pal|bro|dude|buddy|ok|thank|pls|then|now)\w"
 )
+_AS_IF = pattern(r"\bas (?:if|though)\b")
 _ALL_OF_IT = pattern(r"\b(?:none|all|everything|any)\b")
 _SURE = 0.6
+_DOUBT = 0.25
+"""Fewer than one plain fact in a hundred scores more."""
 
 
 def without_withheld(clauses: Sequence[Clause], senses: Senses) -> tuple[list[Clause], list[Clause]]:
@@ -35,6 +39,9 @@ def without_withheld(clauses: Sequence[Clause], senses: Senses) -> tuple[list[Cl
         later = [n for n in range(at + 1, len(clauses)) if _has_substance(clauses[n], senses)]
         if clause.role == "withhold" and (earlier or later):
             hidden |= {at, *_reach(clauses, at, earlier, later, senses)}
+            if _SAID_BEFORE.search(clause.text) and all(clauses[n].role != "text" for n in earlier + later):
+                hidden.remove(at)
+                kept[at] = replace(clause, role="order", order=TakeBack(True))
         elif earlier:
             # "Forget that" and "Just kidding" are about what came just before.
             since = (
@@ -52,14 +59,34 @@ def without_withheld(clauses: Sequence[Clause], senses: Senses) -> tuple[list[Cl
     return [c for at, c in enumerate(kept) if at not in hidden], [kept[at] for at in sorted(hidden)]
 
 
+def in_doubt(clauses: Sequence[Clause], senses: Senses) -> bool:
+    """Whether some of it may be a request to keep less, or a frame, that was not understood as one."""
+    return any(
+        "UNREAL" in cues(clause.text[:LONGEST])
+        or _AS_IF.search(clause.text)
+        or (clause.scope == "conversation" and not clause.firm)
+        or (clause.role in ("text", "request") and _is_guarded(clause, senses))
+        for clause in clauses
+    )
+
+
+def _is_guarded(clause: Clause, senses: Senses) -> bool:
+    readings = (senses(clause.text), senses(clause.whole)) if clause.before else (senses(clause.text),)
+    # "Would I need a bigger car?" shows that what leads up to it was only supposed.
+    if clause.before == ", " and clause.text.lower().startswith("would ") and readings[0].of("wish") > 0.5:
+        return True
+    kinds: tuple[Kind, ...] = ("withhold", "only_here", *(("frame", "joke") if clause.role == "text" else ()))
+    return any(sense.vector is not None and sense.of(*kinds) > _DOUBT for sense in readings)
+
+
 def carried_over(previous: Sequence[Clause], senses: Senses) -> list[Clause]:
     """The request in a message such as "Don't save what I say next", as the start of the one after it."""
-    requests = [
-        clause for clause in previous if clause.role == "withhold" or isinstance(clause.order, TakeBack)
-    ]
+    requests = [c for c in previous if c.role == "withhold" or isinstance(c.order, TakeBack)]
+    carried = [replace(clause, role="withhold", order=None) for clause in requests]
+    carried += (replace(clause, introduces=True) for clause in previous if clause.scope == "conversation")
     told = any(clause.role == "text" and senses(clause.text).lasting > 0.5 for clause in previous)
-    ahead = not told and any(_LOOKS_AHEAD.search(clause.text) for clause in previous)
-    return [replace(requests[0], role="withhold", order=None, sentence=-1)] if requests and ahead else []
+    ahead = not told and any(LOOKS_AHEAD.search(clause.text) for clause in previous)
+    return [replace(carried[0], sentence=-1)] if carried and ahead else []
 
 
 def _has_substance(clause: Clause, senses: Senses) -> bool:
@@ -69,6 +96,8 @@ def _has_substance(clause: Clause, senses: Senses) -> bool:
     sense = senses(clause.text)
     if not sense.english:
         return True
+    if "SAY" in cues(clause.text) and not words_of(named_in(clause.text)):
+        return False
     if clause.text.count(" ") < 4 and cues(clause.text).isdisjoint(("I", "MY", "NAME", "NUMBER")):
         return sense.lasting > 0.4
     return (
@@ -88,7 +117,7 @@ def _reach(
     )
     has_its_own = stated and not _POINTS_BACK.search(request.text)
     opens_sentence = not earlier or clauses[earlier[-1]].sentence < request.sentence
-    start = at if (has_its_own and opens_sentence) or (later and _LOOKS_AHEAD.search(request.text)) else 0
+    start = at if (has_its_own and opens_sentence) or (later and LOOKS_AHEAD.search(request.text)) else 0
     # What they asked to have remembered stays, unless it is all that the request can mean.
     asked_for = {n + step for n in range(at) if clauses[n].role == "keep" for step in (0, 1)}
     if earlier and earlier[-1] in asked_for and not has_its_own and not _NAMES_SOMETHING.search(request.text):
@@ -99,7 +128,7 @@ def _reach(
 def _alone(clause: Clause, senses: Senses) -> Clause:
     """With nothing in its own message to be about, it is about the previous one, or the next."""
     sense = senses(clause.text)
-    if _LOOKS_AHEAD.search(clause.text):
+    if LOOKS_AHEAD.search(clause.text):
         return clause
     if clause.role == "withhold" and _NAMES_SOMETHING.search(clause.text):
         return replace(clause, role="order", order=Forget(named_in(clause.text), sure=False))
@@ -107,7 +136,7 @@ def _alone(clause: Clause, senses: Senses) -> Clause:
     # "Don't remember that film" is about the film.
     sure = (
         sense.vector is not None
-        and likely >= (_SURE if cues(clause.text) & UNDOING else 0.95)
+        and likely >= (_SURE if cues(clause.text) & {*UNDOING, "KEEP"} else 0.95)
         and not _THAT_THING.search(clause.text)
     )
     return replace(clause, role="order", order=TakeBack(clause.firm or sure))

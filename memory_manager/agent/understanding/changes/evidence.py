@@ -204,6 +204,7 @@ def _names_the_old(pair: Pair) -> bool:
     if ends:
         # With no object it is the subject that has gone, as in "Sam and I broke up", or else the verb.
         gone += [new.head] if new.head else [words_of(new.text[: new.subject_end]), frozenset([new.verb])]
+        gone += [words_of(name.text) for name in new.names if new.head and new.head <= GENERIC]
     gone = [words - GENERIC or words for words in gone if words]
     if new.subject is None and new.verb_end:
         # Nobody knows who "they" are.

@@ -126,6 +126,8 @@ def _opens_with_a_verb(words: list[str]) -> bool:
 
 
 def _subject_length(words: list[str], written: list[str]) -> int | None:
+    if words[:2] == ["me", "and"] and len(words) > 4:
+        return 4 if words[2] in ("my", "the") else 3
     if words[0] in _SPEAKER or words[0] in _UNNAMED:
         return 1
     if ("and", "i") in pairwise(words[1:5]):

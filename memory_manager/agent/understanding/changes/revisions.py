@@ -12,7 +12,7 @@ from memory_manager.agent.understanding.changes.propositions import Proposition
 from memory_manager.agent.understanding.changes.signs import Said
 from memory_manager.agent.understanding.changes.values import swapped
 from memory_manager.agent.understanding.examples import Sense, Senses
-from memory_manager.agent.understanding.sentences import as_fact
+from memory_manager.agent.understanding.sentences import as_fact, pattern
 from memory_manager.domain.types import Memory
 from memory_manager.domain.wording import canonical
 from memory_manager.search.conflicts import LONGEST_TEXT
@@ -32,6 +32,7 @@ _TYPICAL = {
     "boss": "My manager is",
     "commute": "I commute by",
 }
+_THERE = pattern(r"\bt?here\b")
 _MOST_PARTS = 6
 _AS_LIKELY = 0.15
 
@@ -149,7 +150,7 @@ class Reviser:
             return
         self.revisions[memory.id] = revision
         # Of "I don't live in Lisbon, I live in Porto", the second half is all that is worth keeping.
-        if at not in revision.revised or verdict.text or not said.ends:
+        if at not in revision.revised or verdict.text or not (said.ends or _THERE.search(said.text)):
             revision.revised[at] = verdict.text or _fully_named(text, said.claim, revision.parts[at].alone)
 
 

@@ -13,18 +13,18 @@ from memory_manager.agent.understanding.vocabulary import cues
 from memory_manager.search.conflicts.claims import Claim, read_claims
 
 _MARKED = pattern(
-    r"\b(?:now|nowadays|these days|any ?more|no longer|instead|going forward|from here on|for good"
+    r"\b(?:now|nowadays|these days|any ?more|(?:no|any) longer|instead|going forward|from here on|for good"
     r"|permanently|as of|taken over|my new)\b|^(?:since|after the) "
 )
 _FINAL = pattern(
-    r"\b(?:no longer|any ?more|sold|(?:gave|given) up|retired|resigned|relocated|emigrated"
+    r"\b(?:(?:no|any) longer|any ?more|sold|(?:gave|given) up|retired|resigned|relocated|emigrated"
     r"|got rid|divorced)\b"
 )
 _IN_PASSING = pattern(r"\b(?:stopped (?:at|by|in|off)|dropped|today|yesterday|early|late)\b")
 _ENDED = pattern(r"\b(?:any ?more|no longer|any longer)\b")
 _ADDED = pattern(r"\b(?:also|too|as well|another|second(?! floor)|on top of|in addition|extra|still)\b")
 _NOT_NOW = pattern(
-    r"\b(?:will|going to|gonna|about to|next (?:week|month|year)|might|maybe|wish|if|almost|nearly|years ago"
+    r"\b(?:will|going to|gonna|about to|next (?:week|month|year)|years ago"
     r"|in (?:19\d|20[01])\d|as a (?:kid|child)|when i was|used to)\b|['’]ll\b"
     r"|(?:\bam|\bare|['’]m|['’]re|\bim) (?:moving|leaving|selling|quitting|starting|switching)\b"
     r"|\b(?:haven|hasn|didn)['’]?t\b|\b(?:never|not) (?:\w+ed|quit|left|sold)\b"
@@ -37,7 +37,8 @@ FOR_A_WHILE = pattern(
 # "Friday is my day off" gives its value first.
 _INVERTED = pattern(
     r"(?:honestly |after [^,]{0,25}?,? )?(?P<value>(?-i:[A-Z0-9])[\w:'’-]*(?: (?-i:[A-Z])[\w'’-]*)*) "
-    r"(?:is|has become|has taken over as)(?: now)? (?P<subject>(?:my|our) [\w '’-]+?)"
+    r"(?:is|has become|(?:has )?(?:taken over|took over|replaced)(?: from)?(?: \w+){0,2} as)(?: now)? "
+    r"(?P<subject>(?:my|our) [\w '’-]+?)"
     r"(?: now| these days| going forward| from now on)?$"
 )
 
@@ -79,7 +80,7 @@ class Said:
     def holds_now(self) -> bool:
         """Not more of the same, for a while, not yet, or long ago."""
         hedged = _ADDED.search(self.text) or _NOT_NOW.search(self.text) or FOR_A_WHILE.search(self.sentence)
-        return not hedged and self.sense.of("wish") < 0.35
+        return not hedged and "IF" not in cues(self.text) and self.sense.of("wish") < 0.35
 
     @cached_property
     def passing(self) -> bool:

@@ -8,6 +8,7 @@ from memory_manager.agent.understanding.dates import MONTHS, WEEKDAYS
 from memory_manager.agent.understanding.sentences import pattern
 from memory_manager.agent.understanding.vocabulary import words_of
 from memory_manager.search.conflicts import meanings, measures
+from memory_manager.search.conflicts.clauses import is_past
 from memory_manager.search.words import fold
 
 _ORDINAL = r"\d{1,2}(?:st|nd|rd|th)"
@@ -55,6 +56,10 @@ class Value(NamedTuple):
         return words_of(f"{self.before} {self.after}") - meanings.LIGHT - meanings.CHANGING
 
     @property
+    def numbers_a_thing(self) -> bool:
+        return self.kind == "number" and bool(self.label & words_of(self.before)) and not is_past(self.before)
+
+    @property
     def unit(self) -> str:
         """One that is written on to it: "mg"."""
         glued = re.search(r"\d([a-z%]+)$", self.text.lower()) if self.kind == "number" else None
@@ -89,7 +94,9 @@ def _rival(value: Value, old: Sequence[Value], new: Sequence[Value], words: froz
         rivals = [other for other in old if other.kind == "time"]
     denied = [r for r in rivals if any(_is_part(n, r) and n.before in _NOT_THE_NEW_ONE for n in new)]
     rivals = denied or [rival for rival in rivals if all(rival.key != other.key for other in new)]
-    rivals = [rival for rival in rivals if rival.label & value.label] or rivals
+    alike = [rival for rival in rivals if rival.label & value.label]
+    # A Pixel 8 is no new number for an iPhone 12.
+    rivals = alike or [rival for rival in rivals if not (rival.numbers_a_thing and value.numbers_a_thing)]
     return rivals[0] if len(rivals) == 1 and value.unit in ("", rivals[0].unit) else None
 
 
