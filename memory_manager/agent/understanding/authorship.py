@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from memory_manager.agent.understanding.examples import Senses
 from memory_manager.agent.understanding.intents import Forget, TakeBack
@@ -63,6 +64,11 @@ def _guards(frame: Clause, later: Sequence[Clause]) -> Iterator[Clause]:
             yield replace(clause, role="withhold", order=None)
 
 
+def beside_a_frame(clauses: Sequence[Clause]) -> Iterator[Clause]:
+    """What follows a frame and an "and" is still the person's, though it teaches nothing."""
+    return (after for before, after in pairwise(clauses) if before.role == "frame" and "and" in after.before)
+
+
 def may_lead_on(previous: str) -> bool:
     """Whether the message before could be an instruction about this one. Most need no second reading."""
     return len(previous) <= LONGEST and "\n" not in previous and _LEADS_ON.search(previous) is not None
@@ -70,7 +76,9 @@ def may_lead_on(previous: str) -> bool:
 
 def after_a_frame(previous: Sequence[Clause], clauses: Sequence[Clause], senses: Senses) -> list[Clause]:
     """What follows "I'll paste it now" or "Let's role-play" teaches nothing, and deletes nothing unasked."""
-    framed = any(c.role == "frame" or senses(c.text).of("frame") > 0.2 for c in previous)
+    framed = any(
+        c.role == "frame" or senses(c.text).of("frame") > 0.2 or "UNREAL" in cues(c.text) for c in previous
+    )
     commanded = bool(clauses) and clauses[0].role == "keep" and clauses[0].firm
     if commanded or not framed or not any(_PLAYING.search(clause.whole) for clause in previous):
         return list(clauses)
@@ -97,6 +105,8 @@ def _introduces(clause: Clause, following: Clause, senses: Senses) -> bool:
     points = _POINTS_ON.search(clause.text) is not None
     if own_line:
         apart = following.line > clause.line + 1
+        if apart and clause.role == "request" and "WHAT" not in cues(clause.text):
+            return True
         return framing > (0.12 if apart else 0.25) or (points and (clause.role == "request" or framing > 0.1))
     return points and clause.role == "request" and framing > 0.2
 

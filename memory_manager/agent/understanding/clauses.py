@@ -33,8 +33,9 @@ _SIGN_OFF = pattern(
     r"(?: (?:lol|haha+|btw|by the way|actually|though|tho|[:;]-?[)(DP]|[^\w\s.%)\"”'’?]+))+[.!]*$"
 )
 _CORRECTING = pattern(
-    r"(?:(?:oh|ah|um+|oops|sorry|wait|hmm+)\W+)*(?:no\b(?! \w)|nope|nah|no (?=it|that|wait|sorry|i\b)"
-    r"|(?:(?:it|that)(?:['’]?s| is) )?actually)|.* actually\W*$"
+    r"(?:(?:oh|ah|um+|oops|sorry|wait|hmm+)\W+)*(?:silly me|no\b(?! \w)|nope|nah"
+    r"|no (?=it|that|wait|sorry|i\b)|turns out(?=.* after all)"
+    r"|(?:(?:it|that)(?:['’]?s| is) )?actually)|.* actually(?:\W*$|,)"
 )
 _OWN_HEADING = pattern(
     r"\babout (?:me|myself|us)$"
@@ -64,7 +65,7 @@ _BEFORE_AN_INSTRUCTION = pattern(
     r"(?<!\bi)(?<!\bwe)(?<!n['’]t)(?<!\bdont)(?<!\bnot)(?<!\bnever) "
     r"(?=(?:don['’]?t|do not|please|pls|just|only|for (?:this|today|future|later)|keep|no need|off the)\b)"
 )
-_UNFINISHED = pattern(r" (?:about|on|in|at|for|of|to|until)$")
+_UNFINISHED = pattern(r" (?:about|on|in|at|for|of|to|until|what)$")
 _INSTRUCTION_CUES = frozenset(("KEEP", "MEMORY", "PRIVATE", "CHAT", "DAY", "SAY"))
 
 

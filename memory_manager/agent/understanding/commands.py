@@ -19,19 +19,20 @@ Reach = Scope | Literal["today"]
 
 _SCOPES: dict[Reach, str] = {
     "today": r"(?:just |only )?(?:(?:for|until|till?) (?:today|tonight|tomorrow|this (?:week|weekend|month)"
+    r"|this (?:morning|afternoon|arvo|evening)"
     rf"|(?:the )?next (?:\w+ (?:of )?)?(?:hour|day|week)s?)|(?:until|till?) (?:{'|'.join(WEEKDAYS)})"
     r"|(?:today|tonight|this (?:week|weekend|month))(?= only\b)|temporarily)(?: only)?",
     "account": r"(?:across|in|for) (?:all(?: of)?(?: my)?|every) (?:projects?|workspaces?)"
     r"(?!,? (?:there|(?:i|we) (?:get|see|keep getting))\b)",
     "conversation": r"(?:(?:just |only )?for (?:the rest of )?|(?:just|only) in "
-    r"|(?:in|during) (?=\w+ \w+(?: only)?$))this (?:conversation|chat|session)(?: only)?",
+    r"|(?:in|during) (?=\w+ \w+(?: only)?$))this (?:conversation|convo|chat|session)(?: only)?",
     "channel": r"(?:for|in) this channel",
     "workspace": r"for this (?:project|workspace)$",
 }
 _LEADING = {scope: pattern(rf"{words}(?:[\s,:]+|[.!]*$)") for scope, words in _SCOPES.items()}
 _TRAILING = {scope: pattern(rf" {words}[.!]*$") for scope, words in _SCOPES.items() if scope != "workspace"}
 
-_POINTER = pattern(r"(?:this|that|it)(?: is|['’]?s)?$")
+_POINTER = pattern(r"(?:this|that|it)(?: is| was|['’]?s)?$")
 
 _LATER = r" for (?:next time|later|the future|future reference)"
 _REMEMBER = pattern(
@@ -45,7 +46,7 @@ _REMEMBER = pattern(
 )
 # "Remember when…" reminisces. "Don't forget the tests" and "Keep in mind this is a draft" steer one reply.
 _NO_FACT = pattern(
-    r"(?:when|how|what|where|why|me|who|(?:the )?time (?:when|that|i|we|you))\b"
+    r"(?:when|how|what|where|why|me|who|(?:every|any)thing\W*$|(?:the )?time (?:when|that|i|we|you))\b"
     r"|(?:(?:the|an?)(?: [\w'’-]+){1,2}|(?:my|your|our) [\w'’-]+)[.!]*$"
 )
 _OF_THE_REPLY = pattern(r"(?:you|this|it|that)(?: is| are|['’]s|['’]re)\b")

@@ -58,7 +58,7 @@ def understand(message: str, classifier: Classifier, setting: Setting) -> Readin
         own = [*carried_over(before, senses), *authorship.after_a_frame(before, own, senses)]
     kept, hidden = without_withheld(own, senses)
     steps = follow(kept, senses)
-    doubtful = in_doubt(kept, senses)
+    doubtful = in_doubt([*kept, *authorship.beside_a_frame(clauses)], senses)
 
     passages = [step for step in steps if isinstance(step, Passage)]
     own_words = _loggable(clauses, kept, passages)

@@ -26,11 +26,12 @@ from memory_manager.domain.types import Memory
 _MOST_INTENTS = 20
 _LOOKED_BACK = 6
 _DANGLES = pattern(r"(?:it|its|they|that|thats|these(?! days)|those|their)\b(?!.* (?:my|our|me)\b)")
+_OBJECT_DANGLES = pattern(r"(?:i|we)(?:['’]ve| have)? \w+ed (?:it|them)\b")
 _INTRODUCTION = pattern(
     r"(?:(it['’]?s|this is) )?(?P<name>[\w-]+(?: (?!here|again)[\w-]+)?)(?(1)(?: here)?| here)(?: again)?\W*"
 )
 _REASON = pattern(r"^(?:since|because|as|given that) (?=(?:i|my)\b[^,]+$)")
-_CAPACITY = pattern(r"^as (?=an? [^,]+$)")
+_CAPACITY = pattern(r"^as (?=an? [^,]+$)(?!.* (?:i|we)\b)")
 
 
 class Reader:
@@ -138,6 +139,8 @@ class Reader:
         ):
             return f"My name is {named['name'].title()}"
         dangles = _DANGLES.match(text) or (passage.asked and text.lower().startswith("they"))
+        if not passage.asked and _OBJECT_DANGLES.match(text):
+            return None
         if not dangles or sense.attribute == "name":
             return _CAPACITY.sub("I am ", _REASON.sub("", text))
         if passage.asked:

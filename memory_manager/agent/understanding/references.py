@@ -17,12 +17,14 @@ _GENDERS = {
 }
 _PERSON = pattern(r"\b(?:(?P<he>he|him|his)|(?P<she>she|her))\b")
 _THING = pattern(r"(?:it|(?P<many>they))(?:['’](?P<verb>s|re|ve))?(?= )")
-_NAME = r"(?-i:[A-Z][\w’'-]*[a-z](?: [A-Z][\w-]+)?)"
+_NAME = r"(?-i:(?:(?:Mrs?|Ms|Dr|Prof)\. )?[A-Z][\w’'-]*[a-z](?: [A-Z][\w-]+)?)"
 _RELATION = pattern(
     r"\b(?:(?P<whose>my|our)|(?:have|got|adopted) an?)(?=(?P<words>(?: (?-i:[a-z\d][\w-]*)){1,4}))"
 )
 _ITS_NAME = pattern(rf"(?:['’]s name is|(?:['’]s| is|,)? (?:called|named)| is|,)? ({_NAME})")
 _A_NAME = re.compile(rf"(?<!\bin )(?<!\bat )(?<!\bfrom )\b{_NAME}")
+_SEVERAL = re.compile(rf"\b{_NAME} and (?!I\b){_NAME}")
+_NOBODY_KNOWS = "?"
 _NO_NAME = STOP_WORDS | {word.lower() for word in (*WEEKDAYS, *MONTHS)}
 
 
@@ -47,6 +49,8 @@ def _someone(text: str, gender: str) -> str:
     """Whom a clause mentions who could be he, or she."""
     other = _GENDERS["she" if gender == "he" else "he"]
     people = list(_people(text))
+    if _SEVERAL.search(text) and not _GENDERS[gender].search(text):
+        return _NOBODY_KNOWS
     ruled_out = " ".join(filter(other.search, people))
     possible = [person for person in people if person not in ruled_out]
     return next(filter(_GENDERS[gender].search, possible), next(iter(possible), ""))
@@ -54,6 +58,7 @@ def _someone(text: str, gender: str) -> str:
 
 def resolved(text: str, earlier: Iterable[str]) -> str | None:
     """`earlier` is what came before it, latest first. None if nobody there could be meant."""
+    text = re.sub(r"(?i)\b(s?he)s\b", r"\1's", text)
     pronoun = _PERSON.search(masked(text))
     if pronoun is None:
         return text
@@ -62,7 +67,7 @@ def resolved(text: str, earlier: Iterable[str]) -> str | None:
     if _someone(before, gender):
         return text
     who = next(filter(None, (_someone(clause, gender) for clause in earlier)), None)
-    if who is None:
+    if who is None or who == _NOBODY_KNOWS:
         return None
     following = re.match(r" (\w+)", rest)
     if word == "his" or (word == "her" and following and following[1].lower() not in STOP_WORDS):

@@ -21,8 +21,6 @@ Role = Literal[
 SURE = 0.75
 """How likely a deletion must be for it to go ahead without a question."""
 
-UNDOING = frozenset(("DELETE", "NOT", "PRIVATE", "MEMORY"))
-
 _ONLY_FILLER = pattern(rf"(?:(?:{FILLERS}|{ASIDES}|there|though|(?:would|will|could) you)\b\W*)*+|\W*")
 _POLITELY = pattern(r"(?:can|could|would|will) (?:you|u) (?:please )?")
 _FRAME = pattern(
@@ -36,7 +34,11 @@ _LATER = pattern(r"\b(?:that|this|it) (?:once|as soon|after|when|at|by|tomorrow)
 _JOKE = pattern(r"(?:(?:just|only|i['’]m|i was) )*(?:kidding|joking|jk)\W*$")
 _NARRATES = pattern(r"(?:i|we|it|they|he|she|let|been|\w+ing)\b")
 _WHILE = pattern(r"(?:for|until|till?|while|during|temporar\w+|session|today|tonight)\b")
-_OF_MEMORY = pattern(r"\b(?:forget|(?:you|u) have)\b")
+_SPARES = pattern(
+    r"(?:\b(?:not|never|dont|no need to)|n['’]t) (?:(?!mind|sav|keep|stor|remember)\w+ ){0,3}?"
+    r"(?:delet|remov|eras|wip|scrap|undo|chang|touch|los|forget)"
+)
+_OF_MEMORY = pattern(r"\b(?:forget|(?:you|u) have|the (?:thing|bit) about)\b")
 
 # These overlap, and all of them mean that something is not to be kept.
 _AGAINST: tuple[Kind, ...] = ("withhold", "take_back", "forget", "forget_all")
@@ -83,6 +85,8 @@ def clause_of(text: str, senses: Senses) -> Clause:
         return known
     stated = sense.vector is None and traits_of(text) is not None
     kind = None if stated else _instruction(text, sense)
+    if kind in _AGAINST and _SPARES.search(text):
+        return Clause(text, "filler")
     if kind not in _LIMITS and commands.is_figure_of_speech(text):
         kind = None
     if kind == "wrong" and is_correction(text) and cues(text) & {"NAME", "NUMBER"}:
@@ -97,7 +101,7 @@ def clause_of(text: str, senses: Senses) -> Clause:
 def _by_grammar(text: str, sense: Sense) -> Clause | None:
     order = commands.order_in(text)
     # "Forget that once we are done" names nothing.
-    if order and not (_LATER.search(text) and sense.of("only_here", "withhold", "for_today") > 0.5):
+    if order and not (_LATER.search(text) and sense.of(*_LIMITS, "withhold", "take_back") > 0.5):
         return Clause(text, "order", order, firm=True)
     # "Pretend I never said that" takes it back.
     if _FRAME.match(after(_POLITELY, text)) and sense.of("take_back") < 0.7:
@@ -180,4 +184,12 @@ def _deletion(text: str, kind: Kind, sense: Sense) -> Forget | TakeBack:
     if named and not points and (kind != "take_back" or " about " in text):
         plain = sense.of(*_AGAINST) >= 0.5 if of_memory else "MY" in cued and sense.kind == "forget"
         return Forget(named, sure=by_meaning and plain)
-    return TakeBack(by_meaning and sense.of("take_back", "withhold") >= (SURE if cued & UNDOING else 0.95))
+    return TakeBack(by_meaning and undoes(text, sense.of("take_back", "withhold"), SURE))
+
+
+def undoes(text: str, likely: float, enough: float) -> bool:
+    """An embedder hardly sees a "not", so with one the words must say what is not to be done."""
+    cued = cues(text)
+    if cued & {"DELETE", "PRIVATE", "MEMORY", "KEEP"} or {"NOT", "SAY"} <= cued:
+        return likely >= enough
+    return "NOT" not in cued and likely >= 0.95

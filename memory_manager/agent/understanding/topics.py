@@ -21,6 +21,7 @@ _FILLER = STOP_WORDS | frozenset(
     really remember right said say see send show someone something soon sorry sort start still support sure
     take takes talk tell thank thanks thing things think time today told tomorrow try use used using want
     wants way well won work working works wouldn write yeah yes yesterday yet
+    btw lol haha fyi pls rid tho
     """.split()  # noqa: SIM905
 )
 _INTRODUCERS = ("about", "regarding", "discuss", "on")
@@ -32,6 +33,7 @@ _ANNOUNCED = re.compile(
 _OF_THE_REPLY = re.compile(
     r"(?i)\b(?:make|explain|say|put|do|does|redo|rewrite|shorten|repeat) (?:it|that)\b"
 )
+_ITS_VERB = re.compile(r"(?i)\b(?:do|can|could|should|would|will) (?:you|i|we) \w+(?= \w)|['’]s \w+ed\b")
 _MOST_WORDS = 4
 _MOST_SUBJECTS = 3
 _LINES_REVIEWED = 60
@@ -64,7 +66,8 @@ def phrases(text: str) -> list[list[str]]:
 
 def _candidates(sentence: str) -> list[str]:
     """The runs that "about" introduces, or else the longest. "Porto" says more than "moved"."""
-    runs = [(led, words[:_MOST_WORDS]) for words, led in _runs(sentence) if not all(map(str.isdigit, words))]
+    found = _runs(_ITS_VERB.sub("", sentence)) or _runs(sentence)
+    runs = [(led, words[:_MOST_WORDS]) for words, led in found if not all(map(str.isdigit, words))]
     ranks = [(led, len(words), not is_past(words[-1].lower())) for led, words in runs]
     best = max(ranks, default=None)
     return [" ".join(words) for (_, words), rank in zip(runs, ranks, strict=True) if rank == best]

@@ -10,12 +10,12 @@ from memory_manager.search.words import keywords, stems
 
 CLASSES = pairs(
     """
-    not no dont never didnt doesnt wont cant isnt wasnt shouldnt wouldnt mustnt neednt arent havent without
-        nothing none > NOT;
+    not no dont never didnt doesnt wont cant isnt wasnt werent shouldnt wouldnt mustnt neednt arent
+        havent without nothing none neither > NOT;
     i im ive id ill we weve > I; my our > MY; me us > ME; you u youve youre youd > YOU; your ur > YOUR;
     that this it thats its these those > THIS;
     remember save store keep note record log memorise memorize retain jot hold saved stored kept noted
-        recorded logged retained remembered saving storing keeping remembering > KEEP;
+        recorded logged retained remembered saving storing keeping holding remembering > KEEP;
     memory memories records notes profile mind > MEMORY;
     forget delete erase remove wipe scrap scratch drop clear undo bin discard strike purge disregard ignore
         rid cancel > DELETE;
@@ -24,9 +24,9 @@ CLASSES = pairs(
     if might maybe could would wish hope hoping thinking considering perhaps almost nearly someday tempted
         probably > IF;
     suppose supposing imagine imaginary pretend pretending hypothetical hypothetically theoretically fictional
-        roleplay scenario > UNREAL;
+        roleplay scenario assume assuming > UNREAL;
     said told mentioned say tell wrote sent says know > SAY;
-    chat chats conversation conversations session thread discussion here > CHAT;
+    chat chats convo conversation conversations session thread discussion here > CHAT;
     today tonight tomorrow day days week weeks hours hour morning afternoon evening midnight
         temporarily > DAY;
     just only > ONLY; everything all > ALL; is are am was > BE; what how why where who which when > WHAT;
@@ -35,14 +35,14 @@ CLASSES = pairs(
 )
 FILLERS = (
     r"hi|hiya|hey|hello|ok|okay|oh|also|and|but|so|then|well|actually|please|pls|plz|btw|by the way|fyi|ps"
-    r"|kindly|ah|anyway|ugh|oops|hmm+|lol|haha+|wait|one more thing"
+    r"|kindly|ah|anyway|ugh|oops|hmm+|lol|haha+|wait|one more thing|silly me"
 )
 ASIDES = r"great|good|cool|thanks|thank you|cheers|yes|yeah|yep|no|nope|nah|right|sorry|now|just|bye"
 """Fillers only when punctuation sets them off."""
 
 _COMMANDING = (CLASSES.keys() - {"my"}) | words(
     "about take get want need info information detail details thing bit part stuff entry fact pls please "
-    "kindly anything anyone anybody any more leave"
+    "kindly prefer rather ever again anything anyone anybody any more leave"
 )
 # Words of time and manner, which say nothing of what has changed.
 _INCIDENTAL = stemmed(
@@ -50,7 +50,7 @@ _INCIDENTAL = stemmed(
     now nowadays anymore longer instead new actually finally recently officially already still today yesterday
     tonight ago last next day week weekend month year old aged spring summer autumn winter since going forward
     dont doesnt isnt im ive thats really definitely every currently back away sorry mean meant right wrong
-    called named down good permanently honestly
+    called named down good end permanently honestly
     """
 )
 _LETTER = re.compile(r"(?<=\w )[A-HJ-Z]\b(?!['’.&-])")

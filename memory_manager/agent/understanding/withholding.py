@@ -5,21 +5,26 @@ from dataclasses import replace
 
 from memory_manager.agent.understanding.examples import Kind, Senses
 from memory_manager.agent.understanding.intents import Forget, TakeBack
-from memory_manager.agent.understanding.roles import UNDOING, Clause
+from memory_manager.agent.understanding.roles import Clause, undoes
 from memory_manager.agent.understanding.sentences import LONGEST, pattern
 from memory_manager.agent.understanding.vocabulary import cues, named_in, words_of
 
 LOOKS_AHEAD = pattern(r"\b(?:next|following|follows|about to|going to|gonna|coming|will tell|i['’]ll)\b")
 _POINTS_BACK = pattern(r"\b(?:that|it|above|said|told)\b")
-_SAID_BEFORE = pattern(r"\bi(?:['’]ve| have)?(?: just)? (?:said|told|mentioned)\b")
-_NAMES_SOMETHING = pattern(r"\b(?:my|our|that (?:i|we|im))\b")
-_THAT_THING = pattern(
-    r"\b(?:that|this|the) (?!last|one|info|detail|bit|part|fact|in|on|to|for|any|please"
-    r"|though|between|out|off|private|record|is|was|stay|mate|pal|bro|dude|buddy|ok|thank|pls|then|now)\w"
+_TOLD = pattern(
+    r"\bi(?:['’]ve| have)?(?: just)? (?:said|told|mentioned)\b|\bthe (?:\w+ ){0,2}(?:thing|bit|part)\b"
 )
-_AS_IF = pattern(r"\bas (?:if|though)\b")
+_NAMES_SOMETHING = pattern(r"\b(?:my|our|that (?:i|we|im))\b")
+_NAMED = pattern(
+    r"\b(?:that|this|the|about|(?=my|our)) ?\b(?!one|record|stay|mate|pal|bro|dude|buddy|ok|thank)(\w.*)"
+)
+_AS_IF = pattern(
+    r"\bas (?:if|though)\b|^(?:were|had) (?:i|we)\b|\bfor example,? (?:i|my)\b"
+    r"|\bin (?:my|our|the|this) (?:\S+ )?(?:game|campaign|story|novel|dream|fantasy)\b"
+)
 _ALL_OF_IT = pattern(r"\b(?:none|all|everything|any)\b")
 _SURE = 0.6
+_GUARDING: tuple[Kind, ...] = ("withhold", "only_here", "frame", "joke", "take_back")
 _DOUBT = 0.25
 """Fewer than one plain fact in a hundred scores more."""
 
@@ -39,7 +44,7 @@ def without_withheld(clauses: Sequence[Clause], senses: Senses) -> tuple[list[Cl
         later = [n for n in range(at + 1, len(clauses)) if _has_substance(clauses[n], senses)]
         if clause.role == "withhold" and (earlier or later):
             hidden |= {at, *_reach(clauses, at, earlier, later, senses)}
-            if _SAID_BEFORE.search(clause.text) and all(clauses[n].role != "text" for n in earlier + later):
+            if _TOLD.search(clause.text) and all(clauses[n].role != "text" for n in earlier + later):
                 hidden.remove(at)
                 kept[at] = replace(clause, role="order", order=TakeBack(True))
         elif earlier:
@@ -73,10 +78,19 @@ def in_doubt(clauses: Sequence[Clause], senses: Senses) -> bool:
 def _is_guarded(clause: Clause, senses: Senses) -> bool:
     readings = (senses(clause.text), senses(clause.whole)) if clause.before else (senses(clause.text),)
     # "Would I need a bigger car?" shows that what leads up to it was only supposed.
-    if clause.before == ", " and clause.text.lower().startswith("would ") and readings[0].of("wish") > 0.5:
+    if (
+        clause.before == ", "
+        and clause.text.lower().startswith(("would ", "could "))
+        and readings[0].of("wish") > 0.5
+    ):
         return True
-    kinds: tuple[Kind, ...] = ("withhold", "only_here", *(("frame", "joke") if clause.role == "text" else ()))
-    return any(sense.vector is not None and sense.of(*kinds) > _DOUBT for sense in readings)
+    kinds = _GUARDING if clause.role == "text" else _GUARDING[:2]
+    if clause.whole.startswith(f"{clause.text},") and not clause.sentence:
+        # "Funny thing," opens news. Only afterwards can it be called a joke.
+        kinds = tuple(kind for kind in kinds if kind != "joke")
+    return any(
+        sense.vector is not None and sense.of(*kinds) > max(_DOUBT, sense.of("keep")) for sense in readings
+    )
 
 
 def carried_over(previous: Sequence[Clause], senses: Senses) -> list[Clause]:
@@ -115,7 +129,11 @@ def _reach(
     stated = any(
         c.role == "text" and cues(c.text) & {"I", "MY"} and senses(c.text).lasting > 0.3 for c in follows
     )
-    has_its_own = stated and not _POINTS_BACK.search(request.text)
+    # In "Don't save this, my family uses the laptop" what follows is only the reason.
+    reason = (
+        "THIS" in cues(request.text) and not request.introduces and any(c.before == ", " for c in follows)
+    )
+    has_its_own = stated and not reason and not _POINTS_BACK.search(request.text)
     opens_sentence = not earlier or clauses[earlier[-1]].sentence < request.sentence
     start = at if (has_its_own and opens_sentence) or (later and LOOKS_AHEAD.search(request.text)) else 0
     # What they asked to have remembered stays, unless it is all that the request can mean.
@@ -126,17 +144,14 @@ def _reach(
 
 
 def _alone(clause: Clause, senses: Senses) -> Clause:
-    """With nothing in its own message to be about, it is about the previous one, or the next."""
-    sense = senses(clause.text)
-    if LOOKS_AHEAD.search(clause.text):
+    """With nothing in its own message to be about, it is about what it names, or a message beside it."""
+    text, sense = clause.text, senses(clause.text)
+    if LOOKS_AHEAD.search(text):
         return clause
-    if clause.role == "withhold" and _NAMES_SOMETHING.search(clause.text):
-        return replace(clause, role="order", order=Forget(named_in(clause.text), sure=False))
-    likely = sense.of("joke") if clause.role == "joke" else sense.of("withhold", "take_back")
-    # "Don't remember that film" is about the film.
-    sure = (
-        sense.vector is not None
-        and likely >= (_SURE if cues(clause.text) & {*UNDOING, "KEEP"} else 0.95)
-        and not _THAT_THING.search(clause.text)
-    )
-    return replace(clause, role="order", order=TakeBack(clause.firm or sure))
+    likely = sense.of("joke") if clause.role == "joke" else sense.of("withhold", "take_back", "forget")
+    sure = clause.firm or (sense.vector is not None and undoes(text, likely, _SURE))
+    named = [named_in(found) for found in _NAMED.findall(text) if words_of(named_in(found))]
+    if clause.role == "withhold" and named:
+        # "Don't remember that film" may be no request at all.
+        return replace(clause, role="order", order=Forget(named[0], sure=sure and bool(_TOLD.search(text))))
+    return replace(clause, role="order", order=TakeBack(sure))

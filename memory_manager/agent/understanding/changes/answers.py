@@ -35,7 +35,7 @@ _PLACES = (pattern(r"\b(?:first|former)\b"), pattern(r"\b(?:second|latter|last o
 _REVISES = r"make (?:it|that)|i meant?|(?:it |that )?should be|(?:the )?(?:correct|right|new) one is"
 _BARE = pattern(rf"(?:{_REVISES}|(?:it|that|s?he|they|we)(?:['’]?s|['’]re| is| are))(?: actually| now)? ")
 _FLAGGED = pattern(rf"(?:{_REVISES}) |it['’]?s? .*(?: now| not |these days)")
-_FROM_NOW = pattern(r"(?: now| these days| from (?:now|here) on)?[.!]*$")
+_FROM_NOW = pattern(r"(?: now|, with .*| these days| from (?:now|here) on)?[.!]*$")
 
 
 def settlement(message: str, pair: tuple[Memory, Memory]) -> Settle | None:

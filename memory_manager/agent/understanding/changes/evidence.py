@@ -18,11 +18,14 @@ ONE_AT_A_TIME = frozenset(("home", "employer", "name", "age", "boss"))
 
 _DENIED = pattern(r"\b(?:not|no|never|dont|doesnt|isnt)\b|n['’]t\b")
 _FORMER = pattern(
-    r"\b(?:from|instead of|rather than|not|replaced|swapped|traded|ditched|left|quit|sold|sale of) "
+    r"\b(?:from|me off|instead of|rather than|not|replaced|swapped|traded|ditched|left|quit|sold|sale of) "
     r"(.+?)(?=[,.]| (?:to|for|in|with|and|but|on|any|so|at)\b|$)"
 )
 _FEELS = pattern(r"\b(?:gone|went)(?: right)? off\b|\b(?:stand|like|love|enjoy|fan|hate)\b")
 _RENAMES = pattern(r"\b(?:renamed|names?|named|called)\b")
+_NAMING = pattern(
+    r"name|\bcall|\bby\b|known as|\b(?:i['’]?m|i am|it['’]?s|it is|is) (?:now )?\w+(?: \w+)?(?: now)?$"
+)
 # Verbs of which a second name takes the place of the first. One may speak French and German.
 _ONE_NAME = {verb for verb, _ in meanings.RELATIONS} - meanings.ROLES | grammar.stemmed(
     "use track take teach"
@@ -71,6 +74,8 @@ class Pair:
         if self.was.of("ending") > 0.5 and not self.attribute and cues(self.old.text) & {"ENDED", "NOT"}:
             # "I sold the Skoda" is not ended by more news of the Skoda.
             ways = [_contradicted]
+        if said.ends and self._ends_only_a_part():
+            return None
         if self._is_an_event():
             ways = [_another_value] if said.corrects else []
         verdicts = [verdict for way in ways if (verdict := way(self))]
@@ -78,12 +83,23 @@ class Pair:
             return None
         best = max(verdicts, key=lambda verdict: (verdict.text is not None, verdict.strength))
         plain = said.plainness == Plainness.PLAIN or (said.holds_now and self._is_a_birthday())
-        if plain and (best.text or not said.passing):
+        if plain and (best.text or not (said.passing or self._left_something_else())):
             return best
         if said.holds_now and said.is_bare_ending and _contradicted(self):
             return best
-        rivals = self.attribute in ONE_AT_A_TIME and said.holds_now and _another_attribute(self)
-        return UNSURE if (said.plainness and best.strength >= 1) or rivals else None
+        rivals = best.text or (self.attribute in ONE_AT_A_TIME and _another_attribute(self))
+        return UNSURE if (said.plainness and best.strength >= 1) or (rivals and said.holds_now) else None
+
+    def _ends_only_a_part(self) -> bool:
+        """As "I sold the Volvo's tyres" does, of "I drive a Volvo"."""
+        owned = words_of(self.new.text[self.new.verb_end :].replace("’", "'").partition("'s ")[2])
+        return bool(owned) and not owned & self.old.words
+
+    def _left_something_else(self) -> bool:
+        """As "I moved to Python from Java" did, of "I live in Cardiff"."""
+        former = [name for name in self.new.names if name.before == "from"]
+        unknown = any(not words_of(name.text) & self.old.words for name in former)
+        return unknown and " to " in self.new.text and not self.said.sense.attribute
 
     def _is_an_event(self) -> bool:
         """What once happened can be misreported, but no later news changes it."""
@@ -114,7 +130,7 @@ def _another_value(pair: Pair) -> Verdict | None:
     if pair.attribute == "age" and (same_subject or (new.subject is None and not old.subject)):
         return Verdict(3, text)
     ours = new.topic - ({new.verb} if pair.said.sense.of("change") > 0.3 else set())
-    if re.search(r"(?i)\w (?:my|our) ", new.text) and not same_subject:
+    if re.search(r"(?i)\w (?:my|our|the(?= \w+ (?:up|down) )) ", new.text) and not same_subject:
         # In "The GP upped my dose" the subject is only who did it.
         ours -= new.named_subject
     elif not same_subject and new.named_subject - old.words:
@@ -136,6 +152,9 @@ def _another_attribute(pair: Pair) -> Verdict | None:
     # "New address: 5 Mill Lane" is the speaker's.
     theirs = new.subject is None and not old.who and not re.search(r"(?i)^s?he\b|['’]s |\bis\b", new.text)
     if pair.attribute in ("", "age") or not (new.is_about(old) or theirs):
+        return None
+    # To an embedder any capitalised word looks a little like a name.
+    if pair.attribute == "name" and not _NAMING.search(new.text):
         return None
     if pair.said.ends and not re.search(r"(?i)\b(?:and|for an?|to an?) ", new.text):
         named = new.head - GENERIC - meanings.LIGHT
@@ -172,9 +191,11 @@ def _from_and_to(pair: Pair) -> Verdict | None:
 def _moved(pair: Pair) -> Verdict | None:
     """Something was moved or renamed: "We moved the shop to Quay Street", of "My shop is on Fore Street"."""
     old, new = pair.old, pair.new
-    if pair.said.ends or not old.subject or old.verb or " to " not in new.text:
+    if pair.said.ends or " to " not in new.text:
         return None
-    if not new.head or not new.head <= old.named_subject:
+    itself = new.text.lower().startswith(("the ", "our ", "my ")) and new.verb in meanings.CHANGING
+    owned = itself and new.subject and not old.subject and _has(old, new.subject) and not pair.was.attribute
+    if not owned and (not old.subject or old.verb or not new.head or not new.head <= old.named_subject):
         return None
     same_kind = bool(_RENAMES.search(old.text)) == bool(_RENAMES.search(new.text))
     text = swapped(old.text, old.names, new.names) if same_kind else None
@@ -209,12 +230,17 @@ def _names_the_old(pair: Pair) -> bool:
     if new.subject is None and new.verb_end:
         # Nobody knows who "they" are.
         return False
-    if new.is_about(old) or new.subject is None:
+    if new.is_about(old) or new.subject is None or (" me off " in new.text and not old.subject):
         vanished = ends and bool(new.subject) and not new.head
         return vanished or any(_has(old, words) and not words <= old.named_subject for words in gone)
     if not new.subject:
         # "We lost Clover", of "Clover is my rabbit".
-        return any(words <= (old.subject or frozenset()) for words in gone)
+        if any(words <= (old.subject or frozenset()) for words in gone):
+            return True
+        # "Sam and I broke up", of "My partner is Sam".
+        named = {word for name in old.names for word in words_of(name.text)}
+        related = pair.attribute or ("instead of" in new.text and old.named_subject & new.words)
+        return bool(related) and any(words <= named for words in gone)
     # "Clover died", of "I have a rabbit called Clover". "Globex closed" may be about the day.
     their_own = pair.was.attribute in ("home", "employer") and " me " not in new.text
     return ends and not (their_own or new.owner or new.head - GENERIC) and _has(old, new.subject)

@@ -81,11 +81,15 @@ class Proposition:
         """The first thing named after the verb: what was sold, left or given up."""
         found: set[str] = set()
         for token in _TOKEN.findall(fold(self.text[self.verb_end :])):
-            words = words_of(token) - {"let", "go"} if token not in measures.DATES else frozenset()
+            words = words_of(token) - {"let", "go", "rid"} if token not in measures.DATES else frozenset()
             if not words and (found or not (token in _PARTICLES or is_verb(token))):
                 break
             # In "stopped playing the cello" it is the cello.
-            if found or not token.endswith("ing") or self.text.lower().endswith(token):
+            if (
+                found
+                or not token.endswith("ing")
+                or re.search(rf"(?i){re.escape(token)}(?:$| (?:at|in|on|last|for) )", self.text)
+            ):
                 found |= words
         return frozenset(found)
 

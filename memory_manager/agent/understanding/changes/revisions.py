@@ -35,6 +35,7 @@ _TYPICAL = {
 _THERE = pattern(r"\bt?here\b")
 _MOST_PARTS = 6
 _AS_LIKELY = 0.15
+_ALIKE = 0.45
 
 
 @dataclass(repr=False)
@@ -81,7 +82,8 @@ class Reviser:
     def revise(self, said: Said, text: str) -> Revised:
         """`text` is the statement as it would be stored."""
         attribute = self._attribute_sense(said.claim).leaning
-        if not said.plainness and not (attribute in ONE_AT_A_TIME and said.holds_now):
+        rivals = attribute in ONE_AT_A_TIME or (said.claim.subject and said.claim.quantities)
+        if not said.plainness and not (rivals and said.holds_now):
             return Revised([], [])
         queries = [said.text, *([_TYPICAL[attribute]] if attribute else [])]
         known = {m.id: m for query in queries for m in self._related(query) if len(m.text) <= LONGEST_TEXT}
@@ -109,7 +111,9 @@ class Reviser:
     def _pair(self, text: str, said: Said) -> Pair:
         old = propositions.read(text)
         one, other = self._attribute_sense(old), self._attribute_sense(said.claim)
-        shared = one.leaning == other.leaning and (one.attribute or other.attribute)
+        # A known fact that only leans that way, as a shop in Whitby does to a home, must read much alike.
+        alike = other.attribute and one.likeness(other) > _ALIKE
+        shared = one.leaning == other.leaning and (one.attribute or alike)
         return Pair(old, self._senses(text), said, one.leaning if shared else "")
 
     def _repeats(self, memory: Memory, said: Said) -> bool:

@@ -18,7 +18,7 @@ _MARKED = pattern(
 )
 _FINAL = pattern(
     r"\b(?:(?:no|any) longer|any ?more|sold|(?:gave|given) up|retired|resigned|relocated|emigrated"
-    r"|got rid|divorced)\b"
+    r"|got rid|divorced|(?<!battery )(?<!phone )died(?! (?:on|of|laughing))|passed away)\b"
 )
 _IN_PASSING = pattern(r"\b(?:stopped (?:at|by|in|off)|dropped|today|yesterday|early|late)\b")
 _ENDED = pattern(r"\b(?:any ?more|no longer|any longer)\b")
@@ -30,8 +30,9 @@ _NOT_NOW = pattern(
     r"|\b(?:haven|hasn|didn)['’]?t\b|\b(?:never|not) (?:\w+ed|quit|left|sold)\b"
 )
 FOR_A_WHILE = pattern(
+    r"['’ ]a?m in \w+(?: now)? for (?:an?|the|work)\b|"
     r"\b(?:for (?:now|(?:the|an?|a few|a couple of|\w+) (?:day|night|weekend|week|summer|bit|while|moment)s?)"
-    r"|(?<!as of )(?<!from )this week(?:end)?|(?:today|tomorrow) only|tonight|temporarily"
+    r"|(?<!as of )(?<!from )this week(?:end)?|(?:today|tomorrow) only|tonight|temporarily|while|borrow\w*"
     r"|until|till|right now|(?:just|only) (?:this|for|today)|one-off)\b"
 )
 # "Friday is my day off" gives its value first.
