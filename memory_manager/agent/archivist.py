@@ -42,6 +42,7 @@ Search = Callable[[str, Memories | None], Iterable[Knowledge] | Awaitable[Iterab
 
 _WORKERS = 4
 _TIMEOUTS_PER_JOB = 5
+_A_CENTURY = timedelta(days=36_525)
 _NO_ANSWER = re.compile(
     r"\bI (?:do not|don['’]t|cannot|can['’]t|could not|couldn['’]t) (?:know|find|help|answer|have any)"
     r"|\bI(?: am|['’]m) (?:not sure|unable)",
@@ -69,6 +70,7 @@ class Archivist:
         categories: Iterable[str] = CATEGORIES,
         extractor: HostFunction | None = None,
         context_window: int = 4_096,
+        past_conversations: bool | timedelta = False,
     ) -> None:
         """From now on, `store.maintain()` also does this agent's pending learning and reflection.
 
@@ -88,6 +90,7 @@ class Archivist:
             extractor: Your own `extractor(message)` or `extractor(message, known)`, in place of a model.
                 It may be async, and returns strings, dicts or Findings.
             context_window: The tokens that the model's server allows. The default suits Ollama's.
+            past_conversations: Keep and search both sides of each turn: True, or for how long.
         """
         if not isinstance(store, MemoryStore):
             raise InvalidInput(f"store must be a MemoryStore, not {type(store).__name__}.")
@@ -95,6 +98,12 @@ class Archivist:
             raise InvalidInput("idle_after must be a timedelta above zero, and at most a year.")
         if not isinstance(timeout, int | float) or not 0 < timeout <= 3_600:
             raise InvalidInput("timeout must be a number of seconds above zero, and at most an hour.")
+        if not isinstance(past_conversations, bool) and not (
+            isinstance(past_conversations, timedelta) and timedelta(0) < past_conversations <= _A_CENTURY
+        ):
+            raise InvalidInput(
+                "past_conversations must be True, False, or a timedelta above zero and at most a century."
+            )
         for name, function in (("search", search), ("extractor", extractor)):
             if function is not None and not callable(function):
                 raise InvalidInput(f"{name} must be a function.")
@@ -102,6 +111,7 @@ class Archivist:
         headings = [validation.category(name) for name in validation.several(categories, "categories")]
         self.store = store
         self.agent = validation.identifier(agent, "agent")
+        self.past_conversations = past_conversations
         self._search = search
         self._budget = validation.whole_number(budget, "budget", least=0)
         self._load_all = load_all
