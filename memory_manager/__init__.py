@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from memory_manager.domain.conversations import Conversation, LivingMemory, Notice
+    from memory_manager.domain.conversations import Conversation, LivingMemory, Notice, PastTurn, PastTurns
     from memory_manager.domain.errors import (
         IncompatibleStore,
         InvalidInput,
@@ -74,6 +74,8 @@ __all__ = [
     "Notice",
     "Offered",
     "Page",
+    "PastTurn",
+    "PastTurns",
     "Request",
     "Source",
     "StaleVersion",

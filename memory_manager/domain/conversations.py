@@ -4,7 +4,7 @@ from datetime import datetime
 from enum import IntEnum
 from typing import Literal, NamedTuple
 
-from memory_manager.domain.types import Value
+from memory_manager.domain.types import Memory, Value
 
 Status = Literal["active", "idle", "archived"]
 NoticeKind = Literal[
@@ -19,8 +19,6 @@ TOPICS = "Topics"
 """The category of a review's notes."""
 ASKED_ABOUT = "Visitor asked about "
 """How a review's note of a topic begins."""
-TOPICS = "Topics"
-"""The category of such notes."""
 PROFILE = ("About you", "Preferences")
 """The categories that say who a person is and how to answer them."""
 
@@ -38,6 +36,26 @@ class Conversation(Value):
     agent: str | None
     started_at: datetime
     active_at: datetime
+
+
+class PastTurn(Value):
+    """A kept exchange. A side is None if it was not kept, or has been removed."""
+
+    response_id: str
+    conversation: str
+    conversation_name: str
+    agent: str
+    at: datetime
+    question: Memory | None = None
+    answer: Memory | None = None
+
+
+class PastTurns(Value):
+    """One page of kept turns, newest first."""
+
+    items: list[PastTurn]
+    total: int
+    next_cursor: str | None = None
 
 
 class LivingMemory(Value):

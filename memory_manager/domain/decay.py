@@ -13,16 +13,16 @@ FADED_BELOW = 0.1
 _LENGTH: dict[Lifetime, int] = {"conversation": 0, "short": 1, "long": 2}
 
 
-def half_life(lifetime: Lifetime, scope: Scope, uses: int) -> float:
+def half_life(lifetime: Lifetime, scope: Scope, uses: int, pinned: bool) -> float:
     """In microseconds; 0 for a memory that never fades. Each doubling of uses adds half the base again."""
-    if lifetime != "short":
+    if lifetime != "short" or pinned:
         return 0.0
     return HALF_LIFE_DAYS[scope] * DAY * (1 + math.log2(1 + uses) / 2)
 
 
 def strength(record: Record, now: int) -> float:
     """1 when just learned or used, falling towards 0."""
-    half = half_life(record.lifetime, record.scope, record.uses)
+    half = half_life(record.lifetime, record.scope, record.uses, record.pinned)
     return float(0.5 ** (max(0, now - record.touched_at) / half)) if half else 1.0
 
 

@@ -41,6 +41,7 @@ class Record(NamedTuple):
     retract_at: int | None
     owner_left: bool
     uses: int
+    pinned: bool
     text: str
     source_label: str
     source_url: str | None
@@ -59,6 +60,7 @@ class Facet(NamedTuple):
     kind: Kind
     audience: Audience
     owner: str
+    pinned: bool
 
 
 def visible_until(expires_at: int | None, retract_at: int | None) -> int:

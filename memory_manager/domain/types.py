@@ -8,10 +8,11 @@ from pydantic import BaseModel, ConfigDict
 Audience = Literal["me", "team", "org"]
 Scope = Literal["conversation", "channel", "workspace", "account"]
 Lifetime = Literal["long", "short", "conversation"]
-Kind = Literal["fact", "knowledge", "working_note"]
+Kind = Literal["fact", "knowledge", "working_note", "quote"]
 State = Literal["live", "deleted", "retracted", "pruned", "erased"]
 Outcome = Literal["added", "duplicate", "forgotten", "paused", "proposed"]
-Via = Literal["match", "preloaded", "knowledge", "living_memory"]
+Via = Literal["match", "preloaded", "knowledge", "living_memory", "quote"]
+Speaker = Literal["user", "assistant"]
 RequestKind = Literal["claim", "retract", "widen", "adopt"]
 Verb = Literal[
     "edit", "delete", "erase", "restore", "transfer", "set_audience", "retract", "request_retract", "claim"
@@ -117,6 +118,12 @@ class Memory(Value):
     """For knowledge, the page of the document that `source.label` names."""
     actions: tuple[Verb, ...] = ()
     """What this person may do to it."""
+    pinned: bool = False
+    """It is loaded first for every answer, and neither fades nor gives way to the visitor limit."""
+    speaker: Speaker | None = None
+    """For a quote, who said it. `source.at` is when."""
+    silenced: bool = False
+    """For a quote: what it says or drew on was corrected or deleted, so no agent recalls it."""
 
 
 class EarlierVersion(Value):
@@ -142,6 +149,7 @@ class NewMemory(Value):
     key: str | None = None
     earlier: tuple[EarlierVersion, ...] = ()
     """Replaced versions, oldest first. Only an import may bring them."""
+    pinned: bool = False
 
 
 class Offered(Value):
@@ -232,6 +240,7 @@ class LedgerEntry(Value):
     """When an edit replaced this text; None while it is current."""
     uses: int = 0
     """This person's answers that relied on this version."""
+    pinned: bool = False
 
 
 class Member(Value):

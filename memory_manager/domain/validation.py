@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from typing import Any, TypeVar, get_args
 
 from memory_manager.domain.errors import InvalidInput
-from memory_manager.domain.moments import to_moment
+from memory_manager.domain.moments import NEVER, Period, to_moment
 from memory_manager.domain.types import Source
 
 MAX_TEXT = 20_000
@@ -75,6 +75,20 @@ def moment(value: object, what: str) -> int:
 
 def optional_moment(value: object, what: str) -> int | None:
     return None if value is None else moment(value, what)
+
+
+def period(since: object, until: object) -> Period:
+    start = -NEVER if since is None else moment(since, "since")
+    end = NEVER if until is None else moment(until, "until")
+    if start > end:
+        raise InvalidInput("since is later than until.")
+    return Period(start, end)
+
+
+def flag(value: object, what: str) -> bool:
+    if not isinstance(value, bool):
+        raise InvalidInput(f"{what} must be True or False.")
+    return value
 
 
 def source(value: object, now: int) -> tuple[str, str | None, int]:

@@ -59,7 +59,7 @@ def _prune(core: Core) -> int:
 
 
 def _merge(core: Core) -> int:
-    """Of exact duplicates the oldest long-term one stays, with the longest life of them all."""
+    """Of exact duplicates the pinned or oldest long-term one stays, with the longest life of them all."""
     with core.database.reading() as tx:
         repeated = records.repeated_fingerprints(tx)
     merged = 0
@@ -72,7 +72,7 @@ def _merge(core: Core) -> int:
                 if current and record.kind == "fact" and access.is_live(record, actor.at):
                     groups[normalise(record.text), *duplicate_key(record)].add(record)
             for group in groups.values():
-                kept, *others = sorted(group, key=lambda record: (record.lifetime != "long", record.no))
+                kept, *others = sorted(group, key=lambda r: (not r.pinned, r.lifetime != "long", r.no))
                 for other in others:
                     lifetime, expires_at = decay.longer_life(kept, other)
                     life = {

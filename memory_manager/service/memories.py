@@ -75,6 +75,7 @@ class Memories(Handle):
         lifetime: Lifetime = "long",
         agent_only: bool = False,
         key: str | None = None,
+        pinned: bool = False,
     ) -> Memory:
         """Store a fact, or return the one that it repeats. Different facts with one `key` conflict."""
         # Unvalidated here, so that every mistake is an InvalidInput from `draft`.
@@ -89,6 +90,7 @@ class Memories(Handle):
             lifetime=lifetime,
             agent_only=agent_only,
             key=key,
+            pinned=pinned,
         )
         return admission.remember(self, [draft(self, item, now(self.store))])[0]
 
@@ -144,10 +146,13 @@ class Memories(Handle):
         response_id: str | None = None,
         label: str | None = None,
         exclude: Iterable[str] = (),
+        since: datetime | None = None,
+        until: datetime | None = None,
     ) -> list[Hit]:
         """The best matches, best first. With a `response_id`, each is recorded as a use by that answer.
 
         The default floor keeps unrelated facts out; `min_score=0` gives `k` whenever `k` exist.
+        `since` (inclusive) and `until` (exclusive) go by when a fact was learned, its `source.at`.
         """
         query = validation.string(query, "query", None).strip()[: validation.MAX_TEXT]
         k = validation.whole_number(k, "k", least=0)
@@ -157,7 +162,7 @@ class Memories(Handle):
             validation.identifier(id, "An id in exclude") for id in validation.several(exclude, "exclude")
         ]
         reply = None if response_id is None else reply_of(self, response_id)
-        return matches.recall(self, query, k, floor, left_out, reply, label)
+        return matches.recall(self, query, k, floor, left_out, reply, label, validation.period(since, until))
 
     def get(self, id: str) -> Memory:
         """A live memory that this person can read."""
@@ -178,11 +183,15 @@ class Memories(Handle):
         conversation: str | None = None,
         include_archived: bool = False,
         related: bool = True,
+        pinned: bool | None = None,
+        since: datetime | None = None,
+        until: datetime | None = None,
     ) -> Page:
         """Memories in which every typed word starts a word of the text, category or source. Never a use.
 
         A person sees every scope; an agent sees only what it could recall. `conversation` keeps that
         conversation's own memories, archived or not. `related=False` saves embedding the query.
+        `since` and `until` are as in `recall`.
         """
         query = validation.string(query, "query", validation.MAX_TEXT).strip()
         category = None if category is None else validation.category(category)
@@ -193,9 +202,10 @@ class Memories(Handle):
             "audience": None if audience is None else validation.choice(audience, "audience", Audience),
             "learned_by": validation.optional_identifier(learned_by, "learned_by"),
             "conversation": validation.optional_identifier(conversation, "conversation"),
+            "pinned": None if pinned is None else validation.flag(pinned, "pinned"),
         }
-        equal = {name: value for name, value in given.items() if value}
-        wanted = pages.Filter(category, equal, shared, include_archived)
+        equal = {name: value for name, value in given.items() if value is not None}
+        wanted = pages.Filter(category, equal, shared, include_archived, validation.period(since, until))
         return pages.browse(self, query, wanted, limit, after, related)
 
     def count(self, *, owned: bool = False) -> int:
@@ -216,12 +226,19 @@ class Memories(Handle):
             return corrections.edit(write, id, text, version, new_source)
 
     def update(
-        self, id: str, *, category: str | None = None, expires_at: datetime | EllipsisType | None = ...
+        self,
+        id: str,
+        *,
+        category: str | None = None,
+        expires_at: datetime | EllipsisType | None = ...,
+        pinned: bool | None = None,
     ) -> Memory:
-        """Change the category or the expiry. `expires_at=None` takes the expiry away."""
+        """Change the category, the expiry or the pin. `expires_at=None` takes the expiry away."""
         wanted: dict[str, object] = {}
         if category is not None:
             wanted["category"] = validation.category(category)
+        if pinned is not None:
+            wanted["pinned"] = validation.flag(pinned, "pinned")
         if expires_at is not ...:
             wanted["expires_at"] = validation.optional_moment(expires_at, "expires_at")
         with writing(self) as step:

@@ -25,7 +25,7 @@ _STATE_AFTER = {
     "erased": "erased",
 }
 _OWNER_LEFT_AFTER = {"owner_left": True, "owner_returned": False, "transferred": False}
-_REPLAYED = ("version", "reason", "audience", "team", "lifetime", "expires_at")
+_REPLAYED = ("version", "reason", "audience", "team", "lifetime", "expires_at", "pinned")
 _READERS = ("owner", "audience", "team")
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import BigInteger, Integer, Table
+from sqlalchemy import BigInteger, Integer, Table, false
 from sqlalchemy.orm import registry
 from sqlmodel import Field, SQLModel
 
@@ -18,6 +18,11 @@ class Row(SQLModel, registry=registry()):
 def big(**options: Any) -> Any:
     """A 64-bit column: a moment, a revision or a reference to a row number."""
     return Field(sa_type=_ROW_NUMBER, **options)
+
+
+def added_flag() -> Any:
+    """A boolean that a migration added, so that it is false in the rows that were there."""
+    return Field(sa_column_kwargs={"server_default": false()})
 
 
 def table(model: type[Row]) -> Table:

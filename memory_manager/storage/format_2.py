@@ -1,4 +1,4 @@
-"""The step from format 1: notices, each turn's place in its conversation, and wider fingerprints."""
+"""The step from format 1: pins, notices, each turn's place in its conversation, and wider fingerprints."""
 
 from sqlalchemy import Connection, text
 
@@ -10,6 +10,8 @@ _ROW_NUMBERS = {
     "postgresql": {"key": "BIGSERIAL NOT NULL PRIMARY KEY", "reference": "BIGINT"},
 }
 _DDL = (
+    "ALTER TABLE mm_memory ADD COLUMN pinned BOOLEAN NOT NULL DEFAULT false",
+    "ALTER TABLE mm_ledger ADD COLUMN pinned BOOLEAN NOT NULL DEFAULT false",
     "ALTER TABLE mm_conversation ADD COLUMN last_reply VARCHAR",
     "ALTER TABLE mm_turn ADD COLUMN follows VARCHAR",
     "ALTER TABLE mm_turn ADD COLUMN said_at VARCHAR",

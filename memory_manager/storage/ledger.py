@@ -73,6 +73,7 @@ def _entry(record: Record, action: Action, actor: Actor) -> dict[str, Any]:
         "team": record.team,
         "lifetime": record.lifetime,
         "expires_at": record.expires_at,
+        "pinned": bool(record.pinned),
     }
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, and_, bindparam, func, or_, select
 
+from memory_manager.domain.moments import Period
 from memory_manager.domain.record import Record
 from memory_manager.storage.tables import MEMORY, VERSION
 from memory_manager.storage.transaction import Transaction, batches
@@ -83,6 +84,15 @@ def owned_in(tx: Transaction, partitions: Sequence[str], owner: str) -> list[Rec
 
 def live_in(tx: Transaction, partitions: Sequence[str]) -> list[Record]:
     return _where(tx, MEMORY.c.partition.in_(partitions), _LIVE)
+
+
+def learned_outside(tx: Transaction, partitions: Sequence[str], period: Period) -> list[int]:
+    """The numbers of the live memories whose source is dated before or after a period."""
+    outside = or_(VERSION.c.source_at < period.since, VERSION.c.source_at >= period.until)
+    found = (
+        select(MEMORY.c.no).select_from(WITH_TEXT).where(MEMORY.c.partition.in_(partitions), _LIVE, outside)
+    )
+    return [no for (no,) in tx.rows(found)]
 
 
 def owned_anywhere(tx: Transaction, owner: str) -> list[Record]:

@@ -3,7 +3,7 @@
 from sqlalchemy import Index, text
 from sqlmodel import Field
 
-from memory_manager.storage.base import NEVER_REUSED, Row, big, table
+from memory_manager.storage.base import NEVER_REUSED, Row, added_flag, big, table
 
 
 def _where(name: str, condition: str, *columns: str) -> Index:
@@ -75,6 +75,7 @@ class MemoryRow(Row, table=True):
     retract_at: int | None = big()
     owner_left: bool
     uses: int
+    pinned: bool = added_flag()
 
 
 class VersionRow(Row, table=True):
@@ -120,6 +121,7 @@ class LedgerRow(Row, table=True):
     team: str | None
     lifetime: str
     expires_at: int | None = big()
+    pinned: bool = added_flag()
 
 
 class DepartureRow(Row, table=True):

@@ -21,6 +21,8 @@ def back_to_format_1(database):
     with direct_connection(database) as connection:
         for statement in (
             "DROP TABLE mm_notice",
+            "ALTER TABLE mm_memory DROP COLUMN pinned",
+            "ALTER TABLE mm_ledger DROP COLUMN pinned",
             "ALTER TABLE mm_conversation DROP COLUMN last_reply",
             "ALTER TABLE mm_turn DROP COLUMN follows",
             "ALTER TABLE mm_turn DROP COLUMN said_at",

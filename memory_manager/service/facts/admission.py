@@ -153,9 +153,10 @@ def _kept_apart(first: Record, second: Record) -> bool:
 
 
 def _repeat(step: Step, record: Record, draft: Draft, *, importing: bool) -> Record:
-    """The longer life wins, and hearing a fact again restarts its fading."""
+    """The longer life and a pin win, and hearing a fact again restarts its fading."""
     lifetime, expires_at = decay.longer_life(record, draft.record)
     merged = {"lifetime": lifetime, "expires_at": expires_at, "key": record.key or draft.record.key}
+    merged["pinned"] = record.pinned or draft.record.pinned
     if record.no == 0:
         return record._replace(**merged)  # type: ignore[arg-type]
     if importing:
@@ -199,7 +200,7 @@ def _make_room(step: Step, agent: str, newest: Sequence[Record]) -> list[Record]
         record
         for record in records.restricted_to(step.tx, own, agent)
         if record.learned_by == agent and record.kind == "fact" and access.is_live(record, step.now)
-        if record.no not in requested
+        if record.no not in requested and not record.pinned
     ]
     new = {record.no for record in newest}
     counted.sort(key=lambda r: (_worth(r, new), decay.strength(r, step.now), r.uses, r.touched_at, r.no))

@@ -43,6 +43,9 @@ def edit(
 def update(step: Step, memory_id: str, **wanted: object) -> Memory:
     record = step.permitted(memory_id, "edit")
     if changes := {name: value for name, value in wanted.items() if value != getattr(record, name)}:
+        if "pinned" in changes:
+            # Or it would lose at once all the strength that the pin had held.
+            changes["touched_at"] = step.now
         record = ledger.change(step.tx, step.actor, "updated", record, **changes)
     return results.one(step, record)
 

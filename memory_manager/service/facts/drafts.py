@@ -93,6 +93,7 @@ def draft(handle: Handle, item: str | NewMemory, now: int, *, importing: bool = 
         retract_at=None,
         owner_left=False,
         uses=0,
+        pinned=validation.flag(item.pinned, "pinned"),
         text=text,
         source_label=label,
         source_url=url,

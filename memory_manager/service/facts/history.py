@@ -91,6 +91,7 @@ def _entries(step: Step, record: Record, rows: Sequence[Any], uses: Sequence[Any
                     reason=row.reason,
                     replaced_at=to_optional_datetime(replaced_at) if shown else None,
                     uses=uses_of[row.version],
+                    pinned=row.pinned,
                 )
             )
         if row.action == "edited":

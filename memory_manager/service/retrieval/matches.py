@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from memory_manager.domain import access, trusted
 from memory_manager.domain.errors import StoreUnavailable
+from memory_manager.domain.moments import ALWAYS, Period
 from memory_manager.domain.record import Facet, Record
 from memory_manager.domain.types import Hit
 from memory_manager.search.highlights import matched_spans
@@ -30,6 +31,7 @@ def recall(
     left_out: list[str],
     reply: trail.Reply | None,
     label: str | None,
+    period: Period = ALWAYS,
 ) -> list[Hit]:
     if not query or not k:
         return []
@@ -39,7 +41,7 @@ def recall(
             return []
         if reply is not None:
             left_out = left_out + trail.excluded(step.tx, reply)
-        skipped = [record.no for record in records.by_ids(step.tx, left_out)]
+        skipped = [record.no for record in records.by_ids(step.tx, left_out)] + step.outside(period)
         scores = dict(_rank(step, query, vector, k, floor, skipped))
         if reply is None or not scores:
             return [hit for _, hit in _hits(step, scores, query)]

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from memory_manager.domain import access, validation
 from memory_manager.domain.errors import InvalidInput
+from memory_manager.domain.moments import Period
 from memory_manager.domain.record import Facet
 from memory_manager.domain.types import Page, Scope
 from memory_manager.search.index import View
@@ -30,16 +31,17 @@ _RELATED = 5
 
 class Filter(NamedTuple):
     category: str | None
-    equal: Mapping[str, str]
+    equal: Mapping[str, object]
     """The values that a memory's facet must have."""
     shared: bool | None
     archived: bool
+    period: Period
 
 
 def browse(
     handle: Handle, query: str, wanted: Filter, limit: int, after: tuple[str, int] | None, related: bool
 ) -> Page:
-    category, equal, shared, archived = wanted
+    category, equal, shared, archived, period = wanted
     vector = core_of(handle.store).embedding.vector(query) if related and query and after is None else None
     with reading(handle) as step:
         in_view = _in_view(step, archived or "conversation" in equal)
@@ -54,15 +56,17 @@ def browse(
         def in_category(facet: Any) -> bool:
             return passes(facet) and category in (None, facet.category)
 
+        outside = np.array(step.outside(period), np.int64)
         with step.searching(passes) as views:
-            groups = _by_category(match(views, query, now=step.now))
+            groups = _by_category(_without(match(views, query, now=step.now), outside))
             shown = {name: nos for name, nos in groups.items() if category in (None, name)}
             matched = np.concatenate([np.empty(0, np.int64), *shown.values()])
             facets: list[Any] = [facet for view in views for facet in view.index.facets.values()]
             near = []
             if vector is not None:
                 within = [View(view.index, in_category) for view in views]
-                near = rank(within, query, vector, now=step.now, k=_RELATED, min_score=None, exclude=matched)
+                skip = np.concatenate([matched, outside])
+                near = rank(within, query, vector, now=step.now, k=_RELATED, min_score=None, exclude=skip)
 
         nos, next_cursor = _one_page(shown, after, limit)
         present = list(filter(in_view, facets))
@@ -96,6 +100,13 @@ def _in_view(step: Step, archived: bool) -> Callable[[Facet], bool]:
 
 def _order(category: str) -> tuple[str, str]:
     return fold(category), category
+
+
+def _without(matches: Mapping[Any, Numbers], unwanted: Numbers) -> Mapping[Any, Numbers]:
+    if not len(unwanted):
+        return matches
+    left = {facet: nos[~np.isin(nos, unwanted)] for facet, nos in matches.items()}
+    return {facet: nos for facet, nos in left.items() if len(nos)}
 
 
 def _by_category(matches: Mapping[Any, Numbers]) -> dict[str, Numbers]:

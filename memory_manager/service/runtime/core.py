@@ -8,6 +8,7 @@ from typing import Any
 
 from memory_manager.domain import access, validation
 from memory_manager.domain.access import Viewer
+from memory_manager.domain.moments import ALWAYS, Period
 from memory_manager.domain.record import Record
 from memory_manager.domain.types import Verb
 from memory_manager.search.index import View
@@ -82,6 +83,10 @@ class Step:
         record = self.find(memory_id)
         access.require(self.viewer, record, verb, self.now)
         return record
+
+    def outside(self, period: Period) -> list[int]:
+        """The row numbers that a search within this period leaves out."""
+        return [] if period == ALWAYS else records.learned_outside(self.tx, self.partitions, period)
 
     @contextmanager
     def searching(

@@ -155,7 +155,7 @@ def _apply(index: PartitionIndex, rows: Sequence[Any]) -> None:
         vectors.append(vector)
         row_facets.append(facet)
         until.append(NEVER if expires_at is retract_at is None else visible_until(expires_at, retract_at))
-        half_lives.append(half_life(lifetime, facet.scope, uses))
+        half_lives.append(half_life(lifetime, facet.scope, uses, facet.pinned))
         touched.append(touched_at)
     index.remove(gone)
     if nos:

@@ -125,5 +125,8 @@ def _memory(
             "removed_reason": reason,
             "page": None,
             "actions": access.verbs(viewer, record, now),
+            "pinned": bool(record.pinned),
+            "speaker": None,
+            "silenced": False,
         }
     )
