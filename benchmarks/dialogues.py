@@ -1,6 +1,7 @@
 """Plays a short dialogue against an Archivist, and checks what the store then holds.
 
-A dialogue is a `kind` and some `steps`: `say`, `new_chat`, `days`, `add`, `delete` and `expect`.
+A dialogue is a `kind` and some `steps`: `say`, `new_chat`, `days`, `add`, `delete`, `import`, `recall`
+and `expect`.
 """
 
 import json
@@ -11,8 +12,9 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from memory_manager import NotRemembered
+from memory_manager import Hit, NotRemembered
 from memory_manager.agent import Archivist, Context, Message
+from memory_manager.transfer import import_memories
 
 START = datetime(2026, 3, 2, 9, 0, tzinfo=UTC)
 # In these, a text that should not be stored was private, borrowed or deleted, and not merely needless.
@@ -52,6 +54,7 @@ class Player:
         self.archivist, self.clock = archivist, clock
         self.person = archivist.store.as_user(user)
         self.contexts: list[Context] = []
+        self._hits: list[Hit] = []
         self._chat = 0
         self._history: list[Message] = []
         self._ever: set[str] = set()
@@ -66,6 +69,7 @@ class Player:
         self.archivist.observe(context, context.plain_reply, wait=True)
         self._history = [*context.messages, {"role": "assistant", "content": context.plain_reply}]
         self.contexts.append(context)
+        self._hits = [hit for hit in context.hits if hit.via in ("match", "quote")]
 
     def new_chat(self) -> None:
         self.archivist.end(self.person, conversation=f"c{self._chat}", wait=True)
@@ -93,6 +97,10 @@ class Player:
                 adder.remember(step["add"], category=step.get("category", "General"))
         elif "delete" in step:
             self.person.delete(self.person.browse(step["delete"]).items[0].id)
+        elif "import" in step:
+            import_memories(self.person, step["import"].encode())
+        elif "recall" in step:
+            self._hits = self.person.recall(step["recall"])
         else:
             self.new_chat()
             if "days" in step:
@@ -123,8 +131,12 @@ class Player:
                 return len(facts) == wanted
             case "conflicts":
                 return len(self.person.conflicts()) == wanted
-            case "prompt":
-                return wanted.casefold() in self.contexts[-1].prompt.casefold()
+            case "uses":
+                return sum(memory.uses for memory in self.person.browse(limit=1000).items) == wanted
+            case "first":
+                return any(wanted.casefold() in hit.memory.text.casefold() for hit in self._hits[:1])
+            case "prompt" | "not_prompt":
+                return (wanted.casefold() in self.contexts[-1].prompt.casefold()) == (check == "prompt")
             case "reply" | "not_reply" | "not_undated":
                 return (wanted.casefold() in self.contexts[-1].plain_reply.casefold()) == (check == "reply")
         raise ValueError(f"There is no check called {check}.")

@@ -16,6 +16,7 @@ from memory_manager.agent.context import Context, Message, Prepared
 from memory_manager.agent.learner import Learner, report, told_in
 from memory_manager.agent.prompt import text
 from memory_manager.agent.prompt.briefing import Briefing
+from memory_manager.agent.prompt.plain_reply import plain_reply
 from memory_manager.agent.request import Options, Request
 from memory_manager.agent.turn import Turn
 from memory_manager.agent.understanding.examples import Classifier
@@ -155,14 +156,18 @@ class Archivist:
             memories: The person's handle, or None for an anonymous visitor, of whom nothing is stored.
             message: What they just wrote.
             conversation: Its id. The default is that of the handle.
-            history: The earlier messages, as {"role": ..., "content": ...}.
+            history: The earlier messages, as {"role": ..., "content": ...}, or as OpenAI's or Anthropic's
+                client takes and returns them.
             response_id: The reply's id. The default is a new one.
             label: How a memory's "last used" link names this reply. The default is the message's topic.
             exclude: Ids to leave out, when a reply is regenerated.
             channel: Put the conversation in this channel, in place of one chosen by topic.
             workspace: Whose living memory an anonymous visitor gets.
             regenerate: True if this message was prepared before, so that it is answered and nothing more.
-            timezone: The person's, for the date of "tomorrow". The default is UTC.
+            timezone: The person's, for today's date and for "yesterday" and "tomorrow". The default is UTC.
+            query: What to search for, in place of the message and the turns before it.
+            k: The most facts to match, and the most quotes. The default for facts is 5.
+            min_score: The score that a match needs, in place of the default floor.
         """
         turn = self._read(memories, message, options)
         found = self._look_up(turn)
@@ -253,10 +258,12 @@ class Archivist:
     def _read(self, memories: Memories | None, message: str, options: Options) -> Turn:
         request = Request.of(self._acting(memories, options.get("conversation")), message, options)
         now, learner = to_datetime(handles.now(self.store)), self._learner
-        return Turn.read(request, learner.classifier, now, by_model=learner.extractor is not None)
+        return Turn.read(
+            request, learner.classifier, now, agent=self.agent, by_model=learner.extractor is not None
+        )
 
     def _look_up(self, turn: Turn) -> list[Knowledge] | Awaitable[Iterable[Knowledge]]:
-        query = turn.reading.query
+        query = turn.inquiry.query or (turn.reading.query if turn.request.query is None else "")
         found = self._search(query, turn.request.memories) if self._search and query else []
         return found if inspect.isawaitable(found) else validation.several(found, "The search's result")
 
@@ -267,29 +274,27 @@ class Archivist:
         request, reading, memories = turn.request, turn.reading, turn.request.memories
         scene = turn.scene(self._learner.agent_only)
         opening, outcome = turn.apply(scene, self._idle_after)
+        removed = memories.removed_from_reply(request.response_id) if memories else []
         briefing = Briefing(
-            response_id=request.response_id,
-            query=reading.query,
+            request=request,
+            inquiry=turn.inquiry,
             label=request.label or (f"“{reading.label}”" if reading.label else None),
-            excluded=request.excluded,
+            excluded=request.excluded.union(removed),
             budget=self._budget,
         )
         hits: list[Hit] = []
-        if memories is not None and turn.about_the_person:
-            hits += briefing.about_the_person(memories)
-        elif memories is not None and reading.query:
-            hits += briefing.facts(
-                memories, asked=bool(turn.recalls), first_turn=opening.first_turn, everything=self._load_all
-            )
+        doubted: frozenset[str] = frozenset()
+        if memories is not None:
+            hits, doubted = briefing.facts(memories, first_turn=opening.first_turn, everything=self._load_all)
         living = Knowledge(text=self._reflections(request.workspace).cached_text(), document=self.agent)
         now = handles.now(self.store)
         hits += briefing.chunks(memories, knowledge, "knowledge", now)
         hits += briefing.chunks(memories, [living], "living_memory", now)
         return Prepared(
             response_id=request.response_id,
-            prompt=text.build(hits, opening.familiarity, outcome),
-            messages=[*request.history, Message(role="user", content=request.message)],
-            plain_reply=text.plain_answer(turn, hits, outcome),
+            prompt=text.build(hits, doubted, opening.familiarity, outcome, turn.now),
+            messages=[*request.history.messages, Message(role="user", content=request.message)],
+            plain_reply=plain_reply(turn, hits, doubted, outcome),
             hits=hits,
             familiarity=opening.familiarity,
             command=turn.command,

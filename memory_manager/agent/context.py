@@ -14,7 +14,7 @@ CommandName = Literal["remember", "forget", "recall"]
 
 
 class Message(TypedDict):
-    """One message, in the shape that chat APIs take."""
+    """One message, in the shape that chat APIs take. One with parts or tool calls stays as it was given."""
 
     role: Literal["user", "assistant"]
     content: str

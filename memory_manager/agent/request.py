@@ -1,12 +1,12 @@
 """The arguments of one `prepare`, checked."""
 
 import uuid
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, tzinfo
 from typing import Self, TypedDict
 
-from memory_manager.agent.context import Message
+from memory_manager.agent.history import History
 from memory_manager.domain import validation
 from memory_manager.domain.errors import InvalidInput
 from memory_manager.service.memories import Memories
@@ -16,7 +16,7 @@ class Options(TypedDict, total=False):
     """The keyword arguments of `Archivist.prepare`."""
 
     conversation: str | None
-    history: Iterable[Mapping[str, object]] | None
+    history: Iterable[object] | None
     response_id: str | None
     label: str | None
     exclude: Iterable[str]
@@ -24,6 +24,9 @@ class Options(TypedDict, total=False):
     workspace: str
     regenerate: bool | None
     timezone: tzinfo | None
+    query: str | None
+    k: int | None
+    min_score: float | None
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -31,13 +34,16 @@ class Request:
     memories: Memories | None
     workspace: str
     message: str
-    history: list[Message]
+    history: History
     response_id: str
     label: str | None
     excluded: frozenset[str]
     channel: str | None
     regenerate: bool | None
     timezone: tzinfo
+    query: str | None
+    k: int | None
+    min_score: float | None
 
     @classmethod
     def of(cls, memories: Memories | None, message: str, options: Options) -> Self:
@@ -49,14 +55,14 @@ class Request:
             raise InvalidInput('timezone must be a tzinfo, such as ZoneInfo("Europe/Lisbon").')
         if not isinstance(options.get("regenerate"), bool | None):
             raise InvalidInput("regenerate must be True or False.")
-        earlier = options.get("history")
+        query, k, min_score = options.get("query"), options.get("k"), options.get("min_score")
         excluded = validation.several(options.get("exclude", ()), "exclude")
         workspace = memories.workspace if memories else options.get("workspace", "default")
         return cls(
             memories=memories,
             workspace=validation.identifier(workspace, "workspace"),
             message=message,
-            history=[] if earlier is None else list(map(_message, validation.several(earlier, "history"))),
+            history=History.of(options.get("history")),
             response_id=validation.optional_identifier(options.get("response_id"), "response_id")
             or uuid.uuid4().hex,
             label=validation.optional_string(options.get("label"), "label", validation.MAX_LABEL),
@@ -64,19 +70,7 @@ class Request:
             channel=validation.optional_identifier(options.get("channel"), "channel"),
             regenerate=options.get("regenerate"),
             timezone=timezone,
+            query=None if query is None else validation.string(query, "query", None).strip(),
+            k=None if k is None else validation.whole_number(k, "k", least=0),
+            min_score=None if min_score is None else validation.score(min_score, "min_score"),
         )
-
-    def latest(self, role: str, count: int) -> list[str]:
-        return [said["content"] for said in self.history if said["role"] == role][-count:]
-
-
-def _message(item: object) -> Message:
-    if (
-        isinstance(item, Mapping)
-        and item.get("role") in ("user", "assistant")
-        and isinstance(item.get("content"), str)
-    ):
-        return Message(role=item["role"], content=item["content"])
-    raise InvalidInput(
-        'Each item of history needs a "role" of "user" or "assistant", and a string "content".'
-    )

@@ -12,12 +12,15 @@ from memory_manager.agent.actions.scene import Scene
 from memory_manager.agent.backdrop import Backdrop
 from memory_manager.agent.context import CommandName
 from memory_manager.agent.request import Request
-from memory_manager.agent.understanding.examples import Classifier
+from memory_manager.agent.understanding.examples import Classifier, Senses
+from memory_manager.agent.understanding.inquiry import Inquiry, inquire
 from memory_manager.agent.understanding.intents import Forget, Intent, Recall, Statement, TakeBack, Withhold
 from memory_manager.agent.understanding.message import Reading, understand
+from memory_manager.agent.understanding.periods import Period
 from memory_manager.agent.understanding.setting import Setting
 from memory_manager.service.conversations import sessions
 from memory_manager.service.conversations.turn_log import Entry
+from memory_manager.service.memories import Memories
 from memory_manager.service.retrieval import trails
 
 _REPLIES_COMPARED = 10
@@ -29,24 +32,30 @@ class Turn:
 
     request: Request
     reading: Reading
+    inquiry: Inquiry
     backdrop: Backdrop | None
     now: datetime
     repeated: bool
     """The message was handled before, so it is only answered."""
 
     @classmethod
-    def read(cls, request: Request, classifier: Classifier, now: datetime, *, by_model: bool) -> "Turn":
+    def read(
+        cls, request: Request, classifier: Classifier, now: datetime, *, agent: str, by_model: bool
+    ) -> "Turn":
         now = now.astimezone(request.timezone)
         backdrop = Backdrop.of(request.memories) if request.memories else None
         repeated = backdrop is not None and _is_repeated(request, backdrop)
         setting = replace(
             backdrop.setting(now) if backdrop and not repeated else Setting(now=now),
-            previous="".join(request.latest("user", 1)),
-            replies=request.latest("assistant", _REPLIES_COMPARED),
+            previous="".join(request.history.latest("user", 1)),
+            replies=request.history.latest("assistant", _REPLIES_COMPARED),
             learns=backdrop is not None and (backdrop.paused or not by_model),
         )
         reading = understand(request.message, classifier, setting)
-        return cls(request=request, reading=reading, backdrop=backdrop, now=now, repeated=repeated)
+        inquiry = _inquiry(request, reading, Senses(classifier), backdrop, now, agent)
+        return cls(
+            request=request, reading=reading, inquiry=inquiry, backdrop=backdrop, now=now, repeated=repeated
+        )
 
     @property
     def statements(self) -> list[Statement]:
@@ -58,16 +67,9 @@ class Turn:
         )
 
     @property
-    def recalls(self) -> list[Recall]:
-        return [intent for intent in self.reading.intents if isinstance(intent, Recall)]
-
-    @property
     def command(self) -> CommandName | None:
-        return next(filter(None, map(_command_of, self.reading.intents)), None)
-
-    @property
-    def about_the_person(self) -> bool:
-        return any(not recall.subject for recall in self.recalls)
+        given = next(filter(None, map(_command_of, self.reading.intents)), None)
+        return given or ("recall" if self.inquiry.about_them else None)
 
     def scene(self, agent_only: bool) -> Scene | None:
         """None for an anonymous visitor."""
@@ -100,6 +102,29 @@ class Turn:
             return None
         said_at = self.now.isoformat()
         return Entry(epoch, self.request.response_id, self.reading.own_words, self.backdrop.reply, said_at)
+
+
+def _inquiry(
+    request: Request, reading: Reading, senses: Senses, backdrop: Backdrop | None, now: datetime, agent: str
+) -> Inquiry:
+    """A host that passes no history still has its follow-ups read with the logged messages."""
+    logged = [("user", turn.message) for turn in reversed(backdrop.earlier)] if backdrop else []
+    earlier = request.history.spoken or logged
+    inquiry = inquire(request.message, reading, senses, now=now, agent=agent, earlier=earlier)
+    if request.query is not None:
+        inquiry = inquiry.instead(request.query, request.message)
+    if inquiry.last_time and backdrop:
+        return replace(inquiry, period=_previous_conversation(backdrop.memories))
+    return inquiry
+
+
+def _previous_conversation(memories: Memories) -> Period | None:
+    latest = memories.conversations(limit=2)
+    before = next((one for one in latest if one.id != memories.conversation), None)
+    if before is None:
+        return None
+    since_then = [one.started_at for one in latest if one.started_at > before.active_at]
+    return Period(before.started_at, min(since_then, default=None))
 
 
 def _is_repeated(request: Request, backdrop: Backdrop) -> bool:

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from memory_manager.search.identifiers import Identifier, identifiers_in
 from memory_manager.search.index import PartitionIndex, View
-from memory_manager.search.words import keywords
+from memory_manager.search.words import keywords, stems
 
 MEANING_WEIGHT = 0.7
 CENTRING = 0.75
@@ -22,6 +23,8 @@ KEYWORD_FLOOR = 0.18
 
 IMAGINED_MEMORIES = 20
 """Added when weighing words, since a word in one of two memories is not thereby a common word."""
+_PERMUTED_SHARE = -1.0
+"""Below that of a row with no keyword, since an embedder can hardly tell two orders of the parts apart."""
 _SHORTLIST = 48
 _SCORED_DIRECTLY = 256
 
@@ -125,7 +128,35 @@ def _keyword_shares(parts: list[_Rows], text: str) -> list[NDArray[np.float32]]:
     for share, each in zip(shares, holders, strict=True):
         for slots, weight in zip(each, weights, strict=True):
             np.add.at(share, slots, np.float32(weight / whole))
+    if identifiers := identifiers_in(text):
+        _demote_permutations(parts, identifiers, shares)
     return shares
+
+
+def _demote_permutations(
+    parts: list[_Rows], identifiers: list[Identifier], shares: list[NDArray[np.float32]]
+) -> None:
+    """Where some row has an identifier exactly, a row with only its parts is about something else."""
+    exact: list[set[int]] = [set() for _ in parts]
+    alike: list[set[int]] = [set() for _ in parts]
+    for identifier in identifiers:
+        holders = [_holding(part, identifier) for part in parts]
+        if any(exactly for exactly, _ in holders):
+            for at, (exactly, in_any_order) in enumerate(holders):
+                exact[at].update(exactly)
+                alike[at].update(in_any_order)
+    for share, exactly_one, permuted in zip(shares, exact, alike, strict=True):
+        share[list(permuted - exactly_one)] = _PERMUTED_SHARE
+
+
+def _holding(part: _Rows, identifier: Identifier) -> tuple[list[int], list[int]]:
+    """The slots that have it exactly, and all that have its parts, or all but one of three or more."""
+    postings = part.partition.texts
+    wanted = set(stems(identifier.parts))
+    held = np.bincount(np.concatenate(postings.with_stems(wanted)))
+    slots = (held >= len(wanted) - (len(wanted) > 2)).nonzero()[0]
+    alike = slots[part.visible[slots]].tolist()
+    return [slot for slot in alike if identifier.exactly.search(postings.texts[slot])], alike
 
 
 def _best(parts: list[_Rows], text: str, query: _Query, exclude: Collection[int]) -> list[tuple[int, float]]:

@@ -9,7 +9,11 @@ from benchmarks.bench import DATA, RememberingMiniLM
 from memory_manager import MemoryStore
 from memory_manager.agent import Archivist
 
-CASES = dialogues.read(Path(__file__).with_name("dialogues.jsonl"))
+CASES = [
+    case
+    for name in ("dialogues.jsonl", "recall-dialogues.jsonl")
+    for case in dialogues.read(Path(__file__).with_name(name))
+]
 
 
 @pytest.fixture(scope="module")

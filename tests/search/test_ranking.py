@@ -178,3 +178,19 @@ class TestWithTheDefaultModel:
         shelf = new_shelf(MiniLMEmbedder())
         shelf.put(*(f"Dana Ortiz likes {what}" for what in ("tea", "jazz", "dogs", "chess", "rain")), SEATS)
         assert SEATS not in shelf.recall("What does Dana Ortiz like?", min_score=None)
+
+
+@pytest.mark.parametrize("by_meaning", [True, False])
+@pytest.mark.parametrize(
+    ("wanted", "others"),
+    [("10.7.2.4", "10.4.2.7 10.7.2.40 10.7.2.4.1"), ("B-7-12", "B-12-7 B-7-120"), ("v2.1", "v1.2 1.v2")],
+)
+def test_an_exact_identifier_beats_its_permutations_and_near_misses(shelf, wanted, others, by_meaning):
+    exact = f"The old backup server that stands behind the reception desk is labelled {wanted}."
+    shelf.put(exact, *others.split(), *MANY[:100])
+    assert shelf.recall(wanted.lower(), by_meaning=by_meaning)[0] == exact
+
+
+def test_the_parts_of_an_identifier_still_count_when_nothing_has_it_exactly(shelf):
+    shelf.put("The printer is at 10.4.2.7", SEATS)
+    assert shelf.recall("10.7.2.4", min_score=None) == ["The printer is at 10.4.2.7"]

@@ -1,136 +1,115 @@
 """Choosing what goes into one reply's prompt, within a budget, and recording it against that reply."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 
-from memory_manager.domain.moments import to_datetime
+from memory_manager.agent.prompt import relevance
+from memory_manager.agent.prompt.budget import Budget
+from memory_manager.agent.prompt.standing import CONSIDERED, EVERY, at_hand, newest, standing
+from memory_manager.agent.request import Request
+from memory_manager.agent.understanding.inquiry import Inquiry
+from memory_manager.agent.understanding.periods import ANY_TIME, Period
 from memory_manager.domain.record import chunk_id
-from memory_manager.domain.types import DEFAULT_CHANNEL, Hit, Knowledge, Memory, Scope, Source, Via
+from memory_manager.domain.types import Audience, Hit, Knowledge, Memory, Via
 from memory_manager.service.memories import Memories
 from memory_manager.service.retrieval import trails
 
 _MATCHES = 5
 _MATCHES_WHEN_ASKED = 20
-_STANDING_PER_SCOPE = 10
-_LATEST = 5
-_PROFILE = ("About you", "Preferences")
-_CONSIDERED = 500
-_EVERY = 2**31
 
 
-class Budget:
-    """Characters of text. What does not fit is skipped whole, and shorter items may still follow it."""
-
-    def __init__(self, characters: int) -> None:
-        self._left = characters
-
-    def admits(self, text: str) -> bool:
-        fits = len(text) <= self._left
-        self._left -= len(text) if fits else 0
-        return fits
-
-
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Briefing:
     """What one reply may draw on."""
 
-    response_id: str
-    query: str
+    request: Request
+    inquiry: Inquiry
     label: str | None
     excluded: frozenset[str]
     budget: int
 
-    def facts(self, memories: Memories, *, asked: bool, first_turn: bool, everything: bool) -> list[Hit]:
-        """Matches first, then what holds whatever the message says. Only the matches count as uses."""
-        left_out = self.excluded | set(memories.removed_from_reply(self.response_id))
-        budget = Budget(self.budget)
-        found = memories.recall(self.query, k=_MATCHES_WHEN_ASKED if asked else _MATCHES, exclude=left_out)
-        fitting = [hit for hit in found if budget.admits(hit.memory.text)]
-        matches = trails.record_hits(memories, self.response_id, self.label, "match", fitting)
-        taken = left_out | {hit.memory.id for hit in matches}
-        standing = {m.id: m for m in _standing(memories, first_turn, everything) if m.id not in taken}
-        preloaded = [
-            Hit(memory=memory, score=0.0, via="preloaded")
-            for memory in standing.values()
-            if everything or budget.admits(memory.text)
-        ]
-        if preloaded:
-            disputed = {side.id for pair in memories.conflicts() for side in (pair.first, pair.second)}
-            preloaded = [hit.model_copy(update={"disputed": hit.memory.id in disputed}) for hit in preloaded]
-        return [*matches, *memories.record_preloaded(self.response_id, preloaded, label=self.label)]
+    def facts(
+        self, memories: Memories, *, first_turn: bool, everything: bool
+    ) -> tuple[list[Hit], frozenset[str]]:
+        """Pinned facts, matches, and then the background, with the ids of those in doubt.
 
-    def about_the_person(self, memories: Memories) -> list[Hit]:
-        """For "What do you know about me?", which no search can match."""
-        budget = Budget(self.budget)
-        own = [
-            m
-            for m in _newest(memories.browse(audience="me", limit=_CONSIDERED).items)
-            if m.id not in self.excluded
-        ]
-        hits = [Hit(memory=memory, score=0.0) for memory in own if budget.admits(memory.text)]
-        return memories.record_preloaded(self.response_id, hits, label=self.label)
+        Only the matches count as uses. They have at least half of the budget, whatever is pinned.
+        """
+        stands = standing(memories, self.budget)
+        always = {memory.id: memory for memory in stands.loaded if memory.id not in self.excluded}
+        taken = sum(len(memory.text) for memory in always.values())
+        room = Budget(max(self.budget - taken, self.budget // 2))
+        fitted = (
+            hit if hit.memory.id in always else room.fitted(hit, self.inquiry.query)
+            for hit in self._found(memories)
+        )
+        matches = self._record(memories, "match", filter(None, fitted))
+
+        matched = {hit.memory.id for hit in matches}
+        nearby = at_hand(memories, first_turn=first_turn, everything=everything)
+        unbounded = always.keys() | {memory.id for memory in nearby if everything}
+        others = {memory.id: memory for memory in (*always.values(), *nearby, *stands.left_out)}
+        background = newest(
+            memory
+            for memory in others.values()
+            if memory.id not in matched and memory.id not in self.excluded
+            if memory.id in unbounded or room.admits(memory.text)
+        )
+        conflicts = memories.conflicts() if matches or background else []
+        disputed = {side.id for pair in conflicts for side in (pair.first, pair.second)}
+        preloaded = self._record(memories, "preloaded", _unscored(background))
+        pinned = [hit for hit in preloaded if hit.memory.pinned]
+        hits = [*pinned, *matches, *(hit for hit in preloaded if not hit.memory.pinned)]
+        return (
+            [hit.model_copy(update={"disputed": hit.memory.id in disputed}) for hit in hits],
+            relevance.in_doubt(matches, conflicts, self.inquiry.query),
+        )
 
     def chunks(self, memories: Memories | None, chunks: Iterable[Knowledge], via: Via, now: int) -> list[Hit]:
         """An anonymous visitor's are returned without being recorded."""
-        budget = Budget(self.budget if via == "knowledge" else _EVERY)
+        budget = Budget(self.budget if via == "knowledge" else EVERY)
         wanted = [
             chunk
             for chunk in sorted(chunks, key=lambda chunk: -chunk.score)
             if chunk.text.strip() and _id_of(chunk) not in self.excluded and budget.admits(chunk.text)
         ]
+        query = self.inquiry.query if via == "knowledge" else ""
         if memories is None or not wanted:
-            return [_unrecorded(chunk, via, to_datetime(now)) for chunk in wanted]
-        return trails.attach(
-            memories, self.response_id, wanted, via, self.query if via == "knowledge" else ""
-        )
+            return trails.unrecorded(wanted, via, query, now)
+        return trails.attach(memories, self.request.response_id, wanted, via, query)
+
+    def _found(self, memories: Memories) -> list[Hit]:
+        found = self._matches(memories, self.inquiry)
+        if found or (wider := self.inquiry.at_any_time()) is None:
+            return found
+        return self._matches(memories, wider)
+
+    def _matches(self, memories: Memories, inquiry: Inquiry) -> list[Hit]:
+        k, period = self.request.k, inquiry.period or ANY_TIME
+
+        def search(query: str, k: int, floor: float | None) -> list[Hit]:
+            return memories.recall(query, k=k, min_score=floor, exclude=self.excluded, **period._asdict())
+
+        if inquiry.query:
+            usual = _MATCHES_WHEN_ASKED if inquiry.thorough else _MATCHES
+            return relevance.bearing(search, inquiry, usual if k is None else k, self.request.min_score)
+        listed = self._listed(memories, period) if inquiry.period or inquiry.about_them else []
+        return _unscored(listed[:k])
+
+    def _listed(self, memories: Memories, period: Period) -> list[Memory]:
+        """Their own facts, pinned ones first. What they shared is about the work, and so not about them."""
+        audience: Audience | None = "me" if period == ANY_TIME else None
+        found = memories.browse(audience=audience, limit=CONSIDERED, **period._asdict()).items
+        own = (m for m in newest(found) if m.owner == memories.user and m.id not in self.excluded)
+        return sorted(own, key=lambda memory: not memory.pinned)
+
+    def _record(self, memories: Memories, via: Via, hits: Iterable[Hit]) -> list[Hit]:
+        return trails.record_hits(memories, self.request.response_id, self.label, via, hits)
 
 
-def _newest(memories: Iterable[Memory]) -> list[Memory]:
-    facts = (memory for memory in memories if memory.kind == "fact")
-    return sorted(facts, key=lambda memory: memory.created_at, reverse=True)
-
-
-def _standing(memories: Memories, first_turn: bool, everything: bool) -> list[Memory]:
-    """This conversation's facts, the account's and the channel's, who the person is, and what came last.
-
-    A model sees only the present prompt, so what was loaded for "Hi" must be there again for the next turn.
-    """
-    present = memories.browse(limit=1).scopes
-    standing: list[Memory] = []
-    scope: Scope
-    for scope in ("conversation", "account", "channel"):
-        if scope in present:
-            found = _newest(memories.browse(scope=scope, limit=_CONSIDERED).items)
-            standing += [memory for memory in found if memory.channel != DEFAULT_CHANNEL][
-                :_STANDING_PER_SCOPE
-            ]
-    if not present:
-        return standing
-    limit = _EVERY if everything else _CONSIDERED
-    learned = _newest(memories.browse(learned_by=memories.agent, audience="me", limit=limit).items)
-    if everything:
-        return standing + learned
-    for category in _PROFILE:
-        standing += [memory for memory in learned if memory.category == category][:_STANDING_PER_SCOPE]
-    earlier = [memory for memory in learned if first_turn or memory.conversation != memories.conversation]
-    return standing + earlier[:_LATEST]
+def _unscored(memories: Sequence[Memory]) -> list[Hit]:
+    return [Hit(memory=memory, score=0.0) for memory in memories]
 
 
 def _id_of(chunk: Knowledge) -> str:
     return chunk_id(chunk.document, chunk.page, chunk.text.strip())
-
-
-def _unrecorded(chunk: Knowledge, via: Via, now: datetime) -> Hit:
-    memory = Memory(
-        id=_id_of(chunk),
-        version=1,
-        text=chunk.text.strip(),
-        category="",
-        source=Source(label=chunk.document, at=now, url=chunk.url),
-        owner="",
-        created_at=now,
-        kind="knowledge",
-        page=chunk.page,
-    )
-    return Hit(memory=memory, score=chunk.score, via=via)

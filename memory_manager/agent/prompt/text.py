@@ -1,14 +1,15 @@
-"""The text that goes to a model, and the plain answer for when there is none."""
+"""The text that goes to a model."""
 
 import json
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from datetime import datetime
 
-from memory_manager.agent.actions.outcomes import SIGNED_OUT, Outcome, quoted
+from memory_manager.agent.actions.outcomes import Outcome
 from memory_manager.agent.context import Familiarity
-from memory_manager.agent.turn import Turn
-from memory_manager.domain.types import Hit, Memory
-from memory_manager.search.conflicts import contradiction
+from memory_manager.agent.understanding.dates import MONTHS, WEEKDAYS
+from memory_manager.domain.types import Hit
+from memory_manager.service.retrieval.matches import as_of
 
 # Angle brackets and their look-alikes, other line breaks, and characters that do not show.
 _ESCAPED = re.compile(
@@ -40,7 +41,6 @@ _KNOWLEDGE = "<knowledge> holds passages from the workspace's documents. Name th
 _LIVING = (
     "<living_memory> sums up your recent conversations with everyone. It says nothing about this person."
 )
-_NOTHING_ABOUT_THEM = "I have no memories of you."
 _DEPTH: dict[Familiarity, str] = {
     "anonymous": "This person is not signed in, so nothing will be remembered. Begin with an overview.",
     "first-time": "This is your first conversation with this person. Begin with an overview and offer more.",
@@ -60,17 +60,17 @@ def _escape(character: str) -> str:
     return f"\\u{ord(character):04x}" if character.isascii() else json.dumps(character)[1:-1]
 
 
-def _fact(hit: Hit) -> dict[str, object]:
+def _fact(hit: Hit, doubted: Collection[str], now: datetime) -> dict[str, object]:
     memory = hit.memory
     row: dict[str, object] = {
         "text": memory.text,
-        "as_of": f"{memory.edited_at or memory.source.at:%Y-%m-%d}",
+        "as_of": as_of(memory).astimezone(now.tzinfo).date().isoformat(),
     }
     if memory.scope != "workspace":
         row["scope"] = memory.scope
     if memory.audience != "me":
         row["shared_by"] = memory.owner_name
-    return {**row, "disputed": True} if hit.disputed else row
+    return {**row, "disputed": True} if memory.id in doubted else row
 
 
 def _passage(hit: Hit) -> dict[str, object]:
@@ -78,15 +78,24 @@ def _passage(hit: Hit) -> dict[str, object]:
     return {name: value for name, value in row.items() if value not in ("", None)}
 
 
-def build(hits: Sequence[Hit], familiarity: Familiarity, outcome: Outcome) -> str:
+def _today(now: datetime) -> str:
+    day = f"{WEEKDAYS[now.weekday()]} {now.day} {MONTHS[now.month - 1]} {now.year}"
+    return f"Today is {day} ({now.date().isoformat()})."
+
+
+def build(
+    hits: Sequence[Hit], doubted: Collection[str], familiarity: Familiarity, outcome: Outcome, now: datetime
+) -> str:
+    """`now` is in the person's time zone, and so is every date."""
     note = outcome.note
     facts = [hit for hit in hits if hit.via in ("match", "preloaded")]
     knowledge = [hit for hit in hits if hit.via == "knowledge"]
     living = [hit for hit in hits if hit.via == "living_memory"]
     guidance = [
+        _today(now),
         _DEPTH[familiarity],
         f"{_NATURAL} {_HONEST}" if facts else _NO_MEMORIES,
-        any(hit.disputed for hit in facts) and _DISPUTED,
+        doubted and _DISPUTED,
         knowledge and _KNOWLEDGE,
         living and _LIVING,
         note and f"This message bore on memory. Tell them what came of it: {note}",
@@ -94,42 +103,9 @@ def build(hits: Sequence[Hit], familiarity: Familiarity, outcome: Outcome) -> st
         hits and _DATA,
     ]
     blocks = [
-        facts and data_block("memories", map(_fact, facts)),
+        facts and data_block("memories", (_fact(hit, doubted, now) for hit in facts)),
         knowledge and data_block("knowledge", map(_passage, knowledge)),
         living and data_block("living_memory", ({"text": hit.memory.text} for hit in living)),
     ]
     rules = "\n".join(f"- {line}" for line in guidance if line)
     return "\n\n".join([f"# Memory\n{rules}", *(str(block) for block in blocks if block)])
-
-
-def plain_answer(turn: Turn, hits: Sequence[Hit], outcome: Outcome) -> str:
-    reading = turn.reading
-    facts = [hit for hit in hits if hit.via == ("preloaded" if turn.about_the_person else "match")]
-    only_tells = not reading.asks and bool(reading.tells or outcome.changed or outcome.forgotten)
-    parts = [outcome.said] if outcome.said else []
-    if rivals := _rivals(turn, facts):
-        parts.append(
-            f"That differs from what I remember:\n{quoted(rivals)}\nI have kept both. Which is right?"
-        )
-    elif only_tells and not parts:
-        parts.append("Thanks for telling me.")
-    disputed = any(hit.disputed for hit in facts)
-    if facts and not rivals and (not only_tells or (disputed and not outcome.said)):
-        opening = "I am not sure, because my memories disagree:" if disputed else "Here is what I remember:"
-        parts.append(f"{opening}\n{quoted(hit.memory for hit in facts)}")
-    if knowledge := [hit.memory for hit in hits if hit.via == "knowledge"]:
-        parts.append(f"From your documents:\n{quoted(knowledge)}")
-    if turn.about_the_person and not parts:
-        return _NOTHING_ABOUT_THEM if turn.request.memories else SIGNED_OUT.said
-    return "\n".join(parts) or (
-        "I don't know. Nothing that I can recall bears on that." if reading.asks else "Okay."
-    )
-
-
-def _rivals(turn: Turn, facts: Sequence[Hit]) -> list[Memory]:
-    """What this message's statements will be in conflict with."""
-    rivals = [memory for fact in turn.statements for memory in fact.disputes]
-    rivals += (
-        h.memory for h in facts if any(contradiction(h.memory.text, fact.text) for fact in turn.statements)
-    )
-    return list({memory.id: memory for memory in rivals}.values())

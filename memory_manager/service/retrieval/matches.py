@@ -2,15 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from datetime import datetime
+from functools import partial
 
 from memory_manager.domain import access, trusted
 from memory_manager.domain.errors import StoreUnavailable
 from memory_manager.domain.moments import ALWAYS, Period
 from memory_manager.domain.record import Facet, Record
-from memory_manager.domain.types import Hit
+from memory_manager.domain.types import Hit, Memory
 from memory_manager.search.highlights import matched_spans
+from memory_manager.search.identifiers import names_only
 from memory_manager.search.ranking import rank
-from memory_manager.service.conflicts.pairs import disputed_among
+from memory_manager.service.conflicts.pairs import disputed_among, open_for
 from memory_manager.service.retrieval import trails
 from memory_manager.service.runtime import backlog, results
 from memory_manager.service.runtime.core import Step
@@ -44,18 +47,25 @@ def recall(
         skipped = [record.no for record in records.by_ids(step.tx, left_out)] + step.outside(period)
         scores = dict(_rank(step, query, vector, k, floor, skipped))
         if reply is None or not scores:
-            return [hit for _, hit in _hits(step, scores, query)]
+            return [hit for _, hit in _newer_first(step, scores, query, skipped)[:k]]
         # Read inside the write, so that the trail holds exactly what is returned.
         with writing(handle, within=step) as step:
-            return trails.add(step, reply, label, "match", _hits(step, scores, query))
+            return trails.add(step, reply, label, "match", _newer_first(step, scores, query, skipped)[:k])
+
+
+def as_of(memory: Memory) -> datetime:
+    """When it was last said to be true."""
+    return memory.edited_at or memory.source.at or memory.created_at
+
+
+def _reaches(step: Step, row: Facet) -> bool:
+    return row.kind == "fact" and access.applies_here(step.viewer, row)
 
 
 def _rank(
     step: Step, query: str, vector: Vector | None, k: int, floor: float | None, skipped: Sequence[int]
 ) -> list[tuple[int, float]]:
-    def reaches(facet: Facet) -> bool:
-        return facet.kind == "fact" and access.applies_here(step.viewer, facet)
-
+    reaches = partial(_reaches, step)
     with step.searching(reaches) as views:
         embeddable = [] if vector is None else views
         waiting = [no for view in embeddable for no in view.index.unembedded(_BACKLOG_PER_RECALL)]
@@ -66,6 +76,33 @@ def _rank(
         backlog.embed(step.core, waiting)
     with step.searching(reaches) as views:
         return rank(views, query, vector, now=step.now, k=k, min_score=floor, exclude=skipped)
+
+
+def _newer_first(
+    step: Step, scores: Mapping[int, float], query: str, skipped: Sequence[int]
+) -> list[tuple[Record, Hit]]:
+    """Of two facts that disagree, the newer scores at least what the older does, and comes before it.
+
+    Not if the query has an identifier that only the older has.
+    """
+    hits = _hits(step, scores, query)
+    disputed = [record.id for record, hit in hits if hit.disputed]
+    if not disputed:
+        return hits
+    pairs = [sorted((pair.first, pair.second), key=as_of) for pair in open_for(step, disputed)]
+    sides = {r.id: r for r in records.by_ids(step.tx, list({side.id for pair in pairs for side in pair}))}
+    raised = dict(scores)
+    for older, newer in sorted(pairs, key=lambda pair: as_of(pair[0])):
+        score, rival = raised.get(sides[older.id].no), sides[newer.id]
+        wanted = (
+            _reaches(step, Facet(*(getattr(rival, name) for name in Facet._fields)))
+            and rival.no not in skipped
+        )
+        if score is not None and wanted and not names_only(query, older.text, newer.text):
+            raised[rival.no] = max(score, raised.get(rival.no, 0))
+    if raised != scores:
+        hits = _hits(step, raised, query)
+    return sorted(hits, key=lambda found: (found[1].score, as_of(found[1].memory), found[0].no), reverse=True)
 
 
 def _hits(step: Step, scores: Mapping[int, float], query: str) -> list[tuple[Record, Hit]]:

@@ -58,6 +58,11 @@ def attach(handle: Handle, response_id: str, chunks: Iterable[Knowledge], via: V
     return [_chunk_hit(handle.user, row) for row in kept]
 
 
+def unrecorded(chunks: Iterable[Knowledge], via: Via, query: str, now: int) -> list[Hit]:
+    """What `attach` returns, for an anonymous visitor, who has no trail."""
+    return [_chunk_hit("", _chunk_row(chunk, via, query, now)) for chunk in chunks]
+
+
 def usages(step: Step, memory_id: str, limit: int) -> list[Usage]:
     rows = trail.uses(step.tx, step.viewer, [step.traceable(memory_id).no], limit)
     return [results.usage(row[1:]) for row in rows]

@@ -1,0 +1,89 @@
+"""Telling when a question leans on the turns before it, and what it needs of them."""
+
+import re
+from collections.abc import Sequence
+
+from memory_manager.agent.understanding import topics
+from memory_manager.agent.understanding.sentences import LONGEST, pattern
+from memory_manager.agent.understanding.vocabulary import cues
+from memory_manager.search.words import STOP_WORDS
+
+_ELLIPSIS = pattern(r"(?:(?:ok(?:ay)?|thanks|great|right|so)\W+)*(?:and|also|(?:what|how) about|same for)\b")
+_POINTS_BACK = pattern(
+    r"\b(?:its?|they|them|their|theirs|he|him|his|she|hers?|those|these)\b|\b(?:the|which) (?:\w+ )?ones?\b"
+    r"|\b(?:else|more|that|this)\W*$|(?<!\bis )(?<!\bare )\bthere\b(?! (?:is|are)\b|['’]s)"
+    r"|(?:^|\b(?:is|was|does|did|will|would|about|for|of|on|with|to|in) |['’]s )th(?:at|is)\b"
+    r"(?! (?:i|we|you|my|week|weekend|month|year|morning|afternoon|evening)\b)"
+)
+_POINTS_NOWHERE = pattern(
+    r"\bwhat (?:time|day|date|year) is it\W*$|\bit (?:\w+ ){0,2}(?:rain|snow)"
+    r"|\bit (?:possible|true)\b|\bit takes? to\b|\b(?:hi|hey|hello) there\b"
+)
+_NAME = re.compile(r"\b[A-Z][\w&'’-]+(?: (?:& )?[A-Z][\w'’-]+)*")
+_MOST_TOPIC_WORDS = 4
+_FEW_TOPIC_WORDS = 2
+_TURNS_BACK = 4
+_NAMES_FROM_A_REPLY = 2
+
+
+def is_elliptical(message: str) -> bool:
+    """As "And the seats?" and "What about Acme?" are, which ask the last question again."""
+    return (
+        len(message) <= LONGEST
+        and bool(_ELLIPSIS.match(message))
+        and _topic_words(message) <= _FEW_TOPIC_WORDS
+    )
+
+
+def leans(message: str) -> bool:
+    """Whether it cannot be understood alone."""
+    if len(message) > LONGEST or _POINTS_NOWHERE.search(message):
+        return False
+    if is_elliptical(message):
+        return True
+    words = _topic_words(message)
+    if pointer := _POINTS_BACK.search(message):
+        # In "Where does my sister keep her bike?" the pronoun has what it needs.
+        before = message[: pointer.start()]
+        resolved = cues(before) & {"NAME", "MY"} or _topic_words(before) > _FEW_TOPIC_WORDS
+        return words <= _MOST_TOPIC_WORDS and not resolved
+    return not words and "WHAT" in cues(message) and cues(message).isdisjoint(("I", "MY", "YOU", "NUMBER"))
+
+
+def may_lean(message: str) -> bool:
+    """Whether it does not say whose, as "How many seats?" does not."""
+    return (
+        len(message) <= LONGEST
+        and _topic_words(message) <= _FEW_TOPIC_WORDS
+        and cues(message).isdisjoint(("NAME", "MY", "NUMBER"))
+    )
+
+
+def context_for(message: str, earlier: Sequence[tuple[str, str]]) -> str:
+    """The person's latest message that names something, or the one that their questions began with.
+
+    If they named nothing, "it" or "they" may be what the reply named.
+    """
+    asked: list[str] = []
+    for words in [words[:LONGEST] for role, words in reversed(earlier) if role == "user"][:_TURNS_BACK]:
+        if _topic_words(words):
+            asked.append(words)
+            if not leans(words) and not (may_lean(words) and len(asked) == 1):
+                break
+    named = [words for words in asked if "NAME" in cues(words)][:1]
+    if is_elliptical(message):
+        return "\n".join(dict.fromkeys([*named, *asked[:1]]))
+    reply = next((words for role, words in reversed(earlier) if role == "assistant"), "")
+    return "\n".join(named or [*asked[-1:], *_names(reply[:LONGEST])])
+
+
+def _topic_words(text: str) -> int:
+    return sum(map(len, topics.phrases(text)))
+
+
+def _names(reply: str) -> list[str]:
+    names = (found[0] for found in _NAME.finditer(reply))
+    real = (
+        name for name in names if re.split("['’]", name.lower())[0] not in STOP_WORDS and _topic_words(name)
+    )
+    return list(dict.fromkeys(real))[:_NAMES_FROM_A_REPLY]
