@@ -5,6 +5,7 @@ from itertools import compress
 from typing import NamedTuple, Protocol
 
 from memory_manager.domain.errors import InvalidInput, NotAllowed, NotFound
+from memory_manager.domain.quotes import Quote, Silence
 from memory_manager.domain.record import (
     Facet,
     Record,
@@ -42,6 +43,7 @@ class Viewer(NamedTuple):
     agent: str | None = None
     conversation: str | None = None
     channel: str = DEFAULT_CHANNEL
+    keeps_conversations: bool = True
 
 
 class Addressed(Protocol):
@@ -190,6 +192,38 @@ def _verbs_while_live(
 
 def _allowed(verdicts: dict[Verb, bool]) -> tuple[Verb, ...]:
     return tuple(compress(verdicts, verdicts.values()))
+
+
+def may_quote(viewer: Viewer) -> bool:
+    """Whether an agent may keep this person's turns, and recall the kept ones."""
+    return viewer.keeps_conversations and not viewer.paused
+
+
+def reaches_quotes(viewer: Viewer, person: str, workspace: str, agent: str) -> bool:
+    """Quotes are for the person, in their workspace, and for the one agent that was there."""
+    return (person, workspace) == (viewer.user, viewer.workspace) and viewer.agent in (None, agent)
+
+
+def holds_quote(viewer: Viewer, quote: Quote, now: int) -> bool:
+    """Whether it is theirs to delete or erase, shown or not."""
+    kept = quote.state in ("live", "deleted") and now < quote.expires_at
+    return kept and reaches_quotes(viewer, quote.person, quote.workspace, quote.agent)
+
+
+def most_silence_shown(viewer: Viewer) -> int:
+    """An agent reads only what it could recall. Below every level if that is nothing."""
+    if viewer.agent is None:
+        return Silence.REMOVED
+    return Silence.NONE if may_quote(viewer) else -1
+
+
+def can_read_quote(viewer: Viewer, quote: Quote, silence: Silence, now: int) -> bool:
+    return holds_quote(viewer, quote, now) and silence <= most_silence_shown(viewer)
+
+
+def quote_verbs(viewer: Viewer, quote: Quote) -> tuple[Verb, ...]:
+    live, person = quote.state == "live", viewer.agent is None
+    return _allowed({"delete": live, "restore": person and not live, "erase": person})
 
 
 def not_found() -> NotFound:

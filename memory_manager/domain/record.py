@@ -101,6 +101,10 @@ def org_partition(workspace: str) -> str:
     return _digest("org", workspace)
 
 
+def quote_partition(workspace: str, user: str, agent: str) -> str:
+    return _digest("quotes", workspace, user, agent)
+
+
 def partition_of(workspace: str, owner: str, audience: Audience, team: str | None, scope: Scope) -> str:
     """The set of memories that have exactly this one's readers."""
     if audience == "org":

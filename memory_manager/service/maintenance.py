@@ -11,6 +11,8 @@ from memory_manager.domain.types import MaintenanceReport, Reason
 from memory_manager.domain.wording import normalise
 from memory_manager.service.conflicts import comparison
 from memory_manager.service.conversations import sessions
+from memory_manager.service.conversations.quotes import backlog as quote_backlog
+from memory_manager.service.conversations.quotes import retention
 from memory_manager.service.runtime import backlog, scrub
 from memory_manager.service.runtime.core import Core
 from memory_manager.storage import conflicts, ledger, records
@@ -25,6 +27,8 @@ def maintain(core: Core) -> MaintenanceReport:
     for chore in list(core.chores):
         chore()
     merged, pruned, embedded = _merge(core), _prune(core), backlog.embed_all(core)
+    retention.prune(core)
+    quote_backlog.embed_all(core)
     with core.database.reading() as tx:
         unchecked = conflicts.unchecked(tx)
     found = comparison.compare(core, unchecked)

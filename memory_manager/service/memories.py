@@ -6,8 +6,9 @@ from types import EllipsisType
 from typing import TYPE_CHECKING
 
 from memory_manager.domain import validation
-from memory_manager.domain.conversations import Conversation, Notice
+from memory_manager.domain.conversations import Conversation, Notice, PastTurn, PastTurns
 from memory_manager.domain.errors import InvalidInput
+from memory_manager.domain.moments import NEVER
 from memory_manager.domain.types import (
     DEFAULT_CATEGORY,
     DEFAULT_CHANNEL,
@@ -32,7 +33,8 @@ from memory_manager.domain.types import (
     Usage,
 )
 from memory_manager.service.conflicts import pairs
-from memory_manager.service.conversations import channels, notes, notices, sessions
+from memory_manager.service.conversations import channels, erasures, notes, notices, sessions
+from memory_manager.service.conversations.quotes import keeping, past, removal, search
 from memory_manager.service.facts import admission, corrections, history, imports
 from memory_manager.service.facts.drafts import draft, draft_all, texts_of
 from memory_manager.service.facts.intake import Progress, intake
@@ -250,23 +252,34 @@ class Memories(Handle):
             return corrections.update(step, id, lifetime="long")
 
     def delete(self, id: str) -> None:
-        """Leave a tombstone, which `restore` lifts. A person's stops agents learning the same fact again."""
+        """Leave a tombstone, which `restore` lifts. A person's stops agents learning the same fact again.
+
+        Like `restore` and `erase`, this also takes a quote's id.
+        """
         with intake(self) as write:
-            corrections.delete(write, id)
+            if removal.is_quote(write, id):
+                removal.delete(write, removal.held(write, [id]))
+            else:
+                corrections.delete(write, id)
 
     def clear_all(self) -> int:
-        """Delete every memory here that this person owns, each restorably. Returns how many."""
+        """Delete every memory here that this person owns, and their quotes, restorably. Counts the former."""
         with writing(self) as step:
-            return corrections.delete_all(step)
+            deleted = corrections.delete_all(step)
+            removal.sweep(step)
+            return deleted
 
     def restore(self, id: str) -> Memory:
         """Bring back a deleted, retracted, expired or pruned memory. An expiry that has passed is lifted."""
         with intake(self) as write:
-            return corrections.restore(write, id)
+            if not removal.is_quote(write, id):
+                return corrections.restore(write, id)
+            removal.restore(write, [id])
+        return past.quote(self, id)
 
     def erase(self, id: str) -> None:
         """Remove every version's text, source, key and vector for good. The ledger keeps that it happened."""
-        corrections.erase(self, id)
+        erasures.erase(self, id)
 
     # History
 
@@ -301,7 +314,14 @@ class Memories(Handle):
 
     def recalled_for(self, response_id: str) -> list[Hit]:
         """What went into an answer and this person may still see, by score, with the text as it was."""
-        return trails.hits_in(self, reply_of(self, response_id))
+        reply = reply_of(self, response_id)
+        return sorted(
+            [*trails.hits_in(self, reply), *search.hits_in(self, reply)], key=lambda hit: -hit.score
+        )
+
+    def reply_label(self, response_id: str) -> Usage | None:
+        """The label and time of one of this person's answers, if any memory went into it."""
+        return trails.label_of(self, reply_of(self, response_id))
 
     def record_preloaded(
         self, response_id: str, hits: Iterable[Hit], *, label: str | None = None
@@ -323,8 +343,8 @@ class Memories(Handle):
         return trails.attach(self, response_id, chunks, "knowledge", validation.string(query, "query", None))
 
     def remove_from_reply(self, response_id: str, id: str) -> None:
-        """Drop a memory or chunk from one answer's context. Recalling for that answer again leaves it out."""
-        trails.exclude(self, reply_of(self, response_id), id)
+        """Drop a memory, quote or chunk from one answer's context. It stays out if that is made again."""
+        trails.exclude(self, reply_of(self, response_id), id, self.recalled_for(response_id))
 
     def removed_from_reply(self, response_id: str) -> list[str]:
         """The ids to pass as `exclude` when an answer is regenerated under a new response id."""
@@ -468,3 +488,85 @@ class Memories(Handle):
         """Take a note off the scratchpad, if it is there."""
         with writing(self) as step:
             notes.delete(step, key)
+
+    # Past conversations
+
+    @property
+    def offers_past_conversations(self) -> bool:
+        """Whether some agent keeps conversations, or some of this person's are still kept."""
+        return past.offered(self)
+
+    @property
+    def keeps_conversations(self) -> bool:
+        """The person's own switch, which is on until they turn it off."""
+        with reading(self) as step:
+            return step.viewer.keeps_conversations
+
+    def keep_conversations(self, keep: bool) -> None:
+        """While this is off, no turn is kept and no quote is recalled. Those that are there stay listed."""
+        keep = validation.flag(keep, "keep")
+        with writing(self) as step:
+            keeping.set_wanted(step, keep)
+
+    @property
+    def has_past_turns(self) -> bool:
+        """Whether `past_turns()` would list any."""
+        return past.any_listed(self)
+
+    def past_turns(
+        self,
+        query: str = "",
+        *,
+        conversation: str | None = None,
+        limit: int = 50,
+        cursor: str | None = None,
+        deleted: bool = False,
+    ) -> PastTurns:
+        """Kept turns in which every typed word starts a word, newest first. Never a use.
+
+        `deleted=True` lists instead what was forgotten, or fell with a deleted fact. An agent sees only
+        what it could recall.
+        """
+        wanted = past.Wanted(
+            validation.string(query, "query", validation.MAX_TEXT),
+            validation.optional_identifier(conversation, "conversation"),
+            validation.flag(deleted, "deleted"),
+        )
+        before = NEVER if cursor is None else past.read_cursor(cursor)
+        return past.page(self, wanted, validation.whole_number(limit, "limit"), before)
+
+    def past_turn(self, response_id: str) -> PastTurn | None:
+        """The question and answer of one reply, silenced or not. None if neither is kept."""
+        return past.turn(self, validation.identifier(response_id, "response_id"))
+
+    def get_quote(self, id: str) -> Memory:
+        """One quote, even if it is silenced or deleted."""
+        return past.quote(self, validation.identifier(id, "id"))
+
+    def delete_turn(self, response_id: str) -> list[str]:
+        """Delete both sides of a turn. Returns their ids, for `restore_quotes`. Its facts stay."""
+        response_id = validation.identifier(response_id, "response_id")
+        with writing(self) as step:
+            return removal.delete_turn(step, response_id)
+
+    def delete_conversation(self, id: str) -> list[str]:
+        """Delete a conversation's quotes. Returns their ids, for `restore_quotes`. Its facts stay."""
+        id = validation.identifier(id, "id")
+        with writing(self) as step:
+            return removal.delete(step, removal.of_conversation(step, id))
+
+    def restore_quotes(self, ids: Iterable[str]) -> None:
+        """Bring back deleted quotes: all of these, or none."""
+        ids = [validation.identifier(id, "An id in ids") for id in validation.several(ids, "ids")]
+        with writing(self) as step:
+            removal.restore(step, ids)
+
+    def erase_turn(self, response_id: str) -> None:
+        """Remove both sides of a turn for good, with the replies that drew on them."""
+        response_id = validation.identifier(response_id, "response_id")
+        erasures.erase_quotes(self, lambda step: removal.of_turn(step, response_id))
+
+    def erase_conversation(self, id: str) -> None:
+        """Remove a conversation's quotes for good, with the replies that drew on them."""
+        id = validation.identifier(id, "id")
+        erasures.erase_quotes(self, lambda step: removal.of_conversation(step, id))

@@ -13,14 +13,16 @@ from memory_manager.domain.types import MaintenanceReport, StoreStatus, UserSumm
 from memory_manager.search.conflicts import contradiction
 from memory_manager.search.embedders import Embedder, MiniLMEmbedder
 from memory_manager.service import maintenance
+from memory_manager.service.conversations import erasures
+from memory_manager.service.conversations.quotes import backlog as quote_backlog
 from memory_manager.service.memories import Memories
-from memory_manager.service.runtime import backlog, scrub
+from memory_manager.service.runtime import backlog
 from memory_manager.service.runtime.core import Core, Judge
 from memory_manager.service.runtime.embedder import Embedding
 from memory_manager.service.runtime.handles import StoreBase
 from memory_manager.service.runtime.indexes import Indexes
 from memory_manager.service.workspace import Workspace
-from memory_manager.storage import audit, directory, erasure, meta, partitions
+from memory_manager.storage import audit, directory, meta, partitions
 from memory_manager.storage.database import Database
 
 
@@ -125,12 +127,7 @@ class MemoryStore(StoreBase):
 
     def erase_user(self, user: str) -> int:
         """Delete an account, in every workspace and for good. Returns how many memories were erased."""
-        user = validation.identifier(user, "user")
-        with self._core.database.writing(alone=True) as tx:
-            now = self._core.now()
-            erased = erasure.erase_person(tx, now, user, sorted(directory.presence(tx, now, user)[user]))
-        scrub.finish(self._core)
-        return len(erased)
+        return erasures.erase_person(self._core, validation.identifier(user, "user"))
 
     def status(self) -> StoreStatus:
         """Whether search is by keyword alone, or an agent's model unusable, and why. It loads no model."""
@@ -140,7 +137,9 @@ class MemoryStore(StoreBase):
 
     def reembed(self) -> int:
         """Move the store to the embedder that it was opened with. Returns how many memories were embedded."""
-        return backlog.reembed(self._core)
+        embedded = backlog.reembed(self._core)
+        quote_backlog.embed_all(self._core)
+        return embedded
 
     def maintain(self) -> MaintenanceReport:
         """Merge duplicates, prune what ran out or faded, and finish work that was put off."""

@@ -2,13 +2,14 @@
 
 import secrets
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from sqlalchemy import delete, select, update
 
 from memory_manager.domain.conversations import ASKED_ABOUT
 from memory_manager.domain.mentions import Mentions
+from memory_manager.domain.quotes import Quote
 from memory_manager.domain.record import Record
 from memory_manager.domain.types import DEFAULT_CHANNEL
 from memory_manager.storage import conversations, partitions, records, turns
@@ -32,8 +33,25 @@ def purge_traces(tx: Transaction, doomed: Sequence[Record]) -> list[Record]:
 
     Runs before the memories' own rows go. Returns the working notes and topic notes that must go with them.
     """
+    erased = {record.no for record in doomed}
+    notes = _purge(tx, _exposures(tx, doomed), _said_by_owner(tx, doomed))
+    return [note for note in notes if note.no not in erased]
+
+
+def purge_words(tx: Transaction, doomed: Sequence[Quote]) -> list[Record]:
+    """`purge_traces`, for quotes."""
+    exposures: dict[str, _Exposure] = defaultdict(_Exposure)
+    for quote in doomed:
+        exposure = exposures[quote.person]
+        if quote.speaker == "user":
+            exposure.texts.add(quote.text)
+            exposure.replies.add((quote.workspace, quote.response_id or ""))
+    return _purge(tx, exposures, {person: exposure.texts for person, exposure in exposures.items()})
+
+
+def _purge(tx: Transaction, exposures: Mapping[str, _Exposure], said: Mapping[str, set[str]]) -> list[Record]:
     notes: dict[int, Record] = {}
-    for person, exposure in _exposures(tx, doomed).items():
+    for person, exposure in exposures.items():
         mentions = Mentions(exposure.texts)
         _purge_log(tx, person, exposure, mentions)
         _purge_names(tx, person, exposure, mentions)
@@ -42,11 +60,10 @@ def purge_traces(tx: Transaction, doomed: Sequence[Record]) -> list[Record]:
                 text in mentions for text in (note.key or "", *_wordings(tx, [note.no])[note.no])
             ):
                 notes[note.no] = note
-    notes.update((note.no, note) for note in _topic_notes(tx, doomed))
+    notes.update((note.no, note) for note in _topic_notes(tx, said))
     for some in batches(list(notes)):
         tx.execute(delete(ORIGIN).where(ORIGIN.c.memory_no.in_(some)))
-    erased = {record.no for record in doomed}
-    return [note for no, note in notes.items() if no not in erased]
+    return list(notes.values())
 
 
 def purge_person(tx: Transaction, user: str) -> None:
@@ -126,13 +143,17 @@ def _rename_channel(tx: Transaction, person: str, workspace: str, channel: str) 
     partitions.start_again(tx, [key for (key,) in tx.rows(moved)])
 
 
-def _topic_notes(tx: Transaction, doomed: Sequence[Record]) -> Iterator[Record]:
-    """A review's unedited "Visitor asked about…", which can name the very thing that is being erased."""
+def _said_by_owner(tx: Transaction, doomed: Sequence[Record]) -> dict[str, set[str]]:
     said: dict[str, set[str]] = defaultdict(set)
     for some in batches([r for r in doomed if r.kind == "fact" and not r.text.startswith(ASKED_ABOUT)]):
         wordings = _wordings(tx, [record.no for record in some])
         for record in some:
             said[record.owner] |= wordings[record.no]
+    return said
+
+
+def _topic_notes(tx: Transaction, said: Mapping[str, set[str]]) -> Iterator[Record]:
+    """A review's unedited "Visitor asked about…", which can name the very thing that is being erased."""
     for owner, texts in said.items():
         mentions = Mentions(texts)
         theirs = select(MEMORY.c.no).where(

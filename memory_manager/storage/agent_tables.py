@@ -62,6 +62,7 @@ class OriginRow(Row, table=True):
     """
 
     __tablename__ = "mm_origin"
+    __table_args__ = (Index("mm_origin_reply", "person", "workspace", "response_id"),)
     memory_no: int = big(primary_key=True, foreign_key="mm_memory.no")
     person: str = Field(primary_key=True, index=True)
     workspace: str = Field(primary_key=True)

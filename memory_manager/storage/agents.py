@@ -1,4 +1,4 @@
-"""Each agent's habits, kept among the store's settings."""
+"""Each agent's habits and how long it keeps quotes, kept among the store's settings."""
 
 import json
 
@@ -8,6 +8,9 @@ from memory_manager.domain.conversations import Habits
 from memory_manager.storage.tables import META
 from memory_manager.storage.transaction import Transaction
 
+_QUOTES = "quotes:"
+_QUOTE_SPANS = select(META.c.key, META.c.value).where(META.c.key.like(f"{_QUOTES}%"))
+
 
 def _key(agent: str) -> str:
     return f"agent:{agent}"
@@ -16,6 +19,16 @@ def _key(agent: str) -> str:
 def get(tx: Transaction, agent: str) -> Habits | None:
     stored = tx.execute(select(META.c.value).where(META.c.key == _key(agent))).scalar()
     return None if stored is None else Habits(**json.loads(stored))
+
+
+def quote_spans(tx: Transaction) -> dict[str, int]:
+    """By agent, for those that keep past conversations."""
+    rows = tx.tuples(_QUOTE_SPANS)
+    return {key.removeprefix(_QUOTES): int(value) for key, value in rows if int(value)}
+
+
+def put_quote_span(tx: Transaction, agent: str, span: int) -> None:
+    tx.replace(META, [{"key": _QUOTES + agent, "value": str(span)}])
 
 
 def put(tx: Transaction, agent: str, habits: Habits) -> None:

@@ -21,6 +21,7 @@ from sqlalchemy import (
 from memory_manager.domain.access import Viewer
 from memory_manager.domain.types import DEFAULT_CHANNEL, Member
 from memory_manager.storage.agent_tables import CONVERSATION
+from memory_manager.storage.quote_tables import QUOTED, QUOTES_OFF
 from memory_manager.storage.tables import CHUNK, FORMER_MEMBER, MEMBER, MEMORY, PAUSED, TEAM_MEMBER, USAGE
 from memory_manager.storage.transaction import Transaction
 
@@ -36,6 +37,7 @@ _VIEWER = union_all(
     _about(MEMBER, "role", case((MEMBER.c.moderator, "moderator"), else_="member")),
     _about(TEAM_MEMBER, "team", TEAM_MEMBER.c.team),
     _about(PAUSED, "paused", PAUSED.c.person),
+    _about(QUOTES_OFF, "quotes off", QUOTES_OFF.c.person),
     _about(CONVERSATION, "channel", CONVERSATION.c.channel).where(
         CONVERSATION.c.id == bindparam("conversation")
     ),
@@ -66,6 +68,7 @@ def viewer(
         agent=agent,
         conversation=conversation,
         channel=known.get("channel", DEFAULT_CHANNEL),
+        keeps_conversations="quotes off" not in known,
     )
 
 
@@ -124,10 +127,18 @@ def _strike_out(tx: Transaction, workspace: str, user: str) -> None:
 
 
 def set_paused(tx: Transaction, workspace: str, user: str, paused: bool) -> None:
-    if paused:
-        tx.insert_missing(PAUSED, [{"workspace": workspace, "person": user}])
+    _set_listed(tx, PAUSED, workspace, user, paused)
+
+
+def set_keeps_conversations(tx: Transaction, workspace: str, user: str, keeps: bool) -> None:
+    _set_listed(tx, QUOTES_OFF, workspace, user, not keeps)
+
+
+def _set_listed(tx: Transaction, table: Table, workspace: str, user: str, listed: bool) -> None:
+    if listed:
+        tx.insert_missing(table, [{"workspace": workspace, "person": user}])
     else:
-        tx.execute(delete(PAUSED).where(PAUSED.c.workspace == workspace, PAUSED.c.person == user))
+        tx.execute(delete(table).where(table.c.workspace == workspace, table.c.person == user))
 
 
 _ARCHIVED = select(CONVERSATION.c.id).where(
@@ -144,7 +155,7 @@ def archived_conversations(tx: Transaction, workspace: str, user: str) -> set[st
 def presence(tx: Transaction, now: int, user: str | None = None) -> dict[str, dict[str, int]]:
     """By person, each workspace that holds something of theirs, and their live memories in it."""
     found: dict[str, dict[str, int]] = defaultdict(dict)
-    for table in (MEMBER, FORMER_MEMBER, PAUSED, CONVERSATION, USAGE, CHUNK):
+    for table in (MEMBER, FORMER_MEMBER, PAUSED, CONVERSATION, USAGE, CHUNK, QUOTED, QUOTES_OFF):
         seen = select(table.c.person, table.c.workspace).distinct()
         for person, workspace in tx.rows(seen if user is None else seen.where(table.c.person == user)):
             found[person][workspace] = 0

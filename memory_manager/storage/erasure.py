@@ -1,20 +1,34 @@
 """Removing every row that holds a memory's content or a person's name."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from sqlalchemy import delete, or_, update
 
 from memory_manager.domain.record import Record, account_partition, org_partition, person_partition
-from memory_manager.storage import agent_erasure, ledger, meta, partitions, records
+from memory_manager.storage import agent_erasure, ledger, meta, partitions, quote_erasure, records
 from memory_manager.storage import tables as t
 from memory_manager.storage.agent_tables import NOTICE
 from memory_manager.storage.transaction import Transaction, batches
 
 
-def erase_records(tx: Transaction, actor: ledger.Actor, doomed: Sequence[Record]) -> None:
-    """Leaves a bare current-state row and the ledger, which holds no text."""
-    doomed = [*doomed, *agent_erasure.purge_traces(tx, doomed)]
+def erase_records(
+    tx: Transaction, actor: ledger.Actor, doomed: Sequence[Record], echoes: Collection[int]
+) -> None:
+    """Leaves a bare current-state row and the ledger, which holds no text.
+
+    The quotes that are tied to them go too, and `echoes`: those that say the same and have no tie.
+    """
+    quote_erasure.erase(tx, {*echoes, *quote_erasure.untie(tx, [record.no for record in doomed])})
+    _erase(tx, actor, [*doomed, *agent_erasure.purge_traces(tx, doomed)])
+
+
+def erase_quotes(tx: Transaction, actor: ledger.Actor, nos: Collection[int]) -> None:
+    """With every other copy of their words. The facts that they taught stay."""
+    _erase(tx, actor, agent_erasure.purge_words(tx, quote_erasure.erase(tx, nos)))
+
+
+def _erase(tx: Transaction, actor: ledger.Actor, doomed: Sequence[Record]) -> None:
     drop_content(tx, actor, doomed)
     partitions.start_again(tx, sorted({record.partition for record in doomed}))
     meta.put(tx, "scrub_pending", secrets.token_hex(8))
@@ -32,11 +46,14 @@ def drop_content(tx: Transaction, actor: ledger.Actor, doomed: Sequence[Record])
     ledger.remove_all(tx, actor, "erased", doomed, state="erased", category="", uses=0, **blank)
 
 
-def erase_person(tx: Transaction, now: int, user: str, workspaces: Sequence[str]) -> list[Record]:
+def erase_person(
+    tx: Transaction, now: int, user: str, workspaces: Sequence[str], echoes: Collection[int]
+) -> list[Record]:
     """Erase what they own, and take their name off everything else. Returns what was erased."""
     doomed = [record for record in records.owned_anywhere(tx, user) if record.state != "erased"]
     agent_erasure.purge_person(tx, user)
-    erase_records(tx, ledger.Actor(now), doomed)
+    quote_erasure.purge_person(tx, user)
+    erase_records(tx, ledger.Actor(now), doomed, echoes)
 
     # Facts that they handed on live on, without the versions that were private to them.
     theirs = t.VERSION.c.owner == user

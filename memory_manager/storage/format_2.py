@@ -1,13 +1,13 @@
-"""The step from format 1: pins, notices, each turn's place in its conversation, and wider fingerprints."""
+"""The step from format 1: quotes, pins, notices, each logged turn's place, and wider fingerprints."""
 
 from sqlalchemy import Connection, text
 
 from memory_manager.domain.record import fingerprint
 
 _BATCH = 2_000
-_ROW_NUMBERS = {
-    "sqlite": {"key": "INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT", "reference": "INTEGER"},
-    "postgresql": {"key": "BIGSERIAL NOT NULL PRIMARY KEY", "reference": "BIGINT"},
+_TYPES = {
+    "sqlite": {"key": "INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT", "big": "INTEGER", "bytes": "BLOB"},
+    "postgresql": {"key": "BIGSERIAL NOT NULL PRIMARY KEY", "big": "BIGINT", "bytes": "BYTEA"},
 }
 _DDL = (
     "ALTER TABLE mm_memory ADD COLUMN pinned BOOLEAN NOT NULL DEFAULT false",
@@ -22,16 +22,86 @@ _DDL = (
         workspace VARCHAR NOT NULL,
         response_id VARCHAR NOT NULL,
         kind VARCHAR NOT NULL,
-        memory_no {reference} REFERENCES mm_memory (no),
+        memory_no {big} REFERENCES mm_memory (no),
         version INTEGER,
         was INTEGER,
-        said_no {reference} REFERENCES mm_memory (no),
+        said_no {big} REFERENCES mm_memory (no),
         said_version INTEGER,
         done BOOLEAN NOT NULL
     )""",
     "CREATE INDEX mm_notice_reply ON mm_notice (person, workspace, response_id)",
     "CREATE INDEX ix_mm_notice_memory_no ON mm_notice (memory_no)",
     "CREATE INDEX ix_mm_notice_said_no ON mm_notice (said_no)",
+    "CREATE INDEX mm_origin_reply ON mm_origin (person, workspace, response_id)",
+    """CREATE TABLE mm_quoted (
+        person VARCHAR NOT NULL,
+        workspace VARCHAR NOT NULL,
+        agent VARCHAR NOT NULL,
+        partition VARCHAR NOT NULL,
+        PRIMARY KEY (person, workspace, agent)
+    )""",
+    """CREATE TABLE mm_quotes_off (
+        person VARCHAR NOT NULL,
+        workspace VARCHAR NOT NULL,
+        PRIMARY KEY (person, workspace)
+    )""",
+    """CREATE TABLE mm_quote (
+        no {key},
+        id VARCHAR NOT NULL UNIQUE,
+        partition VARCHAR NOT NULL,
+        revision {big} NOT NULL,
+        person VARCHAR NOT NULL,
+        workspace VARCHAR NOT NULL,
+        agent VARCHAR NOT NULL,
+        conversation VARCHAR NOT NULL,
+        response_id VARCHAR,
+        speaker VARCHAR NOT NULL,
+        state VARCHAR NOT NULL,
+        at {big} NOT NULL,
+        expires_at {big} NOT NULL,
+        deleted_at {big},
+        follows {big},
+        embedder VARCHAR,
+        text VARCHAR NOT NULL,
+        vector {bytes}
+    )""",
+    "CREATE INDEX mm_quote_changes ON mm_quote (partition, revision, no)",
+    "CREATE INDEX mm_quote_reply ON mm_quote (partition, response_id)",
+    "CREATE INDEX mm_quote_conversation ON mm_quote (partition, conversation, no)",
+    """CREATE TABLE mm_quote_tie (
+        quote_no {big} NOT NULL REFERENCES mm_quote (no),
+        memory_no {big} NOT NULL REFERENCES mm_memory (no),
+        version INTEGER NOT NULL,
+        role VARCHAR NOT NULL,
+        PRIMARY KEY (quote_no, memory_no, version, role)
+    )""",
+    "CREATE INDEX ix_mm_quote_tie_memory_no ON mm_quote_tie (memory_no)",
+    """CREATE TABLE mm_quote_basis (
+        quote_no {big} NOT NULL REFERENCES mm_quote (no),
+        basis_no {big} NOT NULL REFERENCES mm_quote (no),
+        repeated BOOLEAN NOT NULL,
+        PRIMARY KEY (quote_no, basis_no)
+    )""",
+    "CREATE INDEX ix_mm_quote_basis_basis_no ON mm_quote_basis (basis_no)",
+    """CREATE TABLE mm_quote_sifted (
+        partition VARCHAR NOT NULL,
+        memory_no {big} NOT NULL REFERENCES mm_memory (no),
+        version INTEGER NOT NULL,
+        until {big} NOT NULL,
+        PRIMARY KEY (partition, memory_no, version)
+    )""",
+    "CREATE INDEX ix_mm_quote_sifted_memory_no ON mm_quote_sifted (memory_no)",
+    """CREATE TABLE mm_quote_use (
+        person VARCHAR NOT NULL,
+        workspace VARCHAR NOT NULL,
+        response_id VARCHAR NOT NULL,
+        quote_no {big} NOT NULL REFERENCES mm_quote (no),
+        score FLOAT NOT NULL,
+        match_start INTEGER,
+        match_end INTEGER,
+        PRIMARY KEY (person, workspace, response_id, quote_no)
+    )""",
+    "CREATE INDEX ix_mm_quote_use_quote_no ON mm_quote_use (quote_no)",
 )
 # Memories up to this row number were told apart by their exact text alone.
 _MARK_LAST = text(
@@ -49,7 +119,7 @@ _SET_FINGERPRINT = text(
 
 def upgrade(connection: Connection) -> None:
     for statement in _DDL:
-        connection.exec_driver_sql(statement.format_map(_ROW_NUMBERS[connection.dialect.name]))
+        connection.exec_driver_sql(statement.format_map(_TYPES[connection.dialect.name]))
     connection.execute(_MARK_LAST)
     _recompute_fingerprints(connection)
 

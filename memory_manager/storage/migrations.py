@@ -5,7 +5,7 @@ from collections.abc import Callable
 from sqlalchemy import Connection, insert, inspect, select, update
 
 from memory_manager.domain.errors import IncompatibleStore
-from memory_manager.storage import agent_tables, format_2  # noqa: F401  (agent_tables defines tables)
+from memory_manager.storage import agent_tables, format_2, quote_tables  # noqa: F401  (they define tables)
 from memory_manager.storage.base import Row
 from memory_manager.storage.tables import META
 

@@ -26,6 +26,7 @@ from memory_manager.domain.access import Viewer
 from memory_manager.domain.record import Record
 from memory_manager.domain.types import Via
 from memory_manager.storage import ledger, partitions, records
+from memory_manager.storage.quote_tables import QUOTE, QUOTE_USE
 from memory_manager.storage.tables import CHUNK, CONFLICT, EXCLUSION, MEMORY, USAGE, VERSION
 from memory_manager.storage.transaction import Transaction, batches
 
@@ -228,6 +229,32 @@ def chunks_in(tx: Transaction, reply: Reply) -> Sequence[Any]:
     return tx.rows(select(CHUNK).where(_of_reply(CHUNK)).order_by(CHUNK.c.id), **_bound(reply))
 
 
+def add_quotes(
+    tx: Transaction, reply: Reply, uses: Sequence[tuple[int, float, tuple[int, int] | None]]
+) -> None:
+    """Each is a quote's number, its score and the phrase that matched."""
+    rows = []
+    for no, score, match in uses:
+        start, end = match or (None, None)
+        rows.append(
+            {**reply._asdict(), "quote_no": no, "score": score, "match_start": start, "match_end": end}
+        )
+    tx.insert_missing(QUOTE_USE, rows)
+
+
+_QUOTES_IN = select(QUOTE_USE).where(_of_reply(QUOTE_USE)).order_by(QUOTE_USE.c.quote_no)
+
+
+def quotes_in(tx: Transaction, reply: Reply) -> Sequence[Any]:
+    return tx.rows(_QUOTES_IN, **_bound(reply))
+
+
+def first_use(tx: Transaction, reply: Reply) -> Sequence[Any] | None:
+    """The `USE_FIELDS` of the first memory that went into an answer, for the answer's label and time."""
+    uses = select(*USAGE.c[USE_FIELDS]).where(_of_reply(USAGE)).order_by(USAGE.c.label.is_(None), USAGE.c.no)
+    return next(iter(tx.rows(uses.limit(1), **_bound(reply))), None)
+
+
 _EXCLUDED = select(EXCLUSION.c.item_id).where(_of_reply(EXCLUSION))
 
 
@@ -250,10 +277,12 @@ def _drop_usages(tx: Transaction, reply: Reply, which: ColumnElement[bool]) -> N
 def exclude(tx: Transaction, reply: Reply, item_id: str) -> None:
     _drop_usages(tx, reply, USAGE.c.memory_no.in_(select(MEMORY.c.no).where(MEMORY.c.id == item_id)))
     tx.execute(delete(CHUNK).where(_of_reply(CHUNK), CHUNK.c.id == item_id), _bound(reply))
+    quote = select(QUOTE.c.no).where(QUOTE.c.id == item_id)
+    tx.execute(delete(QUOTE_USE).where(_of_reply(QUOTE_USE), QUOTE_USE.c.quote_no.in_(quote)), _bound(reply))
     tx.insert_missing(EXCLUSION, [{**reply._asdict(), "item_id": item_id}])
 
 
 def discard(tx: Transaction, reply: Reply) -> None:
     _drop_usages(tx, reply, ~false())
-    for table in (CHUNK, EXCLUSION):
+    for table in (CHUNK, QUOTE_USE, EXCLUSION):
         tx.execute(delete(table).where(_of_reply(table)), _bound(reply))

@@ -20,6 +20,11 @@ def back_to_format_1(database):
     slot = "%s" if is_postgresql(database) else "?"
     with direct_connection(database) as connection:
         for statement in (
+            *(
+                f"DROP TABLE mm_quote{rest}"
+                for rest in ("_use", "_sifted", "_basis", "_tie", "", "s_off", "d")
+            ),
+            "DROP INDEX mm_origin_reply",
             "DROP TABLE mm_notice",
             "ALTER TABLE mm_memory DROP COLUMN pinned",
             "ALTER TABLE mm_ledger DROP COLUMN pinned",

@@ -8,6 +8,7 @@ from memory_manager.domain import access, validation
 from memory_manager.domain.conversations import Notice, NoticeKind, NoticeState
 from memory_manager.domain.errors import InvalidInput, NotFound
 from memory_manager.domain.record import Record, notice_id_of
+from memory_manager.service.conversations.quotes import ties
 from memory_manager.service.facts import admission, corrections, twins
 from memory_manager.service.facts.intake import intake
 from memory_manager.service.runtime.core import Step, Write
@@ -76,6 +77,7 @@ def add(
         "said_version": said.version if said else None,
     }
     notices.add(step.tx, row)
+    ties.refresh(step, response_id)
     step.tell_panels()
 
 

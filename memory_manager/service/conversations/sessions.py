@@ -54,6 +54,11 @@ def update(step: Step, conversation: str, archived: bool | None, **changes: obje
     return _conversation(conversations.get(step.tx, key), step.now)
 
 
+def name_of(step: Step, conversation: str) -> str:
+    row = conversations.get(step.tx, Key(step.viewer.user, step.viewer.workspace, conversation))
+    return _conversation(row, step.now).name if row else ""
+
+
 def memories_from(tx: Transaction, key: Key) -> list[Record]:
     """The live private memories and notes that began in a conversation, oldest first."""
     own = [person_partition(key.workspace, key.person), account_partition(key.person)]

@@ -8,6 +8,7 @@ from memory_manager.domain.conversations import Habits, Stage, Turn, retry_at
 from memory_manager.domain.mentions import Mentions
 from memory_manager.domain.types import DEFAULT_CHANNEL
 from memory_manager.service.conversations import channels, sessions
+from memory_manager.service.conversations.quotes import ties
 from memory_manager.service.runtime import handles
 from memory_manager.service.runtime.core import Step
 from memory_manager.service.runtime.handles import Handle, StoreBase, core_of, writing
@@ -163,6 +164,9 @@ def link(step: Step, memory_ids: Sequence[str], response_ids: Sequence[str]) -> 
     """Record where memories were taught or repeated, so that an erasure finds those turns."""
     key = sessions.key_of(step.viewer)
     turns.link(step.tx, key, _unerased(step, memory_ids), response_ids)
+    # A review does not know which of its turns taught what.
+    if len(response_ids) == 1:
+        ties.refresh(step, response_ids[0])
     row = conversations.get(step.tx, key)
     if row is not None and row.status != "active":
         sessions.end(step)

@@ -1,4 +1,4 @@
-"""Changing, deleting, restoring and erasing memories. A refusal is raised before anything is written."""
+"""Changing, deleting and restoring memories. A refusal is raised before anything is written."""
 
 from typing import Any
 
@@ -8,11 +8,10 @@ from memory_manager.domain.record import Record, duplicate_key
 from memory_manager.domain.types import Memory
 from memory_manager.domain.wording import normalise
 from memory_manager.service.facts import twins
-from memory_manager.service.runtime import results, scrub
+from memory_manager.service.runtime import results
 from memory_manager.service.runtime.core import Step, Write
-from memory_manager.service.runtime.handles import Handle, writing
 from memory_manager.service.sharing import ownership
-from memory_manager.storage import conflicts, erasure, ledger, records
+from memory_manager.storage import conflicts, ledger, records
 
 
 def edit(
@@ -76,14 +75,6 @@ def restore(write: Write, memory_id: str) -> Memory:
     access.require(write.viewer, record, "edit" if live else "restore", write.now)
     write.compare_later(record)
     return results.one(write, record if live else _revive(write, record))
-
-
-def erase(handle: Handle, memory_id: str) -> None:
-    with writing(handle) as step:
-        record = step.permitted(memory_id, "erase")
-        if record.state != "erased":
-            erasure.erase_records(step.tx, step.actor, [record])
-    scrub.finish(step.core)
 
 
 def _revive(step: Step, record: Record) -> Record:

@@ -72,7 +72,13 @@ def hits_in(handle: Handle, reply: trail.Reply) -> list[Hit]:
     with reading(handle) as step:
         hits = _memory_hits(step, trail.memories_in(step.tx, reply))
         hits += (_chunk_hit(handle.user, row._mapping) for row in trail.chunks_in(step.tx, reply))
-    return sorted(hits, key=lambda hit: -hit.score)
+    return hits
+
+
+def label_of(handle: Handle, reply: trail.Reply) -> Usage | None:
+    with core_of(handle.store).database.reading() as tx:
+        row = trail.first_use(tx, reply)
+    return None if row is None else results.usage(row)
 
 
 def excluded(handle: Handle, reply: trail.Reply) -> list[str]:
@@ -88,8 +94,8 @@ def was_removed(handle: Handle, item_ids: Collection[str]) -> bool:
         return trail.any_excluded(tx, handle.user, handle.workspace, list(item_ids))
 
 
-def exclude(handle: Handle, reply: trail.Reply, item_id: str) -> None:
-    if any(hit.memory.id == item_id for hit in hits_in(handle, reply)):
+def exclude(handle: Handle, reply: trail.Reply, item_id: str, shown: Iterable[Hit]) -> None:
+    if any(hit.memory.id == item_id for hit in shown):
         with writing(handle) as step:
             trail.exclude(step.tx, reply, item_id)
             step.tell_panels()

@@ -35,6 +35,10 @@ class Core:
     """Work that layers above the store want done at the start of each `maintain()`."""
     model_problems: dict[str, str] = field(default_factory=dict)
     """By agent."""
+    quote_spans: dict[str, int] = field(default_factory=dict)
+    """By agent, how long this process's Archivist keeps quotes. 0 if it keeps none."""
+    saved_quote_spans: dict[str, int] = field(default_factory=dict)
+    """Those that the database is known to have too."""
 
     def now(self) -> int:
         return validation.moment(self.clock(), "The clock's time")

@@ -4,10 +4,10 @@ import logging
 import os
 import threading
 from collections import OrderedDict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from memory_manager.domain.decay import half_life
 from memory_manager.domain.moments import NEVER
@@ -22,6 +22,24 @@ _OVERSIZED = (
     "One search index takes %d MiB, and cache_bytes is %d MiB. Raise it, or searches will rebuild the index."
 )
 _BESIDE_THE_LARGEST = 8
+
+
+class Contents(NamedTuple):
+    """What a partition holds, and so how its index is made."""
+
+    new: Callable[[int], PartitionIndex]
+    catch_up: Callable[[Any, Transaction, str, int, str], None]
+    """Takes the index, a transaction, the partition, the revision reached, and the embedder's tag."""
+
+
+def _catch_up_with_memories(index: PartitionIndex, tx: Transaction, key: str, after: int, tag: str) -> None:
+    if after:
+        index.remove(partitions.departures(tx, key, after))
+    for rows in partitions.changes(tx, key, after, tag):
+        _apply(index, rows)
+
+
+_MEMORIES = Contents(PartitionIndex, _catch_up_with_memories)
 
 
 @dataclass(slots=True)
@@ -63,7 +81,9 @@ class Indexes:
         self.drop(key for key, epoch in held.items() if key not in marks or marks[key].epoch != epoch)
 
     @contextmanager
-    def holding(self, tx: Transaction, keys: Sequence[str]) -> Iterator[list[PartitionIndex]]:
+    def holding(
+        self, tx: Transaction, keys: Sequence[str], contents: Contents = _MEMORIES
+    ) -> Iterator[list[PartitionIndex]]:
         """The current indexes of these partitions, for this thread alone.
 
         Never inside a write: an index that had read uncommitted rows would keep them after a rollback.
@@ -82,7 +102,7 @@ class Indexes:
                 slot.lock.acquire()
                 held.append(slot.lock)
             try:
-                yield [self._catch_up(tx, key, slot, marks[key]) for key, slot in slots.items()]
+                yield [self._catch_up(tx, key, slot, marks[key], contents) for key, slot in slots.items()]
             finally:
                 self._account(slots)
         finally:
@@ -115,16 +135,15 @@ class Indexes:
                 self.nbytes = rest
                 del self._slots[oldest]
 
-    def _catch_up(self, tx: Transaction, key: str, slot: _Slot, mark: partitions.Mark) -> PartitionIndex:
+    def _catch_up(
+        self, tx: Transaction, key: str, slot: _Slot, mark: partitions.Mark, contents: Contents
+    ) -> PartitionIndex:
         if slot.index is None or slot.epoch != mark.epoch:
             self._embedding.read_recorded(tx)
-            slot.index, slot.epoch, slot.revision = PartitionIndex(self._embedding.dim), mark.epoch, 0
-        elif slot.revision < mark.revision:
-            slot.index.remove(partitions.departures(tx, key, slot.revision))
+            slot.index, slot.epoch, slot.revision = contents.new(self._embedding.dim), mark.epoch, 0
         if slot.revision < mark.revision:
             try:
-                for rows in partitions.changes(tx, key, slot.revision, self._embedding.tag):
-                    _apply(slot.index, rows)
+                contents.catch_up(slot.index, tx, key, slot.revision, self._embedding.tag)
             except BaseException:
                 slot.index = None
                 raise

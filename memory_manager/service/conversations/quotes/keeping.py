@@ -1,0 +1,168 @@
+"""Keeping both sides of a turn, with what each one rests on."""
+
+import uuid
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from memory_manager.domain import access, validation
+from memory_manager.domain.errors import InvalidInput
+from memory_manager.domain.moments import NEVER
+from memory_manager.domain.quotes import Basis, Quote, Tie
+from memory_manager.domain.record import quote_partition
+from memory_manager.domain.types import Speaker
+from memory_manager.search.words import keywords
+from memory_manager.service.conversations import sessions
+from memory_manager.service.conversations.quotes import archives, likeness, ties
+from memory_manager.service.conversations.quotes.index import embedded_as
+from memory_manager.service.runtime.core import Step
+from memory_manager.service.runtime.embedder import Vector
+from memory_manager.service.runtime.handles import Handle, core_of
+from memory_manager.storage import conversations, directory, quote_erasure, quote_ties, quotes, trail, vectors
+
+_IN_THE_HISTORY = 20
+"""How many of the conversation's last quotes a reply is compared with."""
+_DRAWS_ON = 0.35
+_LAST_MOMENT = 253_402_214_400_000_000
+
+
+class Side(NamedTuple):
+    text: str
+    vector: Vector | None
+
+
+class Draft(NamedTuple):
+    """A turn that is embedded and ready to keep."""
+
+    response_id: str
+    question: Side | None = None
+    answer: Side | None = None
+    follows: int | None = None
+
+
+def set_wanted(step: Step, wanted: bool) -> None:
+    access.require_person(step.viewer, "turn past conversations on or off")
+    directory.set_keeps_conversations(step.tx, step.viewer.workspace, step.viewer.user, wanted)
+    step.tell_panels()
+
+
+def draft(handle: Handle, response_id: str, question: str, answer: str) -> Draft:
+    """Call it before the write. A blank side is not kept."""
+    core, key, agent = core_of(handle.store), sessions.key_of(handle), handle.agent or ""
+    nothing = Draft(validation.identifier(response_id, "response_id"))
+    question, answer = _storable(question), _storable(answer)
+    if not core.quote_spans.get(agent) or not (question or answer):
+        return nothing
+    with archives.reading(handle) as step:
+        if not access.may_quote(step.viewer):
+            return nothing
+        last = quotes.latest(step.tx, quote_partition(key.workspace, key.person, agent), key.id, 1)
+    before = next((quote for quote in last if quote.speaker == "assistant" and quote.state == "live"), None)
+    texts = [question and embedded_as(question, before.text if before else ""), answer]
+    # One at a time, since a batch is padded to its longest text.
+    sides = [
+        Side(text, core.embedding.vector(embedded)) if text else None
+        for text, embedded in zip((question, answer), texts, strict=True)
+    ]
+    return Draft(response_id, sides[0], sides[1], before.no if before else None)
+
+
+def keep(step: Step, turn: Draft, epoch: str | None, *, again: bool = False) -> None:
+    """Nothing is kept if memory was paused, or something of theirs erased, since the turn began.
+
+    With `again`, the answer replaces the one that this conversation last gave to the same question.
+    """
+    viewer, key = step.viewer, sessions.key_of(step.viewer)
+    if not (turn.question or turn.answer) or not access.may_quote(viewer):
+        return
+    row = conversations.get(step.tx, key)
+    if row is None or row.epoch != epoch:
+        return
+    partition = quote_partition(viewer.workspace, viewer.user, viewer.agent or "")
+    recent = quotes.latest(step.tx, partition, key.id, _IN_THE_HISTORY)
+    replaced = quotes.of_reply(step.tx, partition, turn.response_id)
+    asked = [q for q in (*replaced, *(recent if again else ())) if _is(q, "user", turn.question)]
+    question = next((quote for quote in asked if quote.conversation == key.id), None)
+    if question and question.response_id != turn.response_id:
+        replaced += quotes.of_reply(step.tx, partition, question.response_id or "")
+        quotes.change(step.tx, [question], response_id=turn.response_id)
+    elif question and any(_is(quote, "assistant", turn.answer) for quote in replaced):
+        return
+    quote_erasure.prune(step.tx, [quote for quote in replaced if quote != question], step.now)
+    if turn.question and question is None:
+        question = _add(step, turn, "user", turn.question, turn.follows)
+        ties.tie_question(step, question)
+    if turn.answer:
+        answer = _add(step, turn, "assistant", turn.answer, question.no if question else None)
+        _tie_answer(step, answer, turn.answer.vector)
+        _rest_answer(step, answer, question, [quote for quote in recent if quote not in replaced])
+    step.tell_panels()
+
+
+def _storable(text: str) -> str:
+    text = validation.string(text, "A quote", None)[: validation.MAX_TEXT]
+    try:
+        return validation.text(text)
+    except InvalidInput:
+        return ""
+
+
+def _is(quote: Quote, speaker: Speaker, side: Side | None) -> bool:
+    return side is not None and (quote.speaker, quote.text) == (speaker, side.text)
+
+
+def _add(step: Step, turn: Draft, speaker: Speaker, side: Side, follows: int | None) -> Quote:
+    viewer, agent = step.viewer, step.viewer.agent or ""
+    expires_at = step.now + step.core.quote_spans[agent]
+    quote = Quote(
+        no=0,
+        id=uuid.uuid4().hex,
+        partition=quote_partition(viewer.workspace, viewer.user, agent),
+        person=viewer.user,
+        workspace=viewer.workspace,
+        agent=agent,
+        conversation=viewer.conversation or "",
+        response_id=turn.response_id,
+        speaker=speaker,
+        state="live",
+        at=step.now,
+        expires_at=expires_at if expires_at < _LAST_MOMENT else NEVER,
+        deleted_at=None,
+        follows=follows,
+        text=side.text,
+    )
+    vector = None if side.vector is None else side.vector.tobytes()
+    return quotes.add(step.tx, quote, step.core.embedding.tag, vector)
+
+
+def _reply_of(answer: Quote) -> trail.Reply:
+    return trail.Reply(answer.person, answer.workspace, answer.response_id or "")
+
+
+def _tie_answer(step: Step, answer: Quote, vector: Vector | None) -> None:
+    """A standing fact is in every prompt, so it counts only if the reply shows some sign of it."""
+    seen, words = trail.memories_in(step.tx, _reply_of(answer)), set(keywords(answer.text))
+    relied = {row.memory_no for row in seen if row.via == "match" or not words.isdisjoint(keywords(row.text))}
+    if vector is not None and (others := [row.memory_no for row in seen if row.memory_no not in relied]):
+        for no, data in vectors.get(step.tx, step.core.embedding.tag, others).items():
+            if np.vecdot(vector, np.frombuffer(data, np.float32)) >= _DRAWS_ON:
+                relied.add(no)
+    quote_ties.tie(
+        step.tx, [(answer.no, Tie(r.memory_no, r.version, "relied")) for r in seen if r.memory_no in relied]
+    )
+
+
+def _rest_answer(step: Step, answer: Quote, question: Quote | None, history: Sequence[Quote]) -> None:
+    """On its question, on the quotes in its prompt, and on whatever it repeats from its own conversation."""
+    recalled = quotes.by_numbers(
+        step.tx, [row.quote_no for row in trail.quotes_in(step.tx, _reply_of(answer))]
+    )
+    earlier = [quote for quote in {*recalled.values(), *history} if quote.text]
+    repeated = likeness.repeats(
+        answer.text, (q.text for q in earlier), besides=question.text if question else ""
+    )
+    bases = {q.no: close for q, close in zip(earlier, repeated, strict=True) if close or q.no in recalled}
+    if question:
+        bases[question.no] = True
+    quote_ties.rest(step.tx, answer, map(Basis._make, sorted(bases.items())))

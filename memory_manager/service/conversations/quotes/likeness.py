@@ -1,0 +1,110 @@
+"""Whether a quote says what a fact said. Silence can be lifted, so this errs towards yes."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+
+from memory_manager.domain.conversations import ASKED_ABOUT
+from memory_manager.search.conflicts import contradiction
+from memory_manager.search.words import keywords
+
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|[\n。！？]")
+_CLAUSE_END = re.compile(r"[,;:]\s+(?:(?:and|but|so)\s)?|\s(?:and|but|so|because|[-–—])\s")
+_OF_THE_PERSON = re.compile(r"^(?:the )?(?:visitor|user|person)(?:['’]s)?\s", re.IGNORECASE)
+_WORD = re.compile(r"[^\W_]+")
+_WORDS_OF_A_SENTENCE = 5
+"""A fact with more keywords than this is recognised even when they are spread over a quote."""
+_ALIKE_WITH_A_NAME = 0.5
+_ALIKE_WITH_A_WORD = 0.55
+_ALIKE = 0.6
+_FEW_PASSAGES = 12
+_MOST_PASSAGES = 40
+
+
+def sentences(text: str) -> list[str]:
+    return [sentence for part in _SENTENCE_END.split(text) if (sentence := part.strip())]
+
+
+def _stems(words: Iterable[str]) -> frozenset[str]:
+    return frozenset(keywords(" ".join(words)))
+
+
+def names_in(text: str) -> frozenset[str]:
+    """Capitalised words that begin no sentence."""
+    return _stems(w for sentence in sentences(text) for w in _WORD.findall(sentence)[1:] if w[0].isupper())
+
+
+def _numbers(words: frozenset[str]) -> frozenset[str]:
+    return frozenset(word for word in words if any(map(str.isdigit, word)))
+
+
+def repeats(reply: str, earlier: Iterable[str], *, besides: str) -> list[bool]:
+    """For each earlier text, whether a reply has a name or half the words from it, and not from `besides`."""
+    fresh = frozenset(keywords(reply)).difference(keywords(besides))
+    telling = fresh & (names_in(reply) | {word for word in _numbers(fresh) if len(word) > 2})
+
+    def is_repeated(text: str) -> bool:
+        words = frozenset(keywords(text))
+        shared = fresh & words
+        return bool(shared & (telling | names_in(text))) or 0 < len(words) <= 2 * len(shared)
+
+    return list(map(is_repeated, earlier))
+
+
+class Gist:
+    """What one wording of a fact says, and what an edit put in its place."""
+
+    def __init__(self, text: str, replacement: str = "") -> None:
+        self.text = _OF_THE_PERSON.sub("", text.removeprefix(ASKED_ABOUT))
+        self.words = frozenset(keywords(self.text))
+        self._replacement = replacement
+
+    @cached_property
+    def _new_words(self) -> frozenset[str]:
+        return frozenset(keywords(_OF_THE_PERSON.sub("", self._replacement)))
+
+    @cached_property
+    def dropped(self) -> frozenset[str]:
+        """The words that the fact no longer has."""
+        return self.words - self._new_words
+
+    @cached_property
+    def _names(self) -> frozenset[str]:
+        return names_in(self.text)
+
+    @property
+    def codes(self) -> frozenset[str]:
+        """Words such as a passport's number, which are the fact all by themselves."""
+        return frozenset(word for word in _numbers(self.words) if len(word) > 5)
+
+    def is_worded_in(self, text: str) -> bool:
+        """Whether it has every keyword of the fact."""
+        parts = [text] if len(self.words) > _WORDS_OF_A_SENTENCE else sentences(text)
+        return bool(self.words) and any(self.words.issubset(keywords(part)) for part in parts)
+
+    def passages(self, text: str) -> list[str]:
+        """The sentences and clauses that might mean the same. In a long text, those with a word of it."""
+        whole = sentences(text)
+        parts = list(dict.fromkeys([*whole, *(c for s in whole for c in _CLAUSE_END.split(s) if " " in c)]))
+        if len(parts) > _FEW_PASSAGES:
+            parts = [part for part in parts if not self.words.isdisjoint(keywords(part))]
+        return parts[:_MOST_PASSAGES]
+
+    def is_meant_by(self, passage: str, cosine: float) -> bool:
+        """An embedder finds "I live in Porto" like "I live in Ghent", so another value rules it out."""
+        if cosine < _ALIKE_WITH_A_NAME:
+            return False
+        words = frozenset(keywords(passage))
+        if words & (self._new_words - self.words) and not words & self.dropped:
+            return False
+        values = self._names | _numbers(self.words)
+        # "Where do I live?" gives nothing away.
+        if passage.endswith("?") and not words & values:
+            return False
+        for ours, theirs in ((self._names, names_in(passage)), (_numbers(self.words), _numbers(words))):
+            if ours and not ours & words and theirs - self.words:
+                return False
+        enough = (
+            _ALIKE_WITH_A_NAME if words & values else _ALIKE_WITH_A_WORD if words & self.words else _ALIKE
+        )
+        return cosine >= enough and not contradiction(self.text, passage)

@@ -1,0 +1,162 @@
+"""Finding and changing quotes. Nothing here checks access: callers do, with `domain.access`."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, Select, and_, bindparam, case, insert, or_, select, tuple_, update
+
+from memory_manager.domain.moments import NEVER
+from memory_manager.domain.quotes import Quote
+from memory_manager.storage import partitions
+from memory_manager.storage.quote_tables import QUOTE, QUOTED
+from memory_manager.storage.transaction import Transaction, batches
+
+_CHUNK = 500
+_WIDTH = len(Quote._fields)
+
+
+class Archive(NamedTuple):
+    """All that one agent has kept of one person's conversations in one workspace."""
+
+    person: str
+    workspace: str
+    agent: str
+    partition: str
+
+
+class Stored(NamedTuple):
+    """A quote with what its index needs."""
+
+    quote: Quote
+    before: str
+    """The reply that the person was answering, if it was kept."""
+    vector: bytes | None
+
+
+HAS_WORDS = or_(QUOTE.c.state == "live", QUOTE.c.state == "deleted")
+_ALL = select(*QUOTE.c[Quote._fields])
+_IN_PARTITION = _ALL.where(QUOTE.c.partition == bindparam("partition"))
+_BY_NUMBERS = _ALL.where(QUOTE.c.no.in_(bindparam("nos", expanding=True)))
+_BY_IDS = _ALL.where(QUOTE.c.id.in_(bindparam("ids", expanding=True)))
+_OF_REPLY = _IN_PARTITION.where(QUOTE.c.response_id == bindparam("response_id"))
+_LATEST = (
+    _IN_PARTITION.where(QUOTE.c.conversation == bindparam("conversation"))
+    .order_by(QUOTE.c.no.desc())
+    .limit(bindparam("most"))
+)
+_ARCHIVES = select(*QUOTED.c[Archive._fields]).order_by(QUOTED.c.agent)
+_OF_PERSON = _ARCHIVES.where(QUOTED.c.person == bindparam("person"))
+
+
+def _found(tx: Transaction, statement: Select[Any], **values: object) -> list[Quote]:
+    return list(map(Quote._make, tx.tuples(statement, **values)))
+
+
+def by_numbers(tx: Transaction, nos: Sequence[int]) -> dict[int, Quote]:
+    return {quote.no: quote for some in batches(nos) for quote in _found(tx, _BY_NUMBERS, nos=some)}
+
+
+def by_ids(tx: Transaction, ids: Sequence[str]) -> list[Quote]:
+    return [quote for some in batches(ids) for quote in _found(tx, _BY_IDS, ids=some)]
+
+
+def of_reply(tx: Transaction, partition: str, response_id: str) -> list[Quote]:
+    return sorted(_found(tx, _OF_REPLY, partition=partition, response_id=response_id))
+
+
+def latest(tx: Transaction, partition: str, conversation: str, most: int = NEVER) -> list[Quote]:
+    """Of one conversation, newest first."""
+    return _found(tx, _LATEST, partition=partition, conversation=conversation, most=min(most, 2**31 - 1))
+
+
+def after(tx: Transaction, partition: str, no: int = 0) -> list[Quote]:
+    return _found(tx, _IN_PARTITION.where(QUOTE.c.no > no, HAS_WORDS), partition=partition)
+
+
+def any_kept(tx: Transaction, partition: str, now: int) -> bool:
+    return bool(
+        _found(tx, _IN_PARTITION.where(HAS_WORDS, QUOTE.c.expires_at > now).limit(1), partition=partition)
+    )
+
+
+def archives(tx: Transaction, person: str) -> list[Archive]:
+    """In every workspace."""
+    return list(map(Archive._make, tx.tuples(_OF_PERSON, person=person)))
+
+
+_INSERT = insert(QUOTE).returning(QUOTE.c.no)
+_UPDATE = update(QUOTE).where(QUOTE.c.no == bindparam("which"))
+
+
+def add(tx: Transaction, quote: Quote, embedder: str, vector: bytes | None) -> Quote:
+    """Returns it with its row number."""
+    tx.insert_missing(QUOTED, [{name: getattr(quote, name) for name in Archive._fields}])
+    row = {name: value for name, value in quote._asdict().items() if name != "no"}
+    row.update(revision=partitions.bump(tx, quote.partition), embedder=vector and embedder, vector=vector)
+    [(no,)] = tx.returning(_INSERT, [row])
+    return quote._replace(no=no)
+
+
+def change(tx: Transaction, quotes: Sequence[Quote], **values: object) -> None:
+    """With no values, this only makes the caches read them again."""
+    for some in batches(quotes):
+        tx.run(
+            _UPDATE, [{"which": q.no, "revision": partitions.bump(tx, q.partition), **values} for q in some]
+        )
+
+
+def shorten_lives(tx: Transaction, agent: str, span: int) -> None:
+    too_long = and_(QUOTE.c.agent == agent, QUOTE.c.expires_at > QUOTE.c.at + span)
+    affected = [key for (key,) in tx.rows(select(QUOTE.c.partition).where(too_long).distinct())]
+    tx.execute(update(QUOTE).where(too_long).values(expires_at=QUOTE.c.at + span))
+    for some in batches(affected):
+        partitions.start_again(tx, some)
+
+
+def expired_numbers(tx: Transaction, now: int) -> list[int]:
+    return _numbers(tx, QUOTE.c.expires_at <= now)
+
+
+def unembedded_numbers(tx: Transaction, embedder: str) -> list[int]:
+    return _numbers(tx, QUOTE.c.embedder.is_distinct_from(embedder))
+
+
+def _numbers(tx: Transaction, condition: ColumnElement[bool]) -> list[int]:
+    return [no for (no,) in tx.rows(select(QUOTE.c.no).where(HAS_WORDS, condition).order_by(QUOTE.c.no))]
+
+
+_BEFORE = QUOTE.alias("before")
+_STORED = select(
+    *QUOTE.c[Quote._fields],
+    _BEFORE.c.text.label("before"),
+    case((QUOTE.c.embedder == bindparam("embedder"), QUOTE.c.vector)).label("vector"),
+    QUOTE.c.revision,
+).select_from(QUOTE.outerjoin(_BEFORE, and_(_BEFORE.c.no == QUOTE.c.follows, QUOTE.c.speaker == "user")))
+_STORED_BY_NUMBERS = _STORED.where(QUOTE.c.no.in_(bindparam("nos", expanding=True)))
+_CHANGES = (
+    _STORED.where(
+        QUOTE.c.partition == bindparam("partition"),
+        tuple_(QUOTE.c.revision, QUOTE.c.no)
+        > tuple_(bindparam("revision", type_=QUOTE.c.no.type), bindparam("no", type_=QUOTE.c.no.type)),
+    )
+    .order_by(QUOTE.c.revision, QUOTE.c.no)
+    .limit(_CHUNK)
+)
+
+
+def _stored(row: Sequence[Any]) -> Stored:
+    return Stored(Quote._make(row[:_WIDTH]), row[_WIDTH] or "", row[_WIDTH + 1])
+
+
+def stored(tx: Transaction, nos: Sequence[int], embedder: str) -> list[Stored]:
+    return [_stored(row) for row in tx.tuples(_STORED_BY_NUMBERS, nos=nos, embedder=embedder)]
+
+
+def changes(tx: Transaction, partition: str, after: int, embedder: str) -> Iterator[list[Stored]]:
+    """Quotes changed after a revision, in chunks. One that changes meanwhile comes again."""
+    revision, no = after + 1, -NEVER
+    while rows := tx.tuples(_CHANGES, partition=partition, revision=revision, no=no, embedder=embedder):
+        yield list(map(_stored, rows))
+        if len(rows) < _CHUNK:
+            return
+        revision, no = rows[-1][-1], rows[-1][0]
