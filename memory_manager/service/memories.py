@@ -561,12 +561,17 @@ class Memories(Handle):
         with writing(self) as step:
             removal.restore(step, ids)
 
+    def erase_quotes(self, ids: Iterable[str]) -> None:
+        """Remove quotes for good, with the replies that drew on them: all of these, or none."""
+        ids = [validation.identifier(id, "An id in ids") for id in validation.several(ids, "ids")]
+        erasures.erase_quotes(self, lambda step: removal.held(step, ids, erased_too=True))
+
     def erase_turn(self, response_id: str) -> None:
-        """Remove both sides of a turn for good, with the replies that drew on them."""
+        """`erase_quotes`, for both sides of a turn."""
         response_id = validation.identifier(response_id, "response_id")
         erasures.erase_quotes(self, lambda step: removal.of_turn(step, response_id))
 
     def erase_conversation(self, id: str) -> None:
-        """Remove a conversation's quotes for good, with the replies that drew on them."""
+        """`erase_quotes`, for a whole conversation."""
         id = validation.identifier(id, "id")
         erasures.erase_quotes(self, lambda step: removal.of_conversation(step, id))

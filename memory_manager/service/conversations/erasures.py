@@ -48,8 +48,9 @@ def erase_quotes(handle: Handle, which: Callable[[Step], Sequence[Quote]]) -> No
     with writing(handle) as step:
         doomed = which(step)
         access.require_person(step.viewer, "erase a quote")
-        erasure.erase_quotes(step.tx, step.actor, [quote.no for quote in doomed])
-        step.tell_panels()
+        if doomed:
+            erasure.erase_quotes(step.tx, step.actor, [quote.no for quote in doomed])
+            step.tell_panels()
     scrub.finish(step.core)
 
 
