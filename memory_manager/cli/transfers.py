@@ -131,7 +131,7 @@ def export(
 ) -> None:
     """Export the facts that a person owns.
 
-    Only JSON carries history and usage.
+    Only JSON carries history, usage and past conversations.
     """
     from memory_manager.transfer.exports import pieces, save_export
 
@@ -139,7 +139,7 @@ def export(
         raise typer.BadParameter(f"--json and --format {format} disagree.")
     format = "json" if as_json else format
     with open_memories(db, user, workspace) as memories:
-        if not memories.count(owned=True):
+        if not memories.count(owned=True) and not memories.has_past_turns:
             mistyped = where_else(memories)
             # Or a slip in --user would replace yesterday's backup with an empty one.
             if mistyped and file != "-" and Path(file).expanduser().is_file():

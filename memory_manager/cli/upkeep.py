@@ -18,7 +18,8 @@ def erase(
     db: Database,
     user: User,
     memory_id: Annotated[
-        str | None, typer.Option("--id", metavar="ID", help="Erase this memory, with its history.")
+        str | None,
+        typer.Option("--id", metavar="ID", help="Erase this memory, with its history, or this quote."),
     ] = None,
     account: Annotated[
         bool, typer.Option("--account", help="Erase all that they own, in every workspace, shared or not.")
@@ -38,7 +39,10 @@ def erase(
         raise typer.BadParameter("--workspace goes with --id: an account is erased from every workspace.")
     with open_memories(db, user, workspace) as memories:
         if memory_id is not None:
-            said = [entry.text for entry in memories.history(memory_id) if entry.text]
+            try:
+                said = [entry.text for entry in memories.history(memory_id) if entry.text]
+            except NotFound:
+                said = [memories.get_quote(memory_id).text]
             _confirm(f'"{said[-1][:_QUOTED]}"' if said else f"memory {memory_id}", yes)
             memories.erase(memory_id)
             erased = 1

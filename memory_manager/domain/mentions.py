@@ -27,6 +27,11 @@ def _marks(text: str) -> set[str]:
     return marks
 
 
+def words_of(texts: Iterable[str]) -> set[str]:
+    """The beginnings of all but the most everyday words."""
+    return {mark for text in texts for mark in _marks(normalise(text))}
+
+
 class Mentions:
     """Tests texts against some facts: `text in Mentions(facts)`."""
 

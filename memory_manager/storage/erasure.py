@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from sqlalchemy import delete, or_, update
 
 from memory_manager.domain.record import Record, account_partition, org_partition, person_partition
-from memory_manager.storage import agent_erasure, ledger, meta, partitions, quote_erasure, records
+from memory_manager.storage import agent_erasure, ledger, meta, notices, partitions, quote_erasure, records
 from memory_manager.storage import tables as t
 from memory_manager.storage.agent_tables import NOTICE
 from memory_manager.storage.transaction import Transaction, batches
@@ -19,7 +19,9 @@ def erase_records(
 
     The quotes that are tied to them go too, and `echoes`: those that say the same and have no tie.
     """
-    quote_erasure.erase(tx, {*echoes, *quote_erasure.untie(tx, [record.no for record in doomed])})
+    nos = [record.no for record in doomed]
+    if tainted := {*echoes, *quote_erasure.untie(tx, nos)}:
+        quote_erasure.erase(tx, tainted, [version.text for version in notices.versions(tx, nos).values()])
     _erase(tx, actor, [*doomed, *agent_erasure.purge_traces(tx, doomed)])
 
 

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 
 from sqlalchemy import delete, exists, select, union
 
+from memory_manager.domain.mentions import words_of
 from memory_manager.domain.quotes import Quote
 from memory_manager.storage import meta, partitions, quotes
 from memory_manager.storage.agent_tables import ORIGIN
@@ -40,13 +41,20 @@ def untie(tx: Transaction, memory_nos: Sequence[int]) -> set[int]:
     return tied
 
 
-def erase(tx: Transaction, nos: Collection[int]) -> list[Quote]:
-    """With the replies that drew on them, and any that repeat those. Returns them all as they were."""
-    doomed, newest = set(nos), _resting_on(tx, nos, repeating=False)
-    while newest := newest - doomed:
+def erase(tx: Transaction, nos: Collection[int], facts: Collection[str] = ()) -> list[Quote]:
+    """With the replies that drew on them, and those further on that still repeat them or the erased `facts`.
+
+    Returns them all as they were.
+    """
+    doomed = quotes.by_numbers(tx, list(nos))
+    words = words_of([*facts, *(q.text for q in doomed.values() if q.speaker == "user" or not facts)])
+    newest = quotes.by_numbers(tx, list(_resting_on(tx, nos, repeating=False) - doomed.keys()))
+    while newest:
         doomed |= newest
-        newest = _resting_on(tx, newest, repeating=True)
-    found = list(quotes.by_numbers(tx, sorted(doomed)).values())
+        repeating = _resting_on(tx, newest, repeating=True)
+        further = quotes.by_numbers(tx, list(_resting_on(tx, newest, repeating=False) - doomed.keys()))
+        newest = {no: q for no, q in further.items() if no in repeating or words & words_of([q.text])}
+    found = sorted(doomed.values())
     if not found:
         return []
     _blank(tx, found, state="erased")

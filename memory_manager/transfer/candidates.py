@@ -15,6 +15,7 @@ from memory_manager.transfer.dates import DateOrder, Orders
 from memory_manager.transfer.entries import Contents, Entry
 from memory_manager.transfer.errors import UnreadableFile
 from memory_manager.transfer.readers import detection, workbooks
+from memory_manager.transfer.readers.fields import says_yes
 from memory_manager.transfer.report import Caution, ImportRow, Shape, Skip
 
 File = str | os.PathLike[str] | bytes | IO[bytes] | IO[str]
@@ -138,6 +139,7 @@ def _dated(contents: Contents, orders: Orders, now: datetime) -> Reading:
                     lifetime=entry.lifetime,
                     key=_cut(entry.key, validation.MAX_NAME) or None,
                     earlier=entry.earlier,
+                    pinned=says_yes(entry.pinned),
                     only_agent=_cut(entry.only_agent, validation.MAX_NAME),
                     only_channel=_cut(entry.only_channel, validation.MAX_NAME),
                     only_conversation=_cut(entry.only_conversation, validation.MAX_NAME),

@@ -31,6 +31,7 @@ class Entry:
     only_agent: str = ""
     only_channel: str = ""
     only_conversation: str = ""
+    pinned: str = ""
 
 
 def restrictions(memory: Memory) -> tuple[str, str, str]:

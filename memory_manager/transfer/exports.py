@@ -9,6 +9,7 @@ from typing import Literal
 from memory_manager.domain import validation
 from memory_manager.domain.errors import InvalidInput
 from memory_manager.domain.moments import to_datetime
+from memory_manager.service.conversations.quotes import past
 from memory_manager.service.memories import Memories
 from memory_manager.service.runtime import handles
 from memory_manager.transfer.formats import csv_file, json_file, markdown_file
@@ -23,7 +24,7 @@ _OTHER_FORMATS = {
 
 
 def export_memories(memories: Memories, *, format: Format = "json") -> str:
-    """Every live fact that the person owns. Only JSON carries history and usage."""
+    """Every live fact that the person owns. Only JSON carries history, usage and past conversations."""
     return "".join(pieces(memories, format))
 
 
@@ -64,7 +65,9 @@ def pieces(memories: Memories, format: Format) -> Iterator[str]:
     validation.choice(format, "format", Format)
     if format == "json":
         now = to_datetime(handles.now(memories.store))
-        return json_file.write(memories.dossiers(), memories.user, memories.workspace, now)
+        return json_file.write(
+            memories.dossiers(), memories.user, memories.workspace, now, past.everything(memories)
+        )
     return (csv_file if format == "csv" else markdown_file).write(memories.dossiers())  # type: ignore[no-any-return]
 
 

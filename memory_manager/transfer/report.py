@@ -51,7 +51,9 @@ class ImportRow:
 class Caution:
     """Something to check that did not stop the import."""
 
-    kind: Literal["partial", "maybe_partial", "undated", "restricted", "unrestricted", "encoding"]
+    kind: Literal[
+        "partial", "maybe_partial", "undated", "restricted", "unrestricted", "encoding", "conversations"
+    ]
     message: str
 
 

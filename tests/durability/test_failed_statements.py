@@ -11,6 +11,7 @@ from memory_manager import EarlierVersion, HashedEmbedder, Knowledge, NewMemory,
 from memory_manager.agent import Archivist
 from memory_manager.domain.conversations import REFLECT_AFTER_CONVERSATIONS
 from memory_manager.service.conversations import notices
+from memory_manager.service.conversations.quotes import keeping
 from memory_manager.service.facts import admission, corrections
 from memory_manager.service.facts.drafts import draft_all
 from memory_manager.service.facts.intake import intake
@@ -18,6 +19,7 @@ from memory_manager.service.runtime.handles import writing
 from memory_manager.storage import prepared
 from tests.agent.chatting import Chat, visit
 from tests.durability.contents import all_rows, is_postgresql, put_back, texts
+from tests.quotes import talking
 
 
 @pytest.fixture
@@ -43,6 +45,22 @@ def scene(store, dana, clock):
         notices.add(step, "r1", "removed", gone)
     [notice] = dana.notices("r1")
     return SimpleNamespace(**locals())
+
+
+@pytest.fixture
+def quoted(scene):
+    """Apart from the scene, since every statement that it adds to a write is another run of that write."""
+    talk = talking.Chat(scene.dana, "helper", "c1")
+    talk.say("They bought 25", "Noted", teaches=[scene.dana.get(scene.seats)], response_id="q1")
+    talk.say("Who bought what?", "Northfield did", recalls=True, response_id="q2")
+    scene.forgotten = scene.dana.delete_turn(talk.say("Any film tips?"))
+    scene.epoch = all_rows(scene.store)["mm_conversation"][0]["epoch"]
+
+
+def keep_a_turn(s):
+    turn = keeping.draft(s.chat, "r1", "How many seats?", "Northfield has 25")
+    with writing(s.chat) as step:
+        keeping.keep(step, turn, s.epoch)
 
 
 def several_changes(s):
@@ -89,6 +107,14 @@ WRITES = {
     "erase_user": lambda s: s.store.erase_user("dana"),
     "maintain": lambda s: s.store.maintain(),
 }
+WITH_QUOTES = {
+    "keep_a_turn": keep_a_turn,
+    "keep_conversations": lambda s: s.dana.keep_conversations(False),
+    "delete_conversation": lambda s: s.dana.delete_conversation("c1"),
+    "restore_quotes": lambda s: s.dana.restore_quotes(s.forgotten),
+    "erase_turn": lambda s: s.dana.erase_turn("q1"),
+    **{f"{name}_with_quotes": WRITES[name] for name in ("clear_all", "erase")},
+}
 
 _RANDOM = {"id", "no", "batch", "epoch"}
 _FINISHED_LATER = {"mm_meta", "mm_unchecked", "mm_conflict"}
@@ -98,10 +124,15 @@ def meaning(rows, *, settled=False):
     """The rows without what differs between runs. Conflicts and file cleaning may wait for maintenance."""
     place = {row["no"]: position for position, row in enumerate(rows["mm_memory"])}
 
+    quote_place = {row["no"]: position for position, row in enumerate(rows["mm_quote"])}
+    places = dict.fromkeys(("quote_no", "basis_no", "follows"), quote_place)
+
+    def placed(name, value):
+        return places.get(name, place).get(value, value) if name.endswith(("_no", "follows")) else value
+
     def described(row):
-        kept = {name: value for name, value in row.items() if name not in (*_RANDOM, "revision")}
         return repr(
-            {name: place[value] if name.endswith("_no") and value else value for name, value in kept.items()}
+            {name: placed(name, value) for name, value in row.items() if name not in (*_RANDOM, "revision")}
         )
 
     return {
@@ -139,9 +170,13 @@ def failing_at(store, n):
         yield failed
 
 
-@pytest.mark.parametrize("name", WRITES)
-def test_a_write_happens_whole_or_not_at_all_and_the_same_store_carries_on(database, store, scene, name):
-    write, before, sent_directly = WRITES[name], all_rows(store), set()
+@pytest.mark.parametrize("name", WRITES | WITH_QUOTES)
+def test_a_write_happens_whole_or_not_at_all_and_the_same_store_carries_on(
+    database, store, scene, name, request
+):
+    if name in WITH_QUOTES:
+        request.getfixturevalue("quoted")
+    write, before, sent_directly = (WRITES | WITH_QUOTES)[name], all_rows(store), set()
     write(scene)
     after, shown_after = meaning(all_rows(store)), texts(scene.dana)
     store.maintain()
@@ -165,7 +200,7 @@ def test_a_write_happens_whole_or_not_at_all_and_the_same_store_carries_on(datab
             assert texts(scene.dana) == shown_before, failed
             continue
         # Only work that is safe to repeat may raise after its commit.
-        assert acknowledged or name in ("erase", "erase_user", "maintain"), failed
+        assert acknowledged or name.startswith(("erase", "maintain")), failed
         assert meaning(rows) == after, failed
         assert texts(scene.dana) == shown_after, failed
         store.maintain()

@@ -67,6 +67,8 @@ class World:
         self.moderators: set[Who] = set()
         self.facts: list[Fact] = []
         self.answers: dict[Who, dict[str, list[tuple[Fact, Version]]]] = {}
+        self.unlabelled: set[str] = set()
+        """The answers whose question was erased."""
 
     # What each person may see.
 
@@ -119,6 +121,9 @@ class World:
 
     def answers_that_used(self, who, fact):
         return {name for name, used in self.answers.get(who, {}).items() if any(f is fact for f, _ in used)}
+
+    def label(self, response_id):
+        return None if response_id in self.unlabelled else response_id
 
     def disagreements(self, who):
         return [(a, b) for a, b in combinations(self.readable(who), 2) if a.topic == b.topic]

@@ -14,8 +14,11 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 from memory_manager import NotAllowed, NotFound, Source
+from memory_manager.service.conversations.quotes import search
+from tests.quotes.talking import Chat
 from tests.sharing.model import Fact, Version, Who, World
-from tests.sharing.views import audience_of, check_every_read_path
+from tests.sharing.quote_model import AGENTS, Quote, Quotes
+from tests.sharing.views import audience_of, check_every_read_path, check_quotes
 
 PEOPLE = ("ana", "ben", "cho", "mod")
 TEAMS = ("design", "legal")
@@ -33,7 +36,9 @@ STEPS = {
     "withdraw": 1,
     "remove": 1,
     "restore": 2,
-    "answer": 1,
+    "answer": 2,
+    "remove_quote": 1,
+    "switch_quotes": 1,
     "leave": 2,
     "join": 3,
     "wait": 2,
@@ -54,6 +59,7 @@ class SharedMemory(RuleBasedStateMachine):
         super().__init__()
         self.store, self.other_process, self.clock, self.outcomes = store, other_process, clock, outcomes
         self.start, self.world, self.serial = clock.now, World(), itertools.count(100)
+        self.quotes = Quotes(self.world)
         run = next(self.runs)
         self.acme = [Who(f"{name}{run}", f"acme{run}") for name in PEOPLE]
         self.everyone = [*self.acme, Who(self.acme[0].user, f"globex{run}")]
@@ -87,11 +93,15 @@ class SharedMemory(RuleBasedStateMachine):
     def everyone_sees_what_the_model_allows(self):
         for who in self.everyone:
             check_every_read_path(self.other_process.as_user(*who), self.world, who, self.start)
+        # Not everyone each time, so that an index also has several steps to catch up with at once.
+        for who in self.random.sample(self.everyone, 2):
+            check_quotes(self.other_process.as_user(*who), self.quotes, who)
 
     def teardown(self):
         if hasattr(self, "random") and self.world.facts:
             user = self.random.choice(self.world.facts).teacher
             self.world.erase_person(user)
+            self.quotes.erase_person(user)
             self.store.erase_user(user)
             self.everyone_sees_what_the_model_allows()
 
@@ -135,6 +145,8 @@ class SharedMemory(RuleBasedStateMachine):
             "teach", allowed, who, lambda m: m.remember(version.text, **details), by_agent=by_agent
         )
         fact.id = memory.id if memory else ""
+        if memory and self.chance(0.5):
+            self.talk(who, f"turn{next(self.serial)}", teaches=[(fact, memory)])
         return None if self.world.facts else self.teach()
 
     def edit(self):
@@ -232,6 +244,38 @@ class SharedMemory(RuleBasedStateMachine):
         who, name = self.pick(self.acme, self.everyone), f"answer{next(self.serial)}"
         self.world.answer(who, name)
         self.store.as_user(*who).recall("wording", k=100, min_score=0, response_id=name, label=name)
+        self.talk(who, name)
+
+    def talk(self, who, name, teaches=()):
+        """The reply relies on its trail, and now and then on an earlier quote."""
+        agent, person = self.pick(AGENTS[:1], AGENTS), self.store.as_user(*who)
+        chat, recallable = Chat(person, agent, conversation=name), self.quotes.recallable(who, agent)
+        drawn_on = self.random.sample(recallable, min(len(recallable), self.random.randrange(2)))
+        wanted = {quote.id for quote in drawn_on}
+        hits = search.find(chat.handle, "anything", k=100, min_score=0)
+        search.record(chat.handle, name, [hit for hit in hits if hit.memory.id in wanted])
+        chat.say(f"asked{name}", f"told{name}", teaches=[memory for _, memory in teaches], response_id=name)
+        if who not in self.quotes.off:
+            turn, used = person.past_turn(name), self.world.answers.get(who, {}).get(name, [])
+            taught = [(fact, fact.text) for fact, _ in teaches]
+            question = Quote(turn.question.id, who, agent, name, taught)
+            relied = [(fact, version.text) for fact, version in used]
+            self.quotes.all += [question, Quote(turn.answer.id, who, agent, name, relied, question, drawn_on)]
+
+    def remove_quote(self):
+        if kept := [quote for quote in self.quotes.all if not self.quotes.is_erased(quote)]:
+            quote = self.random.choice(kept)
+            who = self.pick([quote.who], self.everyone)
+            verb = "erase" if self.chance(0.25) else "restore" if quote.state == "delete" else "delete"
+            self.attempt(f"{verb} quote", who == quote.who, who, lambda m: getattr(m, verb)(quote.id))
+            quote.state = verb if who == quote.who else quote.state
+            if quote.state == "erase" and quote.question is None:
+                self.world.unlabelled.add(quote.turn)
+
+    def switch_quotes(self):
+        who = self.pick(sorted(self.quotes.off), self.everyone)
+        self.quotes.off ^= {who}
+        self.store.as_user(*who).keep_conversations(who not in self.quotes.off)
 
     def add_member(self, who, teams, moderator):
         self.world.join(who, teams, moderator)

@@ -6,6 +6,9 @@ from datetime import timedelta
 import pytest
 
 from memory_manager import NotFound
+from memory_manager.service.conversations.quotes import search
+from tests.quotes.talking import Chat
+from tests.sharing.quote_model import AGENTS, AUDIBLE, BARRED, REMOVED
 
 
 def audience_of(thing):
@@ -16,9 +19,10 @@ def check_every_read_path(memories, world, who, start):
     def as_modelled(fact):
         ends = fact.window_ends and start + timedelta(hours=fact.window_ends)
         used_in = world.answers_that_used(who, fact)
+        label = world.label(max(used_in, default=None))
         return (
             (fact.id, fact.text, fact.source, fact.owner, fact.audience, len(world.readers(fact))),
-            (fact.ownerless, ends, fact.uses, max(used_in, default=None), world.actions(who, fact)),
+            (fact.ownerless, ends, fact.uses, label, world.actions(who, fact)),
         )
 
     def as_shown(m):
@@ -63,6 +67,31 @@ def check_every_read_path(memories, world, who, start):
     _check_waiting(memories, world, who)
 
 
+def check_quotes(memories, quotes, who):
+    def sides(page):
+        return {side.id for turn in page.items for side in (turn.question, turn.answer) if side}
+
+    visible = {q.id: quotes.silence(q) for q in quotes.of(who) if quotes.silence(q) < BARRED}
+    assert sides(memories.past_turns()) == {id_ for id_, silence in visible.items() if silence < REMOVED}
+    assert sides(memories.past_turns(deleted=True)) == {
+        i for i, silence in visible.items() if silence == REMOVED
+    }
+    for agent in AGENTS:
+        handle = Chat(memories, agent).handle
+        found = {hit.memory.id for hit in search.find(handle, "anything", k=100, min_score=0)}
+        assert found == sides(handle.past_turns()) == {quote.id for quote in quotes.recallable(who, agent)}
+    for quote in quotes.all:
+        if quote.id not in visible:
+            _unknown(quote.id, memories.get_quote)
+        if quote.drawn_on:
+            shown = {h.memory.id: h.since for h in memories.recalled_for(quote.turn) if h.via == "quote"}
+            assert shown == {
+                basis.id: "unchanged" if visible[basis.id] == AUDIBLE else "removed"
+                for basis in quote.drawn_on
+                if basis.id in visible
+            }
+
+
 def _unknown(memory_id, *reads):
     for read in reads:
         with pytest.raises(NotFound):
@@ -78,7 +107,9 @@ def _check_past(history, usages, world, who, fact):
     }
     assert (history[0].action, history[0].actor) == ("learned", fact.teacher)
     own_answers = set() if erased else world.answers_that_used(who, fact)
-    assert {(use.response_id, use.label) for use in usages} == {(name, name) for name in own_answers}
+    assert {(use.response_id, use.label) for use in usages} == {
+        (name, world.label(name)) for name in own_answers
+    }
 
 
 def _check_conflicts(listings, world, who):
@@ -97,6 +128,7 @@ def _check_drawers(memories, world, who):
         shown = {
             (hit.memory.id, hit.memory.text, hit.memory.source.label, hit.current and hit.current.text)
             for hit in memories.recalled_for(response_id)
+            if hit.via != "quote"
         }
         assert shown == {
             (fact.id, version.text, version.source, None if fact.gone else fact.text)

@@ -10,7 +10,7 @@ from memory_manager.transfer.entries import restrictions
 
 COLUMNS = (
     *("text", "category", "source", "source_url", "date", "expires", "audience", "uses"),
-    *("only_agent", "only_channel", "only_conversation"),
+    *("only_agent", "only_channel", "only_conversation", "pinned"),
 )
 
 # Text that already starts with the guard gets another, so that taking one off is always right.
@@ -33,7 +33,8 @@ def write(dossiers: Iterable[Dossier]) -> Iterator[str]:
         words = (memory.text, memory.category, source.label, source.url or "")
         moments = (when.isoformat() if when else "" for when in (source.at, memory.expires_at))
         line = io.StringIO()
+        limits = [*map(guard, restrictions(memory)), "yes" if memory.pinned else ""]
         csv.writer(line, quoting=csv.QUOTE_NONNUMERIC).writerow(
-            [*map(guard, words), *moments, memory.audience, memory.uses, *map(guard, restrictions(memory))]
+            [*map(guard, words), *moments, memory.audience, memory.uses, *limits]
         )
         yield line.getvalue()

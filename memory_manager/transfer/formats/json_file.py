@@ -1,4 +1,4 @@
-"""The versioned JSON export: everything that a person can know about the facts they own."""
+"""The versioned JSON export: everything that a person can know about their facts, and their quotes."""
 
 import json
 import re
@@ -9,18 +9,24 @@ from typing import Any
 
 from pydantic import AwareDatetime, BaseModel, ValidationError
 
+from memory_manager.domain.conversations import PastTurn
 from memory_manager.domain.types import Dossier, EarlierVersion, Lifetime, Scope, Source
 from memory_manager.transfer.entries import Contents, Entry, collect
 from memory_manager.transfer.errors import UnreadableFile
+from memory_manager.transfer.report import Caution
 
 FORMAT = "reflex-memory-manager"
 VERSION = 1
+_TURNS = "past_conversations"
 
 _MEMORY_FIELDS = {
     *("id", "version", "text", "category", "source", "created_at", "edited_at", "expires_at", "audience"),
     *("team", "scope", "conversation", "channel", "lifetime", "key", "agent", "learned_by", "uses"),
+    "pinned",
 }
-_HISTORY_FIELDS = {"action", "at", "actor", "agent", "version", "text", "source", "audience", "replaced_at"}
+_HISTORY_FIELDS = {
+    *("action", "at", "actor", "agent", "version", "text", "source", "audience", "replaced_at", "pinned"),
+}
 _TERMINAL_CONTROLS = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
@@ -50,6 +56,7 @@ class _Memory(BaseModel):
     agent: str | None = None
     channel: str | None = None
     conversation: str | None = None
+    pinned: bool = False
     history: list[_Event] = []
 
 
@@ -59,7 +66,9 @@ def dumps(value: object) -> str:
     return _TERMINAL_CONTROLS.sub(lambda control: f"\\u{ord(control[0]):04x}", text)
 
 
-def write(dossiers: Iterable[Dossier], user: str, workspace: str, now: datetime) -> Iterator[str]:
+def write(
+    dossiers: Iterable[Dossier], user: str, workspace: str, now: datetime, turns: Iterable[PastTurn] = ()
+) -> Iterator[str]:
     """One memory a line, so that a large export is written piece by piece and can be searched with grep."""
     head = {"format": FORMAT, "version": VERSION, "exported_at": now.isoformat()}
     yield dumps(head | {"user": user, "workspace": workspace})[:-1] + ', "memories": ['
@@ -68,7 +77,19 @@ def write(dossiers: Iterable[Dossier], user: str, workspace: str, now: datetime)
         record["history"] = [e.model_dump(mode="json", include=_HISTORY_FIELDS) for e in dossier.history]
         record["usages"] = [usage.model_dump(mode="json") for usage in dossier.usages]
         yield (",\n" if position else "\n") + dumps(record)
+    for position, turn in enumerate(turns):
+        yield (",\n" if position else f'\n], "{_TURNS}": [\n') + dumps(_exchange(turn))
     yield "\n]}\n"
+
+
+def _exchange(turn: PastTurn) -> dict[str, Any]:
+    """In the usual shape of a chat, which no import takes for facts even if it is cut out of the file."""
+    messages = [
+        {"id": side.id, "role": side.speaker, "text": side.text, "silenced": side.silenced}
+        for side in (turn.question, turn.answer)
+        if side
+    ]
+    return turn.model_dump(mode="json", exclude={"question", "answer"}) | {"messages": messages}
 
 
 def is_ours(value: Any) -> bool:
@@ -76,7 +97,11 @@ def is_ours(value: Any) -> bool:
 
 
 def read(exports: list[Any]) -> Contents:
-    return Contents("memory-manager", collect(_entries(exports)), unit="Record")
+    contents = Contents("memory-manager", collect(_entries(exports)), unit="Record")
+    if any(export.get(_TURNS) for export in exports):
+        message = "The file also holds past conversations. Only its memories are imported."
+        contents.warnings.append(Caution("conversations", message))
+    return contents
 
 
 def _entries(exports: list[Any]) -> Iterator[Entry]:
@@ -120,6 +145,7 @@ def _entry(row: int, memory: _Memory, person: str) -> Entry:
         expires=memory.expires_at or "",
         person=person,
         key=memory.key or "",
+        pinned="true" if memory.pinned else "",
         scope="account" if memory.scope == "account" else "workspace",
         only_agent=memory.agent or "",
         only_channel=(memory.scope == "channel" and memory.channel) or "",

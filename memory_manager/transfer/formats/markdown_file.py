@@ -14,7 +14,7 @@ _ONLY = {
     "Only in channel": "only_channel",
     "Only in conversation": "only_conversation",
 }
-_DETAILS |= _ONLY
+_DETAILS |= _ONLY | {"Pinned": "pinned"}
 _DETAIL = re.compile(rf"\s+[-*]\s({'|'.join(_DETAILS)}):\s(.*)")
 _SYNTAX = re.compile(r"[\\`*\[\]<>|~$]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|^[-+#=]|#$")
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?=\s|$)")
@@ -48,6 +48,7 @@ def _item(memory: Memory) -> str:
         "Learned": f"{source.at:%Y-%m-%d %H:%M} UTC" if source.at else "",
         "Expires": f"{expiry:%Y-%m-%d %H:%M} UTC" if expiry else "",
         **dict(zip(_ONLY, map(_escape, restrictions(memory)), strict=True)),
+        "Pinned": "yes" if memory.pinned else "",
     }
     lines = [f"- {_escape(memory.text)}", *(f"  - {name}: {said}" for name, said in details.items() if said)]
     return "\n".join(lines) + "\n"

@@ -34,6 +34,7 @@ _NAMES = {
     "only_agent": "onlyagent",
     "only_channel": "onlychannel",
     "only_conversation": "onlyconversation",
+    "pinned": "pinned ispinned",
     "state": "lifecyclestate state status event zustand statut etat estado 状態 ステータス الحالة",
     "deleted": "deleted isdeleted deletedat deletedon datedeleted removed isremoved removedat trashed "
     "forgotten isforgotten "
@@ -94,6 +95,10 @@ def meaning_of(name: str) -> str | None:
     return None if meaning in ("name", "surname") else meaning
 
 
+def says_yes(flag: str) -> bool:
+    return bool(flag) and flag.casefold() not in _NO and not means_no_date(flag)
+
+
 def skip_for(state: str) -> Skip | None:
     return _STATES.get(keyword(state))
 
@@ -138,6 +143,7 @@ def entry_of(row: int, record: Mapping[str, Any], clean: Callable[[object], str]
         only_agent=found.get("only_agent", ""),
         only_channel=found.get("only_channel", ""),
         only_conversation=found.get("only_conversation", ""),
+        pinned=found.get("pinned", ""),
         skip=_why_not_live(found),
     )
 
@@ -166,6 +172,6 @@ def _why_not_live(found: Mapping[str, str]) -> Skip | None:
     if state != "active":
         flags = ("deleted", *flags, "inactive")
     for flag in flags:
-        if flag in found and found[flag].casefold() not in _NO and not means_no_date(found[flag]):
+        if says_yes(found.get(flag, "")):
             return flag
     return "inactive" if found.get("active", "").casefold() in _NO else None

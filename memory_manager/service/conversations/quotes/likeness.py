@@ -6,6 +6,7 @@ from functools import cached_property
 
 from memory_manager.domain.conversations import ASKED_ABOUT
 from memory_manager.search.conflicts import contradiction
+from memory_manager.search.conflicts.measures import MAGNITUDES, NUMBERS
 from memory_manager.search.words import keywords
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|[\n。！？]")
@@ -14,9 +15,11 @@ _OF_THE_PERSON = re.compile(r"^(?:the )?(?:visitor|user|person)(?:['’]s)?\s", 
 _WORD = re.compile(r"[^\W_]+")
 _WORDS_OF_A_SENTENCE = 5
 """A fact with more keywords than this is recognised even when they are spread over a quote."""
-_ALIKE_WITH_A_NAME = 0.5
+_ALIKE = 0.45
+"""The least cosine of an echo. A word in common raises a cosine by itself, so then it takes more."""
+_ALIKE_WITH_A_VALUE = 0.5
 _ALIKE_WITH_A_WORD = 0.55
-_ALIKE = 0.6
+_NUMBER_WORDS = frozenset(keywords(" ".join([*NUMBERS, *MAGNITUDES])))
 _FEW_PASSAGES = 12
 _MOST_PASSAGES = 40
 
@@ -91,20 +94,27 @@ class Gist:
         return parts[:_MOST_PASSAGES]
 
     def is_meant_by(self, passage: str, cosine: float) -> bool:
-        """An embedder finds "I live in Porto" like "I live in Ghent", so another value rules it out."""
-        if cosine < _ALIKE_WITH_A_NAME:
+        if cosine < _ALIKE:
             return False
         words = frozenset(keywords(passage))
+        if words & (self._names | _numbers(self.words)):
+            enough = _ALIKE_WITH_A_VALUE
+        elif passage.endswith("?"):
+            # "Where do I live?" gives nothing away.
+            return False
+        else:
+            enough = _ALIKE_WITH_A_WORD if words & self.words else _ALIKE
+        return cosine >= enough and not self._has_another_value(passage, words)
+
+    def _has_another_value(self, passage: str, words: frozenset[str]) -> bool:
+        """An embedder finds "I live in Porto" like "I live in Ghent", and any two remarks on Acme alike."""
         if words & (self._new_words - self.words) and not words & self.dropped:
-            return False
-        values = self._names | _numbers(self.words)
-        # "Where do I live?" gives nothing away.
-        if passage.endswith("?") and not words & values:
-            return False
-        for ours, theirs in ((self._names, names_in(passage)), (_numbers(self.words), _numbers(words))):
+            return True
+        figures = _numbers(self.words)
+        for ours, theirs in ((self._names, names_in(passage)), (figures, _numbers(words))):
             if ours and not ours & words and theirs - self.words:
-                return False
-        enough = (
-            _ALIKE_WITH_A_NAME if words & values else _ALIKE_WITH_A_WORD if words & self.words else _ALIKE
-        )
-        return cosine >= enough and not contradiction(self.text, passage)
+                return True
+        only_names = words & self.words <= self._names | _stems(self.text.split()[:1])
+        if figures and self._names & words and only_names and not words & (figures | _NUMBER_WORDS):
+            return True
+        return contradiction(self.text, passage) is not None

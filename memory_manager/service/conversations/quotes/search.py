@@ -9,7 +9,7 @@ from memory_manager.domain import access
 from memory_manager.domain.errors import StoreUnavailable
 from memory_manager.domain.moments import ALWAYS, Period
 from memory_manager.domain.quotes import Silence
-from memory_manager.domain.types import Hit
+from memory_manager.domain.types import Hit, Memory
 from memory_manager.search.highlights import matched_spans
 from memory_manager.search.ranking import rank
 from memory_manager.service.conversations.quotes import archives, backlog
@@ -71,6 +71,27 @@ def find(
         Hit(memory=memory, score=score, match=span, via="quote")
         for (memory, score), span in zip(found, spans, strict=True)
     ]
+
+
+def answers_to(
+    handle: Handle, question_ids: Sequence[str], *, exclude: Collection[str] = ()
+) -> dict[str, Memory]:
+    """By question id, the reply to it, where `find` could return that. It may share no word with a query."""
+    if not question_ids:
+        return {}
+    with archives.reading(handle) as step:
+        asked = {quote.no: quote for quote in quotes.by_ids(step.tx, question_ids) if quote.speaker == "user"}
+        answers = {}
+        for archive in archives.of(step):
+            turns = (quotes.of_reply(step.tx, archive.partition, q.response_id or "") for q in asked.values())
+            replies = {
+                side.no: asked[side.follows].id for turn in turns for side in turn if side.follows in asked
+            }
+            with archives.opened(step, archive) as index:
+                wanted = list(replies.keys() - _removed(step, index, exclude))
+                shown = archives.present(step, index, quotes.by_numbers(step.tx, wanted).values())
+            answers.update({replies[no]: memory for no, (memory, silence) in shown.items() if not silence})
+    return answers
 
 
 def record(handle: Handle, response_id: str, hits: Sequence[Hit]) -> list[Hit]:
