@@ -17,6 +17,7 @@ from memory_manager.agent.learner import Learner, report, told_in
 from memory_manager.agent.prompt import text
 from memory_manager.agent.prompt.briefing import Briefing
 from memory_manager.agent.prompt.plain_reply import plain_reply
+from memory_manager.agent.quoting import Exchange
 from memory_manager.agent.request import Options, Request
 from memory_manager.agent.turn import Turn
 from memory_manager.agent.understanding.examples import Classifier
@@ -29,6 +30,7 @@ from memory_manager.domain.errors import InvalidInput
 from memory_manager.domain.moments import to_datetime, to_span
 from memory_manager.domain.types import Hit, Knowledge, Memory
 from memory_manager.service.conversations import sessions, turn_log
+from memory_manager.service.conversations.quotes import keeping, retention
 from memory_manager.service.conversations.reflections import Reflections
 from memory_manager.service.memories import Memories
 from memory_manager.service.runtime import handles
@@ -43,7 +45,6 @@ Search = Callable[[str, Memories | None], Iterable[Knowledge] | Awaitable[Iterab
 
 _WORKERS = 4
 _TIMEOUTS_PER_JOB = 5
-_A_CENTURY = timedelta(days=36_525)
 _NO_ANSWER = re.compile(
     r"\bI (?:do not|don['’]t|cannot|can['’]t|could not|couldn['’]t) (?:know|find|help|answer|have any)"
     r"|\bI(?: am|['’]m) (?:not sure|unable)",
@@ -99,12 +100,6 @@ class Archivist:
             raise InvalidInput("idle_after must be a timedelta above zero, and at most a year.")
         if not isinstance(timeout, int | float) or not 0 < timeout <= 3_600:
             raise InvalidInput("timeout must be a number of seconds above zero, and at most an hour.")
-        if not isinstance(past_conversations, bool) and not (
-            isinstance(past_conversations, timedelta) and timedelta(0) < past_conversations <= _A_CENTURY
-        ):
-            raise InvalidInput(
-                "past_conversations must be True, False, or a timedelta above zero and at most a century."
-            )
         for name, function in (("search", search), ("extractor", extractor)):
             if function is not None and not callable(function):
                 raise InvalidInput(f"{name} must be a function.")
@@ -145,6 +140,7 @@ class Archivist:
             reflector=advisor_for(reflection_model) or advisor,
             lease_for=to_span(timedelta(minutes=2, seconds=time_limit)),
         )
+        retention.declare(store, self.agent, past_conversations)
         chores = handles.chores(store)
         others = [chore for chore in chores if not (isinstance(chore, Learner) and chore.agent == agent)]
         chores[:] = [*others, self._learner]
@@ -180,25 +176,30 @@ class Archivist:
     def observe(
         self, context: Context, reply: str, *, answered: bool | None = None, wait: bool = False
     ) -> list[Memory]:
-        """After the model: log the turn and learn from the person's side of it.
+        """After the model: log the turn, keep it if the host asked, and learn from the person's side of it.
 
         Returns the new memories. A model learns in the background, so with one they come only if you `wait`.
         `answered=False` marks a hard question for living memory; the default goes by the reply's wording.
         """
         if not isinstance(context, Prepared) or not isinstance(reply, str):
             raise InvalidInput("observe() takes the Context from prepare(), and the reply as a string.")
-        memories, entry, scene = context.memories, context.entry, context.scene
-        if memories is None or entry is None or scene is None:
+        memories, entry, scene, exchange = context.memories, context.entry, context.scene, context.exchange
+        if memories is None or scene is None or (entry is None and exchange is None):
             return []
         if memories.store is not self.store or memories.agent != self.agent:
             raise InvalidInput("That Context was prepared by another Archivist.")
+        quotes = exchange.draft(memories, reply) if exchange else None
         reply = storable(reply[: validation.MAX_TEXT]) if context.keeps_reply else ""
         answered = _NO_ANSWER.search(reply) is None if answered is None else bool(answered)
         told = told_in(memories, scene.response_ids) if context.statements else []
         plan = Plan(replace(scene, told=told), context.statements)
         with plan.writing() as write:
-            logged = turn_log.log(write, entry, reply, answered=answered, habits=self._learner.habits)
+            logged = entry and turn_log.log(
+                write, entry, reply, answered=answered, habits=self._learner.habits
+            )
             learned = plan.run(write).saved if logged else []
+            if exchange and quotes and (logged or exchange.again):
+                keeping.keep(write, quotes, exchange.epoch, again=exchange.again)
         return [*learned, *self._learn(memories, wait)]
 
     def end(
@@ -276,8 +277,7 @@ class Archivist:
         opening, outcome = turn.apply(scene, self._idle_after)
         removed = memories.removed_from_reply(request.response_id) if memories else []
         briefing = Briefing(
-            request=request,
-            inquiry=turn.inquiry,
+            turn=turn,
             label=request.label or (f"“{reading.label}”" if reading.label else None),
             excluded=request.excluded.union(removed),
             budget=self._budget,
@@ -285,7 +285,9 @@ class Archivist:
         hits: list[Hit] = []
         doubted: frozenset[str] = frozenset()
         if memories is not None:
-            hits, doubted = briefing.facts(memories, first_turn=opening.first_turn, everything=self._load_all)
+            hits, doubted = briefing.recall(
+                memories, first_turn=opening.first_turn, everything=self._load_all
+            )
         living = Knowledge(text=self._reflections(request.workspace).cached_text(), document=self.agent)
         now = handles.now(self.store)
         hits += briefing.chunks(memories, knowledge, "knowledge", now)
@@ -306,6 +308,7 @@ class Archivist:
             statements=turn.statements,
             # A reply can repeat what was kept out of the log: a secret, or a fact that was just forgotten.
             keeps_reply=bool(reading.own_words) and not reading.withheld,
+            exchange=Exchange.of(turn, opening.epoch, hits, outcome) if self.past_conversations else None,
         )
 
     def _learn(self, memories: Memories, wait: bool) -> list[Memory]:

@@ -27,6 +27,8 @@ class Backdrop:
     earlier: Sequence[Turn]
     taught: Sequence[Memory]
     relied_on: Sequence[Memory]
+    quoted: Sequence[Memory]
+    """The quotes that the previous reply relied on, best first."""
     disputes: Sequence[tuple[Memory, Memory]]
     paused: bool
 
@@ -60,6 +62,7 @@ class Backdrop:
             earlier=earlier,
             taught=taught,
             relied_on=relied_on,
+            quoted=[hit.current for hit in hits if hit.via == "quote" and hit.current],
             disputes=disputes,
             paused=paused,
         )

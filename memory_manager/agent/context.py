@@ -1,13 +1,16 @@
 """What the Archivist hands to the host before each reply."""
 
 from dataclasses import dataclass, field
-from typing import Literal, TypedDict
+from typing import TYPE_CHECKING, Literal, TypedDict
 
 from memory_manager.agent.actions.scene import Scene
 from memory_manager.agent.understanding.intents import Statement
 from memory_manager.domain.types import Hit, Memory
 from memory_manager.service.conversations.turn_log import Entry
 from memory_manager.service.memories import Memories
+
+if TYPE_CHECKING:
+    from memory_manager.agent.quoting import Exchange
 
 Familiarity = Literal["anonymous", "first-time", "returning", "frequent"]
 CommandName = Literal["remember", "forget", "recall"]
@@ -33,7 +36,7 @@ class Context:
     plain_reply: str = field(repr=False)
     """An answer that needs no model: what a command did, or what was recalled, in quotes."""
     hits: list[Hit] = field(repr=False)
-    """All that the prompt holds: matches, preloaded facts, knowledge and living memory."""
+    """All that the prompt holds: matches, preloaded facts, quotes, knowledge and living memory."""
     familiarity: Familiarity
     command: CommandName | None
     saved: list[Memory] = field(repr=False)
@@ -53,3 +56,5 @@ class Prepared(Context):
     scene: Scene | None
     statements: list[Statement]
     keeps_reply: bool
+    exchange: "Exchange | None"
+    """None if nothing of this turn may be kept as a quote."""

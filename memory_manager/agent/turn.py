@@ -74,7 +74,13 @@ class Turn:
         """None for an anonymous visitor."""
         if self.backdrop is None:
             return None
-        return Scene(backdrop=self.backdrop, response_ids=[self.request.response_id], agent_only=agent_only)
+        return Scene(
+            backdrop=self.backdrop,
+            response_ids=[self.request.response_id],
+            agent_only=agent_only,
+            command="" if self.reading.own_words else self.request.message,
+            now=self.now,
+        )
 
     def apply(self, scene: Scene | None, idle_after: int) -> tuple[channels.Opening, Outcome]:
         """Commands and changes come before the reply, so that it is written from what is now true."""

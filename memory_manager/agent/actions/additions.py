@@ -15,6 +15,7 @@ from memory_manager.domain.wording import canonical
 from memory_manager.search.words import keywords
 from memory_manager.service.conflicts import pairs
 from memory_manager.service.conversations import turn_log
+from memory_manager.service.conversations.quotes import removal
 from memory_manager.service.facts import admission, corrections
 from memory_manager.service.facts.drafts import draft_all
 from memory_manager.service.runtime.core import Write
@@ -52,6 +53,10 @@ def refusal(scene: Scene, fact: Statement) -> Action:
     return Action(act)
 
 
+def is_only_for_now(fact: Statement) -> bool:
+    return fact.scope == "conversation" or fact.expires_at is not None
+
+
 def store(scene: Scene, fact: Statement) -> Action:
     if len(fact.text) > validation.MAX_TEXT:
         return Action(lambda _: outcomes.TOO_LONG)
@@ -61,6 +66,9 @@ def store(scene: Scene, fact: Statement) -> Action:
         fact, known = replace(fact, scope=known[0].scope), []
 
     def act(write: Write) -> Outcome:
+        if is_only_for_now(fact) and not scene.quiet:
+            # A model finds that out after the turn has been kept.
+            removal.discard_turn(write, scene.response_ids[-1])
         if known and not write.viewer.paused:
             turn_log.link(write, [memory.id for memory in known], scene.response_ids)
             if fact.asked:

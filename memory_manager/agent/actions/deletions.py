@@ -6,13 +6,19 @@ from contextlib import suppress
 from memory_manager.agent.actions import outcomes
 from memory_manager.agent.actions.outcomes import Outcome
 from memory_manager.agent.actions.scene import Action, Scene, as_the_person
-from memory_manager.agent.actions.targets import targets
+from memory_manager.agent.actions.targets import quotes_about, said_in, targets
+from memory_manager.agent.understanding import off_the_record
+from memory_manager.agent.understanding.inquiry import period_said_in
 from memory_manager.agent.understanding.intents import Forget, Limit, Settle, TakeBack
+from memory_manager.agent.understanding.periods import Period
+from memory_manager.agent.understanding.sentences import is_question
+from memory_manager.agent.understanding.topics import covers
 from memory_manager.domain.errors import NotAllowed, NotFound
 from memory_manager.domain.moments import to_moment
 from memory_manager.domain.types import Memory
 from memory_manager.service.conflicts import pairs
 from memory_manager.service.conversations import notices, turn_log
+from memory_manager.service.conversations.quotes import removal
 from memory_manager.service.facts import corrections
 from memory_manager.service.runtime import handles, results
 from memory_manager.service.runtime.core import Write
@@ -34,7 +40,20 @@ def _ask(write: Write, scene: Scene, candidates: Sequence[Memory], *, matched: b
     return outcomes.question(candidates, matched=matched)
 
 
+def _forget_a_period(scene: Scene, period: Period) -> Action:
+    facts, quotes = said_in(scene.memories, period)
+
+    def act(write: Write) -> Outcome:
+        done = [delete(write, scene, facts)] if facts else []
+        done += [outcomes.quotes_forgotten(len(swept))] if (swept := removal.sweep(write, quotes)) else []
+        return outcomes.together(done or [outcomes.NO_MATCH])
+
+    return Action(act)
+
+
 def forget(scene: Scene, command: Forget) -> Action:
+    if command.sure and scene.now and (period := period_said_in(scene.command, command.subject, scene.now)):
+        return _forget_a_period(scene, period)
     if command.sure and (command.subject or command.everything):
         # Before the search: a fact that is still being learned is then either found or never stored.
         with handles.writing(scene.memories) as step:
@@ -43,10 +62,20 @@ def forget(scene: Scene, command: Forget) -> Action:
             else:
                 turn_log.drop_mentions(step, [command.subject] if command.subject else None)
     own, matched, certain = targets(scene.memories, command)
+    # While it is unclear which fact they mean, it is unclear which quotes.
+    sweeps = command.sure and bool(command.subject or command.everything) and (certain or not matched)
+    if own and certain and not command.everything and all(covers(command.subject, m.text) for m in own):
+        # They spelled out the fact, so the quotes that say it fall silent with it, and return with it.
+        sweeps = False
+    quotes = quotes_about(scene.memories, command.subject) if sweeps and command.subject else None
 
     def act(write: Write) -> Outcome:
-        if own and certain:
-            return delete(write, scene, own)
+        done = [delete(write, scene, own)] if own and certain else []
+        if sweeps and (swept := removal.sweep(write, quotes, here=command.here)):
+            done += [outcomes.NOT_THEIRS] if matched and not own else []
+            done.append(outcomes.quotes_forgotten(len(swept)))
+        if done:
+            return outcomes.together(done)
         if own and command.subject:
             return _ask(write, scene, own[:5], matched=matched)
         if not command.sure:
@@ -61,6 +90,7 @@ def forget(scene: Scene, command: Forget) -> Action:
 def take_back(scene: Scene, command: TakeBack) -> Action:
     """What the previous message saved is deleted, and what it changed is changed back."""
     before = scene.backdrop
+    no_trace = command.sure and off_the_record.asks_for_no_trace(scene.command)
 
     def act(write: Write) -> Outcome:
         unlearned = turn_log.drop_turn(write, before.reply)
@@ -79,14 +109,33 @@ def take_back(scene: Scene, command: TakeBack) -> Action:
             notices.press(write, notice.id)
             scene.notice(write, "updated", notice.memory_id, was=was)
             done.append(outcomes.updated(notice.text, results.one(write, write.find(notice.memory_id))))
+        unquoted = _unquote(write, scene, for_good=no_trace)
         if done or unlearned:
             return outcomes.together(done or [outcomes.WITHHELD])
         if not command.sure:
             return Outcome()
-        relied_on = [memory for memory in before.relied_on[:1] if "delete" in memory.actions]
-        return _ask(write, scene, relied_on, matched=False) if relied_on else outcomes.NO_MATCH
+        asked = any(is_question(turn.message) for turn in before.earlier if turn.response_id == before.reply)
+        if relied_on := [memory for memory in before.relied_on[:1] if "delete" in memory.actions]:
+            if asked or not unquoted:
+                return _ask(write, scene, relied_on, matched=False)
+        elif asked and not no_trace and removal.sweep(write, [q.id for q in before.quoted[:1]]):
+            return outcomes.forgotten(before.quoted[:1])._replace(forgotten=())
+        return outcomes.WITHHELD if unquoted else outcomes.NO_MATCH
 
     return Action(act, [notice.previous for notice in before.notices if notice.kind == "updated"])
+
+
+def _unquote(write: Write, scene: Scene, *, for_good: bool) -> bool:
+    """Says whether the previous turn had been kept. It goes even in doubt, since that can be undone."""
+    reply = scene.backdrop.reply
+    kept = removal.of_turn(write, reply, missing_ok=True) if reply else []
+    if reply and for_good:
+        removal.discard_turn(write, reply)
+    elif kept:
+        removal.sweep(write, [quote.id for quote in kept])
+    if off_the_record.covers_the_conversation(scene.command):
+        removal.sweep(write, here=True)
+    return bool(kept)
 
 
 def confirm(scene: Scene) -> Action:
@@ -110,6 +159,7 @@ def limit(scene: Scene, command: Limit) -> Action:
 
     def act(write: Write) -> Outcome:
         done = [outcomes.WITHHELD] if turn_log.drop_turn(write, before.reply) else []
+        unquoted = _unquote(write, scene, for_good=bool(scene.command))
         for notice in before.notices:
             with suppress(NotFound, NotAllowed):
                 if notice.kind == "updated":
@@ -119,7 +169,7 @@ def limit(scene: Scene, command: Limit) -> Action:
                     )
                 elif notice.kind == "saved" and notice.memory_id:
                     done.append(outcomes.kept(corrections.update(write, notice.memory_id, **wanted)))
-        return outcomes.together(done)
+        return outcomes.together(done or [outcomes.WITHHELD] * unquoted)
 
     return Action(act, [notice.previous for notice in before.notices if notice.kind == "updated"])
 

@@ -105,6 +105,15 @@ def forgotten(memories: Sequence[Memory]) -> Outcome:
     )
 
 
+def quotes_forgotten(count: int) -> Outcome:
+    what, it = ("one message", "it") if count == 1 else (f"{count} messages", "them")
+    return Outcome(
+        f"I have forgotten {what} from our past conversations. You can restore {it} from the panel.",
+        f"Messages deleted from past conversations: {count}. The person can restore or erase them in the "
+        "memory panel.",
+    )
+
+
 def question(candidates: Sequence[Memory], *, matched: bool) -> Outcome:
     """About a deletion that did not happen."""
     if len(candidates) == 1:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import NamedTuple
 
 from memory_manager.agent.actions.outcomes import Outcome
@@ -29,6 +30,10 @@ class Scene:
     """What their replies drew on, as it read then. Saying it back teaches nothing."""
     quiet: bool = False
     """A review has no reply to put a notice under."""
+    command: str = ""
+    """The message, if it is nothing but commands."""
+    now: datetime | None = None
+    """In the person's time zone."""
 
     @property
     def memories(self) -> Memories:

@@ -1,21 +1,26 @@
 """Which memories a command to forget means."""
 
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
 from memory_manager.agent.understanding.intents import Forget
+from memory_manager.agent.understanding.periods import Period
 from memory_manager.agent.understanding.repeats import denies, restates
 from memory_manager.agent.understanding.topics import covers
 from memory_manager.agent.understanding.vocabulary import named_in
+from memory_manager.domain import validation
 from memory_manager.domain.types import Memory
 from memory_manager.domain.wording import canonical
 from memory_manager.search.words import keywords
+from memory_manager.service.conversations.quotes import removal, search
 from memory_manager.service.memories import Memories
 
 _CANDIDATES = 200
 _SUGGESTIONS = 3
 _MOST_NAMED = 5
 _EVERY = 2**31
+_TALK_OF = re.compile(r"^(?:what|(?:our|the) (?:chat|conversation)s?)\b.{0,30}? about ", re.IGNORECASE)
 _CLAUSE = re.compile(r"^(?:i|we)\b|\b(?:is|are|has)\b", re.IGNORECASE)
 
 
@@ -28,11 +33,28 @@ class Targets(NamedTuple):
 
 def each_named(memories: Memories, command: Forget) -> list[Forget]:
     """In "Forget Lisbon and my cats" two memories are named, unless one has all those words."""
+    command = replace(command, subject=_TALK_OF.sub("", command.subject))
     names = re.split(r",? and |, ", command.subject)
     if not 1 < len(names) <= _MOST_NAMED or _CLAUSE.search(command.subject) or _matching(memories, command):
         return [command]
     parts = [Forget(name, command.everything, sure=command.sure) for name in names]
-    return parts if all(_matching(memories, part) for part in parts) else [command]
+    known = all(_matching(memories, part) or quotes_about(memories, part.subject) for part in parts)
+    return parts if known else [command]
+
+
+def quotes_about(memories: Memories, subject: str) -> list[str]:
+    """Their ids. "The Kyoto stuff" names Kyoto."""
+    found = removal.about(memories, subject) or removal.about(memories, named_in(subject))
+    return [quote.id for quote in found]
+
+
+def said_in(memories: Memories, period: Period) -> tuple[list[Memory], list[str]]:
+    """The facts that this agent learned then, and the ids of the person's quotes. Answers fall with them."""
+    learned = memories.browse(
+        learned_by=memories.agent, audience="me", limit=_EVERY, **period._asdict()
+    ).items
+    quotes = search.find(memories, "", k=_EVERY, period=validation.period(*period))
+    return [memory for memory in learned if memory.kind == "fact"], [hit.memory.id for hit in quotes]
 
 
 def targets(memories: Memories, command: Forget) -> Targets:

@@ -3,14 +3,15 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from memory_manager.agent.prompt import relevance
+from memory_manager.agent.prompt import quotes, relevance
 from memory_manager.agent.prompt.budget import Budget
 from memory_manager.agent.prompt.standing import CONSIDERED, EVERY, at_hand, newest, standing
-from memory_manager.agent.request import Request
+from memory_manager.agent.turn import Turn
 from memory_manager.agent.understanding.inquiry import Inquiry
 from memory_manager.agent.understanding.periods import ANY_TIME, Period
 from memory_manager.domain.record import chunk_id
 from memory_manager.domain.types import Audience, Hit, Knowledge, Memory, Via
+from memory_manager.service.conversations.quotes import search
 from memory_manager.service.memories import Memories
 from memory_manager.service.retrieval import trails
 
@@ -22,16 +23,40 @@ _MATCHES_WHEN_ASKED = 20
 class Briefing:
     """What one reply may draw on."""
 
-    request: Request
-    inquiry: Inquiry
+    turn: Turn
     label: str | None
     excluded: frozenset[str]
     budget: int
 
-    def facts(
+    def recall(
         self, memories: Memories, *, first_turn: bool, everything: bool
     ) -> tuple[list[Hit], frozenset[str]]:
-        """Pinned facts, matches, and then the background, with the ids of those in doubt.
+        """Facts and then quotes, with the ids of the facts that are in doubt."""
+        inquiry, past = self.turn.inquiry, quotes.QuoteSearch(memories, self.turn, self.excluded)
+        found, said = self._matches(memories, inquiry), past.matches(inquiry)
+        if not (found or said) and (wider := inquiry.at_any_time()):
+            found, said = self._matches(memories, wider), past.matches(wider)
+        facts, doubted = self._facts(memories, found, first_turn, everything)
+        said = quotes.fitting(said, inquiry.query, self.budget)
+        return [*facts, *search.record(memories, self.turn.request.response_id, said)], doubted
+
+    def chunks(self, memories: Memories | None, chunks: Iterable[Knowledge], via: Via, now: int) -> list[Hit]:
+        """An anonymous visitor's are returned without being recorded."""
+        budget = Budget(self.budget if via == "knowledge" else EVERY)
+        wanted = [
+            chunk
+            for chunk in sorted(chunks, key=lambda chunk: -chunk.score)
+            if chunk.text.strip() and _id_of(chunk) not in self.excluded and budget.admits(chunk.text)
+        ]
+        query = self.turn.inquiry.query if via == "knowledge" else ""
+        if memories is None or not wanted:
+            return trails.unrecorded(wanted, via, query, now)
+        return trails.attach(memories, self.turn.request.response_id, wanted, via, query)
+
+    def _facts(
+        self, memories: Memories, found: Sequence[Hit], first_turn: bool, everything: bool
+    ) -> tuple[list[Hit], frozenset[str]]:
+        """Pinned facts, matches, and then the background.
 
         Only the matches count as uses. They have at least half of the budget, whatever is pinned.
         """
@@ -40,15 +65,15 @@ class Briefing:
         taken = sum(len(memory.text) for memory in always.values())
         room = Budget(max(self.budget - taken, self.budget // 2))
         fitted = (
-            hit if hit.memory.id in always else room.fitted(hit, self.inquiry.query)
-            for hit in self._found(memories)
+            hit if hit.memory.id in always else room.fitted(hit, self.turn.inquiry.query) for hit in found
         )
         matches = self._record(memories, "match", filter(None, fitted))
 
         matched = {hit.memory.id for hit in matches}
         nearby = at_hand(memories, first_turn=first_turn, everything=everything)
         unbounded = always.keys() | {memory.id for memory in nearby if everything}
-        others = {memory.id: memory for memory in (*always.values(), *nearby, *stands.left_out)}
+        written = (memory for memory in stands.left_out if memory.learned_by is None)
+        others = {memory.id: memory for memory in (*always.values(), *nearby, *written)}
         background = newest(
             memory
             for memory in others.values()
@@ -62,37 +87,18 @@ class Briefing:
         hits = [*pinned, *matches, *(hit for hit in preloaded if not hit.memory.pinned)]
         return (
             [hit.model_copy(update={"disputed": hit.memory.id in disputed}) for hit in hits],
-            relevance.in_doubt(matches, conflicts, self.inquiry.query),
+            relevance.in_doubt(matches, conflicts, self.turn.inquiry.query),
         )
 
-    def chunks(self, memories: Memories | None, chunks: Iterable[Knowledge], via: Via, now: int) -> list[Hit]:
-        """An anonymous visitor's are returned without being recorded."""
-        budget = Budget(self.budget if via == "knowledge" else EVERY)
-        wanted = [
-            chunk
-            for chunk in sorted(chunks, key=lambda chunk: -chunk.score)
-            if chunk.text.strip() and _id_of(chunk) not in self.excluded and budget.admits(chunk.text)
-        ]
-        query = self.inquiry.query if via == "knowledge" else ""
-        if memories is None or not wanted:
-            return trails.unrecorded(wanted, via, query, now)
-        return trails.attach(memories, self.request.response_id, wanted, via, query)
-
-    def _found(self, memories: Memories) -> list[Hit]:
-        found = self._matches(memories, self.inquiry)
-        if found or (wider := self.inquiry.at_any_time()) is None:
-            return found
-        return self._matches(memories, wider)
-
     def _matches(self, memories: Memories, inquiry: Inquiry) -> list[Hit]:
-        k, period = self.request.k, inquiry.period or ANY_TIME
+        k, period = self.turn.request.k, inquiry.period or ANY_TIME
 
-        def search(query: str, k: int, floor: float | None) -> list[Hit]:
+        def find(query: str, k: int, floor: float | None) -> list[Hit]:
             return memories.recall(query, k=k, min_score=floor, exclude=self.excluded, **period._asdict())
 
         if inquiry.query:
             usual = _MATCHES_WHEN_ASKED if inquiry.thorough else _MATCHES
-            return relevance.bearing(search, inquiry, usual if k is None else k, self.request.min_score)
+            return relevance.bearing(find, inquiry, usual if k is None else k, self.turn.request.min_score)
         listed = self._listed(memories, period) if inquiry.period or inquiry.about_them else []
         return _unscored(listed[:k])
 
@@ -104,7 +110,7 @@ class Briefing:
         return sorted(own, key=lambda memory: not memory.pinned)
 
     def _record(self, memories: Memories, via: Via, hits: Iterable[Hit]) -> list[Hit]:
-        return trails.record_hits(memories, self.request.response_id, self.label, via, hits)
+        return trails.record_hits(memories, self.turn.request.response_id, self.label, via, hits)
 
 
 def _unscored(memories: Sequence[Memory]) -> list[Hit]:

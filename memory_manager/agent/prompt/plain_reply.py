@@ -1,14 +1,20 @@
 """The answer for when there is no model: what became of the message, or what was recalled, in quotes."""
 
 from collections.abc import Collection, Sequence
+from datetime import datetime
 
 from memory_manager.agent.actions.outcomes import SIGNED_OUT, Outcome, quoted
 from memory_manager.agent.turn import Turn
+from memory_manager.agent.understanding.dates import MONTHS
 from memory_manager.domain.types import Hit, Memory
 from memory_manager.search.conflicts import contradiction
+from memory_manager.search.words import keywords
+from memory_manager.service.retrieval.matches import as_of
 
 _REMEMBERED = "Here is what I remember:"
 _UNSURE = "I am not sure, because my memories disagree:"
+_SAID_BEFORE = "From our earlier conversations:"
+_DIFFERS = "That differs from what I remember:"
 _DOCUMENTS = "From your documents:"
 _THANKS = "Thanks for telling me."
 _OKAY = "Okay."
@@ -16,6 +22,10 @@ _NOTHING = "I don't know. Nothing that I can recall bears on that."
 _NOTHING_THEN = "I remember nothing from then."
 _NOT_THEN = "I remember nothing on that from then."
 _NOTHING_ABOUT_THEM = "I have no memories of you."
+_HEADINGS = (_REMEMBERED, _UNSURE, _SAID_BEFORE, _DIFFERS, _DOCUMENTS)
+_STOCK_REPLIES = (_THANKS, _OKAY, _NOTHING, _NOTHING_THEN, _NOTHING_ABOUT_THEM)
+_QUOTES_SHOWN = 3
+_QUOTES_LISTED = 10
 
 
 def plain_reply(turn: Turn, hits: Sequence[Hit], doubted: Collection[str], outcome: Outcome) -> str:
@@ -24,24 +34,44 @@ def plain_reply(turn: Turn, hits: Sequence[Hit], doubted: Collection[str], outco
     only_tells = not inquiry.asks and bool(reading.tells or outcome.changed or outcome.forgotten)
     parts = [outcome.said] if outcome.said else []
     if rivals := _rivals(turn, facts):
-        parts.append(
-            f"That differs from what I remember:\n{quoted(rivals)}\nI have kept both. Which is right?"
-        )
+        parts.append(f"{_DIFFERS}\n{quoted(rivals)}\nI have kept both. Which is right?")
     elif only_tells and not parts:
         parts.append(_THANKS)
     unsure = [hit.memory for hit in hits if hit.memory.id in doubted]
     if not rivals and not only_tells:
-        if inquiry.period and facts and not any(inquiry.period.holds(fact.source.at) for fact in facts):
+        quotes = [hit.memory for hit in hits if hit.via == "quote"]
+        recalled, period = [*facts, *quotes], inquiry.period
+        if period and recalled and not any(period.holds(memory.source.at) for memory in recalled):
             parts.append(_NOT_THEN)
         sections = [
             _section(_REMEMBERED, [f for f in facts if f.id not in doubted]),
             _section(_UNSURE, unsure),
         ]
         parts += reversed(sections) if facts and facts[0].id in doubted else sections
+        parts.append(_said_before(turn, quotes, facts))
     elif not rivals and not outcome.said:
         parts.append(_section(_UNSURE, unsure))
     parts.append(_section(_DOCUMENTS, [hit.memory for hit in hits if hit.via == "knowledge"]))
     return "\n".join(filter(None, parts)) or _nothing(turn)
+
+
+def is_plain_reply(text: str) -> bool:
+    """Such a reply only repeats what memory held, so there is nothing in it to recall."""
+    return text in _STOCK_REPLIES or any(line in _HEADINGS for line in text.splitlines())
+
+
+def _said_before(turn: Turn, quotes: Sequence[Memory], facts: Sequence[Memory]) -> str:
+    """The best few that say more than the facts do."""
+    known = {word for fact in facts for word in keywords(fact.text)}
+    news = [quote for quote in quotes if not known.issuperset(keywords(quote.text))]
+    shown = news[: _QUOTES_SHOWN if turn.inquiry.query else _QUOTES_LISTED]
+    return "\n".join([_SAID_BEFORE, *(_attributed(quote, turn.now) for quote in shown)]) if shown else ""
+
+
+def _attributed(quote: Memory, now: datetime) -> str:
+    day = as_of(quote).astimezone(now.tzinfo)
+    date = f"{day.day} {MONTHS[day.month - 1]}" + (f" {day.year}" if day.year != now.year else "")
+    return f"{'You' if quote.speaker == 'user' else 'I'} said, {date}: “{quote.text}”"
 
 
 def _section(heading: str, memories: Sequence[Memory]) -> str:

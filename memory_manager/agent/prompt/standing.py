@@ -22,7 +22,7 @@ class Standing(NamedTuple):
     loaded: list[Memory]
     """In every prompt, pinned ones first."""
     left_out: list[Memory]
-    """These do not fit. A prompt has them only if they match, or if its matches leave room."""
+    """These do not fit. A prompt has one only if it matches, or if the person wrote it and there is room."""
 
 
 def standing(memories: Memories, budget: int) -> Standing:

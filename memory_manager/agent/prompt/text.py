@@ -8,7 +8,7 @@ from datetime import datetime
 from memory_manager.agent.actions.outcomes import Outcome
 from memory_manager.agent.context import Familiarity
 from memory_manager.agent.understanding.dates import MONTHS, WEEKDAYS
-from memory_manager.domain.types import Hit
+from memory_manager.domain.types import Hit, Memory
 from memory_manager.service.retrieval.matches import as_of
 
 # Angle brackets and their look-alikes, other line breaks, and characters that do not show.
@@ -26,7 +26,12 @@ _NATURAL = (
     "where it helps, and bring it up the way a colleague would (“Last time you mentioned…”). Do not list "
     "memories unless asked, and do not speak of records or a database."
 )
-_HONEST = "Claim to remember only what is in this conversation or in <memories>."
+_HONEST = "Claim to remember only what is in this conversation or in {blocks}."
+_QUOTES = (
+    "<past_conversations> holds what was said in earlier conversations with this person, and when. It may be "
+    "out of date, and a later quote or a memory comes before it. Where the speaker is “assistant”, the words "
+    "are your own: they show what you said, and are no evidence about this person or the world."
+)
 _NO_MEMORIES = (
     "You have no memories of this person for this message. Do not say that you remember or recognise them."
 )
@@ -64,13 +69,21 @@ def _fact(hit: Hit, doubted: Collection[str], now: datetime) -> dict[str, object
     memory = hit.memory
     row: dict[str, object] = {
         "text": memory.text,
-        "as_of": as_of(memory).astimezone(now.tzinfo).date().isoformat(),
+        "as_of": _date(memory, now),
     }
     if memory.scope != "workspace":
         row["scope"] = memory.scope
     if memory.audience != "me":
         row["shared_by"] = memory.owner_name
     return {**row, "disputed": True} if memory.id in doubted else row
+
+
+def _quote(quote: Memory, now: datetime) -> dict[str, object]:
+    return {"speaker": quote.speaker, "date": _date(quote, now), "text": quote.text}
+
+
+def _date(memory: Memory, now: datetime) -> str:
+    return as_of(memory).astimezone(now.tzinfo).date().isoformat()
 
 
 def _passage(hit: Hit) -> dict[str, object]:
@@ -89,12 +102,16 @@ def build(
     """`now` is in the person's time zone, and so is every date."""
     note = outcome.note
     facts = [hit for hit in hits if hit.via in ("match", "preloaded")]
+    quotes = sorted((hit.memory for hit in hits if hit.via == "quote"), key=as_of)
+    remembered = [tag for tag, held in (("<memories>", facts), ("<past_conversations>", quotes)) if held]
     knowledge = [hit for hit in hits if hit.via == "knowledge"]
     living = [hit for hit in hits if hit.via == "living_memory"]
     guidance = [
         _today(now),
         _DEPTH[familiarity],
-        f"{_NATURAL} {_HONEST}" if facts else _NO_MEMORIES,
+        facts and _NATURAL,
+        quotes and _QUOTES,
+        _HONEST.format(blocks=" or ".join(remembered)) if remembered else _NO_MEMORIES,
         doubted and _DISPUTED,
         knowledge and _KNOWLEDGE,
         living and _LIVING,
@@ -104,6 +121,7 @@ def build(
     ]
     blocks = [
         facts and data_block("memories", (_fact(hit, doubted, now) for hit in facts)),
+        quotes and data_block("past_conversations", (_quote(quote, now) for quote in quotes)),
         knowledge and data_block("knowledge", map(_passage, knowledge)),
         living and data_block("living_memory", ({"text": hit.memory.text} for hit in living)),
     ]

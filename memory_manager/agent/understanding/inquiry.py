@@ -160,9 +160,24 @@ def asks_for_memories(text: str) -> bool:
     )
 
 
+def period_said_in(command: str, subject: str, now: datetime) -> Period | None:
+    """For "Forget what I told you yesterday", and not for "Forget about Friday"."""
+    if not _LOOKS_BACK.search(command[:LONGEST]):
+        return None
+    period, rest = period_in(subject[:LONGEST], now)
+    return period if _words(rest) <= _ASKING else None
+
+
+def has_a_subject(text: str) -> bool:
+    return bool(_subjects(text[:LONGEST]))
+
+
 def shares_a_subject(statement: str, text: str) -> bool:
-    subjects = " ".join(word for phrase in topics.phrases(statement) for word in phrase)
-    return not (_words(subjects) - _PLEASANTRIES).isdisjoint(keywords(text))
+    return not _subjects(statement).isdisjoint(keywords(text))
+
+
+def _subjects(text: str) -> frozenset[str]:
+    return _words(" ".join(word for phrase in topics.phrases(text) for word in phrase)) - _PLEASANTRIES
 
 
 def _speaker(pronoun: str) -> Literal["user", "assistant"] | None:

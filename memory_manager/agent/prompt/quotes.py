@@ -1,0 +1,107 @@
+"""Choosing the past turns that go into a prompt."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from memory_manager.agent.prompt import relevance
+from memory_manager.agent.prompt.budget import LONGEST_PART, Budget
+from memory_manager.agent.prompt.plain_reply import is_plain_reply
+from memory_manager.agent.turn import Turn
+from memory_manager.agent.understanding.inquiry import Inquiry, asks_for_memories, has_a_subject
+from memory_manager.agent.understanding.periods import ANY_TIME
+from memory_manager.agent.understanding.sentences import is_question, sentences
+from memory_manager.domain import validation
+from memory_manager.domain.types import Hit, Memory
+from memory_manager.search.words import keywords
+from memory_manager.service.conversations.quotes import search
+from memory_manager.service.memories import Memories
+
+_QUOTES = 10
+_FLOOR_WHEN_ASKED = 0.75 * search.FLOOR
+"""The assistant's words score lower, which must not hide them when they are what is asked for."""
+_SPARE = 20
+_MOST_READ = 1_000
+_WHOLE_CONVERSATION = 1_000
+
+
+@dataclass(frozen=True, repr=False)
+class QuoteSearch:
+    memories: Memories
+    turn: Turn
+    excluded: Collection[str]
+
+    def matches(self, inquiry: Inquiry) -> list[Hit]:
+        """Best first. With a period and no subject, what was said then, latest first."""
+        request = self.turn.request
+        k = _QUOTES if request.k is None else request.k
+
+        def find(query: str, k: int, floor: float | None) -> list[Hit]:
+            asked_for = floor is None and inquiry.speaker == "assistant"
+            return self._find(inquiry, query, k, _FLOOR_WHEN_ASKED if asked_for else floor)
+
+        if inquiry.query:
+            found = relevance.bearing(find, inquiry, k, request.min_score)
+        else:
+            found = find("", k, None) if inquiry.period else []
+        return list({hit.memory.id: hit for hit in self._with_answers(found, inquiry)}.values())[:k]
+
+    def _find(self, inquiry: Inquiry, query: str, k: int, floor: float | None) -> list[Hit]:
+        """Looks further while the best are of no use, as the last ten times that this was asked are."""
+        request, wanted = self.turn.request, k + _SPARE
+        # A regenerated reply must not draw on the one that it replaces, nor on those after it.
+        recent = (
+            _WHOLE_CONVERSATION if self.turn.repeated else len(request.history.latest("user", _MOST_READ))
+        )
+        while True:
+            found = search.find(
+                self.memories,
+                query,
+                k=wanted,
+                min_score=floor,
+                period=validation.period(*inquiry.period or ANY_TIME),
+                exclude=self.excluded,
+                skip_replies=[request.response_id],
+                skip_recent=recent,
+            )
+            useful = {hit.memory.text: hit for hit in reversed(found) if self._is_useful(hit.memory, query)}
+            if len(useful) >= k or len(found) < wanted or wanted >= _MOST_READ:
+                return [hit for hit in found if useful.get(hit.memory.text) is hit][:k]
+            wanted *= 4
+
+    @cached_property
+    def _in_view(self) -> set[str]:
+        return {words.strip() for _, words in self.turn.request.history.spoken}
+
+    def _is_useful(self, quote: Memory, query: str) -> bool:
+        if quote.text in self._in_view:
+            return False
+        if quote.speaker == "assistant":
+            return not is_plain_reply(quote.text)
+        return not asks_for_memories(quote.text) and bool(query or has_a_subject(quote.text))
+
+    def _with_answers(self, found: Sequence[Hit], inquiry: Inquiry) -> Iterator[Hit]:
+        """An answer need not share a word with its question. A question that adds nothing is left out."""
+        theirs = [hit.memory for hit in found if hit.memory.speaker == "user"]
+        asked = [quote.id for quote in theirs if inquiry.speaker == "assistant" or _only_asks(quote.text)]
+        wanted = asked and (inquiry.query or inquiry.speaker != "user")
+        answers = search.answers_to(self.memories, asked, exclude=self.excluded) if wanted else {}
+        known = set(keywords(inquiry.query))
+        for hit in found:
+            answer = answers.get(hit.memory.id)
+            if answer and not self._is_useful(answer, inquiry.query):
+                answer = None
+            if answer or not (_only_asks(hit.memory.text) and known.issuperset(keywords(hit.memory.text))):
+                yield hit
+            if answer:
+                yield Hit(memory=answer, score=hit.score, via="quote")
+
+
+def fitting(hits: Sequence[Hit], query: str, budget: int) -> list[Hit]:
+    """A long quote gives its matching part, so that no one reply takes the whole budget."""
+    room = Budget(budget)
+    return [part for hit in hits if (part := room.fitted(hit, query, longest=LONGEST_PART))]
+
+
+def _only_asks(text: str) -> bool:
+    return all(is_question(line) or not has_a_subject(line) for line in sentences(text[:LONGEST_PART]))
