@@ -12,7 +12,18 @@ from pathlib import Path
 from benchmarks.timing import PROCESSOR_TIME
 
 # Each is a module with `run(bench)`, which yields tables.
-STANDARD = ("quality", "conflicts", "learning", "speed", "overlap", "tenants", "cold", "panel", "panel_idle")
+STANDARD = (
+    "quality",
+    "conflicts",
+    "learning",
+    "conversations",
+    "speed",
+    "overlap",
+    "tenants",
+    "cold",
+    "panel",
+    "panel_idle",
+)
 OPTIONAL = ("importing", "peers")
 
 

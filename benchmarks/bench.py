@@ -55,14 +55,14 @@ class Bench:
         self.model = RememberingMiniLM()
         self.language_model = model
         self._folder = folder
-        self._locomo_file = locomo_file
+        self.locomo_file = locomo_file
         self._scale = scale
         self._names = count()
         self._filled: dict[tuple[int, bool], Filled] = {}
 
     @cached_property
     def conversations(self) -> list[locomo.Conversation]:
-        return locomo.read(self._locomo_file) if self._locomo_file else []
+        return locomo.read(self.locomo_file) if self.locomo_file else []
 
     def scaled(self, size: int, least: int = 20) -> int:
         return max(round(size * self._scale), least)

@@ -4,11 +4,15 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
+from itertools import count, groupby, takewhile
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 _TURN = re.compile(r"D:?(\d+):(\d+)")
 _ADVERSARIAL = 5
+_LOOK_UPS = (1, 4)
+"""The categories whose answers are in the turns, and need no reckoning of dates or inference."""
 
 Search = Callable[[str], Sequence[str]]
 
@@ -17,6 +21,26 @@ class Conversation(NamedTuple):
     facts: list[str]
     questions: list[tuple[str, set[str]]]
     """Each with the facts that cite its evidence."""
+
+
+class Session(NamedTuple):
+    at: datetime
+    turns: list[tuple[bool, str]]
+    """Whether the person said it, and the words. The two speakers alternate."""
+
+
+class Asked(NamedTuple):
+    question: str
+    answer: str
+    evidence: list[str]
+
+
+class Chats(NamedTuple):
+    """A conversation as one person's chats: the first speaker's, with the second as their assistant."""
+
+    sessions: list[Session]
+    questions: list[Asked]
+    """Those whose evidence is all the person's, as they would ask them."""
 
 
 class Scores(NamedTuple):
@@ -44,6 +68,33 @@ def read(path: Path) -> list[Conversation]:
                 questions.append((item["question"], answers))
         conversations.append(Conversation(list(cites), questions))
     return conversations
+
+
+def chats(path: Path) -> list[Chats]:
+    samples = json.loads(path.read_text(encoding="utf-8"))
+    return [_chats(sample["conversation"], sample["qa"]) for sample in samples if "conversation" in sample]
+
+
+def _chats(conversation: dict[str, Any], items: list[dict[str, Any]]) -> Chats:
+    person, sessions, theirs = conversation["speaker_a"], [], {}
+    for name in takewhile(conversation.__contains__, (f"session_{number}" for number in count(1))):
+        at = datetime.strptime(conversation[f"{name}_date_time"], "%I:%M %p on %d %B, %Y").replace(tzinfo=UTC)
+        runs = groupby(conversation[name], key=lambda turn: turn["speaker"] == person)
+        sessions.append(Session(at, [(own, " ".join(turn["text"] for turn in run)) for own, run in runs]))
+        for turn in conversation[name]:
+            if turn["speaker"] == person:
+                theirs.update(dict.fromkeys(_turns(turn["dia_id"]), turn["text"]))
+    questions = []
+    for item in items:
+        cited = sorted(_turns(item["evidence"]))
+        if item["category"] in _LOOK_UPS and cited and all(turn in theirs for turn in cited):
+            question = re.sub(rf"\b{re.escape(person)}\b(['’]s)?", _first_person, item["question"])
+            questions.append(Asked(question, str(item["answer"]), [theirs[turn] for turn in cited]))
+    return Chats(sessions, questions)
+
+
+def _first_person(name: re.Match[str]) -> str:
+    return "my" if name[1] else "I"
 
 
 def score(conversations: Sequence[Conversation], searches: Sequence[Search]) -> Scores:

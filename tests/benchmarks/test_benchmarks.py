@@ -8,6 +8,7 @@ from benchmarks import dialogues, facts, locomo
 from benchmarks.__main__ import main
 from benchmarks.bench import DATA
 from benchmarks.conflicts import labelled_pairs
+from benchmarks.conversations import has_the_answer
 from benchmarks.learning import labelled_messages
 from benchmarks.tables import Table, at_least, at_most
 from benchmarks.timing import medians
@@ -24,7 +25,19 @@ CONVERSATION = {
             "Bob": [[fact, f"D9:{turn}"] for turn, fact in enumerate(facts.facts(12))],
         }
     },
+    "conversation": {
+        "speaker_a": "Ann",
+        "speaker_b": "Bob",
+        "session_1_date_time": "1:56 pm on 8 May, 2023",
+        "session_1": [
+            {"speaker": "Bob", "dia_id": "D1:1", "text": "Any news?"},
+            {"speaker": "Ann", "dia_id": "D1:2", "text": "Plenty."},
+            {"speaker": "Ann", "dia_id": "D2:3", "text": "The bees swarmed into the orchard."},
+            {"speaker": "Bob", "dia_id": "D1:4", "text": "Mine stayed home."},
+        ],
+    },
     "qa": [
+        {"question": "Where did Ann's bees go?", "answer": "An orchard", "evidence": ["D2:3"], "category": 4},
         {"question": "What does Ann keep?", "evidence": ["D1:3; D2:4"], "category": 1},
         {"question": "Where does Ann live?", "evidence": ["D30:5"], "category": 4},
         {"question": "Nobody noted this?", "evidence": ["D7:7"], "category": 2},
@@ -50,6 +63,15 @@ def test_only_answerable_questions_are_scored(locomo_file):
     assert locomo.score([conversation], [lambda _: sixth_and_second]) == pytest.approx(
         (0.5, (1 / 6 + 1 / 2) / 2)
     )
+
+
+def test_a_conversation_becomes_one_persons_chats_and_questions(locomo_file):
+    [chats] = locomo.chats(locomo_file)
+    assert [own for own, _ in chats.sessions[0].turns] == [False, True, False]
+    [asked] = chats.questions
+    assert asked.question == "Where did my bees go?"
+    assert has_the_answer(["Two orchards"], asked)
+    assert not has_the_answer(["An answer about where the bees go"], asked)
 
 
 def test_a_missed_target_is_marked():
@@ -119,12 +141,13 @@ def test_a_model_is_scored_and_one_that_cannot_be_used_is_not(capsys, monkeypatc
 
 
 def test_every_store_section_runs_at_a_small_scale(locomo_file, capsys):
-    sections = ["quality", "conflicts", "learning", "speed", "overlap", "tenants", "cold"]
+    sections = ["quality", "conflicts", "learning", "conversations", "speed", "overlap", "tenants", "cold"]
     assert main([*sections, "--locomo", str(locomo_file), "--scale", "0.001"]) == 0
     printed = capsys.readouterr().out
-    assert printed.count("### ") == 12
+    assert printed.count("### ") == 14
     assert "set for --scale 1" in printed
     assert "| `recall(k=10)` | 1.000 |" in printed
+    assert "| Its quotes alone | 1 of 1 " in printed
 
 
 @pytest.mark.parametrize("arguments", [["sped"], ["--locomo", "nowhere.json"], ["--scale", "0"]])
