@@ -98,6 +98,22 @@ def test_what_was_said_before_the_fact_or_after_its_deletion_is_silenced_too(cha
     assert (len(rex.audible()), len(chat.audible())) == (2, 5)
 
 
+def test_deleting_a_fact_of_one_word_does_not_ban_the_word(chat, dana, clock):
+    dana.delete(dana.remember("I am vegetarian").id)
+    clock.advance(days=1)
+    chat.say("As you know, I'm vegetarian")
+    chat.say("Suggest a vegetarian recipe for my guests")
+    assert chat.audible() == {"Suggest a vegetarian recipe for my guests"}
+
+
+def test_a_merged_duplicate_falls_with_the_fact_that_stayed(store, chat, dana):
+    stays, twin = dana.remember("Likes tea"), dana.edit(dana.remember("Likes coffee").id, "Likes tea")
+    chat.say("Nothing beats a cuppa", teaches=[twin])
+    assert (store.maintain().merged, chat.audible()) == (1, {"Nothing beats a cuppa"})
+    dana.delete(stays.id)
+    assert chat.audible() == set()
+
+
 def test_silence_follows_replies_that_drew_on_a_silenced_one(chat, dana, ghent):
     Chat(dana, conversation="c4").say("Which Saturday did you mean?", "The one with the stalls", recalls=True)
     last = Chat(dana, conversation="c5").say("What stalls?", "Cheese, mostly", recalls=True)

@@ -96,14 +96,13 @@ def as_memory(step: Step, quote: Quote, *, silenced: bool) -> Memory:
 def _follow_facts(step: Step, archive: Archive, index: QuoteIndex) -> None:
     watch, web = index.watch, index.web
     for no in index.arrivals if watch.withdrawn else ():
-        text = index.words_of(no)
-        words = frozenset(keywords(text))
+        words = frozenset(keywords(index.words_of(no)))
         for wording, gist in watch.withdrawn.items():
-            if gist.words <= words and gist.is_worded_in(text):
+            if gist.words <= words and echoes.in_its_words(index, wording, [no]):
                 web.note_words(no, wording)
     index.arrivals.clear()
     for wording in watch.catch_up(step, archive, web):
-        for no in echoes.in_its_words(index, watch.withdrawn[wording]):
+        for no in echoes.in_its_words(index, wording):
             web.note_words(no, wording)
     index.settle()
 
@@ -123,7 +122,7 @@ def _sift(step: Step, archive: Archive, index: QuoteIndex) -> None:
     for wording in due:
         gist = watch.withdrawn[wording]
         known = [
-            *echoes.in_its_words(index, gist),
+            *echoes.in_its_words(index, wording),
             *index.numbers(index.details["at"] > wording.until).tolist(),
         ]
         found += [(no, wording) for no in listener.in_other_words(gist, known)]

@@ -1,6 +1,6 @@
 """Finding the quotes that say what a fact said, although nothing ties them to it."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from memory_manager.search.embedders import HashedEmbedder
 from memory_manager.search.ranking import rank
 from memory_manager.service.conversations.quotes.index import QuoteIndex
 from memory_manager.service.conversations.quotes.likeness import Gist
+from memory_manager.service.conversations.quotes.verdicts import Wording
 from memory_manager.service.runtime.core import Step
 from memory_manager.service.runtime.embedder import Vector
 from memory_manager.storage import quotes
@@ -17,8 +18,13 @@ _AT_A_TIME = 12
 _WORTH_READING = 0.12
 
 
-def in_its_words(index: QuoteIndex, gist: Gist) -> Iterator[int]:
-    return (no for no in index.holding(gist.words) if gist.is_worded_in(index.words_of(no)))
+def in_its_words(index: QuoteIndex, wording: Wording, among: Iterable[int] | None = None) -> list[int]:
+    gist, nodes = index.watch.withdrawn[wording], index.web.nodes
+    return [
+        no
+        for no in (index.holding(gist.words) if among is None else among)
+        if gist.is_worded_in(index.words_of(no), afterwards=nodes[no].at > wording.until)
+    ]
 
 
 class Listener:

@@ -80,9 +80,11 @@ class Gist:
         """Words such as a passport's number, which are the fact all by themselves."""
         return frozenset(word for word in _numbers(self.words) if len(word) > 5)
 
-    def is_worded_in(self, text: str) -> bool:
-        """Whether it has every keyword of the fact."""
+    def is_worded_in(self, text: str, *, afterwards: bool = False) -> bool:
+        """Whether it has every keyword. Deleting "I am tired" does not ban that word `afterwards`."""
         parts = [text] if len(self.words) > _WORDS_OF_A_SENTENCE else sentences(text)
+        if afterwards and len(self.words) == 1:
+            parts = [c for part in parts for c in _CLAUSE_END.split(part) if len(keywords(c)) <= 2]
         return bool(self.words) and any(self.words.issubset(keywords(part)) for part in parts)
 
     def passages(self, text: str) -> list[str]:

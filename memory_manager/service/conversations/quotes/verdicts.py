@@ -13,9 +13,9 @@ from memory_manager.domain.record import Record, fingerprint, visible_until
 from memory_manager.service.runtime.core import Step
 from memory_manager.storage import notices, records
 
-_OUTGROWN = ("faded", "merged", "over_limit")
+_OUTGROWN = ("faded", "over_limit")
 """Nobody took these back, and a quote is how what they said can still be recalled."""
-_LAPSED = ("expired", "conversation_ended", "import_undone")
+_LAPSED = ("expired", "conversation_ended", "import_undone", "merged")
 
 
 class Contact(NamedTuple):
@@ -79,6 +79,10 @@ def reach(
     }
     if said_again:
         for no, verdict in verdicts.items():
+            if found[no].reason == "merged" and fingerprint(found[no].owner, verdict.text) in said_again:
+                verdict = verdict._replace(
+                    silence=_silence(person, found[no]._replace(state="live"), step.now)
+                )
             left = (w for w in verdict.withdrawn if fingerprint(found[no].owner, w.text) not in said_again)
             verdicts[no] = verdict._replace(withdrawn=tuple(left))
     return verdicts
@@ -127,12 +131,14 @@ def _verdict(
         replacement = "" if text == record.text or not reader else record.text
         level = max(silence, Silence.UNRECALLED)
         withdrawn.append(Wording(record.no, number, text, replacement, level, until, later))
+    # A duplicate stands or falls with the memory that it was merged into.
+    watched = [wording.text for wording in withdrawn] + [record.text] * (reason == "merged")
     return Verdict(
         silence=silence,
         text=record.text,
         current=frozenset(version.number for version in versions if version.text == record.text),
         withdrawn=tuple(withdrawn),
-        fingerprints=frozenset(fingerprint(record.owner, wording.text) for wording in withdrawn),
+        fingerprints=frozenset(fingerprint(record.owner, text) for text in watched),
         good_until=visible_until(record.expires_at, record.retract_at)
         if access.is_live(record, now)
         else NEVER,
