@@ -1,5 +1,6 @@
 """Correcting wins: what was taken back does not return as a quote, by whatever route it went."""
 
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
@@ -177,3 +178,26 @@ def test_somebody_elses_private_fact_silences_nothing(store, chat):
     for other in (store.as_user("sam", "acme"), store.as_user("dana", "home")):
         other.delete(other.remember("I live in Ghent").id)
     assert chat.audible() == {"I live in Ghent"}
+
+
+def test_corrections_that_race_with_turns_leave_every_process_agreeing(open_store, dana):
+    facts = dana.remember_many([f"Locker{number} has code{number}" for number in range(6)])
+
+    def talk(conversation):
+        chat = Chat(dana, conversation=conversation)
+        for fact in facts:
+            chat.say(f"About {fact.text.split()[0]}?", fact.text, recalls=True)
+
+    def correct():
+        elsewhere = open_store().as_user("dana", "acme")
+        for fact in facts[:3]:
+            elsewhere.delete(fact.id)
+            elsewhere.past_turns()
+
+    with ThreadPoolExecutor() as pool:
+        for work in [pool.submit(talk, "c1"), pool.submit(talk, "c2"), pool.submit(correct)]:
+            work.result()
+    audible = Chat(dana).audible()
+    assert audible == Chat(open_store().as_user("dana", "acme")).audible()
+    assert audible.isdisjoint(fact.text for fact in facts[:3])
+    assert "About Locker5?" in audible

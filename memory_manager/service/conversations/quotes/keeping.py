@@ -24,7 +24,6 @@ from memory_manager.storage import conversations, directory, quote_erasure, quot
 _IN_THE_HISTORY = 20
 """How many of the conversation's last quotes a reply is compared with."""
 _DRAWS_ON = 0.35
-_LAST_MOMENT = 253_402_214_400_000_000
 
 
 class Side(NamedTuple):
@@ -114,7 +113,6 @@ def _is(quote: Quote, speaker: Speaker, side: Side | None) -> bool:
 
 def _add(step: Step, turn: Draft, speaker: Speaker, side: Side, follows: int | None) -> Quote:
     viewer, agent = step.viewer, step.viewer.agent or ""
-    expires_at = step.now + step.core.quote_spans[agent]
     quote = Quote(
         no=0,
         id=uuid.uuid4().hex,
@@ -127,7 +125,7 @@ def _add(step: Step, turn: Draft, speaker: Speaker, side: Side, follows: int | N
         speaker=speaker,
         state="live",
         at=step.now,
-        expires_at=expires_at if expires_at < _LAST_MOMENT else NEVER,
+        expires_at=min(step.now + step.core.quote_spans[agent], NEVER),
         deleted_at=None,
         follows=follows,
         text=side.text,

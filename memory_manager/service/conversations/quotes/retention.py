@@ -10,12 +10,13 @@ from memory_manager.storage import agents, partitions, quote_erasure, quotes
 from memory_manager.storage.transaction import batches
 
 _TOGETHER = 500
+_AS_GOOD_AS_EVER = timedelta(days=365_000)
 
 
 def declare(store: StoreBase, agent: str, setting: bool | timedelta) -> None:
     """An Archivist's `past_conversations`. It reaches the database when quotes are next used."""
     if isinstance(setting, timedelta) and setting > timedelta(0):
-        span = min(to_span(setting), NEVER)
+        span = to_span(setting) if setting < _AS_GOOD_AS_EVER else NEVER
     elif isinstance(setting, bool):
         span = NEVER if setting else 0
     else:
