@@ -16,6 +16,8 @@ from memory_manager.agent.context import Context, Message, Prepared
 from memory_manager.agent.learner import Learner, report, told_in
 from memory_manager.agent.prompt import text
 from memory_manager.agent.prompt.briefing import Briefing
+from memory_manager.agent.prompt.plain_reply import plain_reply
+from memory_manager.agent.quoting import Exchange
 from memory_manager.agent.request import Options, Request
 from memory_manager.agent.turn import Turn
 from memory_manager.agent.understanding.examples import Classifier
@@ -28,6 +30,7 @@ from memory_manager.domain.errors import InvalidInput
 from memory_manager.domain.moments import to_datetime, to_span
 from memory_manager.domain.types import Hit, Knowledge, Memory
 from memory_manager.service.conversations import sessions, turn_log
+from memory_manager.service.conversations.quotes import keeping, retention
 from memory_manager.service.conversations.reflections import Reflections
 from memory_manager.service.memories import Memories
 from memory_manager.service.runtime import handles
@@ -69,6 +72,7 @@ class Archivist:
         categories: Iterable[str] = CATEGORIES,
         extractor: HostFunction | None = None,
         context_window: int = 4_096,
+        past_conversations: bool | timedelta = False,
     ) -> None:
         """From now on, `store.maintain()` also does this agent's pending learning and reflection.
 
@@ -88,6 +92,7 @@ class Archivist:
             extractor: Your own `extractor(message)` or `extractor(message, known)`, in place of a model.
                 It may be async, and returns strings, dicts or Findings.
             context_window: The tokens that the model's server allows. The default suits Ollama's.
+            past_conversations: Keep and search both sides of each turn: True, or for how long.
         """
         if not isinstance(store, MemoryStore):
             raise InvalidInput(f"store must be a MemoryStore, not {type(store).__name__}.")
@@ -102,6 +107,7 @@ class Archivist:
         headings = [validation.category(name) for name in validation.several(categories, "categories")]
         self.store = store
         self.agent = validation.identifier(agent, "agent")
+        self.past_conversations = past_conversations
         self._search = search
         self._budget = validation.whole_number(budget, "budget", least=0)
         self._load_all = load_all
@@ -134,6 +140,7 @@ class Archivist:
             reflector=advisor_for(reflection_model) or advisor,
             lease_for=to_span(timedelta(minutes=2, seconds=time_limit)),
         )
+        retention.declare(store, self.agent, past_conversations)
         chores = handles.chores(store)
         others = [chore for chore in chores if not (isinstance(chore, Learner) and chore.agent == agent)]
         chores[:] = [*others, self._learner]
@@ -145,14 +152,18 @@ class Archivist:
             memories: The person's handle, or None for an anonymous visitor, of whom nothing is stored.
             message: What they just wrote.
             conversation: Its id. The default is that of the handle.
-            history: The earlier messages, as {"role": ..., "content": ...}.
+            history: The earlier messages, as {"role": ..., "content": ...}, or as OpenAI's or Anthropic's
+                client takes and returns them.
             response_id: The reply's id. The default is a new one.
             label: How a memory's "last used" link names this reply. The default is the message's topic.
             exclude: Ids to leave out, when a reply is regenerated.
             channel: Put the conversation in this channel, in place of one chosen by topic.
             workspace: Whose living memory an anonymous visitor gets.
             regenerate: True if this message was prepared before, so that it is answered and nothing more.
-            timezone: The person's, for the date of "tomorrow". The default is UTC.
+            timezone: The person's, for today's date and for "yesterday" and "tomorrow". The default is UTC.
+            query: What to search for, in place of the message and the turns before it.
+            k: The most facts to match, and the most quotes. The default for facts is 5.
+            min_score: The score that a match needs, in place of the default floor.
         """
         turn = self._read(memories, message, options)
         found = self._look_up(turn)
@@ -165,25 +176,30 @@ class Archivist:
     def observe(
         self, context: Context, reply: str, *, answered: bool | None = None, wait: bool = False
     ) -> list[Memory]:
-        """After the model: log the turn and learn from the person's side of it.
+        """After the model: log the turn, keep it if the host asked, and learn from the person's side of it.
 
         Returns the new memories. A model learns in the background, so with one they come only if you `wait`.
         `answered=False` marks a hard question for living memory; the default goes by the reply's wording.
         """
         if not isinstance(context, Prepared) or not isinstance(reply, str):
             raise InvalidInput("observe() takes the Context from prepare(), and the reply as a string.")
-        memories, entry, scene = context.memories, context.entry, context.scene
-        if memories is None or entry is None or scene is None:
+        memories, entry, scene, exchange = context.memories, context.entry, context.scene, context.exchange
+        if memories is None or scene is None or (entry is None and exchange is None):
             return []
         if memories.store is not self.store or memories.agent != self.agent:
             raise InvalidInput("That Context was prepared by another Archivist.")
+        quotes = exchange.draft(memories, reply) if exchange else None
         reply = storable(reply[: validation.MAX_TEXT]) if context.keeps_reply else ""
         answered = _NO_ANSWER.search(reply) is None if answered is None else bool(answered)
         told = told_in(memories, scene.response_ids) if context.statements else []
         plan = Plan(replace(scene, told=told), context.statements)
         with plan.writing() as write:
-            logged = turn_log.log(write, entry, reply, answered=answered, habits=self._learner.habits)
+            logged = entry and turn_log.log(
+                write, entry, reply, answered=answered, habits=self._learner.habits
+            )
             learned = plan.run(write).saved if logged else []
+            if exchange and quotes and (logged or exchange.again):
+                keeping.keep(write, quotes, exchange.epoch, again=exchange.again)
         return [*learned, *self._learn(memories, wait)]
 
     def end(
@@ -243,10 +259,12 @@ class Archivist:
     def _read(self, memories: Memories | None, message: str, options: Options) -> Turn:
         request = Request.of(self._acting(memories, options.get("conversation")), message, options)
         now, learner = to_datetime(handles.now(self.store)), self._learner
-        return Turn.read(request, learner.classifier, now, by_model=learner.extractor is not None)
+        return Turn.read(
+            request, learner.classifier, now, agent=self.agent, by_model=learner.extractor is not None
+        )
 
     def _look_up(self, turn: Turn) -> list[Knowledge] | Awaitable[Iterable[Knowledge]]:
-        query = turn.reading.query
+        query = turn.inquiry.query or (turn.reading.query if turn.request.query is None else "")
         found = self._search(query, turn.request.memories) if self._search and query else []
         return found if inspect.isawaitable(found) else validation.several(found, "The search's result")
 
@@ -257,19 +275,18 @@ class Archivist:
         request, reading, memories = turn.request, turn.reading, turn.request.memories
         scene = turn.scene(self._learner.agent_only)
         opening, outcome = turn.apply(scene, self._idle_after)
+        removed = memories.removed_from_reply(request.response_id) if memories else []
         briefing = Briefing(
-            response_id=request.response_id,
-            query=reading.query,
+            turn=turn,
             label=request.label or (f"“{reading.label}”" if reading.label else None),
-            excluded=request.excluded,
+            excluded=request.excluded.union(removed),
             budget=self._budget,
         )
         hits: list[Hit] = []
-        if memories is not None and turn.about_the_person:
-            hits += briefing.about_the_person(memories)
-        elif memories is not None and reading.query:
-            hits += briefing.facts(
-                memories, asked=bool(turn.recalls), first_turn=opening.first_turn, everything=self._load_all
+        doubted: frozenset[str] = frozenset()
+        if memories is not None:
+            hits, doubted = briefing.recall(
+                memories, first_turn=opening.first_turn, everything=self._load_all
             )
         living = Knowledge(text=self._reflections(request.workspace).cached_text(), document=self.agent)
         now = handles.now(self.store)
@@ -277,9 +294,9 @@ class Archivist:
         hits += briefing.chunks(memories, [living], "living_memory", now)
         return Prepared(
             response_id=request.response_id,
-            prompt=text.build(hits, opening.familiarity, outcome),
-            messages=[*request.history, Message(role="user", content=request.message)],
-            plain_reply=text.plain_answer(turn, hits, outcome),
+            prompt=text.build(hits, doubted, opening.familiarity, outcome, turn.now),
+            messages=[*request.history.messages, Message(role="user", content=request.message)],
+            plain_reply=plain_reply(turn, hits, doubted, outcome),
             hits=hits,
             familiarity=opening.familiarity,
             command=turn.command,
@@ -291,6 +308,7 @@ class Archivist:
             statements=turn.statements,
             # A reply can repeat what was kept out of the log: a secret, or a fact that was just forgotten.
             keeps_reply=bool(reading.own_words) and not reading.withheld,
+            exchange=Exchange.of(turn, opening.epoch, hits, outcome) if self.past_conversations else None,
         )
 
     def _learn(self, memories: Memories, wait: bool) -> list[Memory]:

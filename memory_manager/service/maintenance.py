@@ -11,6 +11,8 @@ from memory_manager.domain.types import MaintenanceReport, Reason
 from memory_manager.domain.wording import normalise
 from memory_manager.service.conflicts import comparison
 from memory_manager.service.conversations import sessions
+from memory_manager.service.conversations.quotes import backlog as quote_backlog
+from memory_manager.service.conversations.quotes import retention
 from memory_manager.service.runtime import backlog, scrub
 from memory_manager.service.runtime.core import Core
 from memory_manager.storage import conflicts, ledger, records
@@ -25,6 +27,8 @@ def maintain(core: Core) -> MaintenanceReport:
     for chore in list(core.chores):
         chore()
     merged, pruned, embedded = _merge(core), _prune(core), backlog.embed_all(core)
+    retention.prune(core)
+    quote_backlog.embed_all(core)
     with core.database.reading() as tx:
         unchecked = conflicts.unchecked(tx)
     found = comparison.compare(core, unchecked)
@@ -59,7 +63,7 @@ def _prune(core: Core) -> int:
 
 
 def _merge(core: Core) -> int:
-    """Of exact duplicates the oldest long-term one stays, with the longest life of them all."""
+    """Of exact duplicates the pinned or oldest long-term one stays, with the longest life of them all."""
     with core.database.reading() as tx:
         repeated = records.repeated_fingerprints(tx)
     merged = 0
@@ -72,7 +76,7 @@ def _merge(core: Core) -> int:
                 if current and record.kind == "fact" and access.is_live(record, actor.at):
                     groups[normalise(record.text), *duplicate_key(record)].add(record)
             for group in groups.values():
-                kept, *others = sorted(group, key=lambda record: (record.lifetime != "long", record.no))
+                kept, *others = sorted(group, key=lambda r: (not r.pinned, r.lifetime != "long", r.no))
                 for other in others:
                     lifetime, expires_at = decay.longer_life(kept, other)
                     life = {

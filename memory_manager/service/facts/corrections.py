@@ -1,4 +1,4 @@
-"""Changing, deleting, restoring and erasing memories. A refusal is raised before anything is written."""
+"""Changing, deleting and restoring memories. A refusal is raised before anything is written."""
 
 from typing import Any
 
@@ -8,11 +8,10 @@ from memory_manager.domain.record import Record, duplicate_key
 from memory_manager.domain.types import Memory
 from memory_manager.domain.wording import normalise
 from memory_manager.service.facts import twins
-from memory_manager.service.runtime import results, scrub
+from memory_manager.service.runtime import results
 from memory_manager.service.runtime.core import Step, Write
-from memory_manager.service.runtime.handles import Handle, writing
 from memory_manager.service.sharing import ownership
-from memory_manager.storage import conflicts, erasure, ledger, records
+from memory_manager.storage import conflicts, ledger, records
 
 
 def edit(
@@ -43,6 +42,9 @@ def edit(
 def update(step: Step, memory_id: str, **wanted: object) -> Memory:
     record = step.permitted(memory_id, "edit")
     if changes := {name: value for name, value in wanted.items() if value != getattr(record, name)}:
+        if "pinned" in changes:
+            # Or it would lose at once all the strength that the pin had held.
+            changes["touched_at"] = step.now
         record = ledger.change(step.tx, step.actor, "updated", record, **changes)
     return results.one(step, record)
 
@@ -73,14 +75,6 @@ def restore(write: Write, memory_id: str) -> Memory:
     access.require(write.viewer, record, "edit" if live else "restore", write.now)
     write.compare_later(record)
     return results.one(write, record if live else _revive(write, record))
-
-
-def erase(handle: Handle, memory_id: str) -> None:
-    with writing(handle) as step:
-        record = step.permitted(memory_id, "erase")
-        if record.state != "erased":
-            erasure.erase_records(step.tx, step.actor, [record])
-    scrub.finish(step.core)
 
 
 def _revive(step: Step, record: Record) -> Record:

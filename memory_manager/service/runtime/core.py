@@ -8,6 +8,7 @@ from typing import Any
 
 from memory_manager.domain import access, validation
 from memory_manager.domain.access import Viewer
+from memory_manager.domain.moments import ALWAYS, Period
 from memory_manager.domain.record import Record
 from memory_manager.domain.types import Verb
 from memory_manager.search.index import View
@@ -34,6 +35,10 @@ class Core:
     """Work that layers above the store want done at the start of each `maintain()`."""
     model_problems: dict[str, str] = field(default_factory=dict)
     """By agent."""
+    quote_spans: dict[str, int] = field(default_factory=dict)
+    """By agent, how long this process's Archivist keeps quotes. 0 if it keeps none."""
+    saved_quote_spans: dict[str, int] = field(default_factory=dict)
+    """Those that the database is known to have too."""
 
     def now(self) -> int:
         return validation.moment(self.clock(), "The clock's time")
@@ -82,6 +87,10 @@ class Step:
         record = self.find(memory_id)
         access.require(self.viewer, record, verb, self.now)
         return record
+
+    def outside(self, period: Period) -> list[int]:
+        """The row numbers that a search within this period leaves out."""
+        return [] if period == ALWAYS else records.learned_outside(self.tx, self.partitions, period)
 
     @contextmanager
     def searching(
