@@ -18,6 +18,7 @@ from memory_manager.agent import Archivist
 from memory_manager.service.conversations import notices
 from memory_manager.service.runtime.handles import writing
 from memory_manager.storage import migrations
+from tests.quotes.talking import Chat
 
 FOLDER = Path(__file__).parent
 START = datetime(2026, 1, 5, 9, 0, tzinfo=UTC)
@@ -130,6 +131,18 @@ def _notices(store, dana):
     dana.act_on(dana.notices("r1")[0].id)
 
 
+def _quotes(store, dana):
+    chat = Chat(dana, AGENT, "quoted")
+    kayak, piano = chat.handle.remember_many(["Paddles a red kayak", "Tunes pianos"])
+    dana.update(piano.id, pinned=True)
+    chat.say("I paddle a red kayak", "Kayaks are fun", teaches=[kayak], response_id="t1")
+    chat.say("I tune pianos", "Pianos are heavy", teaches=[piano], response_id="t2")
+    chat.say("Who do I tune pianos for?", "You tune pianos for schools", recalls=True, response_id="t3")
+    dana.delete(kayak.id)
+    dana.past_turns()
+    store.as_user("kim", "acme").keep_conversations(False)
+
+
 def write(path):
     now = START
     with open_sample(path, lambda: now) as store:
@@ -141,6 +154,7 @@ def write(path):
         store.maintain()
         _conversations(store, store.as_user("sam", "acme"))
         _notices(store, dana)
+        _quotes(store, dana)
         dana.remember("Is travelling this week", lifetime="short")
 
     def unavailable(*_):
@@ -153,7 +167,7 @@ def write(path):
 
 
 def shown(store):
-    """Everything that the public API tells each person, as JSON. It writes nothing."""
+    """Everything that the public API tells each person, as JSON. It changes none of it."""
     everything = {"users": store.users(), "members": store.workspace("acme").members()}
     everything["living"] = Archivist(store, agent=AGENT).living_memory("acme")
     for user in PEOPLE:
@@ -172,6 +186,8 @@ def shown(store):
             "requests": [(asked.id, asked.kind, asked.memory.id) for asked in person.requests()],
             "paused": person.paused,
             "conversations": conversations,
+            "past": [person.past_turns().items, person.past_turns(deleted=True).items],
+            "keeps_conversations": person.keeps_conversations,
             "notes": [store.as_user(user, "acme", conversation=c.id).notes() for c in conversations],
         }
         for memory in (*live, *deleted):
