@@ -4,6 +4,9 @@ Editors read their signatures from `__init__.pyi`, which is generated from the c
 """
 
 from memory_manager_ui.conflicts.pairs import Conflict, memory_conflicts
+from memory_manager_ui.conversations.answer import past_answer
+from memory_manager_ui.conversations.past import past_conversations
+from memory_manager_ui.conversations.turn import TurnRow
 from memory_manager_ui.history.views import HistoryEntry, deleted_memories, memory_history, memory_usages
 from memory_manager_ui.kit.overlays import menu_item
 from memory_manager_ui.kit.surface import labels_provider
@@ -34,6 +37,7 @@ __all__ = [
     "SaveError",
     "SharingRequest",
     "Source",
+    "TurnRow",
     "Usage",
     "deleted_memories",
     "labels_provider",
@@ -48,6 +52,8 @@ __all__ = [
     "memory_saved_chip",
     "memory_usages",
     "menu_item",
+    "past_answer",
+    "past_conversations",
     "recalled_drawer",
     "request_queue",
     "shared_ledger",

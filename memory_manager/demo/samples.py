@@ -2,11 +2,16 @@
 
 from datetime import UTC, datetime, timedelta
 
-from memory_manager import MemoryStore, Source
+from memory_manager import Memories, MemoryStore, Source
 from memory_manager.demo.settings import Settings
+from memory_manager.demo.store import ASSISTANT
+from memory_manager.service.conversations import sessions
+from memory_manager.service.conversations.quotes import keeping, retention
+from memory_manager.service.runtime.handles import writing
 
 SAMPLE_RESPONSE_ID = "sample-renewal-prep"
-SAMPLE_ANSWER = "Northfield Dental is up for renewal, and I have priced it for 25 seats."
+_QUESTION = "Which renewals are coming up?"
+_ANSWER = "Northfield Dental is up for renewal, and I have priced it for 25 seats."
 
 SOURCES_ROUTE = "/sources"
 # By source label: its anchor on the sources page, and what was said there.
@@ -48,4 +53,16 @@ def seed(settings: Settings) -> None:
                 expires_at=now + timedelta(days=life) if life else None,
             )
         then = now - timedelta(days=1)
-        memories.recall("Northfield Dental seats", k=1, response_id=SAMPLE_RESPONSE_ID, label="renewal prep")
+        _answer_earlier(memories)
+
+
+def _answer_earlier(person: Memories) -> None:
+    """Not through an Archivist, which would learn from the question and add to the samples."""
+    store, conversation = person.store, SAMPLE_RESPONSE_ID
+    retention.declare(store, ASSISTANT, True)
+    agent = store.as_user(person.user, person.workspace, agent=ASSISTANT, conversation=conversation)
+    agent.recall("Northfield Dental seats", k=1, response_id=SAMPLE_RESPONSE_ID, label="renewal prep")
+    turn = keeping.draft(agent, SAMPLE_RESPONSE_ID, _QUESTION, _ANSWER)
+    with writing(agent) as step:
+        keeping.keep(step, turn, sessions.carry_on(step, 0).epoch)
+    person.update_conversation(conversation, name="Renewal prep", archived=True)

@@ -2,6 +2,8 @@
 
 from memory_manager.state.chat import ChatSession, end_chat, stream_reply
 from memory_manager.state.conflicts import memory_conflicts
+from memory_manager.state.conversations.answer import past_answer
+from memory_manager.state.conversations.past import past_conversations
 from memory_manager.state.history.components import deleted_memories, memory_history, memory_usages
 from memory_manager.state.kit.binding import clear_memory_ui
 from memory_manager.state.kit.identity import Resolver, current_memories
@@ -35,6 +37,8 @@ __all__ = [
     "memory_panel",
     "memory_saved_chip",
     "memory_usages",
+    "past_answer",
+    "past_conversations",
     "recalled_drawer",
     "request_queue",
     "run_maintenance",

@@ -15,6 +15,7 @@ def test_the_samples_are_live_on_any_day_and_are_seeded_once(tmp_path):
         assert [hit.memory.text for hit in leo.recalled_for(SAMPLE_RESPONSE_ID)] == [
             "Northfield Dental has 25 seats"
         ]
+        assert "25 seats" in leo.past_turn(SAMPLE_RESPONSE_ID).answer.text
         for memory in leo.browse().items:
             leo.erase(memory.id)
         seed(settings)

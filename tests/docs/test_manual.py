@@ -26,7 +26,7 @@ def test_the_readme_snippets_recall_a_fact_and_make_an_app(tmp_path):
 
 
 def test_the_embedding_snippets_make_an_app(tmp_path):
-    assert run_snippets("docs/embedding.md", tmp_path, then=COMPILE)[-1] == "404 chat settings"
+    assert run_snippets("docs/embedding.md", tmp_path, then=COMPILE)[-1] == "404 answer chat settings"
 
 
 def test_the_walkthrough_makes_an_app(tmp_path):

@@ -37,3 +37,11 @@ def test_recently_deleted_says_when_an_agent_chose_to(store, dana):
     store.as_user("dana", "acme", agent="milky").delete(rows.id)
     reasons = {memory.text: row_of(memory, "dana")["deleted_reason"] for memory in dana.recently_deleted()}
     assert reasons == {"Likes tea": "deleted", "Rows": "agent_deleted"}
+
+
+def test_a_history_tells_a_pin_from_other_changes_of_details(dana):
+    tea = dana.remember("Likes tea")
+    for change in ({"pinned": True}, {"category": "Drinks"}, {"pinned": False}):
+        dana.update(tea.id, **change)
+    history = read_view(dana, "history", tea.id, limit=1)["history"]
+    assert [entry["action"] for entry in history] == ["unpinned", "updated", "pinned", "learned"]

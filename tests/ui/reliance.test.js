@@ -19,6 +19,15 @@ test("a reply relies on neither background nor removed items", () => {
   assert.equal(reliance({ items: [removed] }).summary, "removed_from_reply_count 1");
 });
 
+test("quotes are counted apart from facts, and come after them", () => {
+  const [fact, quote] = [{ score: 0.4 }, { kind: "quote", score: 0.9 }];
+  const both = relianceOf({ items: [quote, quote, fact] }, (key, values) => [key, ...Object.values(values)].join(" "));
+  assert.equal(both.summary, "relied_on_both some_memories 1 some_quotes 2");
+  assert.equal(both.best, fact);
+  assert.equal(reliance({ items: [quote, { ...quote, removed: true }] }).summary, "relied_on_quotes 1");
+  assert.equal(reliance({ count: 3, preloadedCount: 1, quoteCount: 2 }).summary, "relied_on_quotes 2");
+});
+
 test("the parent's counts stand for items that have not loaded", () => {
   assert.equal(reliance({ count: 6, preloadedCount: 2, removedCount: 1 }).summary, "relied_on 3");
 });

@@ -35,6 +35,7 @@ _Event: TypeAlias = EventType[()] | None
 _POSITIONAL = {
     "memory_item": "memory: Any = ..., *",
     "memory_list": "*children: Any",
+    "past_answer": "*children: Any",
     "recalled_drawer": "*children: Any",
 }
 # Where the declared type is looser or stricter than what a host may pass.

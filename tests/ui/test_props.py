@@ -19,6 +19,8 @@ COMPONENTS = [
     "memory_history",
     "memory_usages",
     "deleted_memories",
+    "past_conversations",
+    "past_answer",
 ]
 INTERNAL_PROPS = {"part", "slot_names", "row_slots", "extra_views", "fields"}
 

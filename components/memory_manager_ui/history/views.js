@@ -22,11 +22,11 @@ export function useHistory(entries, memoryId, actions) {
 }
 
 export function useUsages(usages) {
-  const { can, label } = useSurface();
+  const { label } = useSurface();
   return (usages ?? []).map((usage, key) => ({
     key,
     text: usageText(usage, label),
-    responseId: can.openUsage ? usage.response_id : null,
+    responseId: usage.response_id,
     usedOldValue: Boolean(usage.used_old_value),
   }));
 }

@@ -77,15 +77,19 @@ def history_view(entries: Value, memory_id: Value, actions: Value, controls: Val
     )
 
 
-def _usage(usage: Model) -> rx.Component:
+def _usage(usage: Model, open_view: Value) -> rx.Component:
     outdated = when(usage.used_old_value, note("warning", label("usage_of_old_value"), tone="attention"))
-    return el("li", el(".mm-row", usage_line(usage.text, usage.response_id), outdated))
+    line = usage_line(
+        text=usage.text, response_id=usage.response_id, url=props().usage_url, open_view=open_view
+    )
+    return el("li", el(".mm-row", line, outdated, tab_index=-1, data_mm_key=usage.response_id))
 
 
 @part
-def usages_view(usages: Value) -> rx.Component:
+def usages_view(usages: Value, open_view: Value) -> rx.Component:
     lines = as_var(use("history/views.js", "useUsages", usages))
-    listed = el("ul.mm-card.mm-list", each(lines, _usage), role="list", aria_label=label("usages"))
+    items = each(lines, lambda usage: _usage(usage, open_view))
+    listed = el("ul.mm-card.mm-list", items, role="list", aria_label=label("usages"))
     return when(lines, listed, otherwise=placeholder(label("usages_empty")))
 
 
@@ -120,7 +124,7 @@ def _lone_history() -> rx.Component:
 
 @part
 def _lone_usages() -> rx.Component:
-    return _alone(usages_view(usages=props().usages))
+    return _alone(usages_view(usages=props().usages, open_view=False))
 
 
 @part
@@ -157,6 +161,8 @@ class MemoryUsages(Fallible, Loadable):
     draw = staticmethod(_lone_usages)
 
     usages: rx.Var[Sequence[Any]]
+    # The address of an answer, with `{response_id}` in it.
+    usage_url: rx.Var[str]
 
     on_open_usage: StringEvent
 

@@ -25,11 +25,18 @@ export function viewerLocale(labelsLocale) {
   return own.find((locale) => language(locale) === language(labelsLocale)) ?? labelsLocale;
 }
 
-export function dateFormatter(locale) {
-  const thisYear = new Intl.DateTimeFormat(locale, { day: "numeric", month: "short" });
-  const otherYear = new Intl.DateTimeFormat(locale, { day: "numeric", month: "short", year: "numeric" });
+function dayFormatter(locale, month) {
+  const thisYear = new Intl.DateTimeFormat(locale, { day: "numeric", month });
+  const otherYear = new Intl.DateTimeFormat(locale, { day: "numeric", month, year: "numeric" });
   return (date) => (date.getFullYear() === new Date().getFullYear() ? thisYear : otherYear).format(date);
 }
+
+/** How a label's placeholder of each name writes a moment: "3 Mar", "3 March" and "14:05". */
+export const MOMENT_FORMATS = new Map([
+  ["date", (locale) => dayFormatter(locale, "short")],
+  ["day", (locale) => dayFormatter(locale, "long")],
+  ["time", (locale) => new Intl.DateTimeFormat(locale, { timeStyle: "short" }).format],
+]);
 
 /** The value of a date input for the local day that holds `value`. */
 export function toDayInput(value) {

@@ -18,6 +18,7 @@ _ICONS = {
     "info": "M8 1.75a6.25 6.25 0 1 0 0 12.5 6.25 6.25 0 0 0 0-12.5M8 7.5V11m0-6v.1",
     "more": "M3 8h.01M8 8h.01M13 8h.01",
     "pause": "M5.5 3.5v9m5-9v9",
+    "pin": "M5.5 2.25h5M6.25 2.5v4L4 9.75h8L9.75 6.5v-4M8 10v3.75",
     "plus": "M8 3v10M3 8h10",
     "search": "M7 2.25a4.75 4.75 0 1 0 0 9.5 4.75 4.75 0 0 0 0-9.5m3.5 8.25 3.25 3.25",
     "spark": "M8 3c.5 3 2 4.5 5 5-3 .5-4.5 2-5 5-.5-3-2-4.5-5-5 3-.5 4.5-2 5-5",
@@ -110,6 +111,12 @@ def notice(symbol: str, text: Any, *actions: Any, tone: str = "neutral") -> rx.C
 def field(name: Any, control: rx.Component) -> rx.Component:
     """A control under its visible label."""
     return el("label.mm-field", el("span", name), control)
+
+
+def checkbox(name: Any, hint: Any, **attributes: Any) -> rx.Component:
+    """`attributes` go to the input."""
+    words = el("span", name, " ", el("span.mm-hint", hint))
+    return el("label.mm-checkbox", el("input", type="checkbox", **attributes), words)
 
 
 def announced(text: Value) -> Value:

@@ -1,5 +1,5 @@
 // Turns a label's key and values into a sentence.
-import { dateFormatter, nearbyDay, parseDate, viewerLocale } from "./dates.js";
+import { MOMENT_FORMATS, nearbyDay, parseDate, viewerLocale } from "./dates.js";
 
 const catalogs = import.meta.glob("../**/locales/en.json", { eager: true, import: "default" });
 const ENGLISH = Object.assign({}, ...Object.values(catalogs));
@@ -20,7 +20,13 @@ export function createLabeller(labels, inBrowser) {
   const locale = inBrowser ? viewerLocale(labels.locale) : "en";
   const numbers = new Intl.NumberFormat(locale);
   const scores = new Intl.NumberFormat(locale, { minimumFractionDigits: 2, maximumFractionDigits: 2 });
-  const formatDate = dateFormatter(locale);
+  const formatters = new Map();
+
+  // Made on first use: they are slow to make, and a page may hold a hundred components.
+  function formatMoment(name, date) {
+    if (!formatters.has(name)) formatters.set(name, MOMENT_FORMATS.get(name)(locale));
+    return formatters.get(name)(date);
+  }
 
   function formsFor({ form, count, date }) {
     const day = inBrowser && parseDate(date);
@@ -34,9 +40,10 @@ export function createLabeller(labels, inBrowser) {
 
   function show(name, value) {
     if (value == null) return "";
-    if (name === "date") {
+    if (MOMENT_FORMATS.has(name)) {
       const date = parseDate(value);
-      return date && inBrowser ? formatDate(date) : String(value).slice(0, 10);
+      if (date && inBrowser) return formatMoment(name, date);
+      return name === "time" ? "" : String(value).slice(0, 10);
     }
     if (typeof value === "number") return (name === "score" ? scores : numbers).format(value);
     // Isolated, or a Latin name reorders the Arabic sentence around it.

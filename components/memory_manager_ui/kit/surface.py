@@ -21,6 +21,7 @@ StringEvent = Annotated[rx.EventHandler, passthrough_event_spec(str)]
 TwoStringEvent = Annotated[rx.EventHandler, passthrough_event_spec(str, str)]
 ThreeStringEvent = Annotated[rx.EventHandler, passthrough_event_spec(str, str, str)]
 FlagEvent = Annotated[rx.EventHandler, passthrough_event_spec(bool)]
+StringFlagEvent = Annotated[rx.EventHandler, passthrough_event_spec(str, bool)]
 
 
 class _FromSurfaceModule(rx.Component):

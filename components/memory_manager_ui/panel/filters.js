@@ -74,8 +74,8 @@ export function ownResults(props, filters, undoIds) {
   return { rows, counts, all: found.length, total: rows.length, categories, category, matches };
 }
 
-/** Announces one count once the filters and their results have settled. */
-export function useCountAnnouncement(signature, total, ready) {
+/** Announces one count once the filters and their results have settled. `some` and `none` are labels. */
+export function useCountAnnouncement(signature, total, ready, some = "count", none = "no_matches") {
   const { announce, label } = useSurface();
   const last = useRef({ signature, total });
   const awaitingResults = useRef(false);
@@ -86,7 +86,7 @@ export function useCountAnnouncement(signature, total, ready) {
       // A parent may echo the query at once and send slow results later.
       awaitingResults.current = filtered && total === last.current.total;
       last.current = { signature, total };
-      announce(total ? label("count", { count: total }) : label("no_matches"));
+      announce(label(total ? some : none, { count: total }));
     }, SETTLED_MS);
     return () => clearTimeout(timer);
   }, [signature, total, ready]);

@@ -8,7 +8,7 @@ from memory_manager_ui.kit.surface import label
 
 
 @part
-def _search(query: Value, clears: Value, report: Value) -> rx.Component:
+def search_field(name: Value, query: Value, clears: Value, report: Value) -> rx.Component:
     search = use("panel/search-field.js", "useSearchField", query, clears, report)
     return el(
         ".mm-search",
@@ -19,8 +19,8 @@ def _search(query: Value, clears: Value, report: Value) -> rx.Component:
             role="searchbox",
             auto_complete="off",
             spell_check=False,
-            aria_label=label("search"),
-            placeholder=label("search"),
+            aria_label=name,
+            placeholder=name,
             spread=search.input,
         ),
         # Escape does the same for the keyboard.
@@ -58,7 +58,7 @@ def _select(name: str, options: Value, value: Value, change: Value) -> rx.Compon
 def filters(panel: Model) -> rx.Component:
     change = Model(panel.set)
     return rx.fragment(
-        _search(query=panel.query, clears=panel.clears, report=change.query),
+        search_field(name=label("search"), query=panel.query, clears=panel.clears, report=change.query),
         el(
             ".mm-fields.mm-filters",
             _select("scope", panel.scopes, panel.scope, change.scope),

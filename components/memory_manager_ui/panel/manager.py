@@ -13,13 +13,16 @@ from memory_manager_ui.row.editable import EditableList
 
 @dataclass(frozen=True)
 class PanelView:
-    """A further view of `memory_manager`. `title` is a key of `Labels`, or the words themselves."""
+    """A further view of `memory_manager`. `title` is a key of `Labels`, or the words themselves.
+
+    A "Used…" link opens the view named "answer", on its response id, unless the host handles it.
+    """
 
     name: str
     _: KW_ONLY
     title: str
     content: rx.Component
-    in_menu: bool = True
+    in_menu: bool | rx.Var[bool] = True
 
 
 class MemoryManager(EditableList):
@@ -63,6 +66,8 @@ class MemoryManager(EditableList):
     keyword_only: rx.Var[bool]
     # How many memories Clear all would delete. By default, as many as `memories` holds.
     clear_count: rx.Var[int]
+    # Whether Clear all would delete past conversations too, which it then says.
+    clears_conversations: rx.Var[bool]
     # Also show the User badge and use counts.
     show_scope: rx.Var[bool]
     # The title's heading level. 2 by default.
@@ -85,6 +90,8 @@ class MemoryManager(EditableList):
     on_scope_change: StringEvent
     on_agent_change: StringEvent
     on_add: ThreeStringEvent
+    # In place of `on_add` when Pin is ticked in the form.
+    on_add_pinned: ThreeStringEvent
     on_details_change: ThreeStringEvent
     on_keep: TwoStringEvent
     on_keep_both: TwoStringEvent

@@ -1,15 +1,16 @@
 // Everything that the manager draws, from its props.
-import { useId, useLayoutEffect, useRef, useState } from "react";
+import { useId, useState } from "react";
 import { conflictModels, resolveConflicts } from "../conflicts/pairs.js";
 import { useChangeAnnouncement } from "../kit/changes.js";
-import { useControlled } from "../kit/controlled.js";
 import { useStable } from "../kit/stable.js";
 import { useProps, useSurface } from "../kit/surface.js";
 import { NEW_MEMORY, excerpt } from "../row/memory.js";
 import { useRows } from "../row/rows.js";
 import { givenResults, ownResults, useCountAnnouncement, useFilters } from "./filters.js";
+import { useView } from "./view.js";
 
 const BUILT_IN_VIEWS = { history: "history", usages: "usages", deleted: "recently_deleted" };
+const BACK_LABELS = { list: "back", deleted: "back_to_deleted", usages: "back_to_usages" };
 
 function groupEntries(entries, grouped, counts) {
   const groups = new Map();
@@ -33,29 +34,19 @@ function useOwnPages(signature, pageSize) {
   return [pages * pageSize, () => setPaging({ signature, pages: pages + 1 })];
 }
 
-function useView(props) {
-  const { focus } = useSurface();
-  const [name, request] = useControlled(props.view || "list", "viewChange");
-  const [ownId, setOwnId] = useState("");
-  const [cameFrom, setCameFrom] = useState("list");
-  const id = props.viewId || ownId;
-  const ref = useRef(null);
-  const shown = useRef({ name, id });
-  useLayoutEffect(() => {
-    const before = shown.current;
-    shown.current = { name, id };
-    if (before.name === name || !focus.isHeld()) return;
-    const focusOn = (selector) => ref.current.querySelector(selector)?.focus();
-    const returned = name === "list" || name === "deleted";
-    if (returned && focus.focusRow(before.id)) return;
-    focusOn(name === "list" ? ".mm-header [aria-haspopup]" : "[data-mm-back]");
-  }, [name, id]);
-  function open(view, memoryId = "") {
-    if (view !== name) setCameFrom(name);
-    setOwnId(memoryId);
-    request(view, memoryId);
-  }
-  return { name, id, open, ref, parent: name === "history" && cameFrom === "deleted" ? "deleted" : "list" };
+/** The words of Clear all's question, which say all that it reaches. */
+function clearingQuestion(count, { clearsConversations, extraViews = [] }, hasDeletedView, label) {
+  const hasPastView = extraViews.some(({ name }) => name === "conversations");
+  const sentences = [
+    count > 0 && "clear_all_description",
+    count > 0 && hasDeletedView && "clear_all_way_back",
+    clearsConversations && (count > 0 ? "clear_conversations_too" : "clear_conversations_only"),
+    clearsConversations && hasPastView && "clear_conversations_way_back",
+  ].filter(Boolean);
+  return {
+    title: label(count > 0 ? "clear_all_title" : "clear_conversations_title", { count }),
+    description: sentences.map((key) => label(key)).join(" "),
+  };
 }
 
 export function usePanel() {
@@ -72,13 +63,15 @@ export function usePanel() {
   ];
   const offered = (name) => Boolean(can.viewChange) && props[name] != null;
   const clearCount = props.clearCount ?? (props.memories ?? []).length;
+  const extraViews = props.extraViews ?? [];
+  const opensAnswer = extraViews.some(({ name }) => name === "answer");
   const list = useRows(props, known, {
     clearCount,
     openView: view.open,
     confirmDelete: props.confirmDelete,
     showScope: props.showScope,
     ledger: [props.deleted, props.history],
-    views: { history: offered("history"), usages: offered("usages") },
+    views: { history: offered("history"), usages: offered("usages"), answer: opensAnswer },
   });
 
   const given = props.counts != null;
@@ -118,7 +111,6 @@ export function usePanel() {
       pressed: name === results.category,
     })),
   ]);
-  const extraViews = props.extraViews ?? [];
   const isList = view.name === "list" || status === "signed_out";
   const menuViews = [
     offered("deleted") && { name: "deleted", title: "recently_deleted" },
@@ -127,7 +119,7 @@ export function usePanel() {
   const menuEntries = menuViews
     .filter(Boolean)
     .map(({ name, title }) => ({ key: name, title: label(title) }));
-  const canClear = Boolean(can.clearAll) && clearCount > 0;
+  const canClear = Boolean(can.clearAll) && (clearCount > 0 || Boolean(props.clearsConversations));
   const requestMore = () => props.loadingMore || emit("loadMore");
   const level = props.headingLevel ?? 2;
 
@@ -137,8 +129,7 @@ export function usePanel() {
     toasts: status === "signed_out" ? [] : list.toasts,
     question: list.question && {
       ...list.question,
-      count: clearCount,
-      wayBack: list.question.kind === "clear_all" && offered("deleted") ? label("clear_all_way_back") : "",
+      ...(list.question.kind === "clear_all" && clearingQuestion(clearCount, props, offered("deleted"), label)),
     },
     titleId: useId(),
     level,
@@ -148,8 +139,9 @@ export function usePanel() {
     isList,
     viewName: view.name,
     viewId: view.id,
-    parentView: view.parent,
-    backLabel: label(view.parent === "deleted" ? "back_to_deleted" : "back"),
+    back: view.back,
+    backLabel: label(BACK_LABELS[view.parent]),
+    opensAnswer,
     viewSubject: view.name === "usages" ? excerpt(known.find((row) => row.id === view.id)?.text) : "",
     viewTitle: isList
       ? null

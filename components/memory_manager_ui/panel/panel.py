@@ -119,7 +119,9 @@ def _other_view(panel: Model) -> rx.Component:
             actions=given.history_actions,
             controls=panel.controls,
         ),
-        "usages": usages_view(usages=given.usages),
+        "usages": usages_view(
+            usages=given.usages, open_view=expression("({} && {})", panel.opens_answer, open_view)
+        ),
         "deleted": deleted_view(
             memories=given.deleted,
             has_history=expression("({} != null)", given.history),
@@ -129,9 +131,7 @@ def _other_view(panel: Model) -> rx.Component:
     return rx.fragment(
         el(
             ".mm-header",
-            icon_button(
-                "back", panel.back_label, data_mm_back="", on_click=call(open_view, panel.parent_view, "")
-            ),
+            icon_button("back", panel.back_label, data_mm_back="", on_click=panel.back),
             el(".mm-header-text", heading(panel.view_title, panel.level, ".mm-title", id=panel.title_id)),
         ),
         when(panel.view_subject, user_text(panel.view_subject, "blockquote.mm-quote")),

@@ -7,13 +7,27 @@ import reflex as rx
 
 from memory_manager_ui.kit.elements import button, el, icon
 from memory_manager_ui.kit.failure import action_notice
-from memory_manager_ui.kit.script import expression, part, use, when
+from memory_manager_ui.kit.script import Model, Value, expression, part, use, when
 from memory_manager_ui.kit.states import when_ready
 from memory_manager_ui.kit.surface import Event, FlagEvent, StringEvent, emit, label, slot
 from memory_manager_ui.row.editable import EditableList
 from memory_manager_ui.row.questions import open_question
 from memory_manager_ui.row.row import row_list
 from memory_manager_ui.row.undo import toasts
+
+
+def _background(fold: Model, controls: Value) -> rx.Component:
+    toggle = el(
+        "button.mm-recalled-toggle.mm-recalled-fold",
+        el("span", fold.summary),
+        icon("chevron"),
+        type="button",
+        aria_expanded=fold.is_open,
+        ref=fold.ref,
+        on_click=fold.toggle,
+    )
+    rows = row_list(fold.entries, controls, "ul.mm-card.mm-list", aria_label=fold.summary)
+    return rx.fragment(toggle, when(fold.is_open, rows))
 
 
 @part
@@ -27,6 +41,7 @@ def _drawer() -> rx.Component:
         type="button",
         aria_expanded=drawer.is_open,
         aria_controls=expression("({} ? {} : undefined)", drawer.is_open, drawer.panel_id),
+        ref=drawer.ref,
         on_click=drawer.toggle,
     )
     title_id = expression('({} + "-title")', drawer.panel_id)
@@ -36,6 +51,7 @@ def _drawer() -> rx.Component:
         action_notice(),
         when_ready(
             when(drawer.entries, row_list(drawer.entries, drawer.controls, "ul.mm-card.mm-list")),
+            when(drawer.background, _background(Model(drawer.background), drawer.controls)),
             slot("children"),
             when(
                 drawer.can_regenerate,
@@ -46,11 +62,11 @@ def _drawer() -> rx.Component:
         id=drawer.panel_id,
         aria_labelledby=title_id,
     )
-    quote = when(drawer.quote, el("p.mm-recalled-quote", label("from_memory", text=drawer.quote)))
+    preview = when(drawer.preview, el("p.mm-recalled-quote", drawer.preview))
     return when(
         drawer.count,
         toggle,
-        when(drawer.is_open, contents, otherwise=quote),
+        when(drawer.is_open, contents, otherwise=preview),
         toasts(drawer),
         open_question(drawer),
     )
@@ -69,10 +85,13 @@ class RecalledDrawer(EditableList):
     # With `count`: how many of those were loaded as background, or removed. The reply relied on the rest.
     preloaded_count: rx.Var[int]
     removed_count: rx.Var[int]
+    # With `count`: how many of the rest are quotes.
+    quote_count: rx.Var[int]
     open: rx.Var[bool]
 
     on_open_change: FlagEvent
     on_remove: StringEvent
+    on_save_quote: StringEvent
     on_regenerate: Event
 
 

@@ -10,7 +10,7 @@ from reflex_base.vars.object import ObjectVar
 from memory_manager_ui.kit.failure import Fallible
 from memory_manager_ui.kit.script import Value
 from memory_manager_ui.kit.states import Loadable
-from memory_manager_ui.kit.surface import StringEvent, Surface, TwoStringEvent
+from memory_manager_ui.kit.surface import StringEvent, StringFlagEvent, Surface, TwoStringEvent
 from memory_manager_ui.row.types import MemoryRow
 
 
@@ -41,6 +41,8 @@ class Editable(Undoable):
     wide_threshold: rx.Var[int]
     # Ask "Forget this fact?" first, and offer Undo in a toast.
     confirm_delete: rx.Var[bool]
+    # The address of an answer, with `{response_id}` in it. It lets a "Used…" link open in a new tab.
+    usage_url: rx.Var[str]
     row_slots: rx.Var[Any]
 
     on_edit_start: StringEvent
@@ -49,6 +51,7 @@ class Editable(Undoable):
     on_delete: StringEvent
     on_open_usage: StringEvent
     on_keep_fading: StringEvent
+    on_pin_change: StringFlagEvent
 
     @classmethod
     def create(cls, *children: Any, **props: Any) -> Any:

@@ -94,9 +94,9 @@ export function useEditing(props, rows) {
       emit("editCancel", rowId);
       if (own || !can.editCancel) setOwn(props.editingId && !can.editCancel ? { id: null } : null);
     },
-    save(rowId, text, category, expiresAt) {
+    save(rowId, text, category, expiresAt, pinned) {
       setSubmitted({ id: rowId, text, before: contentOf(rowId), usedAt: rowOf(rowId)?.last_used?.at });
-      if (rowId === NEW_MEMORY) emit("add", text, category, expiresAt);
+      if (rowId === NEW_MEMORY) emit(pinned ? "addPinned" : "add", text, category, expiresAt);
       else emit("edit", rowId, text);
     },
   };

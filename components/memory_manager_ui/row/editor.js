@@ -16,13 +16,13 @@ function useGrowth(field, text) {
 }
 
 export function useEditor({ row, saving, error, maxLength }, controls) {
-  const { label, announce } = useSurface();
+  const { can, label, announce } = useSurface();
   const form = useRef(null);
   const field = useRef(null);
   const lastSent = useRef(null);
   const problemId = useId();
   const [draft, setDraft] = useState(
-    () => controls.drafts().get(row.id) ?? { text: editableText(row), category: "", day: "" },
+    () => controls.drafts().get(row.id) ?? { text: editableText(row), category: "", day: "", pinned: false },
   );
 
   // The editor is mounted anew when its row moves, into a conflict for example.
@@ -65,7 +65,7 @@ export function useEditor({ row, saving, error, maxLength }, controls) {
       !error && lastSent.current?.draft === draft && event.timeStamp - lastSent.current.at < DOUBLE_PRESS_MS;
     if (!text || tooLong || saving || repeated) return;
     lastSent.current = { draft, at: event.timeStamp };
-    controls.save(row.id, text, draft.category.trim(), endOfDay(draft.day));
+    controls.save(row.id, text, draft.category.trim(), endOfDay(draft.day), draft.pinned);
   }
 
   const input = (part) => ({
@@ -83,6 +83,8 @@ export function useEditor({ row, saving, error, maxLength }, controls) {
     cancel: () => controls.cancelEdit(row.id),
     form: { ref: form, onSubmit: submit },
     category: input("category"),
+    canPin: row.id === NEW_MEMORY && Boolean(can.addPinned),
+    pinned: { checked: draft.pinned, onChange: (event) => saving || change({ pinned: event.target.checked }) },
     expiry: { ...input("day"), min: toDayInput(Date.now()) },
     text: {
       ...input("text"),

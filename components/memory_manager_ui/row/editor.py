@@ -2,7 +2,7 @@
 
 import reflex as rx
 
-from memory_manager_ui.kit.elements import button, el, field, flag, note, user_text
+from memory_manager_ui.kit.elements import button, checkbox, el, field, flag, note, user_text
 from memory_manager_ui.kit.script import Value, each, expression, part, use, when
 from memory_manager_ui.kit.surface import label
 
@@ -36,6 +36,7 @@ def editor(entry: Value, controls: Value) -> rx.Component:
             spread=draft.text,
         ),
         when(draft.is_new, category_and_expiry(category=draft.category, expiry=draft.expiry)),
+        when(draft.can_pin, checkbox(label("pin"), label("pin_hint"), spread=draft.pinned)),
         when(
             draft.problem,
             el(

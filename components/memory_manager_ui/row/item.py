@@ -47,6 +47,7 @@ class MemoryItem(Editable, Fallible):
     saving: rx.Var[bool]
 
     on_remove: StringEvent
+    on_save_quote: StringEvent
     on_show_history: StringEvent
 
     @classmethod

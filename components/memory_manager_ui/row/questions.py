@@ -14,12 +14,12 @@ def _confirmation(question: Value, controls: Value) -> rx.Component:
     asked, control = Model(question), Model(controls)
 
     def wording(suffix: str) -> Value:
-        return label(expression("({} + {})", asked.kind, suffix), count=asked.count)
+        return label(expression("({} + {})", asked.kind, suffix))
 
     return confirmation(
         wording("_confirm"),
-        title=wording("_title"),
-        description=expression('[{}, {}].filter(Boolean).join(" ")', wording("_description"), asked.way_back),
+        title=expression("({} ?? {})", asked.title, wording("_title")),
+        description=expression("({} ?? {})", asked.description, wording("_description")),
         quote=asked.name,
         on_close=control.dismiss,
         on_confirm=control.confirm,

@@ -2,6 +2,7 @@
 import { useId } from "react";
 import { useProps, useSurface } from "../kit/surface.js";
 import { WIDE_THRESHOLD, actorForm, allows, excerpt, isShared, safeLink, sourceOf, splitAtMatch, usageText } from "./memory.js";
+import { attribution, isQuote } from "./quote.js";
 
 // A row that was not made by the store may say in `scope` alone what it is and who reads it.
 const SCOPE_SHORTHANDS = new Map([
@@ -24,6 +25,7 @@ function scopeName(row, label) {
 }
 
 function reachBadges(row, { showScope, wideThreshold }, label) {
+  if (isQuote(row)) return [];
   if (row.kind === "knowledge") return [{ text: label("kind_knowledge"), tone: "info" }];
   if (row.kind === "living") return [{ text: label("kind_living"), tone: "accent" }];
   const shared = isShared(row);
@@ -46,14 +48,14 @@ function reachBadges(row, { showScope, wideThreshold }, label) {
   ];
 }
 
-function stateBadges(row, label, inConflict) {
+function stateBadges(row, label, { conflict, inBackground }) {
   return [
     row.expires_at && { text: label("expires", { date: row.expires_at }), tone: "outline" },
     row.leaves_at && { text: label("owner_left", { date: row.leaves_at }), tone: "attention", warns: true },
     row.owner_left && !row.leaves_at && { text: label("owner_gone"), tone: "attention", warns: true },
-    row.disputed && !inConflict && { text: label("disputed"), tone: "attention", warns: true },
+    row.disputed && !conflict && { text: label("disputed"), tone: "attention", warns: true },
     row.fading && { text: label("fading"), tone: "outline" },
-    row.preloaded && { text: label("preloaded"), tone: "outline" },
+    row.preloaded && !inBackground && { text: label("preloaded"), tone: "outline" },
     row.removed && { text: label("removed_from_reply"), tone: "outline" },
   ];
 }
@@ -67,6 +69,7 @@ function learnedIn(name, label) {
 }
 
 function origin(row, label, inFull) {
+  if (isQuote(row)) return { text: attribution(row, label) };
   if (row.edited_at) {
     const text = label("history_edited", {
       form: actorForm(!row.edited_by, row.edited_by),
@@ -83,6 +86,13 @@ function origin(row, label, inFull) {
   return { text: inFull && link && row.kind !== "knowledge" ? learnedIn(name, label) : name, link, date: at };
 }
 
+const NO_LONGER_RECALLED = ["deleted", "silenced"];
+
+function changeSince({ changed, current_text: text }, label) {
+  if (NO_LONGER_RECALLED.includes(changed)) return label(`since_${changed}`);
+  return label(text ? "since_edited_to" : "since_edited", { text });
+}
+
 export function rowState({ row, editing, saving }) {
   if (editing) return saving ? "saving" : "editing";
   if (row.superseded_at) return "replaced";
@@ -92,10 +102,11 @@ export function rowState({ row, editing, saving }) {
 export function useRow(entry) {
   const { label, can } = useSurface();
   const row = spelledOut(entry.row);
-  const { gone, showScope, showScore, hideCategory, conflict, views = {} } = entry;
-  const live = !row.superseded_at && !gone && row.changed !== "deleted";
-  const isStored = row.kind !== "knowledge" && row.kind !== "living";
+  const { gone, showScope, showScore, hideCategory, views = {} } = entry;
+  const live = !row.superseded_at && !gone && !NO_LONGER_RECALLED.includes(row.changed);
+  const isStored = !["knowledge", "living", "quote"].includes(row.kind);
   const isFact = live && isStored;
+  const isLiveQuote = live && isQuote(row);
   const offers = (event, action) => Boolean(can[event]) && allows(row, action);
   const source = origin(row, label, showScope);
   const shared = isShared(row);
@@ -105,6 +116,7 @@ export function useRow(entry) {
     history: history && !row.superseded_at && !gone,
     usages: Boolean(views.usages) && isFact && allows(row, "usages"),
     details: isFact && offers("detailsChange", "details"),
+    pin: isFact && row.kind !== "working_note" && offers("pinChange", "pin"),
   };
   return {
     ...splitAtMatch(row.text ?? "", row.match),
@@ -117,10 +129,11 @@ export function useRow(entry) {
         text: label(`${row.deleted_reason ?? "deleted"}_on`, { date: row.deleted_at }),
         tone: "outline",
       },
-      row.category && !hideCategory && { text: row.category },
+      row.pinned && { text: label("pinned"), tone: "accent", pins: true },
+      row.category && !hideCategory && !isQuote(row) && { text: row.category },
       ...reachBadges(row, entry, label),
     ]),
-    trailingBadges: keyed(stateBadges(row, label, Boolean(conflict))),
+    trailingBadges: keyed(stateBadges(row, label, entry)),
     facts: keyed([
       source.text && { text: source.text, link: source.link },
       source.date && { text: label(source.text || !isStored ? "date" : "added_on", { date: source.date }) },
@@ -132,15 +145,14 @@ export function useRow(entry) {
     ]),
     score: showScore && row.score != null ? label("score", { score: row.score }) : null,
     lastUsed: used?.at ? usageText(used, label) : null,
-    responseId: can.openUsage ? used?.response_id : null,
-    change:
-      row.changed &&
-      label(
-        row.changed === "deleted" ? "since_deleted" : row.current_text ? "since_edited_to" : "since_edited",
-        { text: row.current_text },
-      ),
+    responseId: used?.response_id,
+    opensAnswer: Boolean(views.answer),
+    change: row.changed && changeSince(row, label),
     canEdit: isFact && offers("edit", "edit"),
     canDelete: isFact && offers("delete", "delete"),
+    canForget: isLiveQuote && offers("delete", "delete"),
+    canSaveQuote: isLiveQuote && !row.saved_as_memory && offers("saveQuote", "save"),
+    savedAsMemory: isLiveQuote && Boolean(row.saved_as_memory),
     canRemove: !row.removed && offers("remove", "remove"),
     canKeepFading: Boolean(row.fading) && offers("keepFading", "keep"),
     canRestore: Boolean(gone) && offers("restore", "restore"),
@@ -149,6 +161,7 @@ export function useRow(entry) {
     menuHistory: menu.history,
     menuUsages: menu.usages,
     menuDetails: menu.details,
+    menuPin: menu.pin && label(row.pinned ? "unpin" : "pin"),
     hasRowMenu: live && entry.hasRowMenu,
     hasMenu: (live && entry.hasRowMenu) || Object.values(menu).some(Boolean),
   };

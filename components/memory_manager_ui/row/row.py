@@ -14,7 +14,7 @@ from memory_manager_ui.kit.elements import (
     user_text,
 )
 from memory_manager_ui.kit.overlays import menu, menu_item
-from memory_manager_ui.kit.script import Model, Value, call, each, expression, imported, part, use, when
+from memory_manager_ui.kit.script import Model, Value, call, each, expression, imported, once, part, use, when
 from memory_manager_ui.kit.surface import emit, label, props, slot
 from memory_manager_ui.row.editor import editor
 from memory_manager_ui.row.undo import undo_offer
@@ -49,7 +49,8 @@ def clamped_text(text: Value, marked: Value, after: Value, name: Value) -> rx.Co
 
 
 def _badge(item: Model) -> rx.Component:
-    return badge(when(item.warns, icon("warning")), user_text(item.text), tone=item.tone)
+    symbols = when(item.warns, icon("warning"), otherwise=when(item.pins, icon("pin")))
+    return badge(symbols, user_text(item.text), tone=item.tone)
 
 
 def facts(items: Value) -> rx.Component:
@@ -70,10 +71,20 @@ def facts(items: Value) -> rx.Component:
     )
 
 
-def usage_line(text: Value, response_id: Value) -> rx.Component:
-    """When an answer used a memory; a link to that answer if the host can open it."""
-    link = button(text, variant="link", on_click=emit("open_usage", response_id))
-    return note("spark", when(response_id, link, otherwise=text), tone="accent")
+@part
+def usage_line(text: Value, response_id: Value, url: Value, open_view: Value) -> rx.Component:
+    """When an answer used a memory; a link to that answer if there is a way to open it."""
+    way = use("row/usage.js", "useUsageLink", response_id, url, open_view)
+    in_place = when(way.button, button(text, variant="link", spread=way.button), otherwise=text)
+    line = when(way.link, el("a.mm-link", text, spread=way.link), otherwise=in_place)
+    return note("spark", line, tone="accent")
+
+
+def _last_use(row: Model, entry: Model, controls: Model) -> rx.Component:
+    open_view = expression("({} && {})", row.opens_answer, controls.open_view)
+    return usage_line(
+        text=row.last_used, response_id=row.response_id, url=entry.usage_url, open_view=open_view
+    )
 
 
 def old_value_note() -> rx.Component:
@@ -104,6 +115,7 @@ def _actions(row: Model, controls: Model) -> rx.Component:
 
 def _menu(row: Model, controls: Model) -> rx.Component:
     return menu(
+        when(row.menu_pin, menu_item(row.menu_pin, on_click=call(controls.toggle_pin, row.data))),
         when(
             row.menu_history,
             menu_item(label("show_history"), on_click=call(controls.open_view, "history", row.id)),
@@ -142,6 +154,15 @@ def _buttons(entry: Model, row: Model, controls: Model) -> rx.Component:
         when(
             row.links_history, named_button("show_history", row.name, variant="link", on_click=show_history)
         ),
+        when(
+            row.can_save_quote,
+            named_button("save_quote", row.name, on_click=once(call(controls.save_quote, row.data))),
+        ),
+        when(row.saved_as_memory, note("check", label("quote_saved"), tone="success")),
+        when(
+            row.can_forget,
+            named_button("forget_quote", row.name, on_click=once(call(controls.delete, row.data))),
+        ),
         when(entry.has_row_actions, slot("row_actions", row.data)),
     )
 
@@ -166,7 +187,7 @@ def _statement(entry: Value, controls: Value) -> rx.Component:
                     each(row.trailing_badges, _badge),
                     when(state.saved, note("check", label("saved"), tone="success")),
                 ),
-                when(row.last_used, usage_line(row.last_used, row.response_id)),
+                when(row.last_used, _last_use(row, state, control)),
                 when(state.used_old_value, old_value_note()),
                 when(row.change, note("warning", row.change, tone="attention")),
             ),
@@ -194,6 +215,7 @@ def memory_row(entry: Value, controls: Value) -> rx.Component:
             ),
             tab_index=-1,
             data_mm_key=state.key,
+            data_kind=Model(state.row).kind,
             data_state=imported("row/row.js", "rowState", entry),
         ),
     )

@@ -6,6 +6,7 @@ import { useInterning, useLatest, useStableCalls } from "../kit/stable.js";
 import { useSurface } from "../kit/surface.js";
 import { useEditing } from "./editing.js";
 import { excerpt } from "./memory.js";
+import { isQuote } from "./quote.js";
 import { useRecycling } from "./recycling.js";
 import { removalWording, useUndoable } from "./undo.js";
 
@@ -53,7 +54,7 @@ export function useRows(
   const undoIds = new Set(undoable.rows.map((row) => row.id));
   const returning = useReturns(rows, undoIds);
   const confirmLater = useConfirmation(JSON.stringify(ledger), props.actionError);
-  const confirmCleared = useConfirmation(clearCount, props.actionError);
+  const confirmCleared = useConfirmation(`${clearCount} ${props.clearsConversations}`, props.actionError);
   const confirmSettled = useConfirmation(props.conflicts?.length, props.actionError);
   const confirmChanged = useRowConfirmation(rows, props.actionError);
   const lastDeleted = useRef(null);
@@ -71,7 +72,7 @@ export function useRows(
     startEdit: editing.start,
     cancelEdit: editing.cancel,
     save: editing.save,
-    delete: (row) => (confirmDelete ? dialog.open({ kind: "forget", row }) : remove(row.id)),
+    delete: (row) => (confirmDelete && !isQuote(row) ? dialog.open({ kind: "forget", row }) : remove(row.id)),
     undo(id) {
       returning.add(id);
       undoable.undo(id);
@@ -84,7 +85,9 @@ export function useRows(
       dialog.close();
       if (kind === "forget") remove(row.id);
       if (kind === "clear_all") {
-        confirmCleared(label("cleared_announcement", { count: clearCount }));
+        const facts = clearCount > 0 && label("cleared_announcement", { count: clearCount });
+        const quotes = props.clearsConversations && label("cleared_conversations_announcement");
+        confirmCleared([facts, quotes].filter(Boolean).join(" "));
         emit("clearAll");
       }
       if (kind !== "erase") return;
@@ -103,6 +106,14 @@ export function useRows(
       confirmChanged(id, label("kept_announcement", { text }));
       emit("keepFading", id);
     },
+    togglePin({ id, text, pinned }) {
+      confirmChanged(id, label(pinned ? "unpinned_announcement" : "pinned_announcement", { text }));
+      emit("pinChange", id, !pinned);
+    },
+    saveQuote({ id }) {
+      confirmChanged(id, label("quote_saved"));
+      emit("saveQuote", id);
+    },
     changeDetails(id, category, expiresAt) {
       confirmChanged(id, label("saved"));
       emit("detailsChange", id, category, expiresAt);
@@ -114,6 +125,7 @@ export function useRows(
     ...options,
     maxLength: props.maxLength,
     wideThreshold: props.wideThreshold,
+    usageUrl: props.usageUrl,
     hasRowMenu: Boolean(props.rowSlots?.row_menu),
     hasRowActions: Boolean(props.rowSlots?.row_actions),
   };
@@ -131,11 +143,11 @@ export function useRows(
 
   /** `elsewhere` holds the ids that are drawn outside the main list. */
   function arrange(listed, { elsewhere = new Set(), extra, query } = {}) {
-    const pinned = (id) => id === editing.id && !elsewhere.has(id);
+    const held = (id) => id === editing.id && !elsewhere.has(id);
     placed.rows = keepPlaces(
       listed,
       previous.current.rows ?? rows,
-      (id) => undoIds.has(id) || id === lastDeleted.current || pinned(id),
+      (id) => undoIds.has(id) || id === lastDeleted.current || held(id),
     );
     const listedIds = new Set(listed.map((row) => row.id));
     const placedIds = new Set(placed.rows.map((row) => row.id));
@@ -151,7 +163,7 @@ export function useRows(
       const place = places.get(row.id);
       const offered = undoIds.has(row.id) && undoable.rows.find(({ id }) => id === row.id);
       if (offered) return undoInToast ? [] : [undoEntry({ ...row, ...offered }, row.category, place)];
-      return listedIds.has(row.id) || pinned(row.id) ? [entry(row, { ...extra, place })] : [];
+      return listedIds.has(row.id) || held(row.id) ? [entry(row, { ...extra, place })] : [];
     });
   }
 

@@ -61,6 +61,9 @@ class MemoryRow(TypedDict, total=False):
     current_text: str | None
     removed: bool
     preloaded: bool
+    pinned: bool
+    speaker: str | None
+    saved_as_memory: bool
 
 
 class DeletedRow(TypedDict):

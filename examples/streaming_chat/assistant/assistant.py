@@ -9,7 +9,7 @@ from memory_manager.agent import Archivist  # memory
 from .model import MODEL, stream
 
 store = MemoryStore(".data/memory.db")  # memory
-archivist = Archivist(store, agent="Assistant", model=MODEL)  # memory
+archivist = Archivist(store, agent="Assistant", model=MODEL, past_conversations=True)  # memory
 
 
 def current(state: rx.State):  # memory

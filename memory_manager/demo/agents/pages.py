@@ -9,6 +9,7 @@ from reflex_base.utils.imports import ImportDict
 from memory_manager import Memories
 from memory_manager.demo.agents import samples
 from memory_manager.demo.agents.conversations import conversations
+from memory_manager.demo.pages.answer import ANSWER_URL, NOVELISTS_ANSWER_URL
 from memory_manager.demo.store import ASSISTANT, current, store
 from memory_manager.state import living_memory, memory_panel
 
@@ -65,12 +66,17 @@ def memory_page() -> rx.Component:
         )
         for name, novelist in (("Yours", False), ("A sample novelist’s", True))
     )
+    answer_url = rx.cond(AgentPages.novelist, NOVELISTS_ANSWER_URL, ANSWER_URL)  # type: ignore[call-overload]
     return _page(
         "What the agents remember",
         "Every scope in one place: a conversation’s, a channel’s, the workspace’s and the account’s. "
         "The novelist has all four, from two agents.",
         rx.el.div(*choices, role="group", aria_label="Whose memory", class_name="agents-buttons"),
-        memory_panel(memories=_shown, show_scope=True),
+        memory_panel(
+            memories=_shown,
+            show_scope=True,
+            usage_url=answer_url,
+        ),
         conversations(memories=_shown),
     )
 

@@ -32,11 +32,11 @@ def _assistant_of(opened: MemoryStore) -> Assistant:
     note = f"No model is configured, {_QUOTES}"
     if model:
         try:
-            archivist = Archivist(opened, agent=ASSISTANT, model=model)
+            archivist = Archivist(opened, agent=ASSISTANT, model=model, past_conversations=True)
             return Assistant(archivist, _writer(model), f"Answers come from {model}.")
         except InvalidInput as error:
             note = f"MEMORY_MANAGER_MODEL did not work, {_QUOTES} {error}"
-    return Assistant(Archivist(opened, agent=ASSISTANT), None, note)
+    return Assistant(Archivist(opened, agent=ASSISTANT, past_conversations=True), None, note)
 
 
 def _writer(model: str) -> Writer:

@@ -6,8 +6,9 @@ import reflex as rx
 from reflex_base.utils.imports import ImportDict
 
 from memory_manager.demo.chat.state import Chat
+from memory_manager.demo.pages.answer import ANSWER_URL
 from memory_manager.demo.store import ASSISTANT, current
-from memory_manager.state import memory_chips, memory_panel, recalled_drawer
+from memory_manager.state import memory_chips, memory_panel, past_answer, recalled_drawer
 from memory_manager.state.transcript import ChatTurn
 
 # mypy cannot see that `rx.event` leaves a handler callable.
@@ -36,7 +37,9 @@ def chat_page() -> rx.Component:
         rx.el.main(_heading(), _conversation(), _composer(), class_name="chat"),
         rx.el.aside(
             memory_panel(
-                memories=current, on_open_usage=lambda reply: _EVENTS.open_answer(reply, Chat.transcript)
+                memories=current,
+                usage_url=ANSWER_URL,
+                on_open_usage=lambda reply: _EVENTS.open_answer(reply, Chat.transcript),
             ),
             aria_label="Settings",
             class_name="chat-side",
@@ -107,7 +110,7 @@ def _turn(turn: ChatTurn) -> rx.Component:
         rx.el.article(
             _avatar(),
             rx.el.div(
-                rx.cond(turn.message == "", rx.el.p("From an earlier conversation", class_name="demo-note")),
+                rx.cond(turn.message == "", _earlier(turn)),
                 rx.cond(writing, _text(Chat.partial), _finished(turn)),
             ),
             id=f"answer-{turn.response_id}",
@@ -117,6 +120,13 @@ def _turn(turn: ChatTurn) -> rx.Component:
             class_name="chat-answer",
         ),
         key=turn.response_id,
+    )
+
+
+def _earlier(turn: ChatTurn) -> rx.Component:
+    return rx.fragment(
+        rx.el.p("From an earlier conversation", class_name="demo-note"),
+        past_answer(memories=current, response_id=turn.response_id),
     )
 
 

@@ -9,7 +9,6 @@ from typing import Any, Literal
 import reflex as rx
 
 from memory_manager.demo.chat.assistant import assistant
-from memory_manager.demo.samples import SAMPLE_ANSWER, SAMPLE_RESPONSE_ID
 from memory_manager.demo.store import current
 from memory_manager.state.chat import ChatSession, end_chat, stream_reply
 from memory_manager.state.transcript import ChatTurn, Transcript
@@ -47,11 +46,10 @@ class Chat(ChatSession, rx.State):
 
     @rx.event
     def open_answer(self, response_id: str, transcript: str) -> Any:
-        """An answer from another conversation has lost its text, but not what it drew on."""
+        """An answer from another conversation enters by its id alone, and its words stay in the store."""
         session = Transcript.read(transcript).of(current(self))
         if all(turn.response_id != response_id for turn in session.turns):
-            reply = SAMPLE_ANSWER if response_id == SAMPLE_RESPONSE_ID else ""
-            session.turns.insert(0, ChatTurn(response_id=response_id, reply=reply))
+            session.turns.insert(0, ChatTurn(response_id=response_id))
             self.transcript = session.written()
         self.pane = "chat"
         return _focus_once_rendered(response_id)

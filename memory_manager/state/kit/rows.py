@@ -35,6 +35,8 @@ def row_of(memory: Memory, viewer: str) -> Row:
         owner_left=memory.owner_left,
         leaves_at=memory.retract_at,
         fading=memory.fading,
+        pinned=memory.pinned,
+        speaker=memory.speaker,
         deleted_at=memory.removed_at,
         deleted_reason=memory.removed_at and _removal(memory),
     )
@@ -51,6 +53,10 @@ def conflict_row(conflict: Conflict, viewer: str) -> Row:
     return {"first": row_of(conflict.first, viewer), "second": row_of(conflict.second, viewer)}
 
 
+def is_relied_on(hit: Hit) -> bool:
+    return hit.via not in ("preloaded", "living_memory")
+
+
 def recalled_row(hit: Hit, viewer: str) -> Row:
     """An item of an answer's trail: the text as it was then, and what has become of it."""
     row = row_of(hit.memory, viewer)
@@ -60,15 +66,19 @@ def recalled_row(hit: Hit, viewer: str) -> Row:
         row.pop("edited_at", None)
     if hit.via == "living_memory":
         row["kind"] = "living"
-    if hit.via in ("match", "knowledge"):
+    # What was listed on request, and not searched for, has no score.
+    if is_relied_on(hit) and hit.score > 0:
         row["score"] = hit.score
     may = hit.current.actions if hit.current else ()
     row["actions"] = ["remove", *(verb for verb in ("edit", "delete") if verb in may)]
+    if hit.via == "quote" and hit.current:
+        row["actions"].append("save")
+    changed = {"edited": "edited", "removed": "deleted"}.get(hit.since)
     return row | _filled(
         match=hit.match and hit.memory.text[slice(*hit.match)],
         disputed=hit.disputed,
         preloaded=hit.via == "preloaded",
-        changed={"edited": "edited", "removed": "deleted"}.get(hit.since),
+        changed="silenced" if hit.memory.silenced and hit.memory.state == "live" else changed,
         current_text=hit.since == "edited" and hit.current and hit.current.text,
     )
 
@@ -90,6 +100,8 @@ def history_rows(entries: Sequence[LedgerEntry], viewer: str) -> list[Row]:
             actor=entry.agent or entry.actor_name,
             by_you=entry.actor == viewer and entry.agent is None,
         )
+        if entry.action == "updated" and position and entry.pinned != entries[position - 1].pinned:
+            row["action"] = "pinned" if entry.pinned else "unpinned"
         if entry.action == "transferred":
             row |= _filled(owner=entry.owner_name, owned=entry.owner == viewer)
         if entry.action == "audience_changed":
@@ -125,7 +137,7 @@ def _removal(memory: Memory) -> str:
 def _actions(memory: Memory) -> list[str]:
     actions = [*memory.actions, "history"]
     if "edit" in memory.actions:
-        actions += ["details", "keep"]
+        actions += ["details", "keep", "pin"]
     if memory.last_used:
         actions.append("usages")
     return actions

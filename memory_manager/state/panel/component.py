@@ -4,17 +4,22 @@ from typing import Any
 
 import reflex as rx
 
+import memory_manager_ui as ui
+from memory_manager.state.conversations.answer import past_answer
+from memory_manager.state.conversations.past import past_conversations
 from memory_manager.state.kit.binding import bind, state_for, with_host_props
 from memory_manager.state.kit.identity import Resolver
 from memory_manager.state.kit.paging import PAGE_SIZE, all_rows
 from memory_manager.state.panel.sharing import manager_with_sharing
 from memory_manager.state.panel.state import PanelState
+from memory_manager.state.reply.drawer import recalled_drawer
 from memory_manager.state.row.corrections import editing_wiring
 from memory_manager.state.transfer import transfer_views
 
 _SAME_NAMED_PROPS = (
     "query category categories scope scopes agent agents counts total has_more "
-    "related conflicts paused keyword_only clear_count view view_id history history_actions usages"
+    "related conflicts paused keyword_only clear_count clears_conversations "
+    "view view_id history history_actions usages"
 )
 
 
@@ -30,7 +35,7 @@ def memory_panel(
         **props: Props of `memory_manager`, such as `labels`, `confirm_delete` and `on_open_usage`. A handler
             for an event that the panel handles runs after the panel's; None takes that control away.
     """
-    state = state_for(PanelState, memories, name=name)
+    state: Any = state_for(PanelState, memories, name=name)
     wiring = {
         **editing_wiring(state),
         **{prop: getattr(state, prop) for prop in _SAME_NAMED_PROPS.split()},
@@ -45,6 +50,7 @@ def memory_panel(
         "on_load_more": state.load_more,
         "on_view_change": state.open_view,
         "on_add": state.add,
+        "on_add_pinned": lambda text, category, expires_at: state.add(text, category, expires_at, True),
         "on_details_change": state.change_details,
         "on_restore": state.undo_delete,
         "on_erase": state.erase,
@@ -53,8 +59,31 @@ def memory_panel(
         "on_clear_all": state.clear_all,
         "on_pause_change": state.change_pause,
     }
+    if "on_add" in props:
+        props.setdefault("on_add_pinned", props["on_add"])
+    views = _conversation_views(state, memories, name, props)
     if import_export:
-        views = transfer_views(memories, name, on_done=state.open_view("list", ""))
-        props["views"] = [*views, *props.get("views", ())]
+        views += transfer_views(memories, name, on_done=state.open_view("list", ""))
+    own = props.get("views", ())
+    props["views"] = [*(view for view in views if all(view.name != other.name for other in own)), *own]
     props = with_host_props(wiring, props)
     return bind(state, manager_with_sharing(props, memories=memories, name=name, on_retract=state.retract))
+
+
+def _conversation_views(
+    state: Any, memories: Resolver, name: str, props: dict[str, Any]
+) -> list[ui.PanelView]:
+    past = past_conversations(memories=memories, name=name, heading_level=props.get("heading_level", 2) + 1)
+    views = [
+        ui.PanelView(
+            "conversations", title="past_conversations", content=past, in_menu=state.offers_conversations
+        )
+    ]
+    if "on_open_usage" not in props:
+        reply = {"memories": memories, "response_id": state.view_id}
+        taken_away = {
+            event: props[event] for event in ("on_edit", "on_delete") if props.get(event, True) is None
+        }
+        answer = past_answer(recalled_drawer(**reply, **taken_away), **reply)
+        views.append(ui.PanelView("answer", title="past_answer", content=answer, in_menu=False))
+    return views

@@ -9,22 +9,22 @@ from pydantic import StringConstraints
 
 from memory_manager import InvalidInput, Memories, Page
 from memory_manager.domain.types import DEFAULT_CATEGORY, Scope
-from memory_manager.domain.validation import MAX_NAME, MAX_TEXT
+from memory_manager.domain.validation import MAX_NAME
 from memory_manager.state.conflicts import SettlingState
 from memory_manager.state.history.views import read_view
 from memory_manager.state.kit.actions import action
-from memory_manager.state.kit.paging import PAGE_SIZE, PagedState
+from memory_manager.state.kit.paging import PAGE_SIZE
 from memory_manager.state.kit.rows import Row, conflict_row, row_of, seconds_until_one_leaves
+from memory_manager.state.kit.searching import SearchingState
 from memory_manager.state.sharing.state import retract_as
 from memory_manager_ui import NEW_MEMORY
 
 Name = Annotated[str, StringConstraints(max_length=MAX_NAME)]
 
 
-class PanelState(SettlingState, PagedState, mixin=True):
+class PanelState(SettlingState, SearchingState, mixin=True):
     _paged: ClassVar[tuple[str, ...]] = ("rows", "deleted")
 
-    query: rx.Field[str] = rx.field("")
     category: rx.Field[str] = rx.field("")
     scope: rx.Field[str] = rx.field("")
     agent: rx.Field[str] = rx.field("")
@@ -42,6 +42,8 @@ class PanelState(SettlingState, PagedState, mixin=True):
     agents: rx.Field[list[str]] = rx.field(default_factory=list)
     total: rx.Field[int] = rx.field(0)
     clear_count: rx.Field[int] = rx.field(0)
+    clears_conversations: rx.Field[bool] = rx.field(False)
+    offers_conversations: rx.Field[bool] = rx.field(False)
     has_more: rx.Field[bool] = rx.field(False)
     paused: rx.Field[bool] = rx.field(False)
     keyword_only: rx.Field[bool] = rx.field(False)
@@ -50,7 +52,6 @@ class PanelState(SettlingState, PagedState, mixin=True):
     usages: rx.Field[list[Row]] = rx.field(default_factory=list)
     deleted: rx.Field[list[Row]] = rx.field(default_factory=list)
 
-    _list_pages: int = 1
     _deleted_pages: int = 1
 
     def _read(self, memories: Memories) -> dict[str, object]:
@@ -66,6 +67,8 @@ class PanelState(SettlingState, PagedState, mixin=True):
             "agents": _choices(page.agents, self.agent, at_least=1),
             "total": page.total,
             "clear_count": memories.count(owned=True),
+            "clears_conversations": memories.has_past_turns,
+            "offers_conversations": memories.offers_past_conversations,
             "has_more": page.next_cursor is not None,
             "paused": memories.paused,
             "keyword_only": memories.store.status().search == "keyword",
@@ -87,20 +90,6 @@ class PanelState(SettlingState, PagedState, mixin=True):
 
     def _seconds_fresh(self, values: Mapping[str, Any]) -> float:
         return seconds_until_one_leaves([*values["rows"], *values["related"]])
-
-    @rx.event(supersedes=True)
-    async def search(self, query: str) -> None:
-        """Not an `@action`: a newer query cancels this one, and a thread cannot be cancelled."""
-        shown_to = self._person
-        try:
-            memories = await self._identify()
-        except Exception:
-            return
-        if memories and shown_to in (None, self._person) and isinstance(query, str):
-            self.query, self._list_pages = query[:MAX_TEXT], 1
-        # The query before this one may have been cancelled between reading its rows and sending them.
-        self._assume_nothing_arrived()
-        await self._show(memories)
 
     @action
     def choose_category(self, memories: Memories, category: Name | None) -> None:
@@ -128,10 +117,15 @@ class PanelState(SettlingState, PagedState, mixin=True):
             self._deleted_pages = 1
 
     @action
-    def add(self, memories: Memories, text: str, category: str, expires_at: str) -> Iterator[None]:
+    def add(
+        self, memories: Memories, text: str, category: str, expires_at: str, pinned: bool = False
+    ) -> Iterator[None]:
         def remember() -> None:
             added = memories.remember(
-                text, category=category.strip() or DEFAULT_CATEGORY, expires_at=_expiry(expires_at)
+                text,
+                category=category.strip() or DEFAULT_CATEGORY,
+                expires_at=_expiry(expires_at),
+                pinned=pinned,
             )
             self._bring_into_view(added.category)
 
@@ -145,11 +139,8 @@ class PanelState(SettlingState, PagedState, mixin=True):
 
     @action
     def change_details(self, memories: Memories, memory_id: str, category: str, expires_at: str) -> None:
-        changed = memories.update(
-            memory_id, category=category.strip() or DEFAULT_CATEGORY, expires_at=_expiry(expires_at)
-        )
-        if self._edited == (memory_id, changed.version - 1):
-            self._edited = (memory_id, changed.version)
+        category = category.strip() or DEFAULT_CATEGORY
+        self._carry_editor_to(memories.update(memory_id, category=category, expires_at=_expiry(expires_at)))
 
     @action
     def retract(self, memories: Memories, memory_id: str) -> None:

@@ -1,18 +1,19 @@
 """`recalled_drawer`: what went into one answer. A page's drawers share a state, keyed by response id."""
 
 import inspect
+from contextlib import suppress
 from typing import Any, ClassVar
 
 import reflex as rx
 from reflex_base.event import EventHandler, EventSpec
 
 import memory_manager_ui as ui
-from memory_manager import InvalidInput, Memories, NotFound
+from memory_manager import Hit, InvalidInput, Memories, NotFound, Source
 from memory_manager.domain.validation import MAX_TEXT
 from memory_manager.state.kit.actions import action
 from memory_manager.state.kit.binding import bind, state_for, with_host_props
 from memory_manager.state.kit.identity import Resolver
-from memory_manager.state.kit.rows import Row, recalled_row
+from memory_manager.state.kit.rows import Row, is_relied_on, recalled_row, row_of
 from memory_manager.state.row.corrections import EditingState
 
 
@@ -24,25 +25,44 @@ class DrawerState(EditingState, mixin=True):
     trails: rx.Field[dict[str, Row]] = rx.field(default_factory=dict)
 
     _opened: frozenset[str] = frozenset()
+    # By quote, the memory that it was saved as.
+    _saved_as: rx.Field[dict[str, str]] = rx.field(default_factory=dict)
 
     def _read(self, memories: Memories) -> dict[str, object]:
         undo_rows = self._undo_rows(memories)
         trails = {}
         for response_id in self._subjects:
-            if items := _items(memories, response_id):
-                is_open = response_id in self._opened
-                kept = [item for item in items if not item.get("removed")]
-                # Only what matched the question has a score.
-                used = [item for item in kept if "score" in item]
-                trails[response_id] = {
-                    "count": len(items),
-                    "preloaded": len(kept) - len(used),
-                    "removed": len(items) - len(kept),
-                    "open": is_open,
-                    "items": items if is_open else used[:1],
-                    "recently_deleted": undo_rows.get(response_id, []),
-                }
+            if trail := self._trail(memories, response_id):
+                trails[response_id] = trail | {"recently_deleted": undo_rows.get(response_id, [])}
         return {"trails": trails}
+
+    def _trail(self, memories: Memories, response_id: str) -> Row | None:
+        try:
+            hits = memories.recalled_for(response_id)
+        except InvalidInput:
+            # A host's own messages have no response id, and one blank id must not fail every drawer.
+            return None
+        removed = memories.removed_from_reply(response_id)
+        if not hits and not removed:
+            return None
+        used = sorted(filter(is_relied_on, hits), key=lambda hit: hit.via == "quote")
+        is_open = response_id in self._opened
+        items = [self._row(memories, hit) for hit in (hits if is_open else used[:1])]
+        return {
+            "count": len(hits) + len(removed),
+            "preloaded": len(hits) - len(used),
+            "removed": len(removed),
+            "quotes": sum(hit.via == "quote" for hit in used),
+            "open": is_open,
+            "items": items + [_removed_row(memories, item_id) for item_id in removed if is_open],
+        }
+
+    def _row(self, memories: Memories, hit: Hit) -> Row:
+        row = recalled_row(hit, memories.user)
+        if memory_id := self._saved_as.get(hit.memory.id):
+            with suppress(NotFound):
+                row["saved_as_memory"] = bool(memories.get(memory_id))
+        return row
 
     @action
     def set_open(self, memories: Memories, response_id: str, is_open: bool) -> None:
@@ -55,24 +75,26 @@ class DrawerState(EditingState, mixin=True):
         self.acted_in = response_id
         memories.remove_from_reply(response_id, item_id)
 
-
-def _items(memories: Memories, response_id: str) -> list[Row]:
-    try:
-        hits = memories.recalled_for(response_id)
-    except InvalidInput:
-        # A host's own messages have no response id, and one blank id must not fail every drawer.
-        return []
-    removed = [_removed_row(memories, item_id) for item_id in memories.removed_from_reply(response_id)]
-    return [*(recalled_row(hit, memories.user) for hit in hits), *removed]
+    @action
+    def save_quote(self, memories: Memories, response_id: str, quote_id: str) -> None:
+        self.acted_in = response_id
+        quote = memories.get_quote(quote_id)
+        if quote.state != "live" or quote.silenced:
+            raise NotFound("That quote is no longer recalled.")
+        speaker = quote.agent if quote.speaker == "assistant" else "You"
+        source = Source(label=f"{speaker} said so", at=quote.source.at)
+        self._saved_as[quote_id] = memories.remember(quote.text, source=source).id
 
 
 def _removed_row(memories: Memories, item_id: str) -> Row:
-    try:
-        text = memories.get(item_id).text
-    except NotFound:
-        # A removed chunk is no longer stored.
-        text = ""
-    return {"id": item_id, "text": text, "removed": True, "actions": []}
+    """A removed chunk is no longer stored, and so has no text."""
+    row: Row = {"id": item_id, "text": "", "removed": True, "actions": []}
+    with suppress(NotFound):
+        return row | {"text": memories.get(item_id).text}
+    with suppress(NotFound):
+        quote = memories.get_quote(item_id)
+        return row_of(quote, memories.user) | row | {"text": quote.text}
+    return row
 
 
 def recalled_drawer(
@@ -102,6 +124,7 @@ def recalled_drawer(
         "count": rx.cond(trail, trail["count"].to(int), 0),
         "preloaded_count": trail["preloaded"].to(int),
         "removed_count": trail["removed"].to(int),
+        "quote_count": trail["quotes"].to(int),
         "open": trail["open"].to(bool),
         "recently_deleted": trail["recently_deleted"],
         "editing_id": rx.cond(editing_here, state.editing_id, ""),
@@ -120,6 +143,7 @@ def recalled_drawer(
         "on_undo_delete": lambda memory_id: state.undo_delete(memory_id, reply),
         "on_undo_expired": state.expire_undo,
         "on_remove": lambda item_id: [state.remove(reply, item_id), *_told(on_remove, reply, item_id)],
+        "on_save_quote": lambda quote_id: state.save_quote(reply, quote_id),
         "on_regenerate": None if on_regenerate is None else lambda: _told(on_regenerate, reply),
         "on_retry": state.refresh,
         "on_dismiss_error": state.dismiss_error,

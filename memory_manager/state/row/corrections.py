@@ -1,11 +1,12 @@
 """Correcting, deleting and undoing: what the panel and the drawers have in common."""
 
+import contextlib
 from collections.abc import Callable, Iterator
 from typing import Any, ClassVar
 
 import reflex as rx
 
-from memory_manager import Memories, StaleVersion
+from memory_manager import Memories, Memory, NotFound, StaleVersion
 from memory_manager.domain.validation import MAX_TEXT
 from memory_manager.state.kit.actions import action
 from memory_manager.state.kit.bound import BoundState
@@ -81,6 +82,16 @@ class EditingState(BoundState, mixin=True):
         self.acted_in = place
         memories.keep(memory_id)
 
+    @action
+    def change_pin(self, memories: Memories, memory_id: str, pinned: bool, place: str = "") -> None:
+        self.acted_in = place
+        self._carry_editor_to(memories.update(memory_id, pinned=pinned))
+
+    def _carry_editor_to(self, changed: Memory) -> None:
+        """The person's own change of details must not make their open editor stale."""
+        if self._edited == (changed.id, changed.version - 1):
+            self._edited = (changed.id, changed.version)
+
     def _saving(self, memory_id: str, write: Callable[[], object], place: str = "") -> Iterator[None]:
         """Show the save as under way, then close the editor, or leave it open with the reason."""
         self.editing_id = self.saving_id = memory_id
@@ -111,7 +122,14 @@ class EditingState(BoundState, mixin=True):
     def _undo_rows(self, memories: Memories) -> dict[str, list[Row]]:
         """By place. One that has since been restored or erased elsewhere is left out."""
         deleted = memories.recently_deleted(limit=2 * _UNDO_DEPTH) if self._undoable else []
-        gone = {m.id: {"id": m.id, "text": m.text, "deleted_reason": m.state} for m in deleted}
+        for quote_id in {memory_id for _, memory_id in self._undoable} - {m.id for m in deleted}:
+            with contextlib.suppress(NotFound):
+                deleted.append(memories.get_quote(quote_id))
+        gone = {
+            m.id: {"id": m.id, "text": m.text, "deleted_reason": m.state}
+            for m in deleted
+            if m.state != "live"
+        }
         rows: dict[str, list[Row]] = {}
         for place, memory_id in self._undoable:
             if memory_id in gone:
@@ -132,6 +150,7 @@ def editing_wiring(state: Any) -> dict[str, Any]:
         "on_undo_delete": state.undo_delete,
         "on_undo_expired": state.expire_undo,
         "on_keep_fading": state.keep_fading,
+        "on_pin_change": state.change_pin,
         "on_retry": state.refresh,
         "on_dismiss_error": state.dismiss_error,
     }

@@ -60,6 +60,7 @@ def memory_item(*, memories: Resolver, memory_id: rx.Var[str] | str, **props: An
         "on_undo_delete": lambda deleted_id: state.undo_delete(deleted_id, subject),
         "on_undo_expired": state.expire_undo,
         "on_keep_fading": lambda kept_id: state.keep_fading(kept_id, subject),
+        "on_pin_change": lambda pinned_id, pinned: state.change_pin(pinned_id, pinned, subject),
         "on_dismiss_error": state.dismiss_error,
     }
     item = ui.memory_item(**with_host_props(wiring, props))

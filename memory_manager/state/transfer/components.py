@@ -32,7 +32,10 @@ def memory_export(*, memories: Resolver, name: str = "", **props: Any) -> rx.Com
     """Downloads the facts that the signed-in person owns. `memory_panel` includes it."""
     state = state_for(ExportState, memories, name=name)
     wiring = {
-        **{prop: getattr(state, prop) for prop in ("status", "reset_key", "count", "step")},
+        **{
+            prop: getattr(state, prop)
+            for prop in ("status", "reset_key", "count", "has_conversations", "step")
+        },
         "on_export": state.download,
         "on_retry": state.refresh,
     }

@@ -20,10 +20,11 @@ _FILES = {
 
 class ExportState(JobState, mixin=True):
     count: rx.Field[int] = rx.field(0)
+    has_conversations: rx.Field[bool] = rx.field(False)
     step: rx.Field[str] = rx.field("choose")
 
     def _read(self, memories: Memories) -> dict[str, object]:
-        return {"count": memories.count(owned=True)}
+        return {"count": memories.count(owned=True), "has_conversations": memories.has_past_turns}
 
     @rx.event(background=True)
     async def download(self, format: str) -> AsyncIterator[Any]:

@@ -95,7 +95,8 @@ def test_a_wrong_answer_is_traced_fixed_deleted_and_undone_and_outlasts_a_restar
     expect(row_of(panel, "40 seats")).to_contain_text("Earlier answers used the old value")
     expect(ask(person, QUESTION)).to_contain_text("40 seats")
     person.press(first.get_by_role("button", name="Relied on"))
-    expect(row_of(first, "25 seats")).to_contain_text("Now: “Northfield Dental has 40 seats”")
+    expect(row_of(first, "has 25 seats")).to_contain_text("Now: “Northfield Dental has 40 seats”")
+    expect(row_of(first, "priced it for 25 seats")).to_contain_text("No longer recalled")
     assert "Traceback" not in app.log()
 
 
@@ -104,6 +105,7 @@ def test_the_chat_teaches_hedges_regenerates_and_opens_the_answer_that_used_a_me
     person, panel = ByPointer(page), panel_of(page)
     panel.get_by_role("button", name="Used yesterday in renewal prep").click()
     expect(answers(page).first).to_be_focused()
+    expect(answers(page).first.locator(".mm-said")).to_contain_text(["Which renewals", "25 seats"])
     expect(answers(page).first).to_contain_text("From memory: “Northfield Dental has 25 seats”")
 
     taught = ask(person, "Remember that Kite & Co is billed in EUR")

@@ -105,7 +105,10 @@ def states() -> dict[str, rx.Component]:
         "Saved, after an answer used it": _manager(memories=[corrected], saved_id="seats"),
         "Save failed": _editing(save_error={"id": "length", "kind": "failed"}),
         "Changed meanwhile": _editing(save_error={"id": "length", "kind": "stale"}),
-        "Adding": _manager(memories=[CURRENCY], editing_id=NEW_MEMORY),
+        "Adding": _manager("add_pinned", memories=[CURRENCY], editing_id=NEW_MEMORY),
+        "Pinned": _manager(
+            "pin_change", memories=[{**LENGTH, "pinned": True}, REFUNDS], clears_conversations=True
+        ),
         "Deleted": _manager(memories=[EMAIL, CURRENCY, ON_CALL], recently_deleted=CURRENCY),
         "Deleted after asking": _manager(
             memories=[EMAIL, ON_CALL], recently_deleted=CURRENCY, confirm_delete=True

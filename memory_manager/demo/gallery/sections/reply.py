@@ -4,7 +4,7 @@ from typing import Any
 
 import reflex as rx
 
-from memory_manager.demo.gallery.rows import CURRENCY, LENGTH, MORE_SEATS, PRICING, ignoring
+from memory_manager.demo.gallery.rows import CURRENCY, LENGTH, MORE_SEATS, PRICING, days_ago, ignoring
 from memory_manager_ui import MemoryRow, memory_saved_chip, recalled_drawer
 from memory_manager_ui.reply.fold import chip_fold
 
@@ -22,8 +22,24 @@ _SEATS: MemoryRow = {
 }
 
 
-def _drawer(**props: Any) -> rx.Component:
-    return recalled_drawer(**ignoring("edit", "remove", "regenerate", "retry"), **props)
+def _quote(speaker: str, text: str, score: float) -> MemoryRow:
+    return {
+        "id": speaker,
+        "kind": "quote",
+        "text": text,
+        "speaker": speaker,
+        "agent": "Milky",
+        "source": {"at": days_ago(13)},
+        "score": score,
+    }
+
+
+_ASKED = _quote("user", "Northfield want to start with one clinic", 0.68)
+_SUGGESTED = _quote("assistant", "Try a pilot with one clinic: Project Lantern.", 0.55)
+
+
+def _drawer(*more_events: str, **props: Any) -> rx.Component:
+    return recalled_drawer(**ignoring("edit", "remove", "regenerate", "retry", *more_events), **props)
 
 
 def _chips() -> dict[str, rx.Component]:
@@ -56,6 +72,13 @@ def states() -> dict[str, rx.Component]:
         "Recalled, closed": _drawer(items=[PRICING, _SEATS]),
         "Recalled, open": _drawer(items=[PRICING, _SEATS], open=True),
         "Changed since the reply": _drawer(items=changed, open=True),
+        "A quote, closed": _drawer(items=[_SUGGESTED]),
+        "Quotes, with the background folded": _drawer(
+            "delete",
+            "save_quote",
+            items=[_SEATS, {**_ASKED, "saved_as_memory": True}, _SUGGESTED, {**LENGTH, "preloaded": True}],
+            open=True,
+        ),
         "Only loaded as background": _drawer(items=[{**LENGTH, "preloaded": True}]),
         "Loading": _drawer(count=2, open=True, status="loading"),
         "Error": _drawer(count=2, open=True, status="error"),

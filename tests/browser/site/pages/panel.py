@@ -8,7 +8,8 @@ from pathlib import Path
 
 import reflex as rx
 
-from memory_manager import Memories, MemoryStore, StoreUnavailable
+from memory_manager import HashedEmbedder, Memories, MemoryStore, StoreUnavailable
+from memory_manager.demo.pages.answer import Address
 from memory_manager.state import (
     clear_memory_ui,
     current_memories,
@@ -19,6 +20,7 @@ from memory_manager.state import (
     memory_panel,
     memory_saved_chip,
     memory_usages,
+    past_answer,
     recalled_drawer,
 )
 from memory_manager.state.kit.watcher import watcher
@@ -46,6 +48,17 @@ async def fragile(state: rx.State) -> Memories | None:
         raise ConnectionError("Broken by the test.")
     memories = await current(state)
     return memories and _fragile_store().as_user(memories.user, memories.workspace)
+
+
+@functools.cache
+def _factual_store() -> MemoryStore:
+    return MemoryStore(f"{os.environ['MEMORY_MANAGER_APP_DB']}.facts-only", embedder=HashedEmbedder())
+
+
+async def facts_only(state: rx.State) -> Memories | None:
+    """A host that keeps no conversations."""
+    memories = await current(state)
+    return memories and _factual_store().as_user(memories.user, memories.workspace)
 
 
 def in_workspace(suffix: str):
@@ -167,7 +180,30 @@ def _views() -> rx.Component:
     )
 
 
+def _short_chat() -> rx.Component:
+    """It sticks to its end, as chats do."""
+    reply = rx.el.div(
+        rx.el.p("Earlier messages", height="400px"), recalled_drawer(memories=current, response_id="r1")
+    )
+    return _page(
+        rx.el.div(
+            reply,
+            display="flex",
+            flex_direction="column-reverse",
+            height="180px",
+            overflow_y="auto",
+            position="relative",
+        )
+    )
+
+
 PAGES = {
+    "/test/panel-facts-only": lambda: _page(memory_panel(memories=facts_only)),
+    "/test/short-chat": _short_chat,
+    "/test/panel-linked": lambda: _page(
+        memory_panel(memories=current, usage_url="/test/answer?id={response_id}")
+    ),
+    "/test/answer": lambda: _page(past_answer(memories=current, response_id=Address.response_id)),
     "/test/views": _views,
     "/test/panel": lambda: _page(memory_panel(memories=current, on_open_usage=Host.hear)),
     "/test/panel-confirming": lambda: _page(memory_panel(memories=current, confirm_delete=True)),

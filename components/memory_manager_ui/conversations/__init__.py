@@ -1,0 +1,1 @@
+"""Past conversations: the turns that were kept, and one earlier answer."""

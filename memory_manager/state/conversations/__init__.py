@@ -1,0 +1,1 @@
+"""Past conversations, and one earlier answer, bound to the store."""
