@@ -32,7 +32,8 @@ class Briefing:
         self, memories: Memories, *, first_turn: bool, everything: bool
     ) -> tuple[list[Hit], frozenset[str]]:
         """Facts and then quotes, with the ids of the facts that are in doubt."""
-        inquiry, past = self.turn.inquiry, quotes.QuoteSearch(memories, self.turn, self.excluded)
+        inquiry = self.turn.inquiry if self.turn.inquiry.chosen else self.turn.inquiry.unframed()
+        past = quotes.QuoteSearch(memories, self.turn, self.excluded)
         found, said = self._matches(memories, inquiry), past.matches(inquiry)
         if not (found or said) and (wider := inquiry.at_any_time()):
             found, said = self._matches(memories, wider), past.matches(wider)
@@ -99,7 +100,8 @@ class Briefing:
         if inquiry.query:
             usual = _MATCHES_WHEN_ASKED if inquiry.thorough else _MATCHES
             return relevance.bearing(find, inquiry, usual if k is None else k, self.turn.request.min_score)
-        listed = self._listed(memories, period) if inquiry.period or inquiry.about_them else []
+        wanted = inquiry.about_them or (inquiry.period and inquiry.speaker != "assistant")
+        listed = self._listed(memories, period) if wanted else []
         return _unscored(listed[:k])
 
     def _listed(self, memories: Memories, period: Period) -> list[Memory]:

@@ -2,10 +2,12 @@
 
 from collections.abc import Collection, Sequence
 from datetime import datetime
+from itertools import dropwhile
 
 from memory_manager.agent.actions.outcomes import SIGNED_OUT, Outcome, quoted
 from memory_manager.agent.turn import Turn
 from memory_manager.agent.understanding.dates import MONTHS
+from memory_manager.agent.understanding.inquiry import only_asks, subjects
 from memory_manager.domain.types import Hit, Memory
 from memory_manager.search.conflicts import contradiction
 from memory_manager.search.words import keywords
@@ -41,7 +43,12 @@ def plain_reply(turn: Turn, hits: Sequence[Hit], doubted: Collection[str], outco
     if not rivals and not only_tells:
         quotes = [hit.memory for hit in hits if hit.via == "quote"]
         recalled, period = [*facts, *quotes], inquiry.period
-        if period and recalled and not any(period.holds(memory.source.at) for memory in recalled):
+        if (
+            period
+            and inquiry.query
+            and recalled
+            and not any(period.holds(memory.source.at) for memory in recalled)
+        ):
             parts.append(_NOT_THEN)
         sections = [
             _section(_REMEMBERED, [f for f in facts if f.id not in doubted]),
@@ -63,7 +70,11 @@ def is_plain_reply(text: str) -> bool:
 def _said_before(turn: Turn, quotes: Sequence[Memory], facts: Sequence[Memory]) -> str:
     """The best few that say more than the facts do."""
     known = {word for fact in facts for word in keywords(fact.text)}
-    news = [quote for quote in quotes if not known.issuperset(keywords(quote.text))]
+    news = [quote for quote in quotes if subjects(quote.text) - known or only_asks(quote.text)]
+    # Questions that got no answer come last, and are worth showing only for want of anything else.
+    telling = list(dropwhile(lambda quote: quote.speaker == "user" and only_asks(quote.text), reversed(news)))
+    if turn.inquiry.query and (telling or facts):
+        news = telling[::-1]
     shown = news[: _QUOTES_SHOWN if turn.inquiry.query else _QUOTES_LISTED]
     return "\n".join([_SAID_BEFORE, *(_attributed(quote, turn.now) for quote in shown)]) if shown else ""
 

@@ -1,6 +1,6 @@
 """Choosing the past turns that go into a prompt."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,9 +8,8 @@ from memory_manager.agent.prompt import relevance
 from memory_manager.agent.prompt.budget import LONGEST_PART, Budget
 from memory_manager.agent.prompt.plain_reply import is_plain_reply
 from memory_manager.agent.turn import Turn
-from memory_manager.agent.understanding.inquiry import Inquiry, asks_for_memories, has_a_subject
+from memory_manager.agent.understanding.inquiry import Inquiry, asks_for_memories, only_asks, subjects
 from memory_manager.agent.understanding.periods import ANY_TIME
-from memory_manager.agent.understanding.sentences import is_question, sentences
 from memory_manager.domain import validation
 from memory_manager.domain.types import Hit, Memory
 from memory_manager.search.words import keywords
@@ -43,8 +42,13 @@ class QuoteSearch:
         if inquiry.query:
             found = relevance.bearing(find, inquiry, k, request.min_score)
         else:
-            found = find("", k, None) if inquiry.period else []
-        return list({hit.memory.id: hit for hit in self._with_answers(found, inquiry)}.values())[:k]
+            found = find("", k, None) if inquiry.period or inquiry.last_time else []
+        hits = list({hit.memory.id: hit for hit in self._with_answers(found, inquiry)}.values())
+        if not inquiry.query and inquiry.speaker is None:
+            # More of what they talked about, before what was answered.
+            first = {hit.memory.id for hit in sorted(hits, key=lambda hit: hit.memory.speaker != "user")[:k]}
+            hits = [hit for hit in hits if hit.memory.id in first]
+        return hits[:k]
 
     def _find(self, inquiry: Inquiry, query: str, k: int, floor: float | None) -> list[Hit]:
         """Looks further while the best are of no use, as the last ten times that this was asked are."""
@@ -78,30 +82,34 @@ class QuoteSearch:
             return False
         if quote.speaker == "assistant":
             return not is_plain_reply(quote.text)
-        return not asks_for_memories(quote.text) and bool(query or has_a_subject(quote.text))
+        return not asks_for_memories(quote.text) and bool(query or "?" in quote.text or subjects(quote.text))
 
-    def _with_answers(self, found: Sequence[Hit], inquiry: Inquiry) -> Iterator[Hit]:
-        """An answer need not share a word with its question. A question that adds nothing is left out."""
-        theirs = [hit.memory for hit in found if hit.memory.speaker == "user"]
-        asked = [quote.id for quote in theirs if inquiry.speaker == "assistant" or _only_asks(quote.text)]
-        wanted = asked and (inquiry.query or inquiry.speaker != "user")
-        answers = search.answers_to(self.memories, asked, exclude=self.excluded) if wanted else {}
+    def _with_answers(self, found: Sequence[Hit], inquiry: Inquiry) -> list[Hit]:
+        """An answer need not share a word with its message, so it comes with a question and with the best.
+
+        A question that got no answer worth quoting goes last, or is left out if it adds nothing.
+        """
+        asked = [
+            hit.memory.id
+            for place, hit in enumerate(found)
+            if hit.memory.speaker == "user" and (inquiry.query or inquiry.speaker != "user")
+            if inquiry.speaker == "assistant" or only_asks(hit.memory.text) or (inquiry.asks and not place)
+        ]
+        answers = search.answers_to(self.memories, asked, exclude=self.excluded) if asked else {}
         known = set(keywords(inquiry.query))
+        hits, unanswered = list[Hit](), list[Hit]()
         for hit in found:
             answer = answers.get(hit.memory.id)
-            if answer and not self._is_useful(answer, inquiry.query):
-                answer = None
-            if answer or not (_only_asks(hit.memory.text) and known.issuperset(keywords(hit.memory.text))):
-                yield hit
-            if answer:
-                yield Hit(memory=answer, score=hit.score, via="quote")
+            if answer and subjects(answer.text) and self._is_useful(answer, inquiry.query):
+                hits += (hit, Hit(memory=answer, score=hit.score, via="quote"))
+            elif hit.memory.speaker == "assistant" or not only_asks(hit.memory.text):
+                hits.append(hit)
+            elif subjects(hit.memory.text) - known:
+                unanswered.append(hit)
+        return hits + unanswered
 
 
 def fitting(hits: Sequence[Hit], query: str, budget: int) -> list[Hit]:
     """A long quote gives its matching part, so that no one reply takes the whole budget."""
     room = Budget(budget)
     return [part for hit in hits if (part := room.fitted(hit, query, longest=LONGEST_PART))]
-
-
-def _only_asks(text: str) -> bool:
-    return all(is_question(line) or not has_a_subject(line) for line in sentences(text[:LONGEST_PART]))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from memory_manager.agent.understanding.inquiry import Inquiry, shares_a_subject
+from memory_manager.agent.understanding.inquiry import Inquiry, subjects
 from memory_manager.domain.types import Conflict, Hit
 from memory_manager.search.words import keywords
 
@@ -29,7 +29,8 @@ def bearing(search: Search, inquiry: Inquiry, k: int, min_score: float | None) -
     if min_score is not None or inquiry.thorough:
         return found
     if not inquiry.asks and not inquiry.chosen:
-        found = [h for h in found if h.score >= _CLOSE or shares_a_subject(inquiry.query, h.memory.text)]
+        about = subjects(inquiry.query)
+        found = [hit for hit in found if hit.score >= _CLOSE or about.intersection(keywords(hit.memory.text))]
     return list(_contending(found, inquiry.query, _IN_THE_RUNNING))
 
 

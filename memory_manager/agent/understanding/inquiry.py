@@ -1,17 +1,19 @@
 """What a message wants from memory: a subject, a stretch of the past, all about the person, or nothing."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Literal
 
 from memory_manager.agent.understanding import follow_ups, topics
+from memory_manager.agent.understanding.commands import order_in
 from memory_manager.agent.understanding.examples import Senses
 from memory_manager.agent.understanding.intents import Recall
 from memory_manager.agent.understanding.message import Reading
 from memory_manager.agent.understanding.periods import Period, period_in
 from memory_manager.agent.understanding.sentences import LONGEST, is_question, pattern, sentences
 from memory_manager.agent.understanding.vocabulary import cues
+from memory_manager.domain.types import Speaker
 from memory_manager.search.words import keywords
 
 _TELLING = (
@@ -30,6 +32,11 @@ _LOOKS_BACK = pattern(
     r"|\b(?:our|my|\w+['’]s)(?: \w+)? (?:conversation|chat|discussion)s?\b"
     r"|\b(?:remember|recall|know|memories|facts)\b.{0,30}\bfrom\b"
     r"|\b(?:was|got) (?:said|discussed)\b|\bcame up\b"
+)
+_LEARNING = pattern(r"\b(?:learn|save|note)")
+_FRAMING = pattern(
+    r"\b(?:(?:did|have) )?(?:i|we|you) (?:say|said|tell|told|mention(?:ed)?|talk(?:ed)?|discuss(?:ed)?)"
+    r"(?: (?:me|you))?\b|\b(?:tell|remind) me(?: more)?\b|\bdo you (?:remember|recall)\b"
 )
 _REQUESTS = pattern(
     r"(?:\w+,? )?(?:remind|recap|summari[sz]e|sum|list|show|give|repeat|find|go|describe|introduce|write"
@@ -85,14 +92,24 @@ class Inquiry:
     """The query for when nothing was said then: people misremember, and a date may be part of the subject."""
     last_time: bool = False
     """It was said in their previous conversation."""
-    speaker: Literal["user", "assistant"] | None = None
+    speaker: Speaker | None = None
     """Who said it, if they ask for one side's words."""
     chosen: bool = False
     """The host gave the query, so whatever it finds is wanted."""
 
+    def unframed(self) -> "Inquiry":
+        """Without "did I mention" and the like, which no memory has, and which so lower every score."""
+
+        def bare(query: str) -> str:
+            rest = _FRAMING.sub("", query)
+            return rest if keywords(rest) else query
+
+        query, second_reading, undated = map(bare, (self.query, self.second_reading, self.undated))
+        return replace(self, query=query, second_reading=second_reading, undated=undated)
+
     def at_any_time(self) -> "Inquiry | None":
         """What to look for if nothing was said in the period."""
-        if self.period is None or not (self.undated or self.about_them):
+        if self.period is None or not (self.undated or self.last_time):
             return None
         return replace(self, query=self.undated, period=None)
 
@@ -126,7 +143,7 @@ def inquire(
     for line in requests:
         last_time = _LAST_TIME.search(line) is not None
         if (looking := _LOOKS_BACK.search(line)) or (last_time and about_them):
-            speaker = _speaker(looking["asked"] or looking["told"] or "") if looking else None
+            speaker = _speaker(looking) if looking else None
             period, rest = period_in(line, now)
             if period or last_time:
                 subject = "" if _words(rest) <= _ASKING | unsaid else _LAST_TIME.sub("", rest)
@@ -155,7 +172,11 @@ def inquire(
 def asks_for_memories(text: str) -> bool:
     """Whether it is only a question about what was said before, and so holds nothing of its own."""
     return len(text) <= LONGEST and all(
-        (is_question(line) or _REQUESTS.match(line)) and (_LOOKS_BACK.search(line) or _ONESELF.search(line))
+        isinstance(order_in(line), Recall)
+        or (
+            (is_question(line) or _REQUESTS.match(line))
+            and (_LOOKS_BACK.search(line) or _ONESELF.search(line))
+        )
         for line in sentences(text)
     )
 
@@ -168,22 +189,21 @@ def period_said_in(command: str, subject: str, now: datetime) -> Period | None:
     return period if _words(rest) <= _ASKING else None
 
 
-def has_a_subject(text: str) -> bool:
-    return bool(_subjects(text[:LONGEST]))
+def only_asks(text: str) -> bool:
+    return len(text) <= LONGEST and all(is_question(line) or not subjects(line) for line in sentences(text))
 
 
-def shares_a_subject(statement: str, text: str) -> bool:
-    return not _subjects(statement).isdisjoint(keywords(text))
-
-
-def _subjects(text: str) -> frozenset[str]:
+def subjects(text: str) -> frozenset[str]:
+    """The stems that say what it is about. Small talk has none."""
     return _words(" ".join(word for phrase in topics.phrases(text) for word in phrase)) - _PLEASANTRIES
 
 
-def _speaker(pronoun: str) -> Literal["user", "assistant"] | None:
-    if pronoun.lower() == "i":
-        return "user"
-    return "assistant" if pronoun.lower() in ("you", "u") else None
+def _speaker(looking_back: re.Match[str]) -> Speaker | None:
+    """What the agent "learned" is what the person said."""
+    pronoun = (looking_back["asked"] or looking_back["told"] or "").lower()
+    if pronoun in ("you", "u"):
+        return "user" if _LEARNING.search(looking_back[0]) else "assistant"
+    return "user" if pronoun == "i" else None
 
 
 def _without_small_talk(text: str, senses: Senses, names: frozenset[str]) -> str:
