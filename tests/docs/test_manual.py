@@ -34,7 +34,7 @@ def test_the_walkthrough_makes_an_app(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "page", ["components", "erasure", "import-export", "mcp", "search", "sharing", "theming"]
+    "page", ["components", "conversations", "erasure", "import-export", "mcp", "search", "sharing", "theming"]
 )
 def test_a_pages_snippets_run(page, tmp_path):
     run_snippets(f"docs/{page}.md", tmp_path)
