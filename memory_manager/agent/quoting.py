@@ -40,12 +40,7 @@ class Exchange:
     def of(cls, turn: Turn, epoch: str | None, hits: Sequence[Hit], outcome: Outcome) -> "Exchange | None":
         """None off the record, for a secret, for a command to forget, and for what is only for now."""
         request, reading = turn.request, turn.reading
-        if (
-            epoch is None
-            or reading.withheld
-            or reading.doubtful
-            or any(map(_forbids_keeping, reading.intents))
-        ):
+        if epoch is None or reading.withheld or turn.guarded or any(map(_forbids_keeping, reading.intents)):
             return None
         earlier = request.history.latest("user", _MESSAGES_COMPARED)
         if off_the_record.is_in_force([*earlier, request.message]):
@@ -68,7 +63,7 @@ class Exchange:
         reply = _as_kept(reply)
         if looks_secret(reply) or _gives_a_secret(self.message, reply):
             return None
-        kept = _kept_messages(memories) if self.earlier or self.again else set()
+        kept = _kept_so_far(memories) if self.earlier or self.again else set()
         if self.again and self.message not in kept:
             return None
         unkept = [message for message in map(_as_kept, self.earlier) if message not in kept]
@@ -98,9 +93,9 @@ def _gives_a_secret(asked: str, answer: str) -> bool:
     return bare and is_question(question) and looks_secret(f"{question.rstrip('?')} is {answer[:LONGEST]}")
 
 
-def _kept_messages(memories: Memories) -> set[str]:
+def _kept_so_far(memories: Memories) -> set[str]:
     turns = memories.past_turns(conversation=memories.conversation, limit=2 * _MESSAGES_COMPARED).items
-    return {turn.question.text for turn in turns if turn.question}
+    return {side.text for turn in turns for side in (turn.question, turn.answer) if side}
 
 
 def _draws_on(reply: str, private: Sequence[str], *, besides: Iterable[str]) -> bool:

@@ -11,6 +11,7 @@ from memory_manager.agent.actions.scene import Scene
 from memory_manager.agent.backdrop import Backdrop
 from memory_manager.agent.context import CommandName
 from memory_manager.agent.request import Request
+from memory_manager.agent.understanding import off_the_record
 from memory_manager.agent.understanding.examples import Classifier, Senses
 from memory_manager.agent.understanding.inquiry import Inquiry, inquire
 from memory_manager.agent.understanding.intents import Forget, Intent, Recall, Statement, TakeBack, Withhold
@@ -34,6 +35,8 @@ class Turn:
     inquiry: Inquiry
     backdrop: Backdrop | None
     now: datetime
+    guarded: bool
+    """It may hold a request to keep less that was not understood."""
     repeated: bool
     """The message was handled before, so it is only answered."""
 
@@ -51,9 +54,19 @@ class Turn:
             learns=backdrop is not None and (backdrop.paused or not by_model),
         )
         reading = understand(request.message, classifier, setting)
-        inquiry = _inquiry(request, reading, Senses(classifier), backdrop, now, agent)
+        senses = Senses(classifier)
+        inquiry = _inquiry(request, reading, senses, backdrop, now, agent)
+        guarded = reading.doubtful and off_the_record.may_be_meant(
+            request.message, setting.previous, senses, agent
+        )
         return cls(
-            request=request, reading=reading, inquiry=inquiry, backdrop=backdrop, now=now, repeated=repeated
+            request=request,
+            reading=reading,
+            inquiry=inquiry,
+            backdrop=backdrop,
+            now=now,
+            guarded=guarded,
+            repeated=repeated,
         )
 
     @property

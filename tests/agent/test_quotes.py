@@ -107,6 +107,20 @@ def test_asking_again_and_again_does_not_bury_the_answer(chat):
     assert quotes(context) == [TRIP, PLAN]
 
 
+def test_a_question_about_a_month_finds_what_was_said_then_without_naming_it(chat, clock):
+    chat.say("Picked up a kayak at the harbour sale!", "Enjoy it.")
+    clock.advance(days=90)
+    chat.another("c2").say("Picked up a tent at the harbour sale!", "Enjoy it.")
+    assert "kayak" in quotes(later(chat, "What did I get at the harbour sale in October 2026?"))[0]
+
+
+def test_a_doubt_about_privacy_keeps_a_turn_out_and_a_mere_supposition_does_not(chat, dana):
+    chat.say("I got the Zorblax job, just keeping it low-key", "Well done.")
+    supposed = "I can't imagine life without the kayak"
+    chat.another("c2").say(supposed, "Paddle on.")
+    assert kept(dana) == [supposed, "Paddle on."]
+
+
 def test_yesterday_brings_what_never_became_a_fact(chat, clock):
     chat.say("Which varnish suits oak shelves?", "Hard wax oil.")
     clock.advance(days=9)

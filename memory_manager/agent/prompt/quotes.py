@@ -1,7 +1,8 @@
 """Choosing the past turns that go into a prompt."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import timedelta
 from functools import cached_property
 
 from memory_manager.agent.prompt import relevance
@@ -9,16 +10,18 @@ from memory_manager.agent.prompt.budget import LONGEST_PART, Budget
 from memory_manager.agent.prompt.plain_reply import is_plain_reply
 from memory_manager.agent.turn import Turn
 from memory_manager.agent.understanding.inquiry import Inquiry, asks_for_memories, only_asks, subjects
-from memory_manager.agent.understanding.periods import ANY_TIME
+from memory_manager.agent.understanding.periods import ANY_TIME, Period, period_in
+from memory_manager.agent.understanding.sentences import LONGEST
 from memory_manager.domain import validation
 from memory_manager.domain.types import Hit, Memory
 from memory_manager.search.words import keywords
 from memory_manager.service.conversations.quotes import search
 from memory_manager.service.memories import Memories
 
-_QUOTES = 10
+_QUOTES = 15
 _FLOOR_WHEN_ASKED = 0.75 * search.FLOOR
 """The assistant's words score lower, which must not hide them when they are what is asked for."""
+_TOLD_WITHIN = timedelta(days=14)
 _SPARE = 20
 _MOST_READ = 1_000
 _WHOLE_CONVERSATION = 1_000
@@ -41,14 +44,28 @@ class QuoteSearch:
 
         if inquiry.query:
             found = relevance.bearing(find, inquiry, k, request.min_score)
+            found = sorted([*found, *self._told_around_then(inquiry, k)], key=lambda hit: -hit.score)
         else:
             found = find("", k, None) if inquiry.period or inquiry.last_time else []
-        hits = list({hit.memory.id: hit for hit in self._with_answers(found, inquiry)}.values())
+        best: dict[str, Hit] = {}
+        for hit in self._with_answers(found, inquiry):
+            best.setdefault(hit.memory.id, hit)
+        hits = list(best.values())
         if not inquiry.query and inquiry.speaker is None:
             # More of what they talked about, before what was answered.
             first = {hit.memory.id for hit in sorted(hits, key=lambda hit: hit.memory.speaker != "user")[:k]}
             hits = [hit for hit in hits if hit.memory.id in first]
         return hits[:k]
+
+    def _told_around_then(self, inquiry: Inquiry, k: int) -> list[Hit]:
+        """A message from about then answers "What did I buy in March?", though it names no month."""
+        if inquiry.period or not inquiry.asks or not k or len(inquiry.query) > LONGEST:
+            return []
+        period, subject = period_in(inquiry.query, self.turn.now)
+        if period is None or not subjects(subject):
+            return []
+        around = Period(period.since, period.until and period.until + _TOLD_WITHIN)
+        return self._find(replace(inquiry, period=around), subject, k, self.turn.request.min_score)
 
     def _find(self, inquiry: Inquiry, query: str, k: int, floor: float | None) -> list[Hit]:
         """Looks further while the best are of no use, as the last ten times that this was asked are."""

@@ -1,10 +1,14 @@
-"""Requests that reach a whole conversation, or that ask for more than forgetting."""
+"""Requests not to keep something, as far as they bear on keeping whole turns."""
 
 from collections.abc import Iterable
 
+from memory_manager.agent.understanding import authorship
+from memory_manager.agent.understanding.clauses import Cutter
 from memory_manager.agent.understanding.commands import withholds
-from memory_manager.agent.understanding.sentences import LONGEST, pattern
+from memory_manager.agent.understanding.examples import Senses
+from memory_manager.agent.understanding.sentences import LONGEST, pattern, storable, without_long_runs
 from memory_manager.agent.understanding.vocabulary import cues
+from memory_manager.domain.validation import MAX_TEXT
 
 _THIS_CHAT = r"(?:this|our) (?:whole |entire )?(?:chat|conversation|session)"
 _NOT_KEPT = r"\b(?:don['’]?t|do not|never) (?:save|keep|remember|store|record|log)"
@@ -17,6 +21,21 @@ _FROM_NOW_ON = pattern(
     rf"|\boff the record from (?:now|here)|{_NOT_KEPT} anything(?: i say)? from (?:now|here)"
 )
 _ENDS = pattern(r"\bon the record\b|\byou can (?:save|keep|remember|store|record)\b.{0,30}\b(?:again|now)\b")
+_DOUBT = 0.25
+
+
+def may_be_meant(message: str, previous: str, senses: Senses, agent: str) -> bool:
+    """Whether a doubtful message may be asking that less be kept, or follow one that did.
+
+    The other doubt, that it may be only supposed or borrowed, matters to a fact and not to a quote.
+    """
+    texts = [message[:MAX_TEXT], *([previous] if authorship.may_lead_on(previous) else [])]
+    clauses = (c for text in texts for c in Cutter(senses, agent).cut(without_long_runs(storable(text))))
+    return any(
+        clause.scope == "conversation"
+        or any(senses(words).of("withhold", "only_here") > _DOUBT for words in (clause.text, clause.whole))
+        for clause in clauses
+    )
 
 
 def covers_the_conversation(message: str) -> bool:
