@@ -162,6 +162,13 @@ def test_yesterday_and_every_date_in_the_prompt_follow_the_persons_time_zone(cha
     )
 
 
+@pytest.mark.parametrize(
+    "message", ["I write novels", "I go to the gym on Mondays", "We share a flat in Leeds"]
+)
+def test_a_statement_with_the_verb_of_a_request_is_no_question(chat, message):
+    assert not chat.say(message).plain_reply.startswith("I don't know")
+
+
 def test_last_time_is_the_previous_conversation(chat, clock):
     for number, message in enumerate(("Remember that I row", "Remember that the logo is teal")):
         chat.another(f"old-{number}").say(message)
@@ -177,7 +184,8 @@ def test_a_memory_longer_than_the_budget_gives_its_matching_part_and_the_drawer_
     assert len(hit.memory.text) <= 200
     assert "The rigger is Ines Halloway." in context.prompt
     assert hit.memory.text[slice(*hit.match)] == "rigger"
-    assert texts(dana.recalled_for(context.response_id)) == [notes.text]
+    [shown] = dana.recalled_for(context.response_id)
+    assert (shown.memory.text, notes.text[slice(*shown.match)]) == (notes.text, "rigger")
 
 
 def test_an_anonymous_visitors_knowledge_is_presented_as_anyone_elses(store, dana):
@@ -185,4 +193,3 @@ def test_an_anonymous_visitors_knowledge_is_presented_as_anyone_elses(store, dan
     archivist = Archivist(store, agent="Milky", search=lambda *_: [page])
     [unrecorded], [recorded] = (Chat(archivist, who).say("Are there refunds?").hits for who in (None, dana))
     assert unrecorded.memory.model_copy(update={"owner": "dana"}) == recorded.memory
-    assert unrecorded.match == recorded.match == (0, 7)

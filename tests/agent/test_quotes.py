@@ -121,6 +121,18 @@ def test_a_doubt_about_privacy_keeps_a_turn_out_and_a_mere_supposition_does_not(
     assert kept(dana) == [supposed, "Paddle on."]
 
 
+def test_with_no_facts_it_does_not_deny_knowing_someone_whom_it_can_quote(chat):
+    chat.say(TRIP, PLAN)
+    assert TRIP in later(chat, "What do you know about me?").plain_reply
+
+
+def test_a_fact_removed_from_a_reply_does_not_return_to_it_through_a_quote(chat, dana):
+    chat.say("I live in Ghent", "Noted.")
+    chat.another("c2").say("Which city is my home?", "Ghent, in Flanders.")
+    [fact] = dana.browse().items
+    assert "Ghent" not in later(chat, "Where do I live?", exclude=[fact.id]).prompt
+
+
 def test_yesterday_brings_what_never_became_a_fact(chat, clock):
     chat.say("Which varnish suits oak shelves?", "Hard wax oil.")
     clock.advance(days=9)
@@ -186,7 +198,7 @@ def test_a_later_reply_that_repeats_what_was_not_kept_is_not_kept_either(chat, d
         ("Forget everything about Kyoto", True),
         ("Please forget the Kyoto stuff", True),
         ("Forget what we discussed about Kyoto", True),
-        ("Forget what I told you today", True),
+        ("Can you forget what I told you today?", True),
         ("Keep that between us", False),
         ("Don't save that", False),
         ("That was off the record", False),

@@ -1,10 +1,11 @@
 """Choosing what goes into one reply's prompt, within a budget, and recording it against that reply."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from memory_manager.agent.prompt import quotes, relevance
-from memory_manager.agent.prompt.budget import Budget
+from memory_manager.agent.prompt.budget import LONGEST_PART, Budget
 from memory_manager.agent.prompt.standing import CONSIDERED, EVERY, at_hand, newest, standing
 from memory_manager.agent.turn import Turn
 from memory_manager.agent.understanding.inquiry import Inquiry
@@ -37,9 +38,10 @@ class Briefing:
         found, said = self._matches(memories, inquiry), past.matches(inquiry)
         if not (found or said) and (wider := inquiry.at_any_time()):
             found, said = self._matches(memories, wider), past.matches(wider)
+        if inquiry.about_them and not (found or said):
+            said = past.matches(Inquiry(last_time=True, speaker="user"))
         facts, doubted = self._facts(memories, found, first_turn, everything)
-        said = quotes.fitting(said, inquiry.query, self.budget)
-        return [*facts, *search.record(memories, self.turn.request.response_id, said)], doubted
+        return [*facts, *self._quotes(memories, said)], doubted
 
     def chunks(self, memories: Memories | None, chunks: Iterable[Knowledge], via: Via, now: int) -> list[Hit]:
         """An anonymous visitor's are returned without being recorded."""
@@ -51,7 +53,7 @@ class Briefing:
         ]
         query = self.turn.inquiry.query if via == "knowledge" else ""
         if memories is None or not wanted:
-            return trails.unrecorded(wanted, via, query, now)
+            return trails.unrecorded(wanted, via, now)
         return trails.attach(memories, self.turn.request.response_id, wanted, via, query)
 
     def _facts(
@@ -65,14 +67,15 @@ class Briefing:
         always = {memory.id: memory for memory in stands.loaded if memory.id not in self.excluded}
         taken = sum(len(memory.text) for memory in always.values())
         room = Budget(max(self.budget - taken, self.budget // 2))
-        fitted = (
-            hit if hit.memory.id in always else room.fitted(hit, self.turn.inquiry.query) for hit in found
-        )
-        matches = self._record(memories, "match", filter(None, fitted))
-
-        matched = {hit.memory.id for hit in matches}
         nearby = at_hand(memories, first_turn=first_turn, everything=everything)
         unbounded = always.keys() | {memory.id for memory in nearby if everything}
+        parts = {
+            hit.memory.id: hit if hit.memory.id in unbounded else room.fitted(hit, self.turn.inquiry.query)
+            for hit in found
+        }
+        matches = _recorded_whole(found, parts, partial(self._record, memories, "match"))
+
+        matched = {hit.memory.id for hit in matches}
         written = (memory for memory in stands.left_out if memory.learned_by is None)
         others = {memory.id: memory for memory in (*always.values(), *nearby, *written)}
         background = newest(
@@ -90,6 +93,12 @@ class Briefing:
             [hit.model_copy(update={"disputed": hit.memory.id in disputed}) for hit in hits],
             relevance.in_doubt(matches, conflicts, self.turn.inquiry.query),
         )
+
+    def _quotes(self, memories: Memories, said: Sequence[Hit]) -> list[Hit]:
+        """A long quote gives its matching part, so that no one reply takes the whole budget."""
+        room, query = Budget(self.budget), self.turn.inquiry.query
+        parts = {hit.memory.id: room.fitted(hit, query, longest=LONGEST_PART) for hit in said}
+        return _recorded_whole(said, parts, partial(search.record, memories, self.turn.request.response_id))
 
     def _matches(self, memories: Memories, inquiry: Inquiry) -> list[Hit]:
         k, period = self.turn.request.k, inquiry.period or ANY_TIME
@@ -113,6 +122,14 @@ class Briefing:
 
     def _record(self, memories: Memories, via: Via, hits: Iterable[Hit]) -> list[Hit]:
         return trails.record_hits(memories, self.turn.request.response_id, self.label, via, hits)
+
+
+def _recorded_whole(
+    hits: Sequence[Hit], parts: Mapping[str, Hit | None], record: Callable[[Sequence[Hit]], list[Hit]]
+) -> list[Hit]:
+    """The parts that fit. The trail shows whole texts, so it needs the places of the matches in those."""
+    recorded = record([hit for hit in hits if parts[hit.memory.id]])
+    return [part for hit in recorded if (part := parts[hit.memory.id])]
 
 
 def _unscored(memories: Sequence[Memory]) -> list[Hit]:

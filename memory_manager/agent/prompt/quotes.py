@@ -6,7 +6,6 @@ from datetime import timedelta
 from functools import cached_property
 
 from memory_manager.agent.prompt import relevance
-from memory_manager.agent.prompt.budget import LONGEST_PART, Budget
 from memory_manager.agent.prompt.plain_reply import is_plain_reply
 from memory_manager.agent.turn import Turn
 from memory_manager.agent.understanding.inquiry import Inquiry, asks_for_memories, only_asks, subjects
@@ -124,9 +123,3 @@ class QuoteSearch:
             elif subjects(hit.memory.text) - known:
                 unanswered.append(hit)
         return hits + unanswered
-
-
-def fitting(hits: Sequence[Hit], query: str, budget: int) -> list[Hit]:
-    """A long quote gives its matching part, so that no one reply takes the whole budget."""
-    room = Budget(budget)
-    return [part for hit in hits if (part := room.fitted(hit, query, longest=LONGEST_PART))]

@@ -8,11 +8,11 @@ from datetime import datetime
 from memory_manager.agent.understanding import follow_ups, topics
 from memory_manager.agent.understanding.commands import order_in
 from memory_manager.agent.understanding.examples import Senses
-from memory_manager.agent.understanding.intents import Recall
+from memory_manager.agent.understanding.intents import Forget, Recall, TakeBack
 from memory_manager.agent.understanding.message import Reading
 from memory_manager.agent.understanding.periods import Period, period_in
 from memory_manager.agent.understanding.sentences import LONGEST, is_question, pattern, sentences
-from memory_manager.agent.understanding.vocabulary import cues
+from memory_manager.agent.understanding.vocabulary import FILLERS, cues
 from memory_manager.domain.types import Speaker
 from memory_manager.search.words import keywords
 
@@ -39,8 +39,9 @@ _FRAMING = pattern(
     r"(?: (?:me|you))?\b|\b(?:tell|remind) me(?: more)?\b|\bdo you (?:remember|recall)\b"
 )
 _REQUESTS = pattern(
-    r"(?:\w+,? )?(?:remind|recap|summari[sz]e|sum|list|show|give|repeat|find|go|describe|introduce|write"
-    r"|share|i forg[eo]t|i (?:can['’]?t|don['’]?t) (?:remember|recall)|i wonder)\b"
+    rf"(?:(?:{FILLERS}|now|just|quickly),? )*"
+    r"(?:remind|recap|summari[sz]e|sum|list|show|give|repeat|find|go over|describe|introduce|write|share"
+    r"|i forg[eo]t|i (?:can['’]?t|don['’]?t) (?:remember|recall)|i wonder)\b"
 )
 _LAST_TIME = pattern(
     r"\b(?:last time|(?:last|previous|latest) (?:conversation|chat|session|discussion)|leave off|left off)\b"
@@ -132,9 +133,11 @@ def inquire(
     earlier: Sequence[tuple[str, str]],
 ) -> Inquiry:
     """`earlier` is the role and words of each message before this one."""
+    recalls = [intent for intent in reading.intents if isinstance(intent, Recall)]
+    if not (reading.query or recalls) and any(isinstance(i, Forget | TakeBack) for i in reading.intents):
+        return Inquiry(asks=False)
     lines = [line for line in sentences(message[: _SENTENCES_READ * LONGEST]) if len(line) <= LONGEST]
     requests = [line for line in lines[:_SENTENCES_READ] if is_question(line) or _REQUESTS.match(line)]
-    recalls = [intent for intent in reading.intents if isinstance(intent, Recall)]
     unsaid = _words(agent)
     about_them = any(not recall.subject for recall in recalls) or any(
         _ONESELF.search(line) and _words(line) <= _ASKING | unsaid for line in requests

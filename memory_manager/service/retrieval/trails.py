@@ -58,9 +58,15 @@ def attach(handle: Handle, response_id: str, chunks: Iterable[Knowledge], via: V
     return [_chunk_hit(handle.user, row) for row in kept]
 
 
-def unrecorded(chunks: Iterable[Knowledge], via: Via, query: str, now: int) -> list[Hit]:
-    """What `attach` returns, for an anonymous visitor, who has no trail."""
-    return [_chunk_hit("", _chunk_row(chunk, via, query, now)) for chunk in chunks]
+def unrecorded(chunks: Iterable[Knowledge], via: Via, now: int) -> list[Hit]:
+    """For an anonymous visitor, who has no trail. Nothing is stored, so nothing need be checked."""
+    rows = (
+        {**dict(chunk), "text": chunk.text.strip(), "via": via, "at": now, "match_start": None}
+        for chunk in chunks
+    )
+    return [
+        _chunk_hit("", {**row, "id": chunk_id(row["document"], row["page"], row["text"])}) for row in rows
+    ]
 
 
 def usages(step: Step, memory_id: str, limit: int) -> list[Usage]:
