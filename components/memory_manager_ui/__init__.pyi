@@ -333,6 +333,7 @@ def memory_saved_chip(
     state: _Prop[str] = ...,
     text: _Prop[str] = ...,
     on_accept: _Event | EventType[str] = ...,
+    on_decline: _Event | EventType[str] = ...,
     on_dismiss_error: _Event = ...,
     on_open: _Event | EventType[str] = ...,
     on_undo: _Event | EventType[str] = ...,

@@ -1,4 +1,7 @@
-"""Bound components: the store, Reflex state and the controlled components, wired together."""
+"""Bound components: the store, Reflex state and the controlled components, wired together.
+
+Editors read their signatures from `__init__.pyi`, which is generated.
+"""
 
 from memory_manager.state.chat import ChatSession, end_chat, stream_reply
 from memory_manager.state.conflicts import memory_conflicts

@@ -119,6 +119,9 @@ async def stream_reply(
         if state._latest == turn.response_id:
             state.transcript, state.partial, state.replying = session.written(), "", ""
             _announce(state, turn.response_id, context.saved if context else [])
+        else:
+            # Nobody will see it, so it is neither a use of its memories nor something that was said.
+            turn.reply = ""
     if context is not None and person is not None:
         await _learn(state, archivist, person, context, turn.reply)
 

@@ -23,9 +23,22 @@ test("a pressed chip has no button and waits for nothing", () => {
   }
 });
 
+test("a save, a removal and a way back each have an icon of their own", () => {
+  const icons = [chip("saved"), chip("removed"), chip("removed", "undone"), chip("saved", "undone")];
+  assert.deepEqual(icons.map(({ icon }) => icon), ["spark", "delete", "undo", "delete"]);
+});
+
+test("only a question can be declined, which keeps the memory as it is", () => {
+  const questions = KINDS.filter((kind) => chip(kind).declines);
+  assert.deepEqual(questions, ["offered", "offered_removal", "asked"]);
+  for (const { title, shown, struck, action, declines } of questions.map((kind) => chip(kind, "declined"))) {
+    assert.deepEqual([title, shown, struck, action, declines], ["chip_kept", "old", "", null, false]);
+  }
+});
+
 test("a settled chip looks as before the press, with nothing to press", () => {
   for (const kind of KINDS) {
-    assert.deepEqual(chip(kind, "settled"), { ...chip(kind), state: "settled", action: null, opens: false });
+    assert.deepEqual(chip(kind, "settled"), { ...chip(kind), state: "settled", action: null, opens: false, declines: false });
   }
 });
 

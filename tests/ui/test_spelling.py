@@ -22,6 +22,11 @@ def nobody(_state):
         (lambda **props: memory_item(text="A fact", **props), "catgory", "category"),
         (lambda **props: bound.memory_panel(memories=nobody, **props), "confirm_delet", "confirm_delete"),
         (lambda **props: bound.memory_panel(memories=nobody, **props), "import_exprt", "import_export"),
+        (
+            lambda **props: bound.memory_chips(memories=nobody, response_id="r", **props).render(),
+            "lables",
+            "labels",
+        ),
     ],
 )
 def test_a_misspelt_prop_warns_once_at_the_hosts_line_and_names_the_nearest(make, slip, nearest):

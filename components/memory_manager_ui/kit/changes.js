@@ -20,6 +20,21 @@ export function useAnnounced(text) {
   return text;
 }
 
+let personHasActed = false;
+for (const type of ["click", "keydown", "input"]) {
+  globalThis.addEventListener?.(type, () => (personHasActed = true), { capture: true, once: true });
+}
+
+/** As `useAnnounced`, but what appears before the person has done anything is part of the page, and no news. */
+export function useNews(text) {
+  const { announce } = useSurface();
+  const last = useRef(personHasActed ? null : text);
+  useEffect(() => {
+    if (text && text !== last.current) announce(text);
+    last.current = text;
+  }, [text]);
+}
+
 /** The enclosing component's `action_error` in words, announced when it changes. */
 export function useActionOutcome() {
   const { label } = useSurface();

@@ -39,9 +39,13 @@ def _host_call() -> tuple[int, tuple[str, ...]]:
     return level + 1, code.co_varnames[code.co_argcount :][: code.co_kwonlyargcount]
 
 
-def warn_of_misspelt(unknown: Iterable[str], *, known: Collection[str]) -> None:
+def warn_of_misspelt(unknown: Iterable[str], *, known: Collection[str]) -> list[str]:
+    """Returns those that it warned of."""
+    misspelt = []
     for name in unknown:
         level, keywords = _host_call()
         cutoff = _A_SLIP if _passes_on(name) else 0
         for nearest in difflib.get_close_matches(name, [*known, *keywords], n=1, cutoff=cutoff):
             warnings.warn(f"There is no prop {name!r}. Did you mean {nearest!r}?", stacklevel=level)
+            misspelt.append(name)
+    return misspelt

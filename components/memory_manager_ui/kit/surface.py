@@ -79,13 +79,11 @@ class Surface(_FromSurfaceModule):
     @classmethod
     def create(cls, *children: Any, **props: Any) -> Any:
         assets.link_into(Path.cwd())
-        cls._refuse_unknown_events(props)
         slots: dict[str, Any] = props.pop("slots", {})
         slots |= {name: props.pop(name, None) for name in cls.component_slots}
         slots["children"] = rx.fragment(*children) if children else None
         filled = {name: rx.fragment(content) for name, content in slots.items() if content is not None}
-        unknown = props.keys() - cls.get_fields().keys() - cls.get_event_triggers().keys()
-        warn_of_misspelt(sorted(unknown), known=[*cls.keywords(), "id", "key", "class_name", "style"])
+        cls.misspelt_among(props)
         return super().create(
             cls.draw(),
             *filled.values(),
@@ -93,6 +91,13 @@ class Surface(_FromSurfaceModule):
             slot_names=list(filled) or None,
             **props,
         )
+
+    @classmethod
+    def misspelt_among(cls, props: Mapping[str, object]) -> list[str]:
+        """Warns of each, and refuses an unknown event."""
+        cls._refuse_unknown_events(props)
+        unknown = props.keys() - cls.get_fields().keys() - cls.get_event_triggers().keys()
+        return warn_of_misspelt(sorted(unknown), known=[*cls.keywords(), "id", "key", "class_name", "style"])
 
     @classmethod
     def _refuse_unknown_events(cls, props: Mapping[str, object]) -> None:

@@ -1,6 +1,6 @@
 // The saved chip: its words, and a button that acts once.
 import { useEffect, useRef } from "react";
-import { useAnnounced } from "../kit/changes.js";
+import { useNews } from "../kit/changes.js";
 import { DOUBLE_PRESS_MS, once } from "../kit/keys.js";
 import { useProps, useSurface } from "../kit/surface.js";
 import { excerpt } from "../row/memory.js";
@@ -9,9 +9,9 @@ import { outcomeOf } from "./outcomes.js";
 export function useSavedChip() {
   const props = useProps();
   const { can, emit, label } = useSurface();
-  const { kind, state, title, struck, shown, waits, opens, action, event } = outcomeOf(props);
+  const { kind, state, title, icon, struck, shown, waits, opens, action, declines, event } = outcomeOf(props);
   // A settled chip describes the past.
-  useAnnounced(state === "settled" ? "" : label(title));
+  useNews(state === "settled" ? "" : label(title));
 
   // Once the parent has answered, the next press is a new wish.
   const pressedAt = useRef(-Infinity);
@@ -23,8 +23,14 @@ export function useSavedChip() {
   // An excerpt could hide the very words that change, or that the person is agreeing to.
   const cut = isChange || waits ? (text) => text : excerpt;
   const subject = excerpt(shown || struck);
+  const pressFor = (wish) => ({ detail, timeStamp }) => {
+    if (detail > 1 || timeStamp - pressedAt.current < DOUBLE_PRESS_MS) return;
+    pressedAt.current = timeStamp;
+    emit(wish, props.memoryId);
+  };
   return {
     kind,
+    icon,
     state,
     isChange,
     title: label(title),
@@ -34,11 +40,9 @@ export function useSavedChip() {
     canOpen: opens && can.open,
     action: action && can[event] ? label(action) : "",
     actionName: action && subject ? label("about", { action: label(action), text: subject }) : undefined,
-    press({ detail, timeStamp }) {
-      if (detail > 1 || timeStamp - pressedAt.current < DOUBLE_PRESS_MS) return;
-      pressedAt.current = timeStamp;
-      emit(event, props.memoryId);
-    },
+    press: pressFor(event),
+    subject,
+    decline: declines && can.decline ? pressFor("decline") : null,
     open: once(() => emit("open", props.memoryId)),
   };
 }

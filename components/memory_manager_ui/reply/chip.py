@@ -2,19 +2,18 @@
 
 import reflex as rx
 
-from memory_manager_ui.kit.elements import button, el, hidden_text, icon, note, user_text
+from memory_manager_ui.kit.elements import button, el, hidden_text, icon, user_text
 from memory_manager_ui.kit.failure import Fallible, action_notice
 from memory_manager_ui.kit.script import Model, equals, part, use, when
 from memory_manager_ui.kit.surface import StringEvent, label
+from memory_manager_ui.row.row import named_button
+
+_ICONS = ("spark", "edit", "delete", "undo", "check", "pause", "info")
 
 
 def _title(chip: Model) -> rx.Component:
-    waiting = when(
-        equals(chip.kind, "paused"),
-        note("pause", chip.title, tone="attention"),
-        otherwise=note("info", chip.title, tone="attention"),
-    )
-    return when(equals(chip.tone, "attention"), waiting, otherwise=note("spark", chip.title, tone="accent"))
+    symbols = (when(equals(chip.icon, name), icon(name)) for name in _ICONS)
+    return el(".mm-note", *symbols, el("span", chip.title))
 
 
 def _texts(chip: Model) -> rx.Component:
@@ -34,12 +33,12 @@ def _texts(chip: Model) -> rx.Component:
 def _saved_chip() -> rx.Component:
     chip = use("reply/chip.js", "useSavedChip")
     action = button(chip.action, variant="link", aria_label=chip.action_name, on_click=chip.press)
+    keep = named_button("chip_keep", chip.subject, variant="link", on_click=chip.decline)
     return rx.fragment(
         el(
             ".mm-saved-chip",
-            _title(chip),
-            _texts(chip),
-            when(chip.action, action),
+            el(".mm-saved-words", _title(chip), _texts(chip)),
+            el(".mm-saved-buttons", when(chip.action, action), when(chip.decline, keep)),
             role="group",
             aria_label=chip.title,
             tab_index=-1,
@@ -65,11 +64,13 @@ class MemorySavedChip(Fallible):
     text: rx.Var[str]
     # The text before a change or a removal.
     previous: rx.Var[str]
-    # "saved" (the default), "undone" once the button has been pressed, or "settled" for no button.
+    # "saved" (the default), "undone" once the button has been pressed, "declined" after Keep,
+    # or "settled" for no button.
     state: rx.Var[str]
 
     on_undo: StringEvent
     on_accept: StringEvent
+    on_decline: StringEvent
     on_open: StringEvent
 
 

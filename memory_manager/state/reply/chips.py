@@ -6,19 +6,22 @@ from typing import Any, ClassVar
 import reflex as rx
 
 import memory_manager_ui as ui
-from memory_manager import InvalidInput, Memories, Notice
+from memory_manager import InvalidInput, Memories, NotFound, Notice
 from memory_manager.domain import validation
 from memory_manager.service.conversations import notices
+from memory_manager.service.runtime.core import Step
 from memory_manager.service.runtime.handles import reading
 from memory_manager.state.kit.actions import action
 from memory_manager.state.kit.binding import bind, state_for, with_host_props
 from memory_manager.state.kit.bound import BoundState
 from memory_manager.state.kit.identity import Resolver
 from memory_manager.state.kit.rows import Row
+from memory_manager_ui.reply.chip import MemorySavedChip
 from memory_manager_ui.reply.fold import chip_fold
 
 _UNFOLDED = 5
 _CHIP_STATES = {"open": "saved", "done": "undone", "settled": "settled"}
+_SAYING_REMOVED = {("saved", "done"), ("asked", "done"), ("offered_removal", "done"), ("removed", "settled")}
 _COLUMN = {"display": "flex", "flex_direction": "column", "gap": "6px", "width": "100%"}
 
 
@@ -34,7 +37,8 @@ class ChipsState(BoundState, mixin=True):
     def _read(self, memories: Memories) -> dict[str, object]:
         with reading(memories) as step:
             found = notices.of_replies(step, _response_ids(self._subjects))
-        return {"replies": {reply: _folded(some, reply in self._opened) for reply, some in found.items()}}
+            replies = {reply: _folded(step, some, reply in self._opened) for reply, some in found.items()}
+        return {"replies": replies}
 
     @action
     def press(self, memories: Memories, notice_id: str) -> None:
@@ -56,19 +60,25 @@ def _response_ids(subjects: tuple[str, ...]) -> list[str]:
     return valid
 
 
-def _folded(some: list[Notice], is_open: bool) -> Row:
+def _folded(step: Step, some: list[Notice], is_open: bool) -> Row:
     # A button that hid one chip would save no room.
     cut = _UNFOLDED if len(some) > _UNFOLDED + 1 else len(some)
     return {
-        "first": [_chip(notice) for notice in some[:cut]],
+        "first": [_chip(step, notice) for notice in some[:cut]],
         "more": len(some) - cut,
         "open": is_open,
-        "rest": [_chip(notice) for notice in some[cut:]] if is_open else [],
+        "rest": [_chip(step, notice) for notice in some[cut:]] if is_open else [],
     }
 
 
-def _chip(notice: Notice) -> Row:
-    return notice.model_dump(exclude_defaults=True) | {"state": _CHIP_STATES[notice.state]}
+def _chip(step: Step, notice: Notice) -> Row:
+    chip = notice.model_dump(exclude_defaults=True) | {"state": _CHIP_STATES[notice.state]}
+    if notice.memory_id and (notice.kind, notice.state) in _SAYING_REMOVED:
+        with suppress(NotFound):
+            step.readable(notice.memory_id)
+            # It has been restored since, from the panel or from another chip.
+            chip |= {"kind": "removed", "state": "undone", "previous": notice.previous or notice.text}
+    return chip
 
 
 def memory_chips(*, memories: Resolver, response_id: rx.Var[str] | str, **props: Any) -> rx.Component:
@@ -79,6 +89,9 @@ def memory_chips(*, memories: Resolver, response_id: rx.Var[str] | str, **props:
         response_id: The id of the reply. A blank or unknown id shows nothing.
         **props: Props for each controlled `memory_saved_chip`, such as `on_open`.
     """
+    # Checked here, since `rx.foreach` draws a chip several times, and when the host's call is over.
+    for name in MemorySavedChip.misspelt_among(props):
+        del props[name]
     state: Any = state_for(ChipsState, memories)
     subject = rx.Var.create(response_id).to(str)
     reply = state.replies[subject].to(dict)

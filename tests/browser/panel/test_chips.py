@@ -53,6 +53,21 @@ def test_a_chip_settles_when_its_memory_changes_and_goes_when_it_is_erased(visit
     expect(chip).to_have_count(0)
 
 
+def test_a_chip_follows_a_restore_made_elsewhere_and_a_reload_announces_no_old_chip(visit, mine):
+    tea = mine.remember("Likes tea")
+    mine.delete(tea.id)
+    note(mine, "removed", tea)
+    page = visit("/test/chips")
+    spoken = page.locator("[data-mm-live] > *")
+    expect(page.locator(CHIP)).to_have_text("Memory removedLikes teaUndo")
+    assert spoken.count() == 0
+    mine.restore(tea.id)
+    expect(page.locator(CHIP)).to_have_text("Memory restoredLikes tea")
+    page.keyboard.press("Tab")
+    note(mine, "saved", mine.remember("Plays chess"), "r2")
+    expect(spoken).to_have_text(["Memory restored", "Memory saved"])
+
+
 def test_chips_outlast_a_restart(start_app, visit, person, workspace_name):
     app = start_app()
     with MemoryStore(app.db) as store:

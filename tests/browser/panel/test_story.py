@@ -116,11 +116,13 @@ def test_the_chat_teaches_hedges_regenerates_and_opens_the_answer_that_used_a_me
 
     hedged.get_by_role("button", name="Relied on").click()
     hedged.get_by_role("button", name="Remove from this reply: Kite & Co is billed in GBP").click()
-    hedged.get_by_role("button", name="Regenerate").click()
+    hedged.get_by_role("button", name="Regenerate").dblclick()
     expect(answers(page).last.get_by_role("button", name="Relied on 1 memory")).to_be_visible()
     expect(answers(page).last).to_contain_text("EUR")
     expect(answers(page).last).not_to_contain_text("GBP")
     expect(row_of(panel, "GBP")).to_be_visible()
+    answers(page).last.get_by_role("button", name="Relied on").click()
+    expect(answers(page).last.get_by_role("listitem").first).to_contain_text("Used twice")
     for scheme in ("light", "dark"):
         page.emulate_media(color_scheme=scheme)
         expect(page.locator("html")).to_contain_class(scheme)

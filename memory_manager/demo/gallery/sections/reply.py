@@ -55,7 +55,9 @@ def _chips() -> dict[str, rx.Component]:
         ("Asked before deleting", "deleted", {"kind": "asked", "previous": CURRENCY["text"]}),
     ]
     return {
-        caption + ending: memory_saved_chip(memory_id="1", state=state, **props, **ignoring("undo", "accept"))
+        caption + ending: memory_saved_chip(
+            memory_id="1", state=state, **props, **ignoring("undo", "accept", "decline")
+        )
         for caption, pressed, props in kinds
         for state, ending in (("saved", ""), ("undone", f", then {pressed}"), ("settled", ", changed since"))
     }
@@ -83,5 +85,8 @@ def states() -> dict[str, rx.Component]:
         "Loading": _drawer(count=2, open=True, status="loading"),
         "Error": _drawer(count=2, open=True, status="error"),
         **_chips(),
+        "Asked before deleting, then kept": memory_saved_chip(
+            kind="asked", previous=CURRENCY["text"], state="declined"
+        ),
         "More changes, folded": chip_fold(count=12, **ignoring("open_change")),
     }
