@@ -32,6 +32,7 @@ _PERIOD = pattern(
 )
 _DAY = timedelta(days=1)
 _LATELY = timedelta(days=14)
+_YEARS = range(1000, 9000)
 _A_FEW = (1, 6)
 
 
@@ -60,6 +61,8 @@ def period_in(text: str, now: datetime) -> tuple[Period | None, str]:
             since, until = _bounds(said, now)
         except (ValueError, OverflowError):
             return found[0]
+        if since.year not in _YEARS or until.year not in _YEARS:
+            return found[0]
         open_ended = {
             "since": Period(since, None),
             "after": Period(until, None),
@@ -70,7 +73,9 @@ def period_in(text: str, now: datetime) -> tuple[Period | None, str]:
 
     rest = " ".join(_PERIOD.sub(take, text).split())
     starts, ends = [p.since for p in named if p.since], [p.until for p in named if p.until]
-    return (Period(min(starts, default=None), max(ends, default=None)) if named else None), rest
+    if not named or (starts and ends and min(starts) > max(ends)):
+        return None, text
+    return Period(min(starts, default=None), max(ends, default=None)), rest
 
 
 def _bounds(said: dict[str, str], now: datetime) -> tuple[datetime, datetime]:
@@ -146,6 +151,4 @@ def _dated(said: dict[str, str], today: datetime) -> tuple[datetime, datetime]:
     month = [name[:3].lower() for name in MONTHS].index(said["month"][:3] or "jan") + 1
     ahead = (month, int(day or 1)) > (today.month, today.day)
     start = today.replace(year=int(year or today.year - ahead), month=month, day=int(day or 1))
-    if not 1970 < start.year < 9000:
-        raise ValueError("That is some other number.")
     return start, start + (_DAY if day else relativedelta(months=1 if said["month"] else 12))
