@@ -1,7 +1,12 @@
-"""Bound components: the store, Reflex state and the controlled components, wired together."""
+"""Bound components: the store, Reflex state and the controlled components, wired together.
+
+Editors read their signatures from `__init__.pyi`, which is generated.
+"""
 
 from memory_manager.state.chat import ChatSession, end_chat, stream_reply
 from memory_manager.state.conflicts import memory_conflicts
+from memory_manager.state.conversations.answer import past_answer
+from memory_manager.state.conversations.past import past_conversations
 from memory_manager.state.history.components import deleted_memories, memory_history, memory_usages
 from memory_manager.state.kit.binding import clear_memory_ui
 from memory_manager.state.kit.identity import Resolver, current_memories
@@ -35,6 +40,8 @@ __all__ = [
     "memory_panel",
     "memory_saved_chip",
     "memory_usages",
+    "past_answer",
+    "past_conversations",
     "recalled_drawer",
     "request_queue",
     "run_maintenance",
