@@ -33,9 +33,10 @@ _SIGN_OFF = pattern(
     r"(?: (?:lol|haha+|btw|by the way|actually|though|tho|[:;]-?[)(DP]|[^\w\s.%)\"”'’?]+))+[.!]*$"
 )
 _CORRECTING = pattern(
-    r"(?:(?:oh|ah|um+|oops|sorry|wait|hmm+)\W+)*(?:silly me|no\b(?! \w)|nope|nah"
+    r"(?:(?:oh|ah|um+|oops|sorry|wait|hmm+)\W+)*(?:silly me|my bad|no\b(?! \w)|nope|nah"
     r"|no (?=it|that|wait|sorry|i\b)|turns out(?=.* after all)"
     r"|(?:(?:it|that)(?:['’]?s| is) )?actually)|.* actually(?:\W*$|,)"
+    r"|.* is [\w ]+, not \w+\W*$"
 )
 _OWN_HEADING = pattern(
     r"\babout (?:me|myself|us)$"
@@ -65,7 +66,7 @@ _BEFORE_AN_INSTRUCTION = pattern(
     r"(?<!\bi)(?<!\bwe)(?<!n['’]t)(?<!\bdont)(?<!\bnot)(?<!\bnever) "
     r"(?=(?:don['’]?t|do not|please|pls|just|only|for (?:this|today|future|later)|keep|no need|off the)\b)"
 )
-_UNFINISHED = pattern(r" (?:about|on|in|at|for|of|to|until|what)$")
+_UNFINISHED = pattern(r" (?:about|on|in|at|for|of|to|until|what|anything|everything)$")
 _INSTRUCTION_CUES = frozenset(("KEEP", "MEMORY", "PRIVATE", "CHAT", "DAY", "SAY"))
 
 
@@ -214,7 +215,7 @@ def _halves(piece: str) -> Iterator[tuple[str, str, bool]]:
         for cut in islice(cuts.finditer(plain), _MOST_TRIES):
             left, right = piece[: cut.start()], piece[cut.end() :]
             words, rest = (left, right) if leads else (right, left)
-            if " " in rest and " " in words and not _UNFINISHED.search(words):
+            if " " in rest and " " in words and not (_UNFINISHED.search(words) or rest.startswith("about ")):
                 yield words, rest, leads
 
 

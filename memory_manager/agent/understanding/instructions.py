@@ -103,7 +103,8 @@ def _order(clauses: Sequence[Clause], at: int) -> Forget | TakeBack | Recall | N
         plain = order.subject and any(c.role == "keep" or (c.order and c.firm) for c in beside)
     else:
         # So is "Forget it", beside "I shouldn't have said that".
-        plain = "SAY" in cues(clause.text) and any({"DELETE", "THIS"} <= cues(c.text) for c in beside)
+        cued = [cues(one.text) for one in (clause, *beside) if one.role != "filler"]
+        plain = any({"SAY", "THIS"} <= one for one in cued) and any({"DELETE", "THIS"} <= one for one in cued)
     return replace(order, sure=True) if plain else order
 
 

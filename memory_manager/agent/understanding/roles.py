@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, cast
 
 from memory_manager.agent.understanding import commands
-from memory_manager.agent.understanding.changes.answers import is_correction
+from memory_manager.agent.understanding.changes.answers import is_bare
 from memory_manager.agent.understanding.examples import Kind, Sense, Senses
 from memory_manager.agent.understanding.intents import Forget, Recall, TakeBack
 from memory_manager.agent.understanding.patterns import traits_of
@@ -89,7 +89,8 @@ def clause_of(text: str, senses: Senses) -> Clause:
         return Clause(text, "filler")
     if kind not in _LIMITS and commands.is_figure_of_speech(text):
         kind = None
-    if kind == "wrong" and is_correction(text) and cues(text) & {"NAME", "NUMBER"}:
+    valued = cues(text) & {"NAME", "NUMBER"} and " for " not in text
+    if kind in ("wrong", "for_today") and valued and is_bare(text):
         return Clause(text, "text")
     if kind not in _LIMITS and commands.withholds(text):
         return Clause(text, "withhold", firm=not keywords(named_in(text)))

@@ -21,7 +21,7 @@ _FILLER = STOP_WORDS | frozenset(
     really remember right said say see send show someone something soon sorry sort start still support sure
     take takes talk tell thank thanks thing things think time today told tomorrow try use used using want
     wants way well won work working works wouldn write yeah yes yesterday yet
-    btw lol haha fyi pls rid tho
+    btw lol haha fyi pls rid tho usually normally without safe
     """.split()  # noqa: SIM905
 )
 _INTRODUCERS = ("about", "regarding", "discuss", "on")

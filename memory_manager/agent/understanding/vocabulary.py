@@ -25,7 +25,7 @@ CLASSES = pairs(
         probably > IF;
     suppose supposing imagine imaginary pretend pretending hypothetical hypothetically theoretically fictional
         roleplay scenario assume assuming > UNREAL;
-    said told mentioned say tell wrote sent says know > SAY;
+    said told mentioned saying telling mentioning say tell wrote sent says know > SAY;
     chat chats convo conversation conversations session thread discussion here > CHAT;
     today tonight tomorrow day days week weeks hours hour morning afternoon evening midnight
         temporarily > DAY;
@@ -34,8 +34,8 @@ CLASSES = pairs(
     """
 )
 FILLERS = (
-    r"hi|hiya|hey|hello|ok|okay|oh|also|and|but|so|then|well|actually|please|pls|plz|btw|by the way|fyi|ps"
-    r"|kindly|ah|anyway|ugh|oops|hmm+|lol|haha+|wait|one more thing|silly me"
+    r"hi+|hiya|hey+|hello+|ok|okay|oh|also|and|but|so|then|well|actually|please|pls|plz|btw|by the way|fyi|ps"
+    r"|kindly|ah|anyway|ugh|oops|hmm+|lol|haha+|wait|one more thing|silly me|my bad"
 )
 ASIDES = r"great|good|cool|thanks|thank you|cheers|yes|yeah|yep|no|nope|nah|right|sorry|now|just|bye"
 """Fillers only when punctuation sets them off."""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from memory_manager.agent.understanding.changes.answers import is_correction
 from memory_manager.agent.understanding.examples import Kind, Senses
 from memory_manager.agent.understanding.intents import Forget, TakeBack
 from memory_manager.agent.understanding.roles import Clause, undoes
@@ -12,7 +13,7 @@ from memory_manager.agent.understanding.vocabulary import cues, named_in, words_
 LOOKS_AHEAD = pattern(r"\b(?:next|following|follows|about to|going to|gonna|coming|will tell|i['’]ll)\b")
 _POINTS_BACK = pattern(r"\b(?:that|it|above|said|told)\b")
 _TOLD = pattern(
-    r"\bi(?:['’]ve| have)?(?: just)? (?:said|told|mentioned)\b|\bthe (?:\w+ ){0,2}(?:thing|bit|part)\b"
+    r"\bi(?:['’]ve| have)?(?: just)? (?:said|told|mentioned)\b|\bthe (?:\w+ ){0,2}(?:thing|bit|part)\b|\babout my\b"
 )
 _NAMES_SOMETHING = pattern(r"\b(?:my|our|that (?:i|we|im))\b")
 _NAMED = pattern(
@@ -76,6 +77,8 @@ def in_doubt(clauses: Sequence[Clause], senses: Senses) -> bool:
 
 
 def _is_guarded(clause: Clause, senses: Senses) -> bool:
+    if is_correction(clause.text):
+        return False
     readings = (senses(clause.text), senses(clause.whole)) if clause.before else (senses(clause.text),)
     # "Would I need a bigger car?" shows that what leads up to it was only supposed.
     if (
@@ -88,6 +91,8 @@ def _is_guarded(clause: Clause, senses: Senses) -> bool:
     if clause.whole.startswith(f"{clause.text},") and not clause.sentence:
         # "Funny thing," opens news. Only afterwards can it be called a joke.
         kinds = tuple(kind for kind in kinds if kind != "joke")
+        if readings[0].of(*kinds) < _DOUBT + 0.1:
+            return False
     return any(
         sense.vector is not None and sense.of(*kinds) > max(_DOUBT, sense.of("keep")) for sense in readings
     )
@@ -110,7 +115,9 @@ def _has_substance(clause: Clause, senses: Senses) -> bool:
     sense = senses(clause.text)
     if not sense.english:
         return True
-    if "SAY" in cues(clause.text) and not words_of(named_in(clause.text)):
+    cued = cues(clause.text)
+    regrets = "THIS" in cued and sense.lasting < 0.3 and sense.of("take_back") > 0.2
+    if "SAY" in cued and (regrets or not words_of(named_in(clause.text))):
         return False
     if clause.text.count(" ") < 4 and cues(clause.text).isdisjoint(("I", "MY", "NAME", "NUMBER")):
         return sense.lasting > 0.4

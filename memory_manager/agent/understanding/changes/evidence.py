@@ -22,10 +22,14 @@ _FORMER = pattern(
     r"(.+?)(?=[,.]| (?:to|for|in|with|and|but|on|any|so|at)\b|$)"
 )
 _FEELS = pattern(r"\b(?:gone|went)(?: right)? off\b|\b(?:stand|like|love|enjoy|fan|hate)\b")
+_EXCHANGED = pattern(r"\b(?:ditched|swapped|replaced|traded) .* (?:for|with) |\binstead of .*\bnow\b")
 _RENAMES = pattern(r"\b(?:renamed|names?|named|called)\b")
 _NAMING = pattern(
     r"name|\bcall|\bby\b|known as|\b(?:i['’]?m|i am|it['’]?s|it is|is) (?:now )?\w+(?: \w+)?(?: now)?$"
 )
+_WHEREABOUTS = pattern(r" (?:on|in|at|off) ")
+_REASON = pattern(r", | (?:because|since|as|so|and|but|after all) ")
+_A_STATE = pattern(r"(?:(?:am|is|are|['’]?[ms]) )?(?:\w+ly )?(\w+(?:ic|nt|id|ed|ve)) (?:to|of|by|about|in) ")
 # Verbs of which a second name takes the place of the first. One may speak French and German.
 _ONE_NAME = {verb for verb, _ in meanings.RELATIONS} - meanings.ROLES | grammar.stemmed(
     "use track take teach"
@@ -74,7 +78,7 @@ class Pair:
         if self.was.of("ending") > 0.5 and not self.attribute and cues(self.old.text) & {"ENDED", "NOT"}:
             # "I sold the Skoda" is not ended by more news of the Skoda.
             ways = [_contradicted]
-        if said.ends and self._ends_only_a_part():
+        if said.is_an_errand or self._outlasts_it() or (said.ends and self._ends_only_a_part()):
             return None
         if self._is_an_event():
             ways = [_another_value] if said.corrects else []
@@ -83,7 +87,7 @@ class Pair:
             return None
         best = max(verdicts, key=lambda verdict: (verdict.text is not None, verdict.strength))
         plain = said.plainness == Plainness.PLAIN or (said.holds_now and self._is_a_birthday())
-        if plain and (best.text or not (said.passing or self._left_something_else())):
+        if plain and (best.text or not (said.passing or self._may_be_another_move())):
             return best
         if said.holds_now and said.is_bare_ending and _contradicted(self):
             return best
@@ -91,15 +95,28 @@ class Pair:
         return UNSURE if (said.plainness and best.strength >= 1) or (rivals and said.holds_now) else None
 
     def _ends_only_a_part(self) -> bool:
-        """As "I sold the Volvo's tyres" does, of "I drive a Volvo"."""
-        owned = words_of(self.new.text[self.new.verb_end :].replace("’", "'").partition("'s ")[2])
-        return bool(owned) and not owned & self.old.words
+        """As "I sold the Volvo's tyres" and "I no longer drive it on motorways" do, of "I drive a Volvo"."""
+        old, new = self.old, self.new
+        rest = _REASON.split(new.text[new.verb_end :].replace("’", "'"))[0]
+        owned = words_of(rest.partition("'s ")[2])
+        if owned and not owned & old.words:
+            return True
+        if not _DENIED.search(new.text) or not words_of(rest) & old.words:
+            return False
+        visits = self.was.attribute == "home" and " go " in new.text
+        return visits or bool(words_of(rest) - old.words - GENERIC - meanings.LIGHT)
 
-    def _left_something_else(self) -> bool:
-        """As "I moved to Python from Java" did, of "I live in Cardiff"."""
+    def _outlasts_it(self) -> bool:
+        """To be rid of the walnuts is not to stop being allergic to them."""
+        state = _A_STATE.match(self.old.text[self.old.subject_end :].lstrip())
+        return state is not None and not self.was.attribute and not words_of(state[1]) & self.new.words
+
+    def _may_be_another_move(self) -> bool:
+        """As "We moved to Teams" and "I moved to Python from Java" are, beside "I live in Cardiff"."""
         former = [name for name in self.new.names if name.before == "from"]
         unknown = any(not words_of(name.text) & self.old.words for name in former)
-        return unknown and " to " in self.new.text and not self.said.sense.attribute
+        unplaced = self.was.attribute == "home" and not self.attribute and not self.said.ends
+        return unplaced or (unknown and " to " in self.new.text and not self.said.sense.attribute)
 
     def _is_an_event(self) -> bool:
         """What once happened can be misreported, but no later news changes it."""
@@ -152,6 +169,10 @@ def _another_attribute(pair: Pair) -> Verdict | None:
     # "New address: 5 Mill Lane" is the speaker's.
     theirs = new.subject is None and not old.who and not re.search(r"(?i)^s?he\b|['’]s |\bis\b", new.text)
     if pair.attribute in ("", "age") or not (new.is_about(old) or theirs):
+        return None
+    # "My manager met Helen" and "My manager is on holiday" name no other manager.
+    acts = (new.verb and new.verb not in meanings.CHANGING) or _WHEREABOUTS.match(new.text[new.verb_end :])
+    if pair.attribute == "boss" and new.subject and new.subject <= GENERIC and acts:
         return None
     # To an embedder any capitalised word looks a little like a name.
     if pair.attribute == "name" and not _NAMING.search(new.text):
@@ -239,7 +260,7 @@ def _names_the_old(pair: Pair) -> bool:
             return True
         # "Sam and I broke up", of "My partner is Sam".
         named = {word for name in old.names for word in words_of(name.text)}
-        related = pair.attribute or ("instead of" in new.text and old.named_subject & new.words)
+        related = pair.attribute or _EXCHANGED.search(new.text)
         return bool(related) and any(words <= named for words in gone)
     # "Clover died", of "I have a rabbit called Clover". "Globex closed" may be about the day.
     their_own = pair.was.attribute in ("home", "employer") and " me " not in new.text

@@ -21,6 +21,10 @@ _FINAL = pattern(
     r"|got rid|divorced|(?<!battery )(?<!phone )died(?! (?:on|of|laughing))|passed away)\b"
 )
 _IN_PASSING = pattern(r"\b(?:stopped (?:at|by|in|off)|dropped|today|yesterday|early|late)\b")
+_ERRAND = pattern(
+    r"\b(?:left|dropped)(?: (?!and )[\w'’-]+){1,3}? (?:off|with|in the"
+    r"|at (?!christmas|easter|the (?:end|start)))\b"
+)
 _ENDED = pattern(r"\b(?:any ?more|no longer|any longer)\b")
 _ADDED = pattern(r"\b(?:also|too|as well|another|second(?! floor)|on top of|in addition|extra|still)\b")
 _NOT_NOW = pattern(
@@ -80,7 +84,12 @@ class Said:
     @cached_property
     def holds_now(self) -> bool:
         """Not more of the same, for a while, not yet, or long ago."""
-        hedged = _ADDED.search(self.text) or _NOT_NOW.search(self.text) or FOR_A_WHILE.search(self.sentence)
+        hedged = (
+            _ADDED.search(self.text.partition(", ")[0])
+            or _ADDED.fullmatch(self.text.rpartition(" ")[2])
+            or _NOT_NOW.search(self.text)
+            or FOR_A_WHILE.search(self.sentence)
+        )
         return not hedged and "IF" not in cues(self.text) and self.sense.of("wish") < 0.35
 
     @cached_property
@@ -90,6 +99,11 @@ class Said:
             return False
         goes_on = f"{self.text} and " in self.sentence and self.senses(self.sentence).of("remark") > 0.4
         return goes_on or self.sense.of("remark") > 0.25
+
+    @property
+    def is_an_errand(self) -> bool:
+        """As "I left Mabel with the neighbours" and "I left Aviva at five" are."""
+        return not _FINAL.search(self.text) and _ERRAND.search(self.text) is not None
 
     @property
     def is_bare_ending(self) -> bool:
