@@ -42,7 +42,8 @@ export function useSavedChip() {
     actionName: action && subject ? label("about", { action: label(action), text: subject }) : undefined,
     press: pressFor(event),
     subject,
-    decline: declines && can.decline ? pressFor("decline") : null,
+    canDecline: declines && can.decline,
+    decline: pressFor("decline"),
     open: once(() => emit("open", props.memoryId)),
   };
 }

@@ -38,7 +38,7 @@ def _saved_chip() -> rx.Component:
         el(
             ".mm-saved-chip",
             el(".mm-saved-words", _title(chip), _texts(chip)),
-            el(".mm-saved-buttons", when(chip.action, action), when(chip.decline, keep)),
+            el(".mm-saved-buttons", when(chip.action, action), when(chip.can_decline, keep)),
             role="group",
             aria_label=chip.title,
             tab_index=-1,

@@ -33,12 +33,28 @@ class ChipsState(BoundState, mixin=True):
     replies: rx.Field[dict[str, Row]] = rx.field(default_factory=dict)
 
     _opened: frozenset[str] = frozenset()
+    # The questions answered with Keep. That changes nothing in the store, so only this tab knows.
+    _declined: frozenset[str] = frozenset()
 
     def _read(self, memories: Memories) -> dict[str, object]:
         with reading(memories) as step:
             found = notices.of_replies(step, _response_ids(self._subjects))
-            replies = {reply: _folded(step, some, reply in self._opened) for reply, some in found.items()}
+            replies = {
+                reply: self._folded(step, some, reply in self._opened) for reply, some in found.items()
+            }
         return {"replies": replies}
+
+    def _folded(self, step: Step, some: list[Notice], is_open: bool) -> Row:
+        # A button that hid one chip would save no room.
+        cut = _UNFOLDED if len(some) > _UNFOLDED + 1 else len(some)
+        chips = [
+            _chip(step, notice, notice.id in self._declined) for notice in (some if is_open else some[:cut])
+        ]
+        return {"first": chips[:cut], "more": len(some) - cut, "open": is_open, "rest": chips[cut:]}
+
+    @action
+    def decline(self, memories: Memories, notice_id: str) -> None:
+        self._declined |= {validation.identifier(notice_id, "notice_id")}
 
     @action
     def press(self, memories: Memories, notice_id: str) -> None:
@@ -60,20 +76,11 @@ def _response_ids(subjects: tuple[str, ...]) -> list[str]:
     return valid
 
 
-def _folded(step: Step, some: list[Notice], is_open: bool) -> Row:
-    # A button that hid one chip would save no room.
-    cut = _UNFOLDED if len(some) > _UNFOLDED + 1 else len(some)
-    return {
-        "first": [_chip(step, notice) for notice in some[:cut]],
-        "more": len(some) - cut,
-        "open": is_open,
-        "rest": [_chip(step, notice) for notice in some[cut:]] if is_open else [],
-    }
-
-
-def _chip(step: Step, notice: Notice) -> Row:
+def _chip(step: Step, notice: Notice, declined: bool) -> Row:
     chip = notice.model_dump(exclude_defaults=True) | {"state": _CHIP_STATES[notice.state]}
-    if notice.memory_id and (notice.kind, notice.state) in _SAYING_REMOVED:
+    if declined and notice.state == "open":
+        chip["state"] = "declined"
+    elif notice.memory_id and (notice.kind, notice.state) in _SAYING_REMOVED:
         with suppress(NotFound):
             step.readable(notice.memory_id)
             # It has been restored since, from the panel or from another chip.
@@ -105,6 +112,7 @@ def memory_chips(*, memories: Resolver, response_id: rx.Var[str] | str, **props:
             "action_error": rx.cond(state.acted_in == notice_id, state.action_error, ""),
             "on_undo": state.press(notice_id),
             "on_accept": state.press(notice_id),
+            "on_decline": state.decline(notice_id),
             "on_dismiss_error": state.dismiss_error,
         }
         return ui.memory_saved_chip(**with_host_props(wiring, props))

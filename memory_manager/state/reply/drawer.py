@@ -8,7 +8,7 @@ import reflex as rx
 from reflex_base.event import EventHandler, EventSpec
 
 import memory_manager_ui as ui
-from memory_manager import Hit, InvalidInput, Memories, NotFound, Source
+from memory_manager import Hit, InvalidInput, Memories, Memory, NotFound, Source
 from memory_manager.domain.validation import MAX_TEXT
 from memory_manager.state.kit.actions import action
 from memory_manager.state.kit.binding import bind, state_for, with_host_props
@@ -54,7 +54,7 @@ class DrawerState(EditingState, mixin=True):
             "removed": len(removed),
             "quotes": sum(hit.via == "quote" for hit in used),
             "open": is_open,
-            "items": items + [_removed_row(memories, item_id) for item_id in removed if is_open],
+            "items": items + [_removed_row(memories, response_id, item_id) for item_id in removed if is_open],
         }
 
     def _row(self, memories: Memories, hit: Hit) -> Row:
@@ -86,15 +86,29 @@ class DrawerState(EditingState, mixin=True):
         self._saved_as[quote_id] = memories.remember(quote.text, source=source).id
 
 
-def _removed_row(memories: Memories, item_id: str) -> Row:
+def _removed_row(memories: Memories, response_id: str, item_id: str) -> Row:
     """A removed chunk is no longer stored, and so has no text."""
     row: Row = {"id": item_id, "text": "", "removed": True, "actions": []}
     with suppress(NotFound):
-        return row | {"text": memories.get(item_id).text}
+        return row | _as_the_reply_saw(memories, response_id, memories.get(item_id))
     with suppress(NotFound):
         quote = memories.get_quote(item_id)
         return row_of(quote, memories.user) | row | {"text": quote.text}
     return row
+
+
+def _as_the_reply_saw(memories: Memories, response_id: str, memory: Memory) -> Row:
+    """A removal keeps no version, so the wording is found by the reply's time."""
+    if memory.edited_at is None:
+        return {"text": memory.text}
+    reply = memories.reply_label(response_id)
+    earlier = [e.text for e in memories.history(memory.id) if reply and e.text and e.at <= reply.at]
+    if not earlier:
+        # A reply with nothing left in it has no time. The row then says when its text was edited.
+        now = row_of(memory, memories.user)
+        return {key: now[key] for key in now.keys() & {"text", "edited_at", "edited_by"}}
+    changed = {"changed": "edited", "current_text": memory.text} if earlier[-1] != memory.text else {}
+    return {"text": earlier[-1], **changed}
 
 
 def recalled_drawer(

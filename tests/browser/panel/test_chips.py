@@ -37,6 +37,9 @@ def test_a_chip_arrives_by_itself_acts_once_and_follows_in_a_second_tab(visit, m
     assert mine.get(home.id).version == 3
 
     expect(other.locator("#to-r2")).to_contain_text("Delete this memory?")
+    page.get_by_role("button", name="Keep: Plays chess").click()
+    expect(page.locator(f"#to-r2 {CHIP}")).to_have_text("Memory keptPlays chess")
+    expect(page.locator(f"#to-r2 {CHIP}")).to_be_focused()
     other.get_by_role("button", name="Delete: Plays chess").click()
     expect(page.locator(f"#to-r2 {CHIP}")).to_have_text("Memory removedPlays chess")
     assert texts(mine) == ["Lives in Leeds"]

@@ -195,6 +195,14 @@ def test_a_used_link_opens_its_answer_here_or_in_a_new_tab_and_says_when_it_is_g
     expect(page.get_by_role("button", name="Edit: Northfield")).to_be_focused()
 
 
+def test_the_demos_memory_page_links_to_an_answer_that_opens_in_a_new_tab(visit):
+    page = visit("/memory")
+    with page.context.expect_page() as opened:
+        page.get_by_role("link", name="in renewal prep").click(button="middle")
+    expect(opened.value.locator(".mm-said")).to_contain_text(["Which renewals", "priced it for 25 seats"])
+    is_sound(opened.value)
+
+
 def test_a_host_that_keeps_no_conversations_has_no_such_view_and_its_used_link_says_so(visit, site, mine):
     with MemoryStore(f"{site.db}.facts-only", embedder=HashedEmbedder()) as store:
         memories = store.as_user(mine.user, mine.workspace)
