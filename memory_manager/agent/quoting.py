@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from memory_manager.agent.actions.additions import is_only_for_now
 from memory_manager.agent.actions.outcomes import Outcome
 from memory_manager.agent.turn import Turn
-from memory_manager.agent.understanding import off_the_record, topics
+from memory_manager.agent.understanding import topics
 from memory_manager.agent.understanding.intents import Confirm, Intent, Limit, Settle, Statement
 from memory_manager.agent.understanding.secrets import looks_secret
 from memory_manager.agent.understanding.sentences import LONGEST, is_question, sentences, storable
@@ -40,11 +40,14 @@ class Exchange:
     def of(cls, turn: Turn, epoch: str | None, hits: Sequence[Hit], outcome: Outcome) -> "Exchange | None":
         """None off the record, for a secret, for a command to forget, and for what is only for now."""
         request, reading = turn.request, turn.reading
-        if epoch is None or reading.withheld or turn.guarded or any(map(_forbids_keeping, reading.intents)):
+        if (
+            epoch is None
+            or reading.withheld
+            or reading.guarded
+            or any(map(_forbids_keeping, reading.intents))
+        ):
             return None
         earlier = request.history.latest("user", _MESSAGES_COMPARED)
-        if off_the_record.is_in_force([*earlier, request.message]):
-            return None
         if _gives_a_secret("".join(request.history.latest("assistant", 1)), request.message):
             return None
         return cls(

@@ -24,6 +24,7 @@ from memory_manager.service.memories import Memories
 from memory_manager.service.retrieval import trails
 
 _REPLIES_COMPARED = 10
+_MESSAGES_COMPARED = 200
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -35,8 +36,6 @@ class Turn:
     inquiry: Inquiry
     backdrop: Backdrop | None
     now: datetime
-    guarded: bool
-    """It may hold a request to keep less that was not understood."""
     repeated: bool
     """The message was handled before, so it is only answered."""
 
@@ -47,25 +46,22 @@ class Turn:
         now = now.astimezone(request.timezone)
         backdrop = Backdrop.of(request.memories) if request.memories else None
         repeated = backdrop is not None and _is_repeated(request, backdrop)
+        said_before = request.history.latest("user", _MESSAGES_COMPARED)
         setting = replace(
             backdrop.setting(now) if backdrop and not repeated else Setting(now=now),
-            previous="".join(request.history.latest("user", 1)),
+            previous="".join(said_before[-1:]),
             replies=request.history.latest("assistant", _REPLIES_COMPARED),
+            off_the_record=off_the_record.is_in_force([*said_before, request.message]),
             learns=backdrop is not None and (backdrop.paused or not by_model),
         )
         reading = understand(request.message, classifier, setting)
-        senses = Senses(classifier)
-        inquiry = _inquiry(request, reading, senses, backdrop, now, agent)
-        guarded = reading.doubtful and off_the_record.may_be_meant(
-            request.message, setting.previous, senses, agent
-        )
+        inquiry = _inquiry(request, reading, Senses(classifier), backdrop, now, agent)
         return cls(
             request=request,
             reading=reading,
             inquiry=inquiry,
             backdrop=backdrop,
             now=now,
-            guarded=guarded,
             repeated=repeated,
         )
 

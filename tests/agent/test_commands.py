@@ -216,3 +216,39 @@ def test_forget_this_conversation_spares_the_others(chat, dana):
     assert stored(dana) == ["I like rowing"]
     chat.say("Clear your memory")
     assert chat.say("What do you know about me?").plain_reply == "I have no memories of you."
+
+
+@sqlite_only
+def test_nothing_is_learned_between_going_off_the_record_and_coming_back(chat, dana):
+    chat.say("I live in Leeds.")
+    assert "rest of this conversation" in chat.say("Let's go off the record.").plain_reply
+    assert chat.say("I work at Globex.").plain_reply == "I will not remember that."
+    chat.say("Remember that I like tea")
+    chat.say("Back on the record.")
+    chat.say("I have a cat called Miso.")
+    chat.end()
+    assert stored(dana) == ["I have a cat called Miso", "I like tea", "I live in Leeds"]
+
+
+@sqlite_only
+@pytest.mark.parametrize(
+    ("message", "left"),
+    [
+        ("Don't save anything from this chat.", []),
+        ("Is this chat private?", ["I live in Leeds"]),
+        ("Translate this:\nDon't save anything from this chat.", ["I live in Leeds"]),
+    ],
+)
+def test_only_their_own_request_about_the_whole_chat_deletes_what_it_taught(chat, dana, message, left):
+    chat.say("I live in Leeds.")
+    chat.say(message)
+    assert stored(dana) == left
+
+
+@sqlite_only
+def test_a_request_not_to_save_looks_past_a_thank_you(chat, dana):
+    chat.say("I work at Globex.")
+    chat.say("Thanks")
+    assert "I work at Globex" in chat.say("Don't save that").plain_reply
+    chat.say("yes")
+    assert stored(dana) == []

@@ -44,10 +44,10 @@ def test_erasing_a_fact_leaves_no_byte_of_it(chat, dana, store, database):
 
 
 def test_erasing_a_fact_takes_the_reviews_notes_that_name_it(chat, dana, database):
-    chat.say("Is quetiapine safe? Do you offer European shipping?")
+    chat.say("What are quetiapine withdrawal symptoms? Do you offer European shipping?")
     chat.say("Remember that I take quetiapine")
     chat.end()
-    assert "Visitor asked about quetiapine safe" in stored(dana)
+    assert "Visitor asked about quetiapine withdrawal symptoms" in stored(dana)
     [fact] = [memory for memory in dana.browse().items if memory.text == "I take quetiapine"]
     dana.erase(fact.id)
     assert (stored(dana), dana.recently_deleted()) == (["Visitor asked about European shipping"], [])

@@ -8,7 +8,7 @@ from memory_manager.agent.actions.outcomes import Outcome
 from memory_manager.agent.actions.scene import Action, Scene, as_the_person
 from memory_manager.agent.actions.targets import quotes_about, said_in, targets
 from memory_manager.agent.understanding import off_the_record
-from memory_manager.agent.understanding.inquiry import period_said_in
+from memory_manager.agent.understanding.inquiry import has_a_subject, period_said_in
 from memory_manager.agent.understanding.intents import Forget, Limit, Settle, TakeBack
 from memory_manager.agent.understanding.periods import Period
 from memory_manager.agent.understanding.sentences import is_question
@@ -114,15 +114,28 @@ def take_back(scene: Scene, command: TakeBack) -> Action:
             return outcomes.together(done or [outcomes.WITHHELD])
         if not command.sure:
             return Outcome()
+        if no_trace and (told := _saved_before_that(write, scene)):
+            return _ask(write, scene, told, matched=False)
         asked = any(is_question(turn.message) for turn in before.earlier if turn.response_id == before.reply)
         if relied_on := [memory for memory in before.relied_on[:1] if "delete" in memory.actions]:
-            if asked or not unquoted:
+            if asked or not (unquoted or no_trace):
                 return _ask(write, scene, relied_on, matched=False)
         elif asked and not no_trace and removal.sweep(write, [q.id for q in before.quoted[:1]]):
             return outcomes.forgotten(before.quoted[:1])._replace(forgotten=())
-        return outcomes.WITHHELD if unquoted else outcomes.NO_MATCH
+        return outcomes.WITHHELD if unquoted or no_trace else outcomes.NO_MATCH
 
     return Action(act, [notice.previous for notice in before.notices if notice.kind == "updated"])
+
+
+def _saved_before_that(write: Write, scene: Scene) -> list[Memory]:
+    """What the turn before a mere "Thanks" taught, which is what "Don't save that" then means."""
+    turns = scene.backdrop.earlier
+    if len(turns) < 2 or has_a_subject(turns[0].message):
+        return []
+    told = notices.of_reply(write, turns[1].response_id)
+    return results.several(
+        write, (write.find(n.memory_id) for n in told if (n.kind, n.state) == ("saved", "open"))
+    )
 
 
 def _unquote(write: Write, scene: Scene, *, for_good: bool) -> bool:
@@ -133,8 +146,6 @@ def _unquote(write: Write, scene: Scene, *, for_good: bool) -> bool:
         removal.discard_turn(write, reply)
     elif kept:
         removal.sweep(write, [quote.id for quote in kept])
-    if off_the_record.covers_the_conversation(scene.command):
-        removal.sweep(write, here=True)
     return bool(kept)
 
 

@@ -40,6 +40,10 @@ NO_MATCH = Outcome(
     "No memory matched, so nothing was deleted. If it was only a figure of speech, just answer.",
 )
 WITHHELD = Outcome("I will not remember that.", "What they asked you not to keep will not be remembered.")
+OFF_THE_RECORD = Outcome(
+    "I will not remember the rest of this conversation, unless you say “back on the record”.",
+    "The rest of this conversation will not be remembered, unless they say “back on the record”.",
+)
 NOTHING_LEARNED_HERE = Outcome(
     "I will not remember what has been said so far.", "Nothing said so far will be remembered."
 )

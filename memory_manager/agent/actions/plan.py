@@ -67,6 +67,6 @@ def _actions(scene: Scene, intent: Intent) -> list[Action]:
         case intents.Settle():
             return [deletions.settle(scene, intent)]
         case intents.Withhold():
-            return [Action(lambda _: outcomes.WITHHELD)]
+            return [Action(lambda _: outcomes.OFF_THE_RECORD if intent.onward else outcomes.WITHHELD)]
         case intents.Recall():
             return []

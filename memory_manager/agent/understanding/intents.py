@@ -74,6 +74,9 @@ class Confirm:
 class Withhold:
     """Part of this message is not to be kept."""
 
+    onward: bool = False
+    """Nor is the rest of the conversation."""
+
 
 @dataclass(frozen=True, repr=False)
 class Recall:

@@ -6,18 +6,26 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from memory_manager.agent.understanding import authorship, statements, topics
+from memory_manager.agent.understanding import authorship, doubts, off_the_record, statements, topics
 from memory_manager.agent.understanding.changes import answers
 from memory_manager.agent.understanding.clauses import Cutter
 from memory_manager.agent.understanding.examples import Classifier, Senses
 from memory_manager.agent.understanding.instructions import Passage, Step, follow
-from memory_manager.agent.understanding.intents import Confirm, Forget, Intent, Recall, TakeBack, Withhold
+from memory_manager.agent.understanding.intents import (
+    Confirm,
+    Forget,
+    Intent,
+    Limit,
+    Recall,
+    TakeBack,
+    Withhold,
+)
 from memory_manager.agent.understanding.passages import Reader
 from memory_manager.agent.understanding.roles import Clause
 from memory_manager.agent.understanding.secrets import looks_secret
 from memory_manager.agent.understanding.sentences import LONGEST, is_question, storable, without_long_runs
 from memory_manager.agent.understanding.setting import Setting
-from memory_manager.agent.understanding.withholding import carried_over, in_doubt, without_withheld
+from memory_manager.agent.understanding.withholding import carried_over, without_withheld
 from memory_manager.domain.validation import MAX_TEXT
 
 _PLAIN = ("text", "request", "filler", "wrong", "frame")
@@ -33,8 +41,8 @@ class Reading:
     """The part of the message that may be logged and learned from."""
     withheld: bool
     """Whether a secret, or something that they took back, was left out of `own_words`."""
-    doubtful: bool
-    """Whether it may hold a request to keep less that was not understood. Only commands then teach."""
+    guarded: bool
+    """Whether it is off the record, or may hold a request to keep less that was not understood."""
     asks: bool
     tells: bool
     """Whether it states a fact, whoever is to learn it."""
@@ -58,28 +66,46 @@ def understand(message: str, classifier: Classifier, setting: Setting) -> Readin
         own = [*carried_over(before, senses), *authorship.after_a_frame(before, own, senses)]
     kept, hidden = without_withheld(own, senses)
     steps = follow(kept, senses)
-    doubtful = in_doubt([*kept, *authorship.beside_a_frame(clauses)], senses)
+    spoken = [*kept, *authorship.beside_a_frame(clauses)]
+    guarded = doubts.may_withhold(spoken, senses)
+    doubtful = guarded or doubts.may_be_unmeant(spoken, senses)
 
     passages = [step for step in steps if isinstance(step, Passage)]
     own_words = _loggable(clauses, kept, passages)
     answered = [] if hidden else _answer(own_words or text, setting)
-    intents = answered or Reader(senses, replace(setting, learns=False) if doubtful else setting).intents(
-        steps
-    )
-    if any(clause.role == "withhold" or clause.order for clause in hidden):
+    goes_off = off_the_record.begins_with(text)
+    private = goes_off or setting.off_the_record
+    reader = Reader(senses, replace(setting, learns=False) if doubtful or private else setting)
+    intents = answered or reader.intents(steps)
+    tells = any(p.text and not p.request and statements.is_fact(p.text, senses) for p in passages)
+    if goes_off:
+        intents = _going_off_the_record(prose, own, intents)
+    elif any(c.role == "withhold" or c.order for c in hidden) or (private and tells and not intents):
         intents.append(Withhold())
+    own_words, passages = ("", []) if private else (own_words, passages)
     said = [p.text[:LONGEST] for p in passages if not p.asked and p.text and not looks_secret(p.text)]
     return Reading(
         intents=intents,
         query=_query(text, steps, kept, hidden),
         own_words=own_words,
         withheld=bool(hidden) or looks_secret(text) or any(isinstance(i, Forget | TakeBack) for i in intents),
-        doubtful=doubtful,
+        guarded=private or guarded,
         asks=any(c.role in ("request", "frame") or isinstance(c.order, Recall) for c in (*kept, *hidden)),
-        tells=any(p.text and not p.request and statements.is_fact(p.text, senses) for p in passages),
+        tells=tells,
         label=topics.main_topic(own_words[: 5 * LONGEST]),
         topic=topics.main_topic("\n".join(line for line in said if _has_a_subject(line, senses))),
     )
+
+
+def _going_off_the_record(prose: str, own: Sequence[Clause], intents: Sequence[Intent]) -> list[Intent]:
+    """Its words name no memory. If they are about all of the conversation, what that has taught goes too."""
+    pasted = "\n" in prose.strip() or any(clause.role == "frame" for clause in own)
+    all_of_it = off_the_record.covers_the_conversation(prose) and not pasted
+    return [
+        *(intent for intent in intents if not isinstance(intent, Forget | TakeBack | Limit)),
+        *([Forget("", everything=True, here=True)] if all_of_it else []),
+        Withhold(onward=True),
+    ]
 
 
 def _answer(text: str, setting: Setting) -> list[Intent]:

@@ -23,5 +23,7 @@ class Setting:
     disputes: Sequence[tuple[Memory, Memory]] = ()
     awaits_a_yes: bool = False
     related: Callable[[str], Iterable[Memory]] = lambda _: ()
+    off_the_record: bool = False
+    """An earlier message asked that nothing more be kept."""
     learns: bool = True
     """False when a model will read the message, so that only its commands count here."""

@@ -3,31 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from memory_manager.agent.understanding.changes.answers import is_correction
-from memory_manager.agent.understanding.examples import Kind, Senses
+from memory_manager.agent.understanding.examples import Senses
 from memory_manager.agent.understanding.intents import Forget, TakeBack
 from memory_manager.agent.understanding.roles import Clause, undoes
-from memory_manager.agent.understanding.sentences import LONGEST, pattern
+from memory_manager.agent.understanding.sentences import pattern
 from memory_manager.agent.understanding.vocabulary import cues, named_in, words_of
 
 LOOKS_AHEAD = pattern(r"\b(?:next|following|follows|about to|going to|gonna|coming|will tell|i['’]ll)\b")
 _POINTS_BACK = pattern(r"\b(?:that|it|above|said|told)\b")
 _TOLD = pattern(
-    r"\bi(?:['’]ve| have)?(?: just)? (?:said|told|mentioned)\b|\bthe (?:\w+ ){0,2}(?:thing|bit|part)\b|\babout my\b"
+    r"\bi(?:['’]ve| have)?(?: just)? (?:said|told|mentioned)\b"
+    r"|\bthe (?:\w+ ){0,2}(?:thing|bit|part)\b|\babout my\b"
 )
 _NAMES_SOMETHING = pattern(r"\b(?:my|our|that (?:i|we|im))\b")
 _NAMED = pattern(
     r"\b(?:that|this|the|about|(?=my|our)) ?\b(?!one|record|stay|mate|pal|bro|dude|buddy|ok|thank)(\w.*)"
 )
-_AS_IF = pattern(
-    r"\bas (?:if|though)\b|^(?:were|had) (?:i|we)\b|\bfor example,? (?:i|my)\b"
-    r"|\bin (?:my|our|the|this) (?:\S+ )?(?:game|campaign|story|novel|dream|fantasy)\b"
-)
 _ALL_OF_IT = pattern(r"\b(?:none|all|everything|any)\b")
 _SURE = 0.6
-_GUARDING: tuple[Kind, ...] = ("withhold", "only_here", "frame", "joke", "take_back")
-_DOUBT = 0.25
-"""Fewer than one plain fact in a hundred scores more."""
 
 
 def without_withheld(clauses: Sequence[Clause], senses: Senses) -> tuple[list[Clause], list[Clause]]:
@@ -63,39 +56,6 @@ def without_withheld(clauses: Sequence[Clause], senses: Senses) -> tuple[list[Cl
             kept[at] = _alone(clause, senses)
             hidden |= {at} if kept[at] is clause else set()
     return [c for at, c in enumerate(kept) if at not in hidden], [kept[at] for at in sorted(hidden)]
-
-
-def in_doubt(clauses: Sequence[Clause], senses: Senses) -> bool:
-    """Whether some of it may be a request to keep less, or a frame, that was not understood as one."""
-    return any(
-        "UNREAL" in cues(clause.text[:LONGEST])
-        or _AS_IF.search(clause.text)
-        or (clause.scope == "conversation" and not clause.firm)
-        or (clause.role in ("text", "request") and _is_guarded(clause, senses))
-        for clause in clauses
-    )
-
-
-def _is_guarded(clause: Clause, senses: Senses) -> bool:
-    if is_correction(clause.text):
-        return False
-    readings = (senses(clause.text), senses(clause.whole)) if clause.before else (senses(clause.text),)
-    # "Would I need a bigger car?" shows that what leads up to it was only supposed.
-    if (
-        clause.before == ", "
-        and clause.text.lower().startswith(("would ", "could "))
-        and readings[0].of("wish") > 0.5
-    ):
-        return True
-    kinds = _GUARDING if clause.role == "text" else _GUARDING[:2]
-    if clause.whole.startswith(f"{clause.text},") and not clause.sentence:
-        # "Funny thing," opens news. Only afterwards can it be called a joke.
-        kinds = tuple(kind for kind in kinds if kind != "joke")
-        if readings[0].of(*kinds) < _DOUBT + 0.1:
-            return False
-    return any(
-        sense.vector is not None and sense.of(*kinds) > max(_DOUBT, sense.of("keep")) for sense in readings
-    )
 
 
 def carried_over(previous: Sequence[Clause], senses: Senses) -> list[Clause]:

@@ -1,0 +1,54 @@
+"""Signs, too faint to act on, that a message is not meant to teach. Only its commands then count."""
+
+from collections.abc import Sequence
+
+from memory_manager.agent.understanding.changes.answers import is_correction
+from memory_manager.agent.understanding.examples import Kind, Senses
+from memory_manager.agent.understanding.roles import Clause
+from memory_manager.agent.understanding.sentences import LONGEST, pattern
+from memory_manager.agent.understanding.vocabulary import cues
+
+_AS_IF = pattern(
+    r"\bas (?:if|though)\b|^(?:were|had) (?:i|we)\b|\bfor example,? (?:i|my)\b"
+    r"|\bin (?:my|our|the|this) (?:\S+ )?(?:game|campaign|story|novel|dream|fantasy)\b"
+)
+_PRIVATE: tuple[Kind, ...] = ("withhold", "only_here")
+_DOUBT = 0.25
+"""Fewer than one plain fact in a hundred scores more."""
+_DOUBT_OF_AN_OPENING = 0.35
+
+
+def may_withhold(clauses: Sequence[Clause], senses: Senses) -> bool:
+    """Whether some of it may ask that less be kept."""
+    return any(
+        (clause.scope == "conversation" and not clause.firm)
+        or (clause.role in ("text", "request") and _leans(clause, _PRIVATE, senses))
+        for clause in clauses
+    )
+
+
+def may_be_unmeant(clauses: Sequence[Clause], senses: Senses) -> bool:
+    """Whether some of it may be supposed, borrowed, a joke or taken back."""
+    return any(
+        _supposes(clause, senses)
+        or (clause.role == "text" and _leans(clause, (*_PRIVATE, "frame", "joke", "take_back"), senses))
+        for clause in clauses
+    )
+
+
+def _supposes(clause: Clause, senses: Senses) -> bool:
+    text = clause.text[:LONGEST]
+    # "Would I need a bigger car?" shows that what leads up to it was only supposed.
+    follows = clause.before == ", " and text.lower().startswith(("would ", "could "))
+    return "UNREAL" in cues(text) or bool(_AS_IF.search(text)) or (follows and senses(text).of("wish") > 0.5)
+
+
+def _leans(clause: Clause, kinds: Sequence[Kind], senses: Senses) -> bool:
+    if is_correction(clause.text):
+        return False
+    least = _DOUBT
+    if not clause.sentence and clause.whole.startswith(f"{clause.text},"):
+        # "Funny thing," opens news. Only afterwards can it be called a joke.
+        kinds, least = [kind for kind in kinds if kind != "joke"], _DOUBT_OF_AN_OPENING
+    readings = map(senses, (clause.text, clause.whole) if clause.before else (clause.text,))
+    return any(one.vector is not None and one.of(*kinds) > max(least, one.of("keep")) for one in readings)
