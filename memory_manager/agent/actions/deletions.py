@@ -8,11 +8,11 @@ from memory_manager.agent.actions.outcomes import Outcome
 from memory_manager.agent.actions.scene import Action, Scene, as_the_person
 from memory_manager.agent.actions.targets import quotes_about, said_in, targets
 from memory_manager.agent.understanding import off_the_record
-from memory_manager.agent.understanding.inquiry import has_a_subject, period_said_in
+from memory_manager.agent.understanding.inquiry import period_said_in
 from memory_manager.agent.understanding.intents import Forget, Limit, Settle, TakeBack
 from memory_manager.agent.understanding.periods import Period
 from memory_manager.agent.understanding.sentences import is_question
-from memory_manager.agent.understanding.topics import covers
+from memory_manager.agent.understanding.topics import covers, main_topic
 from memory_manager.domain.errors import NotAllowed, NotFound
 from memory_manager.domain.moments import to_moment
 from memory_manager.domain.types import Memory
@@ -130,7 +130,7 @@ def take_back(scene: Scene, command: TakeBack) -> Action:
 def _saved_before_that(write: Write, scene: Scene) -> list[Memory]:
     """What the turn before a mere "Thanks" taught, which is what "Don't save that" then means."""
     turns = scene.backdrop.earlier
-    if len(turns) < 2 or has_a_subject(turns[0].message):
+    if len(turns) < 2 or main_topic(turns[0].message):
         return []
     told = notices.of_reply(write, turns[1].response_id)
     return results.several(

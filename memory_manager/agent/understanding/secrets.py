@@ -6,7 +6,9 @@ _CREDENTIAL = (
     r"(?:pass(?:word|phrase|code|wd)|pwd|pin|cv[vc]|otp|token|ssn|iban|social security|credentials"
     r"|(?:api|secret|private|access|ssh|wi-?fi|licen[cs]e|recovery)[ _-]?key|(?:seed|recovery) phrase"
     r"|(?:passport|licen[cs]e|insurance|account|card|routing) number|(?:my|our|client) (?:secret|login)"
-    r"|(?:door|alarm|access|security|gate|sort|verification|recovery|backup|2fa|one-time) code)s?"
+    r"|(?:door|alarm|access|security|gate|sort|verification|recovery|backup|2fa|one-time|entry|unlock) code"
+    r"|(?:safe|(?:pad)?lock|locker|lockbox|keypad|garage) (?:code|combination|combo)"
+    r"|(?:code|combination|combo)(?= (?:for|to) (?:the|my|our) (?:\w+ )?(?:safe|\w*lock|door|gate|alarm)))s?"
 )
 _SECRET = re.compile(
     rf"\b{_CREDENTIAL}\b(?:['’]s\b|(?: \w+| (?:for|to|at|on)(?: \w+){{1,3}})? ?(?:(?:is|are|was)\b|[:=]))"
