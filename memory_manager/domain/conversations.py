@@ -10,7 +10,7 @@ Status = Literal["active", "idle", "archived"]
 NoticeKind = Literal[
     "saved", "updated", "removed", "deleted_before", "paused", "offered", "offered_removal", "asked"
 ]
-NoticeState = Literal["open", "done", "settled"]
+NoticeState = Literal["open", "done", "declined", "settled"]
 
 REFLECT_AFTER_CONVERSATIONS = 10
 REFLECT_AFTER_CHARACTERS = 10_000
@@ -82,7 +82,7 @@ class Notice(Value):
     previous: str = ""
     """What was replaced or removed, or would be."""
     state: NoticeState = "open"
-    """Once pressed it is "done". It is "settled" while a later change keeps the button from applying."""
+    """It is "done" once pressed, "declined" after a no, and "settled" while the button does not apply."""
 
 
 class Habits(NamedTuple):

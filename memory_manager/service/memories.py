@@ -363,6 +363,10 @@ class Memories(Handle):
         """Press a notice's button: undo, restore, resume or accept. Does nothing unless it is open."""
         notices.act_on(self, notice_id)
 
+    def decline_notice(self, notice_id: str) -> None:
+        """Say no to an open notice that asks. Neither `act_on` nor a "yes" in the chat accepts it then."""
+        notices.decline(self, notice_id)
+
     # Conflicts
 
     def conflicts(self) -> list[Conflict]:

@@ -101,7 +101,7 @@ class NoticeRow(Row, table=True):
     was: int | None
     said_no: int | None = big(foreign_key="mm_memory.no", index=True)
     said_version: int | None
-    done: bool
+    outcome: str | None
 
 
 CONVERSATION = table(ConversationRow)

@@ -1,4 +1,4 @@
-"""The step from format 1: quotes, pins, notices, each logged turn's place, and wider fingerprints."""
+"""The step from format 1: quotes, pins, notices, turns' places, removals' versions, wider fingerprints."""
 
 from sqlalchemy import Connection, text
 
@@ -15,6 +15,8 @@ _DDL = (
     "ALTER TABLE mm_conversation ADD COLUMN last_reply VARCHAR",
     "ALTER TABLE mm_turn ADD COLUMN follows VARCHAR",
     "ALTER TABLE mm_turn ADD COLUMN said_at VARCHAR",
+    "ALTER TABLE mm_exclusion ADD COLUMN version INTEGER",
+    "CREATE INDEX ix_mm_exclusion_item_id ON mm_exclusion (item_id)",
     """CREATE TABLE mm_notice (
         no {key},
         id VARCHAR NOT NULL UNIQUE,
@@ -27,7 +29,7 @@ _DDL = (
         was INTEGER,
         said_no {big} REFERENCES mm_memory (no),
         said_version INTEGER,
-        done BOOLEAN NOT NULL
+        outcome VARCHAR
     )""",
     "CREATE INDEX mm_notice_reply ON mm_notice (person, workspace, response_id)",
     "CREATE INDEX ix_mm_notice_memory_no ON mm_notice (memory_no)",

@@ -1,7 +1,7 @@
 """What each reply did to memory. A row names memories and versions, and holds no text."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from sqlalchemy import bindparam, select, update
 
@@ -18,7 +18,7 @@ _VERSIONS = select(VERSION).where(VERSION.c.memory_no.in_(bindparam("nos", expan
 
 
 def add(tx: Transaction, row: Mapping[str, object]) -> None:
-    tx.insert_missing(NOTICE, [{**row, "done": False}])
+    tx.insert_missing(NOTICE, [row])
 
 
 def of_replies(tx: Transaction, person: str, workspace: str, response_ids: Sequence[str]) -> list[Any]:
@@ -34,8 +34,8 @@ def by_id(tx: Transaction, person: str, workspace: str, notice_id: str) -> list[
     return list(tx.rows(_BY_ID, person=person, workspace=workspace, id=notice_id))
 
 
-def mark_done(tx: Transaction, notice_id: str) -> None:
-    tx.execute(update(NOTICE).where(NOTICE.c.id == notice_id).values(done=True))
+def close(tx: Transaction, notice_id: str, outcome: Literal["done", "declined"]) -> None:
+    tx.execute(update(NOTICE).where(NOTICE.c.id == notice_id).values(outcome=outcome))
 
 
 def versions(tx: Transaction, nos: Collection[int]) -> dict[tuple[int, int], Any]:

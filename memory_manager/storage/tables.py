@@ -181,7 +181,9 @@ class ExclusionRow(Row, table=True):
     person: str = Field(primary_key=True)
     workspace: str = Field(primary_key=True)
     response_id: str = Field(primary_key=True)
-    item_id: str = Field(primary_key=True)
+    item_id: str = Field(primary_key=True, index=True)
+    # The version that the answer saw. None for a quote, a chunk, and a removal made in format 1.
+    version: int | None
 
 
 class ConflictRow(Row, table=True):

@@ -198,14 +198,9 @@ def _count_uses(tx: Transaction, used: Sequence[Record], now: int) -> None:
             tx.run(_COUNT_USES, [{"nos": some, **changes}])
 
 
+_AS_IT_WAS = VERSION.c[("owner", "audience", "team", *records.VERSION_FIELDS)]
 _IN_REPLY = (
-    select(
-        USAGE,
-        VERSION.c.owner,
-        VERSION.c.audience,
-        VERSION.c.team,
-        *(VERSION.c[name] for name in records.VERSION_FIELDS),
-    )
+    select(USAGE, *_AS_IT_WAS)
     .select_from(
         USAGE.join(
             VERSION, and_(VERSION.c.memory_no == USAGE.c.memory_no, VERSION.c.number == USAGE.c.version)
@@ -262,24 +257,42 @@ def excluded(tx: Transaction, reply: Reply) -> list[str]:
     return sorted([item for (item,) in tx.tuples(_EXCLUDED, **_bound(reply))])
 
 
+_REMOVED_VERSION = and_(
+    VERSION.c.memory_no == MEMORY.c.no,
+    VERSION.c.number == func.coalesce(EXCLUSION.c.version, MEMORY.c.version),
+)
+_REMOVED_FROM = (
+    select(VERSION.c.memory_no, VERSION.c.number.label("version"), *_AS_IT_WAS)
+    .select_from(EXCLUSION.join(MEMORY, MEMORY.c.id == EXCLUSION.c.item_id).join(VERSION, _REMOVED_VERSION))
+    .where(_of_reply(EXCLUSION))
+)
+
+
+def memories_removed_from(tx: Transaction, reply: Reply) -> Sequence[Any]:
+    """The version that the answer saw of each, or the latest where the removal kept none."""
+    return tx.rows(_REMOVED_FROM, **_bound(reply))
+
+
 def any_excluded(tx: Transaction, person: str, workspace: str, item_ids: Sequence[str]) -> bool:
     theirs = select(EXCLUSION.c.item_id).filter_by(person=person, workspace=workspace).limit(1)
     return any(tx.rows(theirs.where(EXCLUSION.c.item_id.in_(some))) for some in batches(item_ids))
 
 
-def _drop_usages(tx: Transaction, reply: Reply, which: ColumnElement[bool]) -> None:
-    gone = delete(USAGE).where(_of_reply(USAGE), which).returning(USAGE.c.memory_no, USAGE.c.via)
-    counted = [{"which": no} for no, via in tx.rows(gone, **_bound(reply)) if via == "match"]
-    if counted:
+def _drop_usages(tx: Transaction, reply: Reply, which: ColumnElement[bool]) -> Sequence[Any]:
+    drop = delete(USAGE).where(_of_reply(USAGE), which).returning(*USAGE.c["memory_no", "via", "version"])
+    gone = tx.rows(drop, **_bound(reply))
+    if counted := [{"which": use.memory_no} for use in gone if use.via == "match"]:
         tx.execute(_UNCOUNT_USE, counted)
+    return gone
 
 
 def exclude(tx: Transaction, reply: Reply, item_id: str) -> None:
-    _drop_usages(tx, reply, USAGE.c.memory_no.in_(select(MEMORY.c.no).where(MEMORY.c.id == item_id)))
+    used = _drop_usages(tx, reply, USAGE.c.memory_no.in_(select(MEMORY.c.no).where(MEMORY.c.id == item_id)))
     tx.execute(delete(CHUNK).where(_of_reply(CHUNK), CHUNK.c.id == item_id), _bound(reply))
     quote = select(QUOTE.c.no).where(QUOTE.c.id == item_id)
     tx.execute(delete(QUOTE_USE).where(_of_reply(QUOTE_USE), QUOTE_USE.c.quote_no.in_(quote)), _bound(reply))
-    tx.insert_missing(EXCLUSION, [{**reply._asdict(), "item_id": item_id}])
+    version = used[0].version if used else None
+    tx.insert_missing(EXCLUSION, [{**reply._asdict(), "item_id": item_id, "version": version}])
 
 
 def discard(tx: Transaction, reply: Reply) -> None:

@@ -161,6 +161,14 @@ def test_a_doubtful_deletion_asks_and_yes_does_it(chat, dana):
     assert chat.say("yes please").forgotten == []
 
 
+@sqlite_only
+def test_yes_does_not_delete_what_the_person_chose_to_keep(chat, dana):
+    dana.remember("I go to salsa classes")
+    [question] = dana.notices(chat.say("delete the bit about salsa").response_id)
+    dana.decline_notice(question.id)
+    assert (chat.say("yes please").forgotten, dana.count()) == ([], 1)
+
+
 @pytest.mark.parametrize("shown_by", ["regenerate", "response_id", "exclude"])
 def test_a_regenerated_message_is_neither_obeyed_nor_learned_again(chat, dana, shown_by):
     seats = dana.remember(SEATS)

@@ -129,6 +129,7 @@ def _notices(store, dana):
         notices.add(step, "r2", "offered", shared.id, said_id=said.id)
         notices.add(step, "r2", "offered_removal", shared.id)
     dana.act_on(dana.notices("r1")[0].id)
+    dana.decline_notice(dana.notices("r2")[-1].id)
 
 
 def _quotes(store, dana):

@@ -8,6 +8,7 @@ from sqlalchemy import create_engine, inspect, make_url
 from memory_manager import NotRemembered
 from memory_manager.domain import record, wording
 from memory_manager.service.facts import twins
+from memory_manager.service.retrieval.trails import removed_hits
 from memory_manager.storage import format_2
 from memory_manager.storage.base import Row
 from tests.compatibility import sample
@@ -26,6 +27,8 @@ def back_to_format_1(database):
             ),
             "DROP INDEX mm_origin_reply",
             "DROP TABLE mm_notice",
+            "DROP INDEX ix_mm_exclusion_item_id",
+            "ALTER TABLE mm_exclusion DROP COLUMN version",
             "ALTER TABLE mm_memory DROP COLUMN pinned",
             "ALTER TABLE mm_ledger DROP COLUMN pinned",
             "ALTER TABLE mm_conversation DROP COLUMN last_reply",
@@ -100,6 +103,18 @@ def test_wordings_that_only_now_count_as_the_same_both_stay(migrated):
         assert dana.remember(text.upper()).text == text
     dana.remember("Priya's my manager")
     assert texts(dana) == ["I don't smoke", "My manager is Priya.", "Priya is my manager"]
+
+
+def test_a_removal_that_kept_no_version_shows_the_latest(database, open_store):
+    with open_store() as store:
+        dana = store.as_user("dana")
+        seats = dana.remember("Has 25 seats")
+        dana.recall("seats", response_id="r1")
+        dana.remove_from_reply("r1", seats.id)
+        dana.edit(seats.id, "Has 40 seats")
+    back_to_format_1(database)
+    [hit] = removed_hits(open_store().as_user("dana"), "r1")
+    assert (hit.memory.text, hit.memory.edited_at is not None) == ("Has 40 seats", True)
 
 
 def test_every_deletion_still_holds(migrated):

@@ -59,6 +59,30 @@ def test_pressing_deletes_for_good_and_only_once(dana, sam, agent, kind):
     assert (texts(dana), dana.notices("r1")[0].state) == (["Likes tea"], "done")
 
 
+@pytest.mark.parametrize("kind", ["asked", "offered", "offered_removal"])
+def test_a_declined_question_stays_declined(store, open_store, dana, sam, agent, kind):
+    memory, said = dana.remember("Audits are in May", audience="team"), agent.remember("Audits are in June")
+    notice = note(agent, kind, memory, said_id=said.id if kind == "offered" else None)
+    for other, refusal in ((agent, NotAllowed), (sam, NotFound)):
+        with pytest.raises(refusal):
+            other.decline_notice(notice.id)
+    before = store.revisions([dana])
+    dana.decline_notice(notice.id)
+    assert store.revisions([dana]) != before
+    later = open_store().as_user("dana", "acme")
+    later.act_on(notice.id)
+    assert (later.notices("r1")[0].state, texts(sam)) == ("declined", ["Audits are in May"])
+
+
+def test_declining_comes_too_late_once_the_memory_is_deleted(dana, agent):
+    tea = dana.remember("Likes tea")
+    pressed, overtaken = note(agent, "asked", tea), note(agent, "asked", tea, "r2")
+    dana.act_on(pressed.id)
+    for notice in (pressed, overtaken):
+        dana.decline_notice(notice.id)
+    assert [dana.notices(reply)[0].state for reply in ("r1", "r2")] == ["done", "settled"]
+
+
 def test_undoing_an_update_restores_its_text_and_source_as_one_new_version(store, dana, agent):
     old = dana.remember("Lives in Leeds", source=Source(label="Form", url="https://example.com/form"))
     dana.edit(old.id, "Moved to Bristol", source="Chat")
@@ -182,6 +206,8 @@ def test_bad_arguments_are_refused(dana):
     for attempt in (
         lambda: dana.notices(""),
         lambda: dana.act_on(None),
+        lambda: dana.decline_notice(None),
+        lambda: dana.decline_notice(note(dana, "saved", memory).id),
         lambda: note(dana, "saved"),
         lambda: note(dana, "updated", memory),
         lambda: note(dana, "unheard_of", memory),

@@ -1,6 +1,8 @@
 import pytest
 
 from memory_manager import Hit, Knowledge, NewMemory
+from memory_manager.service.retrieval.trails import removed_hits
+from tests.durability.contents import all_rows
 
 
 def test_only_a_recall_for_an_answer_is_a_use_and_it_counts_once(dana, clock):
@@ -62,6 +64,40 @@ def test_remove_drops_an_item_from_one_answer_only(dana):
     assert dana.attach_knowledge("r1", [chunk]) == []
     assert dana.recall("seats", exclude=dana.removed_from_reply("r1")) == []
     assert (len(dana.recalled_for("r2")), dana.get(memory.id).uses) == (2, 1)
+
+
+def test_a_removed_memory_keeps_the_text_that_each_answer_saw_until_it_is_erased(store, dana):
+    memory = dana.remember("Has 25 seats")
+    dana.recall("seats", response_id="r1")
+    dana.edit(memory.id, "Has 30 seats")
+    dana.recall("seats", response_id="r2")
+    for reply in ("r1", "r2", "r1"):
+        dana.remove_from_reply(reply, memory.id)
+    dana.edit(memory.id, "Has 40 seats")
+    hits = removed_hits(dana, "r1") + removed_hits(dana, "r2")
+    assert [(hit.memory.text, hit.since, hit.current.text) for hit in hits] == [
+        ("Has 25 seats", "edited", "Has 40 seats"),
+        ("Has 30 seats", "edited", "Has 40 seats"),
+    ]
+    dana.erase(memory.id)
+    assert removed_hits(dana, "r1") == all_rows(store)["mm_exclusion"] == []
+
+
+@pytest.mark.parametrize("change", ["made private", "deleted", "left"])
+def test_a_removed_memory_shows_only_while_the_person_may_read_it(store, dana, change):
+    acme, sam = store.workspace("acme"), store.as_user("sam", "acme")
+    for user in ("dana", "sam"):
+        acme.add_member(user, teams=["sales"])
+    memory = sam.remember("Has 25 seats", audience="team")
+    dana.recall("seats", response_id="r1")
+    dana.remove_from_reply("r1", memory.id)
+    assert (len(removed_hits(dana, "r1")), removed_hits(sam, "r1")) == (1, [])
+    {
+        "made private": lambda: sam.set_audience(memory.id, "me"),
+        "deleted": lambda: sam.delete(memory.id),
+        "left": lambda: acme.remove_member("dana"),
+    }[change]()
+    assert removed_hits(dana, "r1") == []
 
 
 def test_a_discarded_trail_is_gone_and_no_longer_counts(dana):

@@ -12,9 +12,10 @@ from memory_manager.service.conversations.quotes import ties
 from memory_manager.service.facts import admission, corrections, twins
 from memory_manager.service.facts.intake import intake
 from memory_manager.service.runtime.core import Step, Write
-from memory_manager.service.runtime.handles import Handle, reading
+from memory_manager.service.runtime.handles import Handle, reading, writing
 from memory_manager.storage import ledger, notices, records
 
+_ASKING = ("asked", "offered", "offered_removal")
 _RESTORING = ("removed", "deleted_before")
 _CONTENT = (*records.VERSION_FIELDS, "owner", "audience", "team")
 
@@ -127,8 +128,20 @@ def press(write: Write, notice_id: str) -> None:
         corrections.restore(write, memory.record.id)
     else:
         corrections.delete(write, memory.record.id)
-    notices.mark_done(write.tx, row.id)
+    notices.close(write.tx, row.id, "done")
     write.tell_panels()
+
+
+def decline(handle: Handle, notice_id: str) -> None:
+    """No, for good, to a notice that asks. Does nothing unless it is open."""
+    with writing(handle) as step:
+        access.require_person(step.viewer, "decline a notice")
+        entry = _find(step, notice_id)
+        if entry.row.kind not in _ASKING:
+            raise InvalidInput(f'A "{entry.row.kind}" notice asks nothing, so it cannot be declined.')
+        if _state(step, entry) == "open":
+            notices.close(step.tx, entry.row.id, "declined")
+            step.tell_panels()
 
 
 def _find(step: Step, notice_id: str) -> _Entry:
@@ -162,9 +175,8 @@ def _readable(step: Step, rows: Sequence[Any]) -> Iterator[_Entry]:
 
 
 def _state(step: Step, entry: _Entry) -> NoticeState:
-    if entry.row.done:
-        return "done"
-    return "open" if _applies(step, entry) else "settled"
+    outcome: NoticeState | None = entry.row.outcome
+    return outcome or ("open" if _applies(step, entry) else "settled")
 
 
 def _applies(step: Step, entry: _Entry) -> bool:

@@ -81,6 +81,13 @@ def hits_in(handle: Handle, reply: trail.Reply) -> list[Hit]:
     return hits
 
 
+def removed_hits(handle: Handle, response_id: str) -> list[Hit]:
+    """The memories that the person removed from an answer, as `hits_in` would give them, but unscored."""
+    reply = reply_of(handle, response_id)
+    with reading(handle) as step:
+        return _memory_hits(step, trail.memories_removed_from(step.tx, reply))
+
+
 def label_of(handle: Handle, reply: trail.Reply) -> Usage | None:
     with core_of(handle.store).database.reading() as tx:
         row = trail.first_use(tx, reply)
@@ -136,7 +143,7 @@ def _chunk_hit(owner: str, row: Any) -> Hit:
 
 
 def _span(row: Any) -> tuple[int, int] | None:
-    return None if row["match_start"] is None else (row["match_start"], row["match_end"])
+    return None if row.get("match_start") is None else (row["match_start"], row["match_end"])
 
 
 def _chunk_row(chunk: Knowledge, via: Via, query: str, now: int) -> dict[str, Any]:
@@ -174,13 +181,14 @@ def _memory_hits(step: Step, rows: Sequence[Any]) -> list[Hit]:
         then = seen[item.record.no]
         live = memory.state == "live"
         as_it_was = {"text": then.text, "version": then.version, "source": results.source(then)}
+        use = then._mapping
         hits.append(
             Hit(
                 memory=memory.model_copy(update=as_it_was),
-                score=then.score,
+                score=use.get("score", 0),
                 disputed=item.record.no in disputed,
-                match=_span(then._mapping),
-                via=then.via,
+                match=_span(use),
+                via=use.get("via", "match"),
                 since="removed" if not live else "unchanged" if then.text == memory.text else "edited",
                 current=memory if live else None,
             )

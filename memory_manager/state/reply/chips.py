@@ -20,7 +20,7 @@ from memory_manager_ui.reply.chip import MemorySavedChip
 from memory_manager_ui.reply.fold import chip_fold
 
 _UNFOLDED = 5
-_CHIP_STATES = {"open": "saved", "done": "undone", "settled": "settled"}
+_CHIP_STATES = {"open": "saved", "done": "undone", "declined": "declined", "settled": "settled"}
 _SAYING_REMOVED = {("saved", "done"), ("asked", "done"), ("offered_removal", "done"), ("removed", "settled")}
 _COLUMN = {"display": "flex", "flex_direction": "column", "gap": "6px", "width": "100%"}
 
@@ -33,8 +33,6 @@ class ChipsState(BoundState, mixin=True):
     replies: rx.Field[dict[str, Row]] = rx.field(default_factory=dict)
 
     _opened: frozenset[str] = frozenset()
-    # The questions answered with Keep. That changes nothing in the store, so only this tab knows.
-    _declined: frozenset[str] = frozenset()
 
     def _read(self, memories: Memories) -> dict[str, object]:
         with reading(memories) as step:
@@ -47,14 +45,13 @@ class ChipsState(BoundState, mixin=True):
     def _folded(self, step: Step, some: list[Notice], is_open: bool) -> Row:
         # A button that hid one chip would save no room.
         cut = _UNFOLDED if len(some) > _UNFOLDED + 1 else len(some)
-        chips = [
-            _chip(step, notice, notice.id in self._declined) for notice in (some if is_open else some[:cut])
-        ]
+        chips = [_chip(step, notice) for notice in (some if is_open else some[:cut])]
         return {"first": chips[:cut], "more": len(some) - cut, "open": is_open, "rest": chips[cut:]}
 
     @action
     def decline(self, memories: Memories, notice_id: str) -> None:
-        self._declined |= {validation.identifier(notice_id, "notice_id")}
+        self.acted_in = notice_id
+        memories.decline_notice(notice_id)
 
     @action
     def press(self, memories: Memories, notice_id: str) -> None:
@@ -76,11 +73,9 @@ def _response_ids(subjects: tuple[str, ...]) -> list[str]:
     return valid
 
 
-def _chip(step: Step, notice: Notice, declined: bool) -> Row:
+def _chip(step: Step, notice: Notice) -> Row:
     chip = notice.model_dump(exclude_defaults=True) | {"state": _CHIP_STATES[notice.state]}
-    if declined and notice.state == "open":
-        chip["state"] = "declined"
-    elif notice.memory_id and (notice.kind, notice.state) in _SAYING_REMOVED:
+    if notice.memory_id and (notice.kind, notice.state) in _SAYING_REMOVED:
         with suppress(NotFound):
             step.readable(notice.memory_id)
             # It has been restored since, from the panel or from another chip.

@@ -8,13 +8,16 @@ import reflex as rx
 from reflex_base.event import EventHandler, EventSpec
 
 import memory_manager_ui as ui
-from memory_manager import Hit, InvalidInput, Memories, Memory, NotFound, Source
+from memory_manager import Hit, InvalidInput, Memories, NotFound, Source
 from memory_manager.domain.validation import MAX_TEXT
+from memory_manager.service.retrieval.trails import removed_hits
 from memory_manager.state.kit.actions import action
 from memory_manager.state.kit.binding import bind, state_for, with_host_props
 from memory_manager.state.kit.identity import Resolver
 from memory_manager.state.kit.rows import Row, is_relied_on, recalled_row, row_of
 from memory_manager.state.row.corrections import EditingState
+
+_WORDING = ("text", "changed", "current_text", "edited_at", "edited_by")
 
 
 class DrawerState(EditingState, mixin=True):
@@ -48,13 +51,15 @@ class DrawerState(EditingState, mixin=True):
         used = sorted(filter(is_relied_on, hits), key=lambda hit: hit.via == "quote")
         is_open = response_id in self._opened
         items = [self._row(memories, hit) for hit in (hits if is_open else used[:1])]
+        if is_open and removed:
+            items += _removed_rows(memories, response_id, removed)
         return {
             "count": len(hits) + len(removed),
             "preloaded": len(hits) - len(used),
             "removed": len(removed),
             "quotes": sum(hit.via == "quote" for hit in used),
             "open": is_open,
-            "items": items + [_removed_row(memories, response_id, item_id) for item_id in removed if is_open],
+            "items": items,
         }
 
     def _row(self, memories: Memories, hit: Hit) -> Row:
@@ -86,29 +91,20 @@ class DrawerState(EditingState, mixin=True):
         self._saved_as[quote_id] = memories.remember(quote.text, source=source).id
 
 
-def _removed_row(memories: Memories, response_id: str, item_id: str) -> Row:
+def _removed_rows(memories: Memories, response_id: str, item_ids: list[str]) -> list[Row]:
     """A removed chunk is no longer stored, and so has no text."""
-    row: Row = {"id": item_id, "text": "", "removed": True, "actions": []}
-    with suppress(NotFound):
-        return row | _as_the_reply_saw(memories, response_id, memories.get(item_id))
-    with suppress(NotFound):
-        quote = memories.get_quote(item_id)
-        return row_of(quote, memories.user) | row | {"text": quote.text}
-    return row
-
-
-def _as_the_reply_saw(memories: Memories, response_id: str, memory: Memory) -> Row:
-    """A removal keeps no version, so the wording is found by the reply's time."""
-    if memory.edited_at is None:
-        return {"text": memory.text}
-    reply = memories.reply_label(response_id)
-    earlier = [e.text for e in memories.history(memory.id) if reply and e.text and e.at <= reply.at]
-    if not earlier:
-        # A reply with nothing left in it has no time. The row then says when its text was edited.
-        now = row_of(memory, memories.user)
-        return {key: now[key] for key in now.keys() & {"text", "edited_at", "edited_by"}}
-    changed = {"changed": "edited", "current_text": memory.text} if earlier[-1] != memory.text else {}
-    return {"text": earlier[-1], **changed}
+    facts = {hit.memory.id: hit for hit in removed_hits(memories, response_id)}
+    rows = []
+    for item_id in item_ids:
+        row: Row = {"id": item_id, "text": ""}
+        if item_id in facts:
+            seen = recalled_row(facts[item_id], memories.user)
+            row |= {key: seen[key] for key in _WORDING if key in seen}
+        else:
+            with suppress(NotFound):
+                row = row_of(memories.get_quote(item_id), memories.user)
+        rows.append(row | {"removed": True, "actions": []})
+    return rows
 
 
 def recalled_drawer(

@@ -40,9 +40,14 @@ def test_a_chip_arrives_by_itself_acts_once_and_follows_in_a_second_tab(visit, m
     page.get_by_role("button", name="Keep: Plays chess").click()
     expect(page.locator(f"#to-r2 {CHIP}")).to_have_text("Memory keptPlays chess")
     expect(page.locator(f"#to-r2 {CHIP}")).to_be_focused()
-    other.get_by_role("button", name="Delete: Plays chess").click()
-    expect(page.locator(f"#to-r2 {CHIP}")).to_have_text("Memory removedPlays chess")
-    assert texts(mine) == ["Lives in Leeds"]
+    expect(other.locator(f"#to-r2 {CHIP}")).to_have_text("Memory keptPlays chess")
+    page.reload()
+    expect(page.locator(f"#to-r2 {CHIP}")).to_have_text("Memory keptPlays chess")
+
+    note(mine, "asked", mine.remember("Rows"), "r2")
+    other.get_by_role("button", name="Delete: Rows").click()
+    expect(page.locator(f"#to-r2 {CHIP}").last).to_have_text("Memory removedRows")
+    assert texts(mine) == ["Lives in Leeds", "Plays chess"]
 
 
 def test_a_chip_settles_when_its_memory_changes_and_goes_when_it_is_erased(visit, mine):

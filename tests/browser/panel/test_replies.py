@@ -71,6 +71,8 @@ def test_remove_drops_an_item_from_one_reply_tells_the_host_and_keeps_the_memory
     expect(page.locator("#reply-r1").get_by_role("button")).to_have_text("Relied on 2 memories")
     mine.edit(facts["seats"].id, "Northfield Dental has 40 seats")
     expect(row_of(second, "25 seats")).to_contain_text("Now: “Northfield Dental has 40 seats”")
+    mine.erase(facts["seats"].id)
+    expect(second).not_to_contain_text("Removed from this reply")
 
 
 def test_a_drawer_follows_its_trail_as_it_is_recorded_erased_and_discarded(visit, mine, facts):
