@@ -113,6 +113,8 @@ def _introduces(clause: Clause, following: Clause, senses: Senses) -> bool:
 
 def _looks_back(clause: Clause, own: Sequence[Clause], later: Sequence[Clause], senses: Senses) -> bool:
     """ "Put that into French", after the text."""
+    if own and clause.line > own[-1].line and clause.whole.startswith(("^", "↑")):
+        return True
     remark = clause.role == "text" and senses(clause.text).lasting < 0.3
     if not own or not (remark or clause.role in ("request", "frame")) or quotes_speech(clause.text):
         return False

@@ -44,7 +44,8 @@ _OWN_HEADING = pattern(
 )
 _SEPARATOR = pattern(
     r"(?:[,;:]| [-–—]|\.\.+|…)? (?:oh )?(?:and|but|because|although)(?: also| then)? "
-    r"|[,;] so (?:then )?| so (?=(?:i|im|we|my|he|she|it|they|please|what|can|don['’]?t|do not|keep)\b)"
+    r"|[,;] so (?:then )?| (?=is (?:that|this|it) \w+\W*$)"
+    r"| so (?=(?:i|im|ive|we|weve|my|the|he|she|it|they|please|what|can|don['’]?t|do not|keep)\b)"
     r"|[,;:] |,? (?:lol|haha+|btw),? | [-–—] |[–—]| ?\(|\)[,.]? ?|[、，]"
 )
 _PRONOUN = r"(?:i|we|he|she|they|it|that|this|there)(?:['’](?:m|s|re|ve|ll|d))?|im|ive|its"

@@ -28,7 +28,8 @@ _LOOKED_BACK = 6
 _DANGLES = pattern(r"(?:it|its|they|that|thats|these(?! days)|those|their)\b(?!.* (?:my|our|me)\b)")
 _OBJECT_DANGLES = pattern(r"(?:i|we)(?:['’]ve| have)? \w+ed (?:it|them)\b")
 _INTRODUCTION = pattern(
-    r"(?:(it['’]?s|this is) )?(?P<name>[\w-]+(?: (?!here|again)[\w-]+)?)(?(1)(?: here)?| here)(?: again)?\W*"
+    r"(?:(it['’]?s|this is) )?(?P<name>[\w-]+(?: (?!here|again|is\b|was\b)[\w-]+)?)"
+    r"(?(1)(?: here)?| here)(?: again)?\W*"
 )
 _REASON = pattern(r"^(?:since|because|as|given that) (?=(?:i|my)\b[^,]+$)")
 _CAPACITY = pattern(r"^as (?=an? [^,]+$)(?!.* (?:i|we)\b)")

@@ -7,6 +7,7 @@ from itertools import takewhile
 from memory_manager.agent.understanding.changes.propositions import is_verb
 from memory_manager.agent.understanding.dates import MONTHS, WEEKDAYS
 from memory_manager.agent.understanding.sentences import as_fact, masked, pattern
+from memory_manager.search.conflicts.places import is_place
 from memory_manager.search.words import STOP_WORDS
 
 _GENDERS = {
@@ -15,6 +16,12 @@ _GENDERS = {
         r"\b(?:wife|girlfriend|fiancée|(?:grand)?(?:daughter|mother|ma)|m[uo]m|sister|aunt|niece|gran)\b"
     ),
 }
+_ANYONE = pattern(
+    r"\b(?:\w+(?:er|or|ist|ian|ant|ent|mate|man|ee|friend|law|child)|friend|baby|kid|cousin|boss|coach|vet"
+    r"|gp|nurse|colleague|landlord|landlady|nanny|nan|spouse|twin|boy|girl|teen|ex|eldest|youngest|lead|chef"
+    r"|ceo|cto|dog|pup|puppy|cat|kitten|horse|pony|rabbit|bunny|parrot|budgie|tortoise|pig|rescue|pet|lab"
+    r"|hound)\b"
+)
 _PERSON = pattern(r"\b(?:(?P<he>he|him|his)|(?P<she>she|her))\b")
 _THING = pattern(r"(?:it|(?P<many>they))(?:['’](?P<verb>s|re|ve))?(?= )")
 _NAME = r"(?-i:(?:(?:Mrs?|Ms|Dr|Prof)\. )?[A-Z][\w’'-]*[a-z](?: [A-Z][\w-]+)?)"
@@ -34,10 +41,12 @@ def _people(text: str) -> Iterator[str]:
         first, *others = found["words"].split()
         nouns = " ".join([first, *takewhile(_is_part_of_a_noun, others)])
         name = _ITS_NAME.match(text, found.start("words") + 1 + len(nouns))
-        yield f"{(found['whose'] or 'my').lower()} {nouns}{f' {name[1]}' if name else ''}"
+        if name or any(kind.search(nouns) for kind in (_ANYONE, *_GENDERS.values())):
+            yield f"{(found['whose'] or 'my').lower()} {nouns}{f' {name[1]}' if name else ''}"
     names = sorted(_A_NAME.finditer(text), key=lambda name: not name.start() and " " not in name[0])
     for name in names:
-        if re.split(r"\W", name[0].lower())[0] not in _NO_NAME:
+        words = re.split(r"\W", name[0].lower())
+        if words[0] not in _NO_NAME and not is_place(words):
             yield re.sub(r"['’]s$", "", name[0])
 
 

@@ -34,6 +34,7 @@ _OF_THE_REPLY = re.compile(
     r"(?i)\b(?:make|explain|say|put|do|does|redo|rewrite|shorten|repeat) (?:it|that)\b"
 )
 _ITS_VERB = re.compile(r"(?i)\b(?:do|can|could|should|would|will) (?:you|i|we) \w+(?= \w)|['’]s \w+ed\b")
+_SUPPOSED = re.compile(r"(?i)\bif (?:i|we) (?:was|were|had)\b|^what if\b")
 _MOST_WORDS = 4
 _MOST_SUBJECTS = 3
 _LINES_REVIEWED = 60
@@ -113,7 +114,7 @@ def asked_about(messages: Sequence[str], senses: Senses, known: Sequence[str]) -
     lines = [line for message in messages for line in sentences(message) if len(line) <= _LONGEST_QUESTION]
     subjects: dict[frozenset[str], str] = {}
     for line in reversed(lines[-_LINES_REVIEWED:]):
-        subject = subject_of(line, senses(line))
+        subject = "" if _SUPPOSED.search(line) else subject_of(line, senses(line))
         if subject and not any(covers(text, subject) for text in known):
             subjects.setdefault(frozenset(keywords(subject)), subject)
     return list(subjects.values())[:_MOST_SUBJECTS]

@@ -34,8 +34,8 @@ CLASSES = pairs(
     """
 )
 FILLERS = (
-    r"hi+|hiya|hey+|hello+|ok|okay|oh|also|and|but|so|then|well|actually|please|pls|plz|btw|by the way|fyi|ps"
-    r"|kindly|ah|anyway|ugh|oops|hmm+|lol|haha+|wait|one more thing|silly me|my bad"
+    r"hi+|hiya|hey+|hello+|ok|okay|oh|also|and|but|so+|then|well|actually|please|pls|plz|btw|by the way|fyi"
+    r"|ps|kindly|ah|anyway|ugh|oops|hmm+|lol|haha+|wait|one more thing|silly me|my bad"
 )
 ASIDES = r"great|good|cool|thanks|thank you|cheers|yes|yeah|yep|no|nope|nah|right|sorry|now|just|bye"
 """Fillers only when punctuation sets them off."""
