@@ -17,6 +17,7 @@ from memory_manager.agent.learner import Learner, report, told_in
 from memory_manager.agent.prompt import text
 from memory_manager.agent.prompt.briefing import Briefing
 from memory_manager.agent.prompt.plain_reply import plain_reply
+from memory_manager.agent.prompt.unfiled import Unfiled
 from memory_manager.agent.quoting import Exchange
 from memory_manager.agent.request import Options, Request
 from memory_manager.agent.turn import Turn
@@ -140,6 +141,7 @@ class Archivist:
             reflector=advisor_for(reflection_model) or advisor,
             lease_for=to_span(timedelta(minutes=2, seconds=time_limit)),
         )
+        self._unfiled = Unfiled(self._learner.classifier)
         retention.declare(store, self.agent, past_conversations)
         chores = handles.chores(store)
         others = [chore for chore in chores if not (isinstance(chore, Learner) and chore.agent == agent)]
@@ -281,6 +283,7 @@ class Archivist:
             label=request.label or (f"“{reading.label}”" if reading.label else None),
             excluded=request.excluded.union(removed),
             budget=self._budget,
+            unfiled=self._unfiled,
         )
         hits: list[Hit] = []
         doubted: frozenset[str] = frozenset()

@@ -7,9 +7,13 @@ import pytest
 from anthropic.types import Message as AnthropicMessage
 from openai.types.chat import ChatCompletionMessage
 
+from benchmarks.bench import RememberingMiniLM
 from memory_manager import InvalidInput, Knowledge, NewMemory, Source
 from memory_manager.agent import Archivist
 from memory_manager.agent.prompt.standing import standing
+from memory_manager.agent.prompt.unfiled import Unfiled
+from memory_manager.agent.understanding.examples import Classifier
+from memory_manager.service.runtime import handles
 from tests.agent.chatting import Chat, sqlite_only, texts
 
 pytestmark = sqlite_only
@@ -193,3 +197,53 @@ def test_an_anonymous_visitors_knowledge_is_presented_as_anyone_elses(store, dan
     archivist = Archivist(store, agent="Milky", search=lambda *_: [page])
     [unrecorded], [recorded] = (Chat(archivist, who).say("Are there refunds?").hits for who in (None, dana))
     assert unrecorded.memory.model_copy(update={"owner": "dana"}) == recorded.memory
+
+
+PERSONAL = [
+    "I'm allergic to peanuts",
+    "Allergic to shellfish",
+    "Allergies: sesame",
+    "User is lactose intolerant",
+    "The user prefers dark mode",
+    "Prefers metric units",
+    "Likes short answers",
+    "Dislikes emojis",
+    "Dana prefers tea",
+    "Always answer in German",
+]
+IMPERSONAL = [
+    ACME,
+    "Bob is allergic to cats",
+    "James is allergic to dust",
+    "Deadline: 3 May",
+    "The staging server is 10.7.2.4",
+    "Paris is the capital of France",
+]
+
+
+def test_an_imported_fact_about_the_person_stands_without_a_heading(open_store):
+    store = open_store(embedder=RememberingMiniLM())
+    dana = store.as_user("dana", "acme")
+    dana.import_memories([*PERSONAL, *IMPERSONAL])
+    chat = Chat(Archivist(store, agent="Milky"), dana)
+    assert sorted(texts(chat.say("Write a haiku").hits)) == sorted(PERSONAL)
+    assert list(dana.browse().counts) == ["General"]
+    dana.update(dana.browse("peanuts").items[0].id, text="Globex renews in June")
+    assert sorted(texts(chat.say("Write a haiku").hits)) == sorted(PERSONAL[1:])
+
+
+def test_a_large_import_is_judged_a_little_at_a_time_and_only_once(open_store):
+    store = open_store(embedder=RememberingMiniLM())
+    milky = store.as_user("dana", "acme", agent="Milky")
+    store.as_user("dana", "acme").import_memories(
+        [PERSONAL[0], *(f"Invoice {n} is paid" for n in range(119))]
+    )
+    embedded = []
+    classifier = Classifier(lambda some: embedded.extend(some) or handles.embed(store, some))
+    classifier.prepare()
+    unfiled, counts = Unfiled(classifier), []
+    for _ in range(4):
+        embedded.clear()
+        assert texts(unfiled.personal(milky)) == PERSONAL[:1]
+        counts.append(len(embedded))
+    assert counts == [50, 50, 20, 0]

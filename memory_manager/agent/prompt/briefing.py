@@ -7,6 +7,7 @@ from functools import partial
 from memory_manager.agent.prompt import quotes, relevance
 from memory_manager.agent.prompt.budget import LONGEST_PART, Budget
 from memory_manager.agent.prompt.standing import CONSIDERED, EVERY, at_hand, newest, standing
+from memory_manager.agent.prompt.unfiled import Unfiled
 from memory_manager.agent.turn import Turn
 from memory_manager.agent.understanding.inquiry import Inquiry
 from memory_manager.agent.understanding.periods import ANY_TIME, Period
@@ -28,6 +29,7 @@ class Briefing:
     label: str | None
     excluded: frozenset[str]
     budget: int
+    unfiled: Unfiled
 
     def recall(
         self, memories: Memories, *, first_turn: bool, everything: bool
@@ -63,7 +65,7 @@ class Briefing:
 
         Only the matches count as uses. They have at least half of the budget, whatever is pinned.
         """
-        stands = standing(memories, self.budget)
+        stands = standing(memories, self.budget, self.unfiled.personal(memories))
         always = {memory.id: memory for memory in stands.loaded if memory.id not in self.excluded}
         taken = sum(len(memory.text) for memory in always.values())
         room = Budget(max(self.budget - taken, self.budget // 2))

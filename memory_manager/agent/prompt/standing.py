@@ -25,11 +25,11 @@ class Standing(NamedTuple):
     """These do not fit. A prompt has one only if it matches, or if the person wrote it and there is room."""
 
 
-def standing(memories: Memories, budget: int) -> Standing:
+def standing(memories: Memories, budget: int, unfiled: Iterable[Memory] = ()) -> Standing:
     """Pinned facts, whatever the budget. Then, up to half of it, the person's profile and account-wide facts.
 
     What they wrote or imported goes before what an agent learned, and the groups take turns, newest first.
-    `memories` is the agent's handle.
+    `memories` is the agent's handle, and `unfiled` are facts of the profile that are under another heading.
     """
     page = memories.browse(limit=1)
     pinned = newest(memories.browse(pinned=True, limit=EVERY).items)
@@ -40,7 +40,7 @@ def standing(memories: Memories, budget: int) -> Standing:
     ]
     if "account" in page.scopes:
         groups.append(memories.browse(scope="account", pinned=False, limit=CONSIDERED).items)
-    in_turn = filter(None, chain.from_iterable(zip_longest(*map(newest, groups))))
+    in_turn = filter(None, chain.from_iterable(zip_longest(*map(newest, [*groups, unfiled]))))
     # A colleague's preferences are not this person's, even when they are shared.
     own = {memory.id: memory for memory in in_turn if memory.owner == memories.user}
     room = Budget(budget // 2 - sum(len(memory.text) for memory in pinned))
