@@ -199,6 +199,30 @@ def test_an_anonymous_visitors_knowledge_is_presented_as_anyone_elses(store, dan
     assert unrecorded.memory.model_copy(update={"owner": "dana"}) == recorded.memory
 
 
+@pytest.mark.parametrize(
+    ("message", "follows"),
+    [
+        ("Also, what is the capital of Peru?", False),
+        ("And how do I boil an egg?", False),
+        ("And who wrote Hamlet?", False),
+        ("Also explain photosynthesis", False),
+        ("Also, what's a quasar?", False),
+        ("And the seats?", True),
+        ("And how many seats?", True),
+        ("And what is the price?", True),
+        ("Also, when is it due?", True),
+        ("And what about the price?", True),
+    ],
+)
+def test_a_leading_and_makes_a_follow_up_only_of_what_cannot_stand_alone(store, dana, message, follows):
+    asked = []
+    chat = Chat(Archivist(store, agent="Milky", search=lambda query, _: asked.append(query) or []), dana)
+    dana.remember(NORTHFIELD)
+    chat.say("When does Northfield Dental renew?")
+    assert matched(chat.prepare(message)) == [NORTHFIELD] * follows
+    assert ("Northfield" in asked[-1]) == follows
+
+
 PERSONAL = [
     "I'm allergic to peanuts",
     "Allergic to shellfish",

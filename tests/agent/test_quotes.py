@@ -312,3 +312,33 @@ def test_observing_twice_keeps_a_turn_once_and_an_erasure_meanwhile_keeps_none(a
     dana.erase(dana.remember("The shelves are oak").id)
     archivist.observe(streaming, "Hard wax oil.")
     assert kept(dana) == [TRIP, PLAN]
+
+
+BOOKING, STOVES = "Book a table at Luigi's for four people", "Which camping stoves would you suggest?"
+
+
+@pytest.mark.parametrize(
+    ("opening", "sequels", "asked"),
+    [
+        (BOOKING, ["Actually make that five"], "How many was the table at Luigi's for?"),
+        (BOOKING, ["Actually make that five", "No, wait, six"], "How many was the table at Luigi's for?"),
+        (STOVES, ["I'll go with the second one"], "Which camping stove did I pick?"),
+        (STOVES, ["Great, thanks. Option 2 please"], "Which camping stove did I pick?"),
+    ],
+)
+def test_a_message_that_leans_on_a_quote_comes_with_it(chat, opening, sequels, asked):
+    chat.say(opening, "Either the Jetboil or the Trangia." if opening == STOVES else "Booked.")
+    for message in (*sequels, "Which varnish suits oak?"):
+        chat.say(message, "Done.")
+    found = quotes(later(chat, asked))
+    assert [text for text in found if text in (opening, *sequels)] == [opening, *sequels]
+    assert "Which varnish suits oak?" not in found
+    assert opening != STOVES or "Either the Jetboil or the Trangia." in found
+
+
+def test_a_sequel_that_was_deleted_or_removed_from_the_reply_stays_out(chat, dana):
+    chat.say(BOOKING, "Booked.")
+    sequel = dana.past_turn(chat.say("Actually make that five", "Done.").response_id).question
+    assert sequel.text not in quotes(later(chat, "Who is the table at Luigi's for?", exclude=[sequel.id]))
+    dana.delete(sequel.id)
+    assert sequel.text not in quotes(later(chat, "Who is the table at Luigi's for?"))

@@ -8,13 +8,14 @@ from functools import cached_property
 from memory_manager.agent.prompt import relevance
 from memory_manager.agent.prompt.plain_reply import is_plain_reply
 from memory_manager.agent.turn import Turn
+from memory_manager.agent.understanding.follow_ups import builds_on
 from memory_manager.agent.understanding.inquiry import Inquiry, asks_for_memories, only_asks, subjects
 from memory_manager.agent.understanding.periods import ANY_TIME, Period, period_in
 from memory_manager.agent.understanding.sentences import LONGEST
 from memory_manager.domain import validation
 from memory_manager.domain.types import Hit, Memory
 from memory_manager.search.words import keywords
-from memory_manager.service.conversations.quotes import search
+from memory_manager.service.conversations.quotes import search, surroundings
 from memory_manager.service.memories import Memories
 
 _QUOTES = 15
@@ -22,6 +23,7 @@ _FLOOR_WHEN_ASKED = 0.75 * search.FLOOR
 """The assistant's words score lower, which must not hide them when they are what is asked for."""
 _TOLD_WITHIN = timedelta(days=14)
 _SPARE = 20
+_SEQUELS = 3
 _MOST_READ = 1_000
 _WHOLE_CONVERSATION = 1_000
 
@@ -47,7 +49,8 @@ class QuoteSearch:
         else:
             found = find("", k, None) if inquiry.period or inquiry.last_time else []
         best: dict[str, Hit] = {}
-        for hit in self._with_answers(found, inquiry):
+        answered = self._with_answers(found, inquiry)
+        for hit in self._with_sequels(answered[:k]) + answered[k:] if inquiry.query else answered:
             best.setdefault(hit.memory.id, hit)
         hits = list(best.values())
         if not inquiry.query and inquiry.speaker is None:
@@ -99,6 +102,41 @@ class QuoteSearch:
         if quote.speaker == "assistant":
             return not is_plain_reply(quote.text)
         return not asks_for_memories(quote.text) and bool(query or "?" in quote.text or subjects(quote.text))
+
+    def _with_sequels(self, found: Sequence[Hit]) -> list[Hit]:
+        """A sequel such as "Actually make that five" matches nothing, yet a quote misleads without it."""
+        sequels: dict[str, list[Memory]] = {}
+        ends = [hit.memory for hit in found]
+        for _ in range(_SEQUELS):
+            following = (
+                surroundings.next_messages(self.memories, [q.id for q in ends], exclude=self.excluded)
+                if ends
+                else {}
+            )
+            leaning = {id_: q for id_, q in following.items() if builds_on(q.text) and self._is_news(q)}
+            # A choice needs the reply that it chooses from, and a question the reply to it.
+            asked = [*leaning, *(q.id for q in leaning.values() if only_asks(q.text) and "?" in q.text)]
+            answers = search.answers_to(self.memories, asked, exclude=self.excluded)
+            for id_, quote in leaning.items():
+                turn = (answers.get(id_), quote, answers.get(quote.id) if "?" in quote.text else None)
+                sequels[id_] = [side for side in turn if side and self._is_news(side)]
+            ends = [quote for quote in leaning.values() if quote.id not in sequels]
+        hits: list[Hit] = []
+        for hit in found:
+            chain = [hit.memory]
+            for quote in chain:
+                chain += sequels.pop(quote.id, [])
+            hits += (hit, *(Hit(memory=quote, score=hit.score, via="quote") for quote in chain[1:]))
+        return hits
+
+    def _is_news(self, quote: Memory) -> bool:
+        """A regenerated reply must not draw on what came after it."""
+        here = self.turn.repeated and quote.conversation == self.memories.conversation
+        return (
+            not here
+            and quote.text != self.turn.request.message.strip()
+            and self._is_useful(quote, quote.text)
+        )
 
     def _with_answers(self, found: Sequence[Hit], inquiry: Inquiry) -> list[Hit]:
         """An answer need not share a word with its message, so it comes with a question and with the best.

@@ -4,11 +4,31 @@ import re
 from collections.abc import Sequence
 
 from memory_manager.agent.understanding import topics
-from memory_manager.agent.understanding.sentences import LONGEST, pattern
+from memory_manager.agent.understanding.sentences import LONGEST, is_question, pattern, sentences
 from memory_manager.agent.understanding.vocabulary import cues
 from memory_manager.search.words import STOP_WORDS
 
-_ELLIPSIS = pattern(r"(?:(?:ok(?:ay)?|thanks|great|right|so)\W+)*(?:and|also|(?:what|how) about|same for)\b")
+_ELLIPSIS = pattern(
+    r"(?:(?:ok(?:ay)?|thanks|great|right|so)\W+)*"
+    r"(?:(?:(?:and|also)\W+)*(?:(?:what|how) about|same for)\b|(?P<joins>(?:(?:and|also)\b\W*)+))"
+)
+_HAS_A_VERB = pattern(
+    r"\b(?:am|is|are|was|were|do|does|did|has|have|can|could|will|would|should|i|we|you)\b|^wh\w+['’]?s\b"
+    r"|^how(?:['’]s| to)\b|^who (?!else)\w+ \w|^what \w+(?:s|ed) \w"
+)
+_OPENS_A_FRAGMENT = pattern(r"(?:the|an?|my|our|for|in|on|at|with|to|from|if|after|before|how|wh\w+)\b|\W*$")
+_THE_WHAT = pattern(r"\bthe \w+(?: (?!of|in|for)\w+)?\W*$")
+_REVISES = pattern(
+    r"(?:(?:oh|ok(?:ay)?|hmm+|sorry|and|but)\W+)*"
+    r"(?:actually|wait|no(?=[,.!])|on second thoughts?|correction|i meant)\b"
+    r"|.*\b(?:instead|after all|changed my mind)\b"
+)
+_PICKS = pattern(
+    r"\b(?:the (?:first|second|third|fourth|fifth|last|former|latter|other)"
+    r"(?: (?:one|option|idea|suggestion)\b|\W*$)"
+    r"|(?:option|number) (?:\d|[a-e]|one|two|three)\b|(?:go(?:ing)? (?:with|for)|make (?:that|it))\b)"
+)
+_THANKS = pattern(r"\b(?:thanks?|cheers|helps|helpful|sounds|makes sense|got it)\b")
 _POINTS_BACK = pattern(
     r"\b(?:its?|they|them|their|theirs|he|him|his|she|hers?|those|these)\b|\b(?:the|which) (?:\w+ )?ones?\b"
     r"|\b(?:else|more|that|this)\W*$|(?<!\bis )(?<!\bare )\bthere\b(?! (?:is|are)\b|['’]s)"
@@ -28,11 +48,33 @@ _NAMES_FROM_A_REPLY = 2
 
 def is_elliptical(message: str) -> bool:
     """As "And the seats?" and "What about Acme?" are, which ask the last question again."""
-    return (
-        len(message) <= LONGEST
-        and bool(_ELLIPSIS.match(message))
-        and _topic_words(message) <= _FEW_TOPIC_WORDS
-    )
+    opening = _ELLIPSIS.match(message) if len(message) <= LONGEST else None
+    if opening is None or _topic_words(message) > _FEW_TOPIC_WORDS:
+        return False
+    rest = message[opening.end() :]
+    if not opening["joins"] or _is_a_fragment(rest):
+        return True
+    # A whole clause follows on only if it would without the "And", or asks for "the price" of nothing.
+    return leans(rest) or (may_lean(rest) and _THE_WHAT.search(rest) is not None)
+
+
+def _is_a_fragment(text: str) -> bool:
+    """As "Northfield Dental?" is. "Define entropy" is a whole request."""
+    if _HAS_A_VERB.search(text):
+        return False
+    return bool(_OPENS_A_FRAGMENT.match(text)) or " " not in text or text[0].isupper() or text.endswith("?")
+
+
+def builds_on(message: str) -> bool:
+    """Whether it revises the turn before it, picks from the reply, or says more of an "it" in them."""
+    first = "".join(sentences(message[:LONGEST])[:1])
+    if _PICKS.search(message[:LONGEST]) and _topic_words(message[:LONGEST]) <= 2 * _MOST_TOPIC_WORDS:
+        return True
+    if is_question(first):
+        return leans(message)
+    if _REVISES.match(first):
+        return _topic_words(first) <= _MOST_TOPIC_WORDS
+    return bool(_topic_words(message[:LONGEST])) and not _THANKS.search(first) and leans(message)
 
 
 def leans(message: str) -> bool:
