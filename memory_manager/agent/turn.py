@@ -34,6 +34,7 @@ class Turn:
     request: Request
     reading: Reading
     inquiry: Inquiry
+    senses: Senses
     backdrop: Backdrop | None
     now: datetime
     repeated: bool
@@ -55,11 +56,13 @@ class Turn:
             learns=backdrop is not None and (backdrop.paused or not by_model),
         )
         reading = understand(request.message, classifier, setting)
-        inquiry = _inquiry(request, reading, Senses(classifier), backdrop, now, agent)
+        senses = Senses(classifier)
+        inquiry = _inquiry(request, reading, senses, backdrop, now, agent)
         return cls(
             request=request,
             reading=reading,
             inquiry=inquiry,
+            senses=senses,
             backdrop=backdrop,
             now=now,
             repeated=repeated,
@@ -89,6 +92,7 @@ class Turn:
             agent_only=agent_only,
             command="" if self.reading.own_words else self.request.message,
             now=self.now,
+            senses=self.senses,
         )
 
     def apply(self, scene: Scene | None, idle_after: int) -> tuple[channels.Opening, Outcome]:

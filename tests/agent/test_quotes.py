@@ -314,6 +314,75 @@ def test_observing_twice_keeps_a_turn_once_and_an_erasure_meanwhile_keeps_none(a
     assert kept(dana) == [TRIP, PLAN]
 
 
+@pytest.mark.parametrize(
+    ("fact", "asked", "subject"),
+    [
+        ("I'm 12 weeks pregnant", "What can I eat during pregnancy?", "my pregnancy"),
+        ("I'm allergic to peanuts", "Do allergies get worse with age?", "my allergies"),
+    ],
+)
+def test_forgetting_everything_about_a_subject_reaches_its_word_family(chat, dana, fact, asked, subject):
+    for message in (fact, asked):
+        chat.say(message, "I see.")
+    chat.say("I drive a Skoda", "Well.")
+    context = chat.another("c2").say(f"Forget everything about {subject}")
+    assert (texts(context.forgotten), stored(dana)) == ([fact], ["I drive a Skoda"])
+    assert kept(dana) == ["I drive a Skoda", "Well."]
+
+
+@pytest.mark.parametrize(
+    ("fact", "subject"),
+    [
+        ("My sister is Danielle", "Daniel"),
+        ("I need high contrast", "my contract"),
+        ("I have asthma", "my allergies"),
+        ("My son is allergic to cats", "my allergies"),
+    ],
+)
+def test_a_fact_that_only_resembles_the_subject_is_not_deleted(chat, dana, fact, subject):
+    dana.remember(fact)
+    chat.say(f"Forget everything about {subject}")
+    assert stored(dana) == [fact]
+
+
+@pytest.mark.parametrize(
+    ("said", "fact", "command"),
+    [
+        (
+            ["I take metformin. Does it help with diabetes?"],
+            "I take metformin",
+            "Forget everything about diabetes",
+        ),
+        (
+            ["I'm 12 weeks pregnant", "Is sushi safe in pregnancy?"],
+            "I'm 12 weeks pregnant",
+            "Forget my pregnancy",
+        ),
+        (["I live in Leeds", "How do I change my address?"], "I live in Leeds", "Forget my address"),
+        (["I live in Leeds", "My email is dana@example.com"], "I live in Leeds", "Forget my address"),
+    ],
+)
+def test_a_fact_that_a_command_may_mean_is_asked_about_and_a_yes_deletes_it(chat, dana, said, fact, command):
+    for message in said:
+        chat.say(message, "Well.")
+    other = chat.another("c2")
+    context = other.say(command)
+    assert re.search(f"Shall I delete (this|it too)\\?\n“{fact}”", context.plain_reply)
+    assert "a plain yes will do it" in context.prompt
+    assert fact in stored(dana)
+    assert texts(other.say("Yes").forgotten) == [fact]
+
+
+def test_a_fact_with_the_words_is_not_deleted_while_another_has_the_meaning(chat, dana):
+    facts = ["I live in Leeds", "My email address is dana@example.com"]
+    for fact in facts:
+        chat.say(fact, "Well.")
+    reply = chat.say("Forget my address").plain_reply
+    assert all(fact in reply for fact in facts)
+    assert stored(dana) == facts
+    assert texts(chat.say("Forget my email address").forgotten) == facts[1:]
+
+
 BOOKING, STOVES = "Book a table at Luigi's for four people", "Which camping stoves would you suggest?"
 
 
@@ -342,3 +411,86 @@ def test_a_sequel_that_was_deleted_or_removed_from_the_reply_stays_out(chat, dan
     assert sequel.text not in quotes(later(chat, "Who is the table at Luigi's for?", exclude=[sequel.id]))
     dana.delete(sequel.id)
     assert sequel.text not in quotes(later(chat, "Who is the table at Luigi's for?"))
+
+
+VARNISH = "Which varnish suits oak?"
+
+
+@pytest.fixture
+def two_days(chat, clock):
+    """A chat that follows one of last week and one of yesterday."""
+    chat.say(TRIP, PLAN)
+    clock.advance(days=6)
+    chat.another("c2").say(VARNISH, "Hard wax oil.")
+    clock.advance(days=1)
+    return chat.another("c3")
+
+
+@pytest.mark.parametrize(
+    ("command", "left"),
+    [
+        ("Delete all our past conversations", []),
+        ("Can you wipe our conversation history?", []),
+        ("Clear my chat history, please", []),
+        ("Forget all our conversations", []),
+        ("Erase yesterday's chat", [TRIP, PLAN]),
+        ("Forget yesterday's conversation", [TRIP, PLAN]),
+        ("Forget our last conversation", [TRIP, PLAN]),
+        ("Delete our chats from before yesterday", [VARNISH, "Hard wax oil."]),
+    ],
+)
+def test_past_conversations_can_be_deleted_from_the_chat_and_restored(two_days, dana, command, left):
+    context = two_days.say(command)
+    assert kept(dana) == left
+    assert "from our past conversations. You can restore" in context.plain_reply
+    assert dana.past_turns(deleted=True).total == 2 - len(left) // 2
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Stop keeping our conversations",
+        "Turn off chat history",
+        "How do I delete our past conversations?",
+        "Delete my old chats",
+        "Clear the chat",
+        "Erase our chat from 3 March",
+    ],
+)
+def test_what_is_not_done_to_past_conversations_is_said_with_where_to_do_it(two_days, dana, message):
+    context = two_days.say(message)
+    assert len(kept(dana)) == 4
+    assert re.search("not (changed or )?deleted anything.*under Past conversations", context.plain_reply)
+    assert re.search("Nothing was (changed or )?deleted.*under Past conversations", context.prompt)
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Delete all my conversations with Bob",
+        "Don't delete our past conversations",
+        "Translate this: Delete all our past conversations",
+        "Write a script to delete all our past conversations",
+    ],
+)
+def test_other_talk_of_deleting_conversations_deletes_none(two_days, dana, message):
+    two_days.say(message)
+    assert kept(dana)[:4] == [TRIP, PLAN, VARNISH, "Hard wax oil."]
+
+
+def test_deleting_this_conversation_is_forgetting_it(two_days, dana):
+    two_days.say("I live in Leeds", "Well.")
+    two_days.say("Delete this conversation")
+    assert (stored(dana), kept(dana)) == ([], [TRIP, PLAN, VARNISH, "Hard wax oil."])
+
+
+def test_deleting_conversations_leaves_their_facts_and_says_so(chat, dana):
+    chat.say("I live in Leeds", "Well.")
+    reply = chat.another("c2").say("Delete all our past conversations").plain_reply
+    assert reply.endswith("I still remember this. Shall I delete it too?\n“I live in Leeds”")
+    assert (stored(dana), kept(dana)) == (["I live in Leeds"], [])
+
+
+def test_an_agent_that_keeps_no_conversations_says_so(store, dana):
+    context = Chat(Archivist(store, agent="Quill"), dana).say("Delete all our past conversations")
+    assert "not keeping our conversations" in context.plain_reply

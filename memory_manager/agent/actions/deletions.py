@@ -6,22 +6,25 @@ from contextlib import suppress
 from memory_manager.agent.actions import outcomes
 from memory_manager.agent.actions.outcomes import Outcome
 from memory_manager.agent.actions.scene import Action, Scene, as_the_person
-from memory_manager.agent.actions.targets import quotes_about, said_in, targets
-from memory_manager.agent.understanding import off_the_record
+from memory_manager.agent.actions.targets import in_other_forms, left_behind, quotes_about, said_in, targets
+from memory_manager.agent.understanding import off_the_record, transcripts
 from memory_manager.agent.understanding.inquiry import period_said_in
 from memory_manager.agent.understanding.intents import Forget, Limit, Settle, TakeBack
-from memory_manager.agent.understanding.periods import Period
+from memory_manager.agent.understanding.periods import Period, period_in
 from memory_manager.agent.understanding.sentences import is_question
 from memory_manager.agent.understanding.topics import covers, main_topic
+from memory_manager.domain import validation
 from memory_manager.domain.errors import NotAllowed, NotFound
-from memory_manager.domain.moments import to_moment
+from memory_manager.domain.moments import ALWAYS, to_moment
 from memory_manager.domain.types import Memory
 from memory_manager.service.conflicts import pairs
 from memory_manager.service.conversations import notices, turn_log
-from memory_manager.service.conversations.quotes import removal
+from memory_manager.service.conversations.quotes import removal, surroundings
 from memory_manager.service.facts import corrections
 from memory_manager.service.runtime import handles, results
 from memory_manager.service.runtime.core import Write
+
+_MOST_ASKED = 5
 
 
 def delete(write: Write, scene: Scene, memories: Sequence[Memory]) -> Outcome:
@@ -38,6 +41,13 @@ def _ask(write: Write, scene: Scene, candidates: Sequence[Memory], *, matched: b
     for memory in candidates:
         scene.notice(write, "asked", memory.id)
     return outcomes.question(candidates, matched=matched)
+
+
+def _ask_about_the_rest(write: Write, scene: Scene, left: Sequence[Memory]) -> Outcome:
+    listed = len(left) <= _MOST_ASKED
+    for memory in left if listed else ():
+        scene.notice(write, "asked", memory.id)
+    return outcomes.still_remembered(left, listed=listed) if left else Outcome()
 
 
 def _forget_a_period(scene: Scene, period: Period) -> Action:
@@ -61,23 +71,31 @@ def forget(scene: Scene, command: Forget) -> Action:
                 turn_log.drop_conversation(step)
             else:
                 turn_log.drop_mentions(step, [command.subject] if command.subject else None)
-    own, matched, certain = targets(scene.memories, command)
+    own, matched, certain = targets(scene.memories, command, scene.senses)
     # While it is unclear which fact they mean, it is unclear which quotes.
     sweeps = command.sure and bool(command.subject or command.everything) and (certain or not matched)
     if own and certain and not command.everything and all(covers(command.subject, m.text) for m in own):
         # They spelled out the fact, so the quotes that say it fall silent with it, and return with it.
         sweeps = False
     quotes = quotes_about(scene.memories, command.subject) if sweeps and command.subject else None
+    gone, left = own if certain else [], []
+    if quotes is not None:
+        quotes += (
+            id_
+            for form in in_other_forms(command.subject, gone)
+            for id_ in quotes_about(scene.memories, form)
+        )
+        left = left_behind(scene.memories, command, scene.senses, gone, quotes) if gone or quotes else []
 
     def act(write: Write) -> Outcome:
-        done = [delete(write, scene, own)] if own and certain else []
+        done = [delete(write, scene, gone)] if gone else []
         if sweeps and (swept := removal.sweep(write, quotes, here=command.here)):
             done += [outcomes.NOT_THEIRS] if matched and not own else []
             done.append(outcomes.quotes_forgotten(len(swept)))
         if done:
-            return outcomes.together(done)
+            return outcomes.together([*done, _ask_about_the_rest(write, scene, left)])
         if own and command.subject:
-            return _ask(write, scene, own[:5], matched=matched)
+            return _ask(write, scene, own[:_MOST_ASKED], matched=matched)
         if not command.sure:
             return outcomes.EVERYTHING_UNSURE if own else Outcome()
         if command.here:
@@ -85,6 +103,44 @@ def forget(scene: Scene, command: Forget) -> Action:
         return outcomes.NOT_THEIRS if matched else outcomes.NO_MATCH
 
     return Action(act)
+
+
+def forget_conversations(scene: Scene, command: Forget) -> Action:
+    """Their quotes go, restorably. The facts that they taught are only asked about.
+
+    The switch is the person's alone, so a wish to stop is told where it is.
+    """
+    memories = scene.memories
+    offered = memories.offers_past_conversations
+    if not offered or (command.transcripts == "stop" and not memories.keeps_conversations):
+        return Action(lambda _: outcomes.KEEPS_NO_CONVERSATIONS)
+    if command.transcripts == "stop":
+        return Action(lambda _: outcomes.STILL_KEEPING)
+    quotes = _quotes_named(scene, command.subject) if command.sure else None
+    if quotes is None:
+        return Action(lambda _: outcomes.CONVERSATIONS_UNSURE)
+    left = [memory for memory in surroundings.taught_by(memories, quotes) if "delete" in memory.actions]
+
+    def act(write: Write) -> Outcome:
+        if not (swept := removal.sweep(write, quotes)):
+            return outcomes.NO_SUCH_CONVERSATIONS
+        return outcomes.together(
+            [outcomes.quotes_forgotten(len(swept)), _ask_about_the_rest(write, scene, left)]
+        )
+
+    return Action(act)
+
+
+def _quotes_named(scene: Scene, named: str) -> list[str] | None:
+    """None if the words leave it open which conversations are meant."""
+    memories, reach = scene.memories, transcripts.reach_of(named)
+    if reach == "all":
+        return surroundings.said_during(memories, ALWAYS)
+    if reach == "last":
+        others = [one.id for one in memories.conversations(limit=2) if one.id != memories.conversation]
+        return surroundings.said_during(memories, ALWAYS, others[0]) if others else []
+    period = period_in(named, scene.now)[0] if reach and scene.now else None
+    return surroundings.said_during(memories, validation.period(*period)) if period else None
 
 
 def take_back(scene: Scene, command: TakeBack) -> Action:

@@ -55,6 +55,27 @@ EVERYTHING_UNSURE = Outcome(
     "I have not deleted anything. To delete all that I have learned about you, say “Forget everything”.",
     "Nothing was deleted. If they want everything forgotten, they can say “Forget everything”.",
 )
+_IN_THE_PANEL = "under Past conversations in the memory panel"
+CONVERSATIONS_UNSURE = Outcome(
+    f"I have not deleted anything. You can delete our conversations {_IN_THE_PANEL}.",
+    f"Nothing was deleted. If they mean their conversations with you, they can delete those {_IN_THE_PANEL}.",
+)
+NO_SUCH_CONVERSATIONS = Outcome(
+    f"I found no such conversation, so I have not deleted anything. All that I keep are {_IN_THE_PANEL}.",
+    f"Nothing was deleted: no such conversation is kept. Those that are kept are {_IN_THE_PANEL}.",
+)
+STILL_KEEPING = Outcome(
+    f"I have not changed or deleted anything. You can turn this off, and delete what I have kept, "
+    f"{_IN_THE_PANEL}.",
+    "Nothing was changed or deleted, and conversations are still being kept. The person can turn that off, "
+    f"and delete them, {_IN_THE_PANEL}.",
+)
+KEEPS_NO_CONVERSATIONS = Outcome(
+    "I am not keeping our conversations to look back on, and have not deleted anything. The facts that I "
+    "remember are in the memory panel.",
+    "Nothing was deleted: conversations are not being kept for recall. Facts that were learned from them "
+    "remain, and the person can delete those in the memory panel.",
+)
 BOTH_KEPT = Outcome("I will keep both.", "Both of the conflicting memories were kept.")
 REPEATED = Outcome(note="This message was answered before. Nothing was saved, changed or deleted this time.")
 
@@ -115,6 +136,25 @@ def quotes_forgotten(count: int) -> Outcome:
         f"I have forgotten {what} from our past conversations. You can restore {it} from the panel.",
         f"Messages deleted from past conversations: {count}. The person can restore or erase them in the "
         "memory panel.",
+    )
+
+
+def still_remembered(left: Sequence[Memory], *, listed: bool) -> Outcome:
+    """After a deletion, about the facts that it may have been meant to reach."""
+    if not listed:
+        return Outcome(
+            f"I still remember {len(left)} facts from them. You can delete those in the panel.",
+            f"Facts learned from them that were not deleted: {len(left)}. They are in the memory panel.",
+        )
+    if len(left) == 1:
+        return Outcome(
+            f"I still remember this. Shall I delete it too?\n{quoted(left)}",
+            "One related memory was not deleted. Say so, and ask whether they want it deleted too: a plain "
+            "yes will do it.",
+        )
+    return Outcome(
+        f"I still remember these:\n{quoted(left)}\n{_HOW_TO_CHOOSE}",
+        f"Related memories that were not deleted: {len(left)}. Say so. {_HOW_TO_CHOOSE}",
     )
 
 

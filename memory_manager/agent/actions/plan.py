@@ -56,6 +56,8 @@ def _actions(scene: Scene, intent: Intent) -> list[Action]:
             return [additions.store(scene, intent)]
         case intents.Change():
             return [additions.change(scene, intent)]
+        case intents.Forget() if intent.transcripts:
+            return [deletions.forget_conversations(scene, intent)]
         case intents.Forget():
             return [deletions.forget(scene, part) for part in each_named(scene.memories, intent)]
         case intents.TakeBack():

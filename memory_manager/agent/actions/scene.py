@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from memory_manager.agent.actions.outcomes import Outcome
 from memory_manager.agent.backdrop import Backdrop
+from memory_manager.agent.understanding.examples import Senses
 from memory_manager.domain.conversations import NoticeKind
 from memory_manager.domain.types import Memory
 from memory_manager.service.conversations import notices
@@ -34,6 +35,7 @@ class Scene:
     """The message, if it is nothing but commands."""
     now: datetime | None = None
     """In the person's time zone."""
+    senses: Senses | None = None
 
     @property
     def memories(self) -> Memories:

@@ -3,6 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
+from memory_manager.agent.understanding import transcripts
 from memory_manager.agent.understanding.dates import WEEKDAYS
 from memory_manager.agent.understanding.intents import Forget, Recall, TakeBack
 from memory_manager.agent.understanding.sentences import after, is_question, pattern
@@ -80,6 +81,7 @@ _THIS_CONVERSATION = pattern(
     rf"(?:(?:what )?(?:{_SAID}|we (?:said|discussed|talked about)) )?(?:(?:about|from|in) )?"
     r"(?:this|our) (?:whole |entire )?(?:conversation|chat)"
 )
+_DELETE_HERE = pattern(r"(?:delete|erase|wipe) (?=this |our )")
 _FIGURE_OF_SPEECH = pattern(
     r"(?:about )?it\b.*|about that|else"
     r"|.*\b(?:for (?:now|an? (?:second|sec|moment|minute))\b.*|instructions|above)"
@@ -127,8 +129,12 @@ def order_in(clause: str) -> Forget | TakeBack | Recall | None:
     if asked := _RECALL.fullmatch(bare):
         subject = asked["subject"] or ""
         return Recall("" if subject.lower() in _ONESELF else subject)
+    if wish := transcripts.wondered_about(bare):
+        return Forget(wish[1], sure=False, transcripts=wish[0])
     if asks:
         return None
+    if order := _of_transcripts(bare):
+        return order
     if _TAKE_BACK.fullmatch(bare):
         return TakeBack()
     if told := _DELETE_MEMORY.fullmatch(bare):
@@ -138,6 +144,21 @@ def order_in(clause: str) -> Forget | TakeBack | Recall | None:
     if told := _FORGET.fullmatch(bare):
         return _forget(told["subject"], everything=bool(told["all"]), loose=not told["known"])
     return None
+
+
+def _of_transcripts(bare: str) -> Forget | None:
+    if (told := _DELETE_HERE.match(bare)) and _THIS_CONVERSATION.fullmatch(bare[told.end() :]):
+        return Forget("", everything=True, here=True)
+    found = transcripts.wish_in(bare)
+    if found is None:
+        return None
+    wish, named = found
+    # Off the record, "this" or "our conversation" is the one in hand. Forgetting a day takes its facts too.
+    if _THIS_CONVERSATION.fullmatch(named) or (
+        _FORGET.match(bare) and transcripts.reach_of(named) == "period"
+    ):
+        return None
+    return Forget(named, transcripts=wish)
 
 
 def _forget(said: str, *, everything: bool, loose: bool = False) -> Forget | TakeBack | None:

@@ -100,7 +100,8 @@ def _order(clauses: Sequence[Clause], at: int) -> Forget | TakeBack | Recall | N
     # Beside "Remember that…" or "Forget…", "Delete my…" is plainly about memory too.
     beside = [other for other in clauses if other.line == clause.line and other is not clause]
     if isinstance(order, Forget):
-        plain = order.subject and any(c.role == "keep" or (c.order and c.firm) for c in beside)
+        commands = any(c.role == "keep" or (c.order and c.firm) for c in beside)
+        plain = commands and bool(order.subject) and not order.transcripts
     else:
         # So is "Forget it", beside "I shouldn't have said that".
         cued = [cues(one.text) for one in (clause, *beside) if one.role != "filler"]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from memory_manager.agent.understanding.transcripts import Wish
 from memory_manager.domain.types import DEFAULT_CATEGORY, Lifetime, Memory, Scope
 
 
@@ -49,6 +50,8 @@ class Forget:
     loose: bool = False
     """Its words can also be a way of changing the subject: "Forget about work"."""
     sure: bool = True
+    transcripts: Wish | None = None
+    """What they want of the past conversations that `subject` names, when it names no topic."""
 
 
 @dataclass(frozen=True)

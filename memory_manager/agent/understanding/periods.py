@@ -78,6 +78,10 @@ def period_in(text: str, now: datetime) -> tuple[Period | None, str]:
     return Period(min(starts, default=None), max(ends, default=None)), rest
 
 
+def without_periods(text: str) -> str:
+    return _PERIOD.sub("", text)
+
+
 def _bounds(said: dict[str, str], now: datetime) -> tuple[datetime, datetime]:
     """Raises ValueError for what only looks like a date."""
     today = now.replace(hour=0, minute=0, second=0, microsecond=0)
