@@ -494,3 +494,22 @@ def test_deleting_conversations_leaves_their_facts_and_says_so(chat, dana):
 def test_an_agent_that_keeps_no_conversations_says_so(store, dana):
     context = Chat(Archivist(store, agent="Quill"), dana).say("Delete all our past conversations")
     assert "not keeping our conversations" in context.plain_reply
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Have we spoken before?",
+        "What have we talked about before?",
+        "What did we talk about before?",
+        "Hi Milky, have we ever met?",
+        "Is this our first conversation?",
+        "What have I asked you in the past?",
+    ],
+)
+def test_asking_whether_they_have_talked_before_gives_the_latest_quotes(chat, message):
+    assert quotes(chat.say(message)) == []
+    chat.say(TRIP, PLAN)
+    context = later(chat, message)
+    assert quotes(context)[0] == TRIP
+    assert TRIP in context.plain_reply

@@ -8,6 +8,7 @@ from memory_manager.agent.actions.outcomes import SIGNED_OUT, Outcome, quoted
 from memory_manager.agent.turn import Turn
 from memory_manager.agent.understanding.dates import MONTHS
 from memory_manager.agent.understanding.inquiry import only_asks, subjects
+from memory_manager.agent.understanding.periods import ANY_TIME
 from memory_manager.domain.types import Hit, Memory
 from memory_manager.search.conflicts import contradiction
 from memory_manager.search.words import keywords
@@ -22,10 +23,11 @@ _THANKS = "Thanks for telling me."
 _OKAY = "Okay."
 _NOTHING = "I don't know. Nothing that I can recall bears on that."
 _NOTHING_THEN = "I remember nothing from then."
+_NOTHING_BEFORE = "I remember nothing from an earlier conversation."
 _NOT_THEN = "I remember nothing on that from then."
 _NOTHING_ABOUT_THEM = "I have no memories of you."
 _HEADINGS = (_REMEMBERED, _UNSURE, _SAID_BEFORE, _DIFFERS, _DOCUMENTS)
-_STOCK_REPLIES = (_THANKS, _OKAY, _NOTHING, _NOTHING_THEN, _NOTHING_ABOUT_THEM)
+_STOCK_REPLIES = (_THANKS, _OKAY, _NOTHING, _NOTHING_THEN, _NOTHING_BEFORE, _NOTHING_ABOUT_THEM)
 _QUOTES_SHOWN = 3
 _QUOTES_LISTED = 10
 
@@ -96,7 +98,7 @@ def _nothing(turn: Turn) -> str:
     if inquiry.about_them:
         return _NOTHING_ABOUT_THEM
     if inquiry.period and not inquiry.query:
-        return _NOTHING_THEN
+        return _NOTHING_BEFORE if inquiry.period == ANY_TIME else _NOTHING_THEN
     return _NOTHING if inquiry.asks else _OKAY
 
 

@@ -10,7 +10,7 @@ from memory_manager.agent.understanding.commands import order_in
 from memory_manager.agent.understanding.examples import Senses
 from memory_manager.agent.understanding.intents import Forget, Recall, TakeBack
 from memory_manager.agent.understanding.message import Reading
-from memory_manager.agent.understanding.periods import Period, period_in
+from memory_manager.agent.understanding.periods import ANY_TIME, Period, period_in
 from memory_manager.agent.understanding.sentences import LONGEST, is_question, pattern, sentences
 from memory_manager.agent.understanding.vocabulary import FILLERS, cues
 from memory_manager.domain.types import Speaker
@@ -46,6 +46,13 @@ _REQUESTS = pattern(
 _LAST_TIME = pattern(
     r"\b(?:last time|(?:last|previous|latest) (?:conversation|chat|session|discussion)|leave off|left off)\b"
 )
+_EVER = pattern(
+    rf"\b(?:we|i|you)(?:['’]ve)? (?:\w+ ){{0,3}}?(?:{_TELLING}|{_TOLD}|spoken|met|meet|had)(?:t?ing)?\b"
+    r".*\b(?:before|previously|in the past)\b|\bwe (?:ever|already|previously)\b"
+    r"|\b(?:have we|we(?:['’]ve| have))(?: been)? (?:talk|chat|discuss|spoken|met)(?!.*\bso far)"
+    r"|\b(?:our|any) (?:first|past|previous|earlier) (?:conversations|chats)\b"
+    r"|\bthis (?:our|the) first (?:time|conversation|chat)\b"
+)
 _ONESELF = pattern(
     r"\b(?:about|of|on|describe|introduce|summari[sz]e|sum|know|remember) (?:me|myself)\b"
     r"|\b(?:who|what|person) (?:\w+ ){0,3}(?:am i|i am|i['’]m)(?: like| to you| again| exactly)?\W*$"
@@ -66,6 +73,7 @@ _ASKING = _words(
     "actually work come get want need let hear learned far u forget wonder time last previous latest leave "
     "earlier back well new information info hey hi hello ok okay thanks one two three"
 )
+_EVER_ASKING = _ASKING | _words("spoken met ever already previously past first")
 _PLEASANTRIES = _words(
     "hi hiya hey hello howdy yo good great nice lovely morning afternoon evening night day weekend today "
     "thanks thank cheers bye goodbye see later soon tomorrow going ok okay well hope things new meet welcome "
@@ -159,6 +167,8 @@ def inquire(
                     last_time=not period,
                     speaker=speaker,
                 )
+    if any(_asks_if_ever(line, unsaid) for line in requests):
+        return Inquiry(period=ANY_TIME, about_them=about_them, speaker=speaker)
     if about_them:
         return Inquiry(about_them=True)
     query = reading.query if recalls else _without_small_talk(reading.query, senses, unsaid)
@@ -178,7 +188,7 @@ def asks_for_memories(text: str) -> bool:
         isinstance(order_in(line), Recall)
         or (
             (is_question(line) or _REQUESTS.match(line))
-            and (_LOOKS_BACK.search(line) or _ONESELF.search(line))
+            and (_LOOKS_BACK.search(line) or _ONESELF.search(line) or _asks_if_ever(line))
         )
         for line in sentences(text)
     )
@@ -199,6 +209,11 @@ def only_asks(text: str) -> bool:
 def subjects(text: str) -> frozenset[str]:
     """The stems that say what it is about. Small talk has none."""
     return _words(" ".join(word for phrase in topics.phrases(text) for word in phrase)) - _PLEASANTRIES
+
+
+def _asks_if_ever(line: str, names: frozenset[str] = frozenset()) -> bool:
+    """As "Have we spoken before?" does, which names neither a subject nor a time."""
+    return _EVER.search(line) is not None and _words(line) <= _EVER_ASKING | names
 
 
 def _speaker(looking_back: re.Match[str]) -> Speaker | None:
