@@ -513,3 +513,11 @@ def test_asking_whether_they_have_talked_before_gives_the_latest_quotes(chat, me
     context = later(chat, message)
     assert quotes(context)[0] == TRIP
     assert TRIP in context.plain_reply
+
+
+def test_a_weak_match_on_a_word_that_carries_no_topic_is_not_quoted(chat):
+    tent = "Is the Vango Banshee a good tent?"
+    chat.say(tent, "Yes, it is light and sturdy.")
+    assert quotes(later(chat, "Is the Primus Lite a good stove?")) == []
+    assert tent in quotes(later(chat, "Is the Primus Lite a good stove?", min_score=0.2))
+    assert tent in quotes(later(chat, "What is a good shelter for camping?"))

@@ -45,6 +45,8 @@ class QuoteSearch:
 
         if inquiry.query:
             found = relevance.bearing(find, inquiry, k, request.min_score)
+            if request.min_score is None and all(relevance.is_by_chance(h, inquiry.query) for h in found):
+                found = []
             found = sorted([*found, *self._told_around_then(inquiry, k)], key=lambda hit: -hit.score)
         else:
             found = find("", k, None) if inquiry.period or inquiry.last_time else []

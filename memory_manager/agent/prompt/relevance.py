@@ -34,6 +34,13 @@ def bearing(search: Search, inquiry: Inquiry, k: int, min_score: float | None) -
     return list(_contending(found, inquiry.query, _IN_THE_RUNNING))
 
 
+def is_by_chance(hit: Hit, query: str) -> bool:
+    """A weak match whose only words in common carry no topic, as "a good tent" and "a good stove" have."""
+    shared = set(keywords(query)).intersection(keywords(hit.memory.text))
+    about = subjects(query) if shared and hit.score < _CLOSE else frozenset()
+    return bool(about) and about.isdisjoint(shared)
+
+
 def _by_both_readings(search: Search, inquiry: Inquiry, k: int, min_score: float | None) -> list[Hit]:
     """Scored with the earlier turns and without, so that "What about Acme?" moves on to Acme."""
     found = search(inquiry.query, 2 * k, min_score)
