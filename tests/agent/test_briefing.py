@@ -252,7 +252,7 @@ def test_an_imported_fact_about_the_person_stands_without_a_heading(open_store):
     chat = Chat(Archivist(store, agent="Milky"), dana)
     assert sorted(texts(chat.say("Write a haiku").hits)) == sorted(PERSONAL)
     assert list(dana.browse().counts) == ["General"]
-    dana.update(dana.browse("peanuts").items[0].id, text="Globex renews in June")
+    dana.edit(dana.browse("peanuts").items[0].id, "Globex renews in June")
     assert sorted(texts(chat.say("Write a haiku").hits)) == sorted(PERSONAL[1:])
 
 
