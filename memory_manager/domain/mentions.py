@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from memory_manager.domain.conversations import ASKED_ABOUT
 from memory_manager.domain.wording import normalise
 
 _WORD = re.compile(r"[^\W_]+")
@@ -30,6 +31,12 @@ def _marks(text: str) -> set[str]:
 def words_of(texts: Iterable[str]) -> set[str]:
     """The beginnings of all but the most everyday words."""
     return {mark for text in texts for mark in _marks(normalise(text))}
+
+
+def raises_topic(text: str, note: str) -> bool:
+    """Whether a text has every word of a topic note's subject, however short."""
+    subject = _WORD.findall(normalise(note.removeprefix(ASKED_ABOUT)))
+    return bool(subject) and set(subject).issubset(_WORD.findall(normalise(text)))
 
 
 class Mentions:

@@ -557,7 +557,7 @@ class Memories(Handle):
         """Delete a conversation's quotes. Returns their ids, for `restore_quotes`. Its facts stay."""
         id = validation.identifier(id, "id")
         with writing(self) as step:
-            return removal.delete(step, removal.of_conversation(step, id))
+            return removal.delete_conversation(step, id)
 
     def restore_quotes(self, ids: Iterable[str]) -> None:
         """Bring back deleted quotes: all of these, or none."""
@@ -578,4 +578,4 @@ class Memories(Handle):
     def erase_conversation(self, id: str) -> None:
         """`erase_quotes`, for a whole conversation."""
         id = validation.identifier(id, "id")
-        erasures.erase_quotes(self, lambda step: removal.of_conversation(step, id))
+        erasures.erase_conversation(self, id)

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from sqlalchemy import delete, select, update
 
 from memory_manager.domain.conversations import ASKED_ABOUT
-from memory_manager.domain.mentions import Mentions
+from memory_manager.domain.mentions import Mentions, raises_topic
 from memory_manager.domain.quotes import Quote
 from memory_manager.domain.record import Record
 from memory_manager.domain.types import DEFAULT_CHANNEL
-from memory_manager.storage import conversations, partitions, records, turns
+from memory_manager.storage import conversations, partitions, records, topic_notes, turns
 from memory_manager.storage.agent_tables import CONVERSATION, NOTICE, ORIGIN, TURN
 from memory_manager.storage.conversations import Key
 from memory_manager.storage.tables import MEMORY, USAGE, VERSION
@@ -38,19 +38,43 @@ def purge_traces(tx: Transaction, doomed: Sequence[Record]) -> list[Record]:
     return [note for note in notes if note.no not in erased]
 
 
-def purge_words(tx: Transaction, doomed: Sequence[Quote]) -> list[Record]:
-    """`purge_traces`, for quotes."""
+def purge_words(tx: Transaction, doomed: Sequence[Quote], whole: Key | None = None) -> list[Record]:
+    """`purge_traces`, for quotes, and for a `whole` conversation whether or not it still has any."""
     exposures: dict[str, _Exposure] = defaultdict(_Exposure)
+    if whole:
+        exposures[whole.person].conversations.add((whole.workspace, whole.id))
     for quote in doomed:
         exposure = exposures[quote.person]
         if quote.speaker == "user":
             exposure.texts.add(quote.text)
             exposure.replies.add((quote.workspace, quote.response_id or ""))
-    return _purge(tx, exposures, {person: exposure.texts for person, exposure in exposures.items()})
+    said = {person: exposure.texts for person, exposure in exposures.items()}
+    return _purge(tx, exposures, said, _topic_notes_of(tx, whole) if whole else ())
 
 
-def _purge(tx: Transaction, exposures: Mapping[str, _Exposure], said: Mapping[str, set[str]]) -> list[Record]:
-    notes: dict[int, Record] = {}
+def purge_topic_notes(tx: Transaction, doomed: Sequence[Quote]) -> list[Record]:
+    """Only those that a review made from these very quotes."""
+    made = []
+    for quote in (quote for quote in doomed if quote.speaker == "user"):
+        notes = [n for n in topic_notes.of_person(tx, quote.person) if raises_topic(quote.text, n.text)]
+        reviewed = topic_notes.reviewed_turns(tx, notes)
+        made += [note for note in notes if quote.response_id in reviewed[note.no]]
+    return _purge(tx, {}, {}, made)
+
+
+def _topic_notes_of(tx: Transaction, key: Key) -> list[Record]:
+    here = [note for note in topic_notes.of_person(tx, key.person) if note.workspace == key.workspace]
+    reviewed = topic_notes.reviewed_turns(tx, here)
+    return [note for note in here if key.id in reviewed[note.no].values()]
+
+
+def _purge(
+    tx: Transaction,
+    exposures: Mapping[str, _Exposure],
+    said: Mapping[str, set[str]],
+    known: Sequence[Record] = (),
+) -> list[Record]:
+    notes = {note.no: note for note in known}
     for person, exposure in exposures.items():
         mentions = Mentions(exposure.texts)
         _purge_log(tx, person, exposure, mentions)
@@ -156,17 +180,9 @@ def _topic_notes(tx: Transaction, said: Mapping[str, set[str]]) -> Iterator[Reco
     """A review's unedited "Visitor asked about…", which can name the very thing that is being erased."""
     for owner, texts in said.items():
         mentions = Mentions(texts)
-        theirs = select(MEMORY.c.no).where(
-            MEMORY.c.owner == owner,
-            MEMORY.c.learned_by.is_not(None),
-            MEMORY.c.lifetime == "short",
-            MEMORY.c.audience == "me",
-            MEMORY.c.edited_at.is_(None),
-            MEMORY.c.state != "erased",
-        )
-        for some_nos in batches([no for (no,) in tx.rows(theirs)]):
-            found = records.by_numbers(tx, some_nos).values()
-            yield from (note for note in found if note.text.startswith(ASKED_ABOUT) and note.text in mentions)
+        for note in topic_notes.of_person(tx, owner):
+            if note.text in mentions or any(raises_topic(text, note.text) for text in texts):
+                yield note
 
 
 def _notes(tx: Transaction, person: str) -> list[Record]:

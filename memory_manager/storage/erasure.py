@@ -9,6 +9,7 @@ from memory_manager.domain.record import Record, account_partition, org_partitio
 from memory_manager.storage import agent_erasure, ledger, meta, notices, partitions, quote_erasure, records
 from memory_manager.storage import tables as t
 from memory_manager.storage.agent_tables import NOTICE
+from memory_manager.storage.conversations import Key
 from memory_manager.storage.transaction import Transaction, batches
 
 
@@ -22,12 +23,27 @@ def erase_records(
     nos = [record.no for record in doomed]
     if tainted := {*echoes, *quote_erasure.untie(tx, nos)}:
         quote_erasure.erase(tx, tainted, [version.text for version in notices.versions(tx, nos).values()])
-    _erase(tx, actor, [*doomed, *agent_erasure.purge_traces(tx, doomed)])
+    notes = agent_erasure.purge_traces(tx, doomed)
+    quote_erasure.erase_repeats_of(tx, notes)
+    _erase(tx, actor, [*doomed, *notes])
 
 
-def erase_quotes(tx: Transaction, actor: ledger.Actor, nos: Collection[int]) -> None:
-    """With every other copy of their words. The facts that they taught stay."""
-    _erase(tx, actor, agent_erasure.purge_words(tx, quote_erasure.erase(tx, nos)))
+def erase_quotes(
+    tx: Transaction, actor: ledger.Actor, nos: Collection[int], whole: Key | None = None
+) -> None:
+    """With every other copy of their words, and what a `whole` conversation left. The facts stay."""
+    _erase_notes(tx, actor, agent_erasure.purge_words(tx, quote_erasure.erase(tx, nos), whole))
+
+
+def discard_quotes(tx: Transaction, actor: ledger.Actor, nos: Collection[int]) -> None:
+    """With their topic notes. Unlike `erase_quotes`, it leaves the turn that is under way to be logged."""
+    if notes := agent_erasure.purge_topic_notes(tx, quote_erasure.erase(tx, nos)):
+        _erase_notes(tx, actor, notes)
+
+
+def _erase_notes(tx: Transaction, actor: ledger.Actor, notes: Sequence[Record]) -> None:
+    quote_erasure.erase_repeats_of(tx, notes)
+    _erase(tx, actor, notes)
 
 
 def _erase(tx: Transaction, actor: ledger.Actor, doomed: Sequence[Record]) -> None:

@@ -6,8 +6,9 @@ from collections.abc import Collection, Sequence
 
 from sqlalchemy import delete, exists, select, union
 
-from memory_manager.domain.mentions import words_of
+from memory_manager.domain.mentions import raises_topic, words_of
 from memory_manager.domain.quotes import Quote
+from memory_manager.domain.record import Record
 from memory_manager.storage import meta, partitions, quotes
 from memory_manager.storage.agent_tables import ORIGIN
 from memory_manager.storage.quote_tables import BASIS, QUOTE, QUOTE_USE, QUOTED, QUOTES_OFF, SIFTED, TIE
@@ -66,6 +67,27 @@ def erase(tx: Transaction, nos: Collection[int], facts: Collection[str] = ()) ->
     partitions.start_again(tx, sorted({quote.partition for quote in found}))
     meta.put(tx, "scrub_pending", secrets.token_hex(8))
     return found
+
+
+def erase_repeats_of(tx: Transaction, notes: Sequence[Record]) -> None:
+    """The replies that had one of these notes in their prompt and show its words. Other quotes are freed."""
+    for note in notes:
+        words, tied = words_of([note.text]), quotes.by_numbers(tx, list(untie(tx, [note.no]))).values()
+        quotes.change(tx, list(tied))
+        repeating = [
+            quote.no
+            for quote in tied
+            if quote.speaker == "assistant"
+            and (words & words_of([quote.text]) or raises_topic(quote.text, note.text))
+            and not _answers(tx, quote, note)
+        ]
+        erase(tx, repeating, [note.text])
+
+
+def _answers(tx: Transaction, reply: Quote, note: Record) -> bool:
+    """Whether it has the note's words from its own question, which is staying."""
+    asked = quotes.by_numbers(tx, [reply.follows] if reply.follows else []).values()
+    return note.text not in reply.text and any(raises_topic(quote.text, note.text) for quote in asked)
 
 
 def prune(tx: Transaction, doomed: Sequence[Quote], now: int) -> None:

@@ -1,10 +1,12 @@
 """The raw log of turns, as a queue for learning and as the material for reflection."""
 
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 
 from sqlalchemy import ColumnElement, and_, case, delete, func, or_, select, update
 
 from memory_manager.domain.conversations import Stage, Turn
+from memory_manager.domain.moments import to_moment
 from memory_manager.storage.agent_tables import CONVERSATION, ORIGIN, TURN
 from memory_manager.storage.conversations import Key
 from memory_manager.storage.tables import MEMORY, VERSION
@@ -40,6 +42,18 @@ def add(tx: Transaction, key: Key, now: int, turn: Mapping[str, object]) -> None
 
 def of_person(tx: Transaction, person: str) -> list[Turn]:
     return _where(tx, TURN.c.person == person)
+
+
+def said_by(tx: Transaction, agent: str, moment: int) -> list[int]:
+    """An agent's turns from that moment or earlier. One with no time of its own goes by when it was due."""
+    logged = tx.rows(select(TURN.c.no, TURN.c.said_at, TURN.c.due_at).where(TURN.c.agent == agent))
+    return [no for no, at, due in logged if (to_moment(datetime.fromisoformat(at)) if at else due) <= moment]
+
+
+def drop_replies(tx: Transaction, person: str, workspace: str, response_ids: Sequence[str]) -> None:
+    theirs = delete(TURN).where(TURN.c.person == person, TURN.c.workspace == workspace)
+    for some in batches(response_ids):
+        tx.execute(theirs.where(TURN.c.response_id.in_(some)))
 
 
 def unreviewed(tx: Transaction, key: Key, agent: str) -> list[Turn]:

@@ -13,6 +13,7 @@ from memory_manager.service.runtime import scrub
 from memory_manager.service.runtime.core import Core, Step
 from memory_manager.service.runtime.handles import Handle, reading, writing
 from memory_manager.storage import directory, erasure, notices, quote_erasure, quotes, records
+from memory_manager.storage.conversations import Key
 from memory_manager.storage.quotes import Archive
 from memory_manager.storage.transaction import Transaction
 
@@ -44,12 +45,17 @@ def _erase_memory(handle: Handle, memory_id: str) -> None:
     scrub.finish(step.core)
 
 
-def erase_quotes(handle: Handle, which: Callable[[Step], Sequence[Quote]]) -> None:
+def erase_conversation(handle: Handle, conversation: str) -> None:
+    whole = Key(handle.user, handle.workspace, conversation)
+    erase_quotes(handle, lambda step: removal.of_conversation(step, conversation), whole)
+
+
+def erase_quotes(handle: Handle, which: Callable[[Step], Sequence[Quote]], whole: Key | None = None) -> None:
     with writing(handle) as step:
         doomed = which(step)
         access.require_person(step.viewer, "erase a quote")
-        if doomed:
-            erasure.erase_quotes(step.tx, step.actor, [quote.no for quote in doomed])
+        if doomed or whole:
+            erasure.erase_quotes(step.tx, step.actor, [quote.no for quote in doomed], whole)
             step.tell_panels()
     scrub.finish(step.core)
 

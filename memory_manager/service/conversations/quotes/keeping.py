@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from memory_manager.domain import access, validation
+from memory_manager.domain.conversations import ASKED_ABOUT
 from memory_manager.domain.errors import InvalidInput
 from memory_manager.domain.moments import NEVER
 from memory_manager.domain.quotes import Basis, Quote, Tie
@@ -94,7 +95,7 @@ def keep(step: Step, turn: Draft, epoch: str | None, *, again: bool = False) -> 
         ties.tie_question(step, question)
     if turn.answer:
         answer = _add(step, turn, "assistant", turn.answer, question.no if question else None)
-        _tie_answer(step, answer, turn.answer.vector)
+        _tie_answer(step, answer, turn.answer.vector, question.text if question else "")
         _rest_answer(step, answer, question, [quote for quote in recent if quote not in replaced])
     step.tell_panels()
 
@@ -138,17 +139,30 @@ def _reply_of(answer: Quote) -> trail.Reply:
     return trail.Reply(answer.person, answer.workspace, answer.response_id or "")
 
 
-def _tie_answer(step: Step, answer: Quote, vector: Vector | None) -> None:
-    """A standing fact is in every prompt, so it counts only if the reply shows some sign of it."""
+def _tie_answer(step: Step, answer: Quote, vector: Vector | None, asked: str) -> list[str]:
+    """Returns the facts in its prompt.
+
+    A standing fact is in every prompt, so it counts only if the reply shows some sign of it. So does a topic
+    note, and a word that the question had too is no sign of that.
+    """
     seen, words = trail.memories_in(step.tx, _reply_of(answer)), set(keywords(answer.text))
-    relied = {row.memory_no for row in seen if row.via == "match" or not words.isdisjoint(keywords(row.text))}
-    if vector is not None and (others := [row.memory_no for row in seen if row.memory_no not in relied]):
+    facts = [row for row in seen if not row.text.startswith(ASKED_ABOUT)]
+    relied = {row.memory_no for row in facts if row.via == "match" or words.intersection(keywords(row.text))}
+    others, given = [row.memory_no for row in facts if row.memory_no not in relied], set(keywords(asked))
+    for note in (row for row in seen if row.text.startswith(ASKED_ABOUT)):
+        subject = likeness.Gist(note.text).words
+        if note.text in answer.text or (subject - given) & words:
+            relied.add(note.memory_no)
+        elif subject.isdisjoint(given):
+            others.append(note.memory_no)
+    if vector is not None and others:
         for no, data in vectors.get(step.tx, step.core.embedding.tag, others).items():
             if np.vecdot(vector, np.frombuffer(data, np.float32)) >= _DRAWS_ON:
                 relied.add(no)
     quote_ties.tie(
         step.tx, [(answer.no, Tie(r.memory_no, r.version, "relied")) for r in seen if r.memory_no in relied]
     )
+    return [row.text for row in facts]
 
 
 def _rest_answer(step: Step, answer: Quote, question: Quote | None, history: Sequence[Quote]) -> None:

@@ -7,11 +7,11 @@ from memory_manager.domain.errors import NotFound
 from memory_manager.domain.quotes import Quote
 from memory_manager.domain.types import Memory
 from memory_manager.search.words import keywords
-from memory_manager.service.conversations.quotes import archives, echoes
+from memory_manager.service.conversations.quotes import archives, echoes, topics
 from memory_manager.service.conversations.quotes.likeness import Gist
 from memory_manager.service.runtime.core import Step
 from memory_manager.service.runtime.handles import Handle
-from memory_manager.storage import conversations, quote_erasure, quote_ties, quotes, turns
+from memory_manager.storage import conversations, erasure, quote_ties, quotes, turns
 
 
 def is_quote(step: Step, item_id: object) -> bool:
@@ -59,6 +59,7 @@ def delete(step: Step, doomed: Iterable[Quote]) -> list[str]:
         turns.change(
             step.tx, [t.no for t in logged if (t.workspace, t.response_id, "assistant") in sides], reply=""
         )
+        topics.delete(step, live)
         step.tell_panels()
     return [quote.id for quote in live]
 
@@ -66,7 +67,9 @@ def delete(step: Step, doomed: Iterable[Quote]) -> list[str]:
 def restore(step: Step, ids: Sequence[str]) -> None:
     found = held(step, ids)
     access.require_person(step.viewer, "restore a quote")
-    quotes.change(step.tx, [q for q in found if q.state == "deleted"], state="live", deleted_at=None)
+    deleted = [quote for quote in found if quote.state == "deleted"]
+    quotes.change(step.tx, deleted, state="live", deleted_at=None)
+    topics.restore(step, deleted)
     step.tell_panels()
 
 
@@ -74,10 +77,21 @@ def delete_turn(step: Step, response_id: str, *, missing_ok: bool = False) -> li
     return delete(step, of_turn(step, response_id, missing_ok=missing_ok))
 
 
+def delete_conversation(step: Step, conversation: str) -> list[str]:
+    """Its log and its topic notes go even where their turns were not kept, or have run out."""
+    viewer, deleted = step.viewer, delete(step, of_conversation(step, conversation))
+    logged = [turn for turn in turns.of_person(step.tx, viewer.user) if viewer.agent in (None, turn.agent)]
+    turns.drop(
+        step.tx, [t.no for t in logged if (t.workspace, t.conversation) == (viewer.workspace, conversation)]
+    )
+    topics.delete(step, (), conversation)
+    return deleted
+
+
 def discard_turn(step: Step, response_id: str) -> None:
     """For good, because the person has said that it was off the record. Maintenance cleans the files."""
     if found := of_turn(step, response_id, missing_ok=True):
-        quote_erasure.erase(step.tx, [quote.no for quote in found])
+        erasure.discard_quotes(step.tx, step.actor, [quote.no for quote in found])
         step.tell_panels()
 
 

@@ -6,7 +6,7 @@ from memory_manager.domain.errors import InvalidInput
 from memory_manager.domain.moments import NEVER, to_span
 from memory_manager.service.runtime.core import Core, Step
 from memory_manager.service.runtime.handles import StoreBase, core_of
-from memory_manager.storage import agents, partitions, quote_erasure, quotes
+from memory_manager.storage import agents, partitions, quote_erasure, quotes, turns
 from memory_manager.storage.transaction import batches
 
 _TOGETHER = 500
@@ -47,7 +47,7 @@ def offered(step: Step) -> bool:
 
 
 def prune(core: Core) -> None:
-    """Reads already leave out what has run out. This takes its words out of the database."""
+    """Reads already leave out what has run out. This takes its words out of the quotes and the log."""
     settle(core)
     now = core.now()
     with core.database.reading() as tx:
@@ -57,9 +57,24 @@ def prune(core: Core) -> None:
             expired = list(quotes.by_numbers(tx, some).values())
             quote_erasure.prune(tx, expired, now)
             for workspace, person in sorted({(quote.workspace, quote.person) for quote in expired}):
+                theirs = {
+                    q.response_id or "" for q in expired if (q.workspace, q.person) == (workspace, person)
+                }
+                turns.drop_replies(tx, person, workspace, sorted(theirs))
                 partitions.tell_panels(tx, workspace, person)
+    _prune_log(core, now)
     with core.database.reading() as tx:
         unneeded = quote_erasure.unneeded_numbers(tx)
     for some in batches(unneeded, _TOGETHER):
         with core.database.writing(alone=True) as tx:
             quote_erasure.drop(tx, some)
+
+
+def _prune_log(core: Core, now: int) -> None:
+    """The log also has turns with no quote: those that were not kept, and replies that were regenerated."""
+    with core.database.reading() as tx:
+        limits = {agent: span for agent, span in agents.quote_spans(tx).items() if span < NEVER}
+        due = [no for agent, span in limits.items() for no in turns.said_by(tx, agent, now - span)]
+    for some in batches(due, _TOGETHER):
+        with core.database.writing(alone=True) as tx:
+            turns.drop(tx, some)

@@ -117,6 +117,9 @@ def _verdict(
     for text, number in known.items():
         if text == record.text and not gone:
             continue
+        if text.startswith(ASKED_ABOUT) and reason == "agent_choice":
+            # It went with its question, and nobody took back what else was said on the subject.
+            continue
         later: tuple[str, ...] = ("assistant",) if own or contact else ()
         if not gone:
             until = record.edited_at or record.changed_at
