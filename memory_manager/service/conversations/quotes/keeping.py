@@ -15,7 +15,7 @@ from memory_manager.domain.record import quote_partition
 from memory_manager.domain.types import Speaker
 from memory_manager.search.words import keywords
 from memory_manager.service.conversations import sessions
-from memory_manager.service.conversations.quotes import archives, likeness, ties
+from memory_manager.service.conversations.quotes import archives, bases, likeness, ties
 from memory_manager.service.conversations.quotes.index import embedded_as
 from memory_manager.service.runtime.core import Step
 from memory_manager.service.runtime.embedder import Vector
@@ -25,6 +25,8 @@ from memory_manager.storage import conversations, directory, quote_erasure, quot
 _IN_THE_HISTORY = 20
 """How many of the conversation's last quotes a reply is compared with."""
 _DRAWS_ON = 0.35
+_REWORDS = 0.45
+"""The least cosine at which a reply has put a quote in other words."""
 
 
 class Side(NamedTuple):
@@ -95,8 +97,8 @@ def keep(step: Step, turn: Draft, epoch: str | None, *, again: bool = False) -> 
         ties.tie_question(step, question)
     if turn.answer:
         answer = _add(step, turn, "assistant", turn.answer, question.no if question else None)
-        _tie_answer(step, answer, turn.answer.vector, question.text if question else "")
-        _rest_answer(step, answer, question, [quote for quote in recent if quote not in replaced])
+        facts = _tie_answer(step, answer, turn.answer.vector, question.text if question else "")
+        _rest_answer(step, answer, question, [quote for quote in recent if quote not in replaced], facts)
     step.tell_panels()
 
 
@@ -165,16 +167,23 @@ def _tie_answer(step: Step, answer: Quote, vector: Vector | None, asked: str) ->
     return [row.text for row in facts]
 
 
-def _rest_answer(step: Step, answer: Quote, question: Quote | None, history: Sequence[Quote]) -> None:
-    """On its question, on the quotes in its prompt, and on whatever it repeats from its own conversation."""
-    recalled = quotes.by_numbers(
-        step.tx, [row.quote_no for row in trail.quotes_in(step.tx, _reply_of(answer))]
+def _rest_answer(
+    step: Step, answer: Quote, question: Quote | None, history: Sequence[Quote], facts: Sequence[str]
+) -> None:
+    """On its question, and on what it drew on from its prompt or from its own conversation."""
+    scores = {row.quote_no: row.score for row in trail.quotes_in(step.tx, _reply_of(answer))}
+    stored = quotes.stored(step.tx, [answer.no, *scores], step.core.embedding.tag)
+    meanings = {item.quote.no: np.frombuffer(item.vector, np.float32) for item in stored if item.vector}
+    own = meanings.get(answer.no)
+    # With no vector to compare, it may have put any of them in other words.
+    alike = [no for no in scores if own is None or no not in meanings or own @ meanings[no] >= _REWORDS]
+    earlier = {quote for quote in (*(item.quote for item in stored), *history) if quote.text}
+    found = bases.find(
+        answer.text,
+        question.text if question else "",
+        [quote for quote in earlier if quote.no not in (answer.no, question and question.no)],
+        recalled=scores,
+        alike=alike,
+        facts=facts,
     )
-    earlier = [quote for quote in {*recalled.values(), *history} if quote.text]
-    repeated = likeness.repeats(
-        answer.text, (q.text for q in earlier), besides=question.text if question else ""
-    )
-    bases = {q.no: close for q, close in zip(earlier, repeated, strict=True) if close or q.no in recalled}
-    if question:
-        bases[question.no] = True
-    quote_ties.rest(step.tx, answer, map(Basis._make, sorted(bases.items())))
+    quote_ties.rest(step.tx, answer, [*found, Basis(question.no, repeated=True)] if question else found)

@@ -41,17 +41,9 @@ def _numbers(words: frozenset[str]) -> frozenset[str]:
     return frozenset(word for word in words if any(map(str.isdigit, word)))
 
 
-def repeats(reply: str, earlier: Iterable[str], *, besides: str) -> list[bool]:
-    """For each earlier text, whether a reply has a name or half the words from it, and not from `besides`."""
-    fresh = frozenset(keywords(reply)).difference(keywords(besides))
-    telling = fresh & (names_in(reply) | {word for word in _numbers(fresh) if len(word) > 2})
-
-    def is_repeated(text: str) -> bool:
-        words = frozenset(keywords(text))
-        shared = fresh & words
-        return bool(shared & (telling | names_in(text))) or 0 < len(words) <= 2 * len(shared)
-
-    return list(map(is_repeated, earlier))
+def values_in(text: str) -> frozenset[str]:
+    """Its names, and its numbers of three characters or more."""
+    return names_in(text) | {word for word in _numbers(frozenset(keywords(text))) if len(word) > 2}
 
 
 class Gist:
