@@ -100,10 +100,14 @@ def _follow_facts(step: Step, archive: Archive, index: QuoteIndex) -> None:
         for wording, gist in watch.withdrawn.items():
             if gist.words <= words and echoes.in_its_words(index, wording, [no]):
                 web.note_words(no, wording)
+            if wording.misspelt & words:
+                web.note_typo(no, wording)
     index.arrivals.clear()
     for wording in watch.catch_up(step, archive, web):
         for no in echoes.in_its_words(index, wording):
             web.note_words(no, wording)
+        for no in echoes.with_its_typos(index, wording):
+            web.note_typo(no, wording)
     index.settle()
 
 

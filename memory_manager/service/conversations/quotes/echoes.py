@@ -7,6 +7,7 @@ import numpy as np
 from memory_manager.domain.quotes import Silence
 from memory_manager.search.embedders import HashedEmbedder
 from memory_manager.search.ranking import rank
+from memory_manager.search.words import keywords
 from memory_manager.service.conversations.quotes.index import QuoteIndex
 from memory_manager.service.conversations.quotes.likeness import Gist
 from memory_manager.service.conversations.quotes.verdicts import Wording
@@ -25,6 +26,11 @@ def in_its_words(index: QuoteIndex, wording: Wording, among: Iterable[int] | Non
         for no in (index.holding(gist.words) if among is None else among)
         if gist.is_worded_in(index.words_of(no), afterwards=nodes[no].at > wording.until)
     ]
+
+
+def with_its_typos(index: QuoteIndex, wording: Wording) -> set[int]:
+    holders = {no for word in wording.misspelt for no in index.holding(frozenset([word]))}
+    return {no for no in holders if not wording.misspelt.isdisjoint(keywords(index.words_of(no)))}
 
 
 class Listener:

@@ -10,6 +10,7 @@ from memory_manager.domain.conversations import ASKED_ABOUT
 from memory_manager.domain.moments import NEVER
 from memory_manager.domain.quotes import Silence
 from memory_manager.domain.record import Record, fingerprint, visible_until
+from memory_manager.service.conversations.quotes import typos
 from memory_manager.service.runtime.core import Step
 from memory_manager.storage import notices, records
 
@@ -39,6 +40,8 @@ class Wording(NamedTuple):
     """When it was taken back."""
     later: tuple[str, ...]
     """The speakers who are silenced even for saying it after that."""
+    misspelt: frozenset[str]
+    """If the edit only fixed typos, their keywords. Then these are all that was taken back."""
 
 
 class Verdict(NamedTuple):
@@ -46,7 +49,7 @@ class Verdict(NamedTuple):
     """For a quote that is tied to what it says now."""
     text: str
     current: frozenset[int]
-    """The versions that have that text."""
+    """The versions that have that text, however they spell it."""
     withdrawn: tuple[Wording, ...]
     fingerprints: frozenset[str]
     """Of what was taken back. That stands again while another live fact says it."""
@@ -113,9 +116,14 @@ def _verdict(
         or (contact and version.number in contact.versions)
     }
     own = record.owner == person.user
+    typos_in = {
+        text: typos.misspelt(text, record.text) for text in {v.text for v in versions} - {record.text}
+    }
+    same = {record.text, *(text for text, words in typos_in.items() if words is not None)}
     withdrawn = []
     for text, number in known.items():
-        if text == record.text and not gone:
+        misspelt = frozenset() if gone else typos_in.get(text) or frozenset[str]()
+        if text in same and not gone and not misspelt:
             continue
         if text.startswith(ASKED_ABOUT) and reason == "agent_choice":
             # It went with its question, and nobody took back what else was said on the subject.
@@ -133,13 +141,13 @@ def _verdict(
             later = ("assistant", "user")
         replacement = "" if text == record.text or not reader else record.text
         level = max(silence, Silence.UNRECALLED)
-        withdrawn.append(Wording(record.no, number, text, replacement, level, until, later))
+        withdrawn.append(Wording(record.no, number, text, replacement, level, until, later, misspelt))
     # A duplicate stands or falls with the memory that it was merged into.
     watched = [wording.text for wording in withdrawn] + [record.text] * (reason == "merged")
     return Verdict(
         silence=silence,
         text=record.text,
-        current=frozenset(version.number for version in versions if version.text == record.text),
+        current=frozenset(version.number for version in versions if version.text in same),
         withdrawn=tuple(withdrawn),
         fingerprints=frozenset(fingerprint(record.owner, text) for text in watched),
         good_until=visible_until(record.expires_at, record.retract_at)

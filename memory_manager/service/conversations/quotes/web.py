@@ -40,6 +40,13 @@ class Web:
         self._about: defaultdict[int, set[int]] = defaultdict(set)
         self._resting: defaultdict[int, list[int]] = defaultdict(list)
         self._worded: defaultdict[int, set[Tie]] = defaultdict(set)
+        self._misspelling: defaultdict[int, set[Wording]] = defaultdict(set)
+        self._respelt: set[int] = set()
+        """Facts that had a typo put right."""
+        self._reached: dict[int, set[int]] = {}
+        """For a quote, those of them that would have silenced it, had the edit been a real change."""
+        self._misspelt: set[int] = set()
+        """Silenced for a typo alone, which leaves the replies to them as true as they were."""
         self._unsettled: set[int] = set()
         self._links = 0
 
@@ -49,7 +56,7 @@ class Web:
         return quotes + facts + self._links * _BYTES_PER_LINK
 
     def silence(self, no: int) -> Silence:
-        return self._silence.get(no, Silence.NONE)
+        return self._silence.get(no) or Silence(no in self._misspelt)
 
     def put(self, no: int, node: Node) -> None:
         if no not in self.nodes:
@@ -67,11 +74,23 @@ class Web:
         self.unjudged.discard(memory_no)
         if verdict != self.verdicts.get(memory_no):
             self.verdicts[memory_no] = verdict
-            self._unsettled.update(self._about.get(memory_no, ()))
+            if any(wording.misspelt for wording in verdict.withdrawn):
+                self._respelt.add(memory_no)
+            about = self._about.get(memory_no, set())
+            self._unsettled.update(about)
+            for no in about & self._misspelling.keys():
+                wordings = self._misspelling[no]
+                wordings -= {w for w in wordings if w.memory_no == memory_no and w not in verdict.withdrawn}
 
     def note_words(self, no: int, wording: Wording) -> None:
         """A quote has all the words of something that was taken back."""
         self._worded[no].add(Tie(wording.memory_no, wording.version, "echoes"))
+        self._about[wording.memory_no].add(no)
+        self._unsettled.add(no)
+
+    def note_typo(self, no: int, wording: Wording) -> None:
+        """A quote has a word whose spelling was put right."""
+        self._misspelling[no].add(wording)
         self._about[wording.memory_no].add(no)
         self._unsettled.add(no)
 
@@ -117,12 +136,29 @@ class Web:
             silence = max(self._causes(no, node), default=Silence.NONE)
             # Their own words are never kept from them.
             settled[no] = min(silence, Silence.REMOVED) if node.speaker == "user" else silence
-            if settled[no] != self.silence(no):
+            spreads = bool(self._respelt) and self._settle_typos(no, node)
+            if spreads or settled[no] != self._silence.get(no, Silence.NONE):
                 self._silence[no] = settled[no]
                 for reply in self._resting.get(no, ()):
                     heapq.heappush(waiting, reply)
+            settled[no] = self.silence(no)
         self._unsettled.clear()
         return settled
+
+    def _settle_typos(self, no: int, node: Node) -> bool:
+        """A typo may be a word in its own right, so it silences a quote only within its fact's reach.
+
+        Returns whether the replies that rest on the quote must be looked at again.
+        """
+        facts = self._respelt.intersection(tie.memory_no for tie in (*node.ties, *self._worded.get(no, ())))
+        facts.update(*(self._reached.get(basis.no, ()) for basis in node.bases))
+        self._misspelt.discard(no)
+        if any(w.memory_no in facts and self._is_echo(node, w) for w in self._misspelling.get(no, ())):
+            self._misspelt.add(no)
+        before = self._reached.pop(no, set())
+        if facts:
+            self._reached[no] = facts
+        return facts != before
 
     def _causes(self, no: int, node: Node) -> Iterator[Silence]:
         if node.state in ("deleted", "erased"):
@@ -138,7 +174,11 @@ class Web:
                 yield Silence(not verdict.silence and tie.version in verdict.current)
             elif tie.role == "echoes":
                 echoed = (wording for wording in verdict.withdrawn if wording.version == tie.version)
-                yield from (wording.silence for wording in echoed if self._is_echo(node, wording))
+                yield from (
+                    verdict.silence if wording.misspelt else wording.silence
+                    for wording in echoed
+                    if self._is_echo(node, wording)
+                )
 
     def _is_echo(self, node: Node, wording: Wording) -> bool:
         """A correction names what it corrects, and is not silenced for that."""
