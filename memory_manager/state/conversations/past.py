@@ -40,9 +40,9 @@ class PastState(SearchingState, mixin=True):
     _undoable: rx.Field[dict[str, tuple[str, ...]]] = rx.field(default_factory=dict)
 
     def _read(self, memories: Memories) -> dict[str, object]:
-        page = self._page(memories)
+        page, preview = self._page(memories), not (self.conversation or self.query.strip())
         return {
-            "turns": [turn_row(turn) for turn in page.items],
+            "turns": [turn_row(turn, preview=preview) for turn in page.items],
             "total": page.total,
             "has_more": page.next_cursor is not None,
             "has_deleted": memories.past_turns(deleted=True, limit=1).total > 0,
