@@ -17,7 +17,8 @@ class ConversationsState(BoundState, mixin=True):
 
     def _read(self, memories: Memories) -> dict[str, object]:
         found = memories.conversations(include_archived=self.with_archived, limit=30)
-        return {"rows": [c.model_dump(include={"id", "name", "channel", "status", "agent"}) for c in found]}
+        shown = {"id", "name", "channel", "status", "agent", "started_at"}
+        return {"rows": [conversation.model_dump(mode="json", include=shown) for conversation in found]}
 
     @action
     def show_archived(self, memories: Memories, shown: bool) -> None:
@@ -29,15 +30,23 @@ class ConversationsState(BoundState, mixin=True):
         return None if self.with_archived else rx.set_focus("show-archived")
 
 
+def _in_their_time(moment: rx.Var[str]) -> rx.Var[str]:
+    """To the second, since two chats with one name can start within a minute."""
+    style = '{dateStyle: "medium", timeStyle: "medium"}'
+    return rx.Var(f"new Date({moment}).toLocaleString(undefined, {style})").to(str)
+
+
 def conversations(*, memories: Resolver) -> rx.Component:
     state: Any = state_for(ConversationsState, memories)
 
     def row(conversation: Any) -> rx.Component:
         archived = conversation["status"] == "archived"
         verb = rx.cond(archived, "Unarchive", "Archive")  # type: ignore[call-overload]
+        started = _in_their_time(conversation["started_at"])
         return rx.el.li(
             rx.el.div(
                 rx.el.p(conversation["name"], dir="auto"),
+                rx.el.p(rx.el.time(started, date_time=conversation["started_at"]), class_name="demo-note"),
                 rx.el.p(
                     f"#{conversation['channel']} · {conversation['agent']} · {conversation['status']}",
                     class_name="demo-note",
@@ -45,7 +54,7 @@ def conversations(*, memories: Resolver) -> rx.Component:
             ),
             rx.el.button(
                 verb,
-                aria_label=f"{verb}: {conversation['name']}",
+                aria_label=f"{verb}: {conversation['name']}, {started}",
                 on_click=state.archive(conversation["id"], ~archived),
                 class_name="demo-button",
             ),

@@ -1,5 +1,7 @@
 """The demo with no model: a returning visitor, the Memory page and the operator's page."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -73,7 +75,11 @@ def test_the_memory_page_shows_every_scope_and_filters_by_scope_and_agent(demo, 
     expect(rows).to_have_count(1)
     page.get_by_role("combobox").last.select_option(index=0)
 
-    page.get_by_role("button", name="Archive: World geography").click()
+    started = (
+        page.get_by_role("listitem").filter(has_text="World geography").locator(":scope > div > p > time")
+    )
+    expect(started.last).to_have_text(re.compile(r"\d{4}.+\d:\d\d:\d\d"))
+    page.get_by_role("button", name=f"Archive: World geography, {started.last.text_content()}").click()
     expect(rows).to_have_count(5)
     page.get_by_role("button", name="Show archived").click()
     page.get_by_role("button", name="Unarchive: World geography").click()
