@@ -253,8 +253,15 @@ class SharedMemory(RuleBasedStateMachine):
         drawn_on = self.random.sample(recallable, min(len(recallable), self.random.randrange(2)))
         wanted = {quote.id for quote in drawn_on}
         hits = search.find(chat.handle, "anything", k=100, min_score=0)
-        search.record(chat.handle, name, [hit for hit in hits if hit.memory.id in wanted])
-        chat.say(f"asked{name}", f"told{name}", teaches=[memory for _, memory in teaches], response_id=name)
+        # A reply draws on the best matches for a message that looks back.
+        best = [hit.model_copy(update={"score": 1.0}) for hit in hits if hit.memory.id in wanted]
+        search.record(chat.handle, name, best)
+        chat.say(
+            f"Remind me: asked{name}",
+            f"told{name}",
+            teaches=[memory for _, memory in teaches],
+            response_id=name,
+        )
         if who not in self.quotes.off:
             turn, used = person.past_turn(name), self.world.answers.get(who, {}).get(name, [])
             taught = [(fact, fact.text) for fact, _ in teaches]
