@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import count
 from typing import TypeVar
 
-from benchmarks import dialogues
+from benchmarks import chats, dialogues
 from benchmarks.bench import DATA, Bench
 from benchmarks.dialogues import Clock, Player
 from benchmarks.tables import Table, Verdict, at_least, at_most, share
@@ -30,7 +30,7 @@ def run(bench: Bench) -> Iterator[Table]:
         players = (Player(archivist, clock, f"person-{number}") for number in people)
         # A model costs money, and was not tuned on anything.
         names = ("held-out",) if bench.language_model else ("held-out", "tuning")
-        tables = [_statements(bench, names, players), *_dialogues(bench, names, players)]
+        tables = [_statements(bench, names, players), *_dialogues(bench, names, players), _chats(bench, players)]
         if problem := store.status().message:
             raise SystemExit(f"These would not be the model's figures. {problem}")
     yield from tables
@@ -79,3 +79,23 @@ def _dialogues(bench: Bench, names: tuple[str, ...], players: Iterator[Player]) 
         for kind, total in Counter(case["kind"] for case in cases).most_common() if held_out else ():
             by_kind.add(kind, f"{right[kind]} of {total}")
     yield from (table, by_kind)
+
+
+def _chats(bench: Bench, players: Iterator[Player]) -> Table:
+    cases = dialogues.read(DATA / "chats-held-out.jsonl")
+    cases = cases[: bench.scaled(len(cases), least=1)]
+    counts = sum(map(chats.play, cases, players), Counter[str]())
+    table = Table("Whole chats", ("Measure", "Result"))
+    for measure, part, whole in (
+        ("Unchanged facts kept", "kept", "facts"),
+        ("Changes that updated the old fact", "updated", "changes"),
+        ("Changes left as a conflict with it", "asked", "changes"),
+        ("Changes missed", "missed", "changes"),
+        ("Changes of a fact that was never learned", "old not learned", "changes"),
+        ("Messages that changed some other fact", "wrongly updated", "messages"),
+        ("Messages that raised a needless conflict", "wrongly asked", "messages"),
+        ("Messages with nothing lasting that left a memory", "junk", "idle"),
+    ):
+        table.add(measure, share(counts[part], counts[whole]))
+    table.add("Chats with no fault and no conflict left", share(counts["right"], len(cases)))
+    return table

@@ -144,7 +144,7 @@ def test_every_store_section_runs_at_a_small_scale(locomo_file, capsys):
     sections = ["quality", "conflicts", "learning", "conversations", "speed", "overlap", "tenants", "cold"]
     assert main([*sections, "--locomo", str(locomo_file), "--scale", "0.001"]) == 0
     printed = capsys.readouterr().out
-    assert printed.count("### ") == 14
+    assert printed.count("### ") == 15
     assert "set for --scale 1" in printed
     assert "| `recall(k=10)` | 1.000 |" in printed
     assert "| Its quotes alone | 1 of 1 " in printed

@@ -46,8 +46,19 @@ def _people(text: str) -> Iterator[str]:
     names = sorted(_A_NAME.finditer(text), key=lambda name: not name.start() and " " not in name[0])
     for name in names:
         words = re.split(r"\W", name[0].lower())
-        if words[0] not in _NO_NAME and not is_place(words):
+        if words[0] not in _NO_NAME and not is_place(words) and not _only_opens_it(name):
             yield re.sub(r"['’]s$", "", name[0])
+
+
+def _only_opens_it(name: re.Match[str]) -> bool:
+    """A first word has its capital anyway, as in "Add one", so it is a name only as the subject."""
+    if " " in name[0] or name[0].endswith(("'s", "’s")) or name.string[: name.start()].rstrip()[-1:].isalnum():
+        return False
+    following = re.match(r" (\w+)( \w)?", name.string[name.end() :])
+    if following is None:
+        return not name.start() and name.string[name.end() :].strip(".!") == ""
+    word = following[1]
+    return not (is_verb(word) or word == "and" or (word.endswith("s") and following[2] and word not in STOP_WORDS))
 
 
 def _is_part_of_a_noun(word: str) -> bool:

@@ -40,7 +40,7 @@ _FROM_NOW = pattern(r"(?: now|, with .*| these days| from (?:now|here) on)?[.!]*
 
 def settlement(message: str, pair: tuple[Memory, Memory]) -> Settle | None:
     """`pair` is in the order in which the reply gave it. The message must be about little else."""
-    first, second = (words_of(memory.text) for memory in pair)
+    first, second = (words_of(memory.text) - meanings.LIGHT for memory in pair)
     judges = bool(_AGAINST.search(message) or _FOR.search(message))
     if len(words_of(message) - first - second - _VERDICTS) > judges:
         return None
