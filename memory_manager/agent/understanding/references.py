@@ -52,13 +52,15 @@ def _people(text: str) -> Iterator[str]:
 
 def _only_opens_it(name: re.Match[str]) -> bool:
     """A first word has its capital anyway, as in "Add one", so it is a name only as the subject."""
-    if " " in name[0] or name[0].endswith(("'s", "’s")) or name.string[: name.start()].rstrip()[-1:].isalnum():
+    follows_a_word = name.string[: name.start()].rstrip()[-1:].isalnum()
+    if follows_a_word or " " in name[0] or name[0].endswith(("'s", "’s")):
         return False
     following = re.match(r" (\w+)( \w)?", name.string[name.end() :])
     if following is None:
         return not name.start() and name.string[name.end() :].strip(".!") == ""
     word = following[1]
-    return not (is_verb(word) or word == "and" or (word.endswith("s") and following[2] and word not in STOP_WORDS))
+    may_be_a_verb = word.endswith("s") and following[2] and word not in STOP_WORDS
+    return not (is_verb(word) or word == "and" or may_be_a_verb)
 
 
 def _is_part_of_a_noun(word: str) -> bool:
