@@ -6,13 +6,16 @@ PYTEST_ARGS ?= -n 2 --dist loadfile
 # The tests start many processes, each of which would compile every module again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-js test-tools lint install install-dev
+.PHONY: demo test test-long test-js test-tools lint install install-dev
 
 demo: install
 	$(BIN)/memory-manager demo $(DEMO_ARGS)
 
 test: test-tools test-js
-	$(BIN)/pytest $(PYTEST_ARGS)
+	$(BIN)/pytest -m "not long" $(PYTEST_ARGS)
+
+test-long: test-tools
+	$(BIN)/pytest -m long $(PYTEST_ARGS)
 
 test-js:
 	node --test tests/ui/*.test.js

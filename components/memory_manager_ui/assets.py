@@ -22,8 +22,10 @@ def _files(*patterns: str) -> list[str]:
 @cache
 def link_into(app: Path) -> None:
     """Links the files into the app's assets, keeping their folders so that relative imports hold."""
+    if environment.REFLEX_BACKEND_ONLY.get():
+        # rx.asset would link nothing, yet walk the whole call stack for each file.
+        return
     for path in _files("*.js", "*.css", "en.json"):
-        if not environment.REFLEX_BACKEND_ONLY.get():
-            # rx.asset makes no folders below its own.
-            (app / "assets" / _FOLDER / path).parent.mkdir(parents=True, exist_ok=True)
+        # rx.asset makes no folders below its own.
+        (app / "assets" / _FOLDER / path).parent.mkdir(parents=True, exist_ok=True)
         rx.asset(path, shared=True)

@@ -30,6 +30,7 @@ def test_each_kind_of_dialogue_ends_right(play, number):
     assert play(CASES[number], f"case-{number}") == []
 
 
+@pytest.mark.long
 def test_no_tuning_dialogue_deletes_replaces_or_keeps_what_it_should_not(play):
     cases = dialogues.read(DATA / "dialogues-tuning.jsonl")
     risky = [case for case in cases if case["kind"] in (*dialogues.MUST_NOT_KEEP, "no-change")]

@@ -21,6 +21,8 @@ from tests.agent.chatting import Chat, visit
 from tests.durability.contents import all_rows, is_postgresql, put_back, texts
 from tests.quotes import talking
 
+pytestmark = pytest.mark.long
+
 
 @pytest.fixture
 def scene(store, dana, clock):

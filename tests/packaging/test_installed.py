@@ -24,6 +24,8 @@ from tests.browser.conftest import browser  # noqa: F401
 from tests.browser.harness import Visit, received, row_of
 from tests.browser.harness.servers import ROOT
 
+pytestmark = pytest.mark.long
+
 NOT_INHERITED = ("PYTHONPATH", "MEMORY_MANAGER_MODEL")
 SHIPPED = ("memory_manager", "components", "assets", "pyproject.toml", "README.md", "LICENSE", ".gitignore")
 

@@ -113,8 +113,8 @@ def _by_words(text: str, by_feature: Matrix) -> Matrix:
     return scores
 
 
-def _likeness(vectors: Matrix, examples: Matrix) -> Matrix:
-    likeness: Matrix = np.exp(_FALL_OFF * (vectors @ examples.T - 1))
+def _falling_off(cosines: Matrix) -> Matrix:
+    likeness: Matrix = np.exp(_FALL_OFF * (cosines - 1))
     return likeness
 
 
@@ -153,14 +153,15 @@ def _ridge(kernel: Matrix, targets: Matrix) -> tuple[Matrix, Matrix]:
 def accuracy(vectors: Matrix) -> float:
     """How often the vectors alone give an unseen example's kind. A third of them is enough to tell."""
     sample, kinds = vectors[::3], _examples().targets[::3, _columns()[0]]
-    _, unseen = _ridge(_likeness(sample, sample), kinds)
+    _, unseen = _ridge(_falling_off(sample @ sample.T), kinds)
     return float(np.mean(unseen.argmax(axis=1) == kinds.argmax(axis=1)))
 
 
 def _solve(vectors: Matrix | None, *, words: bool) -> list[Matrix]:
     """Weights by example and by feature, scaled so that the unseen scores read as likelihoods."""
     targets = _examples().targets
-    kernel = np.zeros((len(targets),) * 2, np.float32) if vectors is None else _likeness(vectors, vectors)
+    size = len(targets)
+    kernel = np.zeros((size, size), np.float32) if vectors is None else _falling_off(vectors @ vectors.T)
     # Feature by feature, since a matrix of them all would be three times the size of the kernel.
     having: dict[int, dict[int, float]] = defaultdict(dict)
     for number, text in enumerate(_examples().texts if words else ()):
@@ -206,8 +207,9 @@ class Classifier:
         # In another language the examples' words say nothing, so that has a fit without them.
         key = self._identity + bytes([english])
         by_example, by_feature = _cached(key, lambda: _solve(examples, words=english))
-        scores = _likeness(vectors, examples)[0] @ by_example + _by_words(text, by_feature)
-        return _sense(scores, vectors[0], english)
+        # Unlike `@`, these never wake BLAS's thread pool, which would spin on another core between messages.
+        scores = np.einsum("e,el->l", _falling_off(np.vecdot(examples, vectors[0])), by_example)
+        return _sense(scores + _by_words(text, by_feature), vectors[0], english)
 
     def _vectors(self) -> Matrix | None:
         """The examples', if the embedder works and can tell their kinds apart."""

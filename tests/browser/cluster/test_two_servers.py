@@ -64,7 +64,7 @@ def test_a_write_through_one_server_is_recalled_and_shown_through_the_other(clus
     expect(row_of(other_panel, "40 seats")).to_contain_text("Earlier answers used the old value", **SLOWLY)
     expect(ask(other, question)).to_contain_text("40 seats")
     press(earlier, "Relied on")
-    expect(row_of(earlier, "25 seats")).to_contain_text("40 seats")
+    expect(row_of(earlier, "has 25 seats")).to_contain_text("40 seats")
 
     press(other_panel, "Delete: Northfield")
     expect(row_of(panel, "Northfield")).to_have_count(0)
