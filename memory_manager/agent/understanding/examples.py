@@ -3,6 +3,7 @@
 import csv
 import functools
 import hashlib
+import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -41,6 +42,8 @@ _TRANSLATIONS = (
     "Mi hija tiene una bici roja",
 )
 _ALIKE = 0.7
+_USUAL_DISTANCE = 0.9
+"""One less the mean cosine of two examples, with the default embedder."""
 
 
 class Sense(NamedTuple):
@@ -55,9 +58,16 @@ class Sense(NamedTuple):
     vector: Matrix | None
     """None when it was read by its words alone, which is never sure enough to delete anything."""
     english: bool
+    spread: float = 1.0
+    """How far apart its embedder puts unrelated sentences, with the default embedder as 1."""
 
     def of(self, *kinds: Kind) -> float:
         return sum(self.kinds[kind] for kind in kinds)
+
+    def odds(self, *kinds: Kind) -> float:
+        """Their logarithm, from about -1 to 1, which still tells the sure from the very sure."""
+        likely = self.of(*kinds)
+        return math.log((likely + 0.002) / (1.002 - likely)) / 5
 
     @property
     def kind(self) -> str:
@@ -68,7 +78,10 @@ class Sense(NamedTuple):
         return self.of(*LASTING)
 
     def likeness(self, other: "Sense") -> float:
-        return 0.0 if self.vector is None or other.vector is None else float(self.vector @ other.vector)
+        """On the default embedder's scale. With some others, any two sentences have a cosine of 0.8."""
+        if self.vector is None or other.vector is None:
+            return 0.0
+        return 1 - (1 - float(self.vector @ other.vector)) / self.spread
 
 
 class _Examples(NamedTuple):
@@ -193,6 +206,7 @@ class Classifier:
         self._embed = embed
         self._identity: bytes | None = None
         self._multilingual = False
+        self._spread = 0.0
 
     def prepare(self) -> None:
         """Fit now, so that no message waits for it."""
@@ -209,7 +223,8 @@ class Classifier:
         by_example, by_feature = _cached(key, lambda: _solve(examples, words=english))
         # Unlike `@`, these never wake BLAS's thread pool, which would spin on another core between messages.
         scores = np.einsum("e,el->l", _falling_off(np.vecdot(examples, vectors[0])), by_example)
-        return _sense(scores + _by_words(text, by_feature), vectors[0], english)
+        self._spread = self._spread or (1 - float(np.square(examples.mean(axis=0)).sum())) / _USUAL_DISTANCE
+        return _sense(scores + _by_words(text, by_feature), vectors[0], english)._replace(spread=self._spread)
 
     def _vectors(self) -> Matrix | None:
         """The examples', if the embedder works and can tell their kinds apart."""
@@ -257,15 +272,13 @@ def _sense(scores: Matrix, vector: Matrix | None, english: bool) -> Sense:
 class Senses:
     """One message's clauses, each read once. Past a limit they are read by their words, which is quick."""
 
-    _MOST_BY_MEANING = 150
-
-    def __init__(self, classifier: Classifier) -> None:
-        self._classifier = classifier
+    def __init__(self, classifier: Classifier, most_by_meaning: int | None = 150) -> None:
+        self._classifier, self._most = classifier, most_by_meaning
         self._known: dict[str, Sense] = {}
 
     def __call__(self, text: str) -> Sense:
         text = text[:LONGEST]
         if text not in self._known:
-            by_meaning = len(self._known) < self._MOST_BY_MEANING
+            by_meaning = self._most is None or len(self._known) < self._most
             self._known[text] = self._classifier.read(text, by_meaning=by_meaning)
         return self._known[text]

@@ -29,6 +29,8 @@ class Passage:
     whole: str = ""
     before: str = ""
     request: bool = False
+    frames: bool = False
+    """It supposes something, or introduces other people's words."""
     asked: bool = False
     scope: Scope | None = None
     until: str | None = None
@@ -83,6 +85,7 @@ def _passage(clauses: Sequence[Clause], at: int, senses: Senses) -> Passage:
         clause.whole,
         clause.before,
         request=clause.role != "text",
+        frames=clause.role == "frame",
         corrects=any(0 <= clause.sentence - flag.sentence <= (flag.role != "text") for flag in flags),
         announced=at > 0 and last.role == "text" and senses(last.text).of("change", "wrong") > 0.3,
     )

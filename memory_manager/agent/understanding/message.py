@@ -77,7 +77,7 @@ def understand(message: str, classifier: Classifier, setting: Setting) -> Readin
     private = goes_off or setting.off_the_record
     reader = Reader(senses, replace(setting, learns=False) if doubtful or private else setting)
     intents = answered or reader.intents(steps)
-    tells = any(p.text and not p.request and statements.is_fact(p.text, senses) for p in passages)
+    tells = any(p.text and not p.request and statements.is_fact(p.text, p, senses) for p in passages)
     if goes_off:
         intents = _going_off_the_record(prose, own, intents)
     elif any(c.role == "withhold" or c.order for c in hidden) or (private and tells and not intents):
@@ -146,4 +146,4 @@ def _has_a_subject(clause: str, senses: Senses) -> bool:
     sense = senses(clause)
     if topics.announced(clause) or topics.subject_of(clause, sense) or _FULL_NAME.search(clause):
         return True
-    return sense.of("task") > 0.6 or statements.is_fact(clause, senses)
+    return sense.of("task") > 0.6 or statements.is_fact(clause, Passage(clause), senses)

@@ -2,9 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
 
 from memory_manager.agent.understanding import references, statements
-from memory_manager.agent.understanding.changes import answers, compounds, propositions
+from memory_manager.agent.understanding.changes import answers, compounds, guesses, propositions
+from memory_manager.agent.understanding.changes.guesses import Guess
+from memory_manager.agent.understanding.changes.news import stretches
 from memory_manager.agent.understanding.changes.revisions import Revised, Reviser, Revision
 from memory_manager.agent.understanding.changes.signs import Said
 from memory_manager.agent.understanding.dates import dated, end_of
@@ -21,10 +25,12 @@ from memory_manager.agent.understanding.sentences import (
 )
 from memory_manager.agent.understanding.setting import Setting
 from memory_manager.agent.understanding.vocabulary import words_of
+from memory_manager.domain.conversations import TOPICS
 from memory_manager.domain.types import Memory
+from memory_manager.search.conflicts import LONGEST_TEXT
 
 _MOST_INTENTS = 20
-_LOOKED_BACK = 6
+_LOOKED_BACK = _MOST_WEIGHED = 6
 _DANGLES = pattern(r"(?:it|its|they|that|thats|these(?! days)|those|their)\b(?!.* (?:my|our|me)\b)")
 _OBJECT_DANGLES = pattern(r"(?:i|we)(?:['’]ve| have)? \w+ed (?:it|them)\b")
 _INTRODUCTION = pattern(
@@ -35,13 +41,20 @@ _REASON = pattern(r"^(?:since|because|as|given that) (?=(?:i|my)\b[^,]+$)")
 _CAPACITY = pattern(r"^as (?=an? [^,]+$)(?!.* (?:i|we)\b)")
 
 
+class _Found(NamedTuple):
+    intent: Intent
+    passage: Passage | None = None
+
+
 class Reader:
     def __init__(self, senses: Senses, setting: Setting) -> None:
         self._senses, self._setting = senses, setting
         self._reviser = Reviser(senses, setting.related)
-        self._found: list[Intent] = []
+        self._found: list[_Found] = []
         self._causes: dict[str, Statement] = {}
         """By memory, the statement that changed it."""
+        self._changing: list[Passage] = []
+        """The passages that changed something."""
         self._here: list[str] = []
         """This message's passages so far, latest first."""
         self._just_found: Statement | None = None
@@ -49,19 +62,47 @@ class Reader:
         """What the passage before this one stated."""
 
     def intents(self, steps: Sequence[Step]) -> list[Intent]:
+        earlier = self._before
         for step in steps:
             if len(self._found) + len(self._causes) >= _MOST_INTENTS:
                 break
             if not isinstance(step, Passage):
-                self._found.append(step)
+                self._found.append(_Found(step))
             elif step.text:
                 self._passage(step)
             else:
                 self._of_the_previous_message(step)
+        if self._setting.learns:
+            self._guess_at_changes([step for step in steps if isinstance(step, Passage)], earlier)
         revisions = self._reviser.revisions.items()
         changes = [Change(revision.memory, revision.text, self._causes[id_]) for id_, revision in revisions]
         # In "Scratch that, it's 40" the correction is all that is meant.
-        return [*(one for one in self._found if not (changes and isinstance(one, TakeBack))), *changes]
+        return [*(one for one, _ in self._found if not (changes and isinstance(one, TakeBack))), *changes]
+
+    def _guess_at_changes(self, passages: Sequence[Passage], earlier: Sequence[str]) -> None:
+        for news in filter(guesses.may_be_news, stretches(passages, earlier, self._senses)):
+            related = (memory for memory in self._setting.related(news.text) if _may_change(memory))
+            guess = guesses.guess(news, list(islice(related, _MOST_WEIGHED)))
+            if guess is None or guess.revision.memory.id in self._causes:
+                continue
+            if not any(passage is used for passage, _ in guess.news.told for used in self._changing):
+                self._take(guess)
+
+    def _take(self, guess: Guess) -> None:
+        """The news becomes one statement, in place of those that were made of its clauses."""
+        passages, memory = [passage for passage, _ in guess.news.told], guess.revision.memory
+        text = references.resolved(guess.news.text, [memory.text])
+        if text is None or " " not in text or len(text) > statements.LONGEST_FACT:
+            return
+        asked = max(passages, key=lambda passage: passage.asked)
+        fact = statements.statement(text, asked, self._senses, self._setting.now)
+        self._found = [one for one in self._found if not any(one.passage is passage for passage in passages)]
+        self._changing += passages
+        if guess.is_sure:
+            self._reviser.revisions[memory.id] = guess.revised(fact.text)
+            self._causes[memory.id] = fact
+        else:
+            self._found.append(_Found(replace(fact, disputes=(memory,))))
 
     @property
     def _before(self) -> list[str]:
@@ -73,7 +114,7 @@ class Reader:
     def _of_the_previous_message(self, passage: Passage) -> None:
         if passage.is_limited:
             until = None if passage.until is None else end_of(passage.until, self._setting.now)
-            self._found.append(Limit(until))
+            self._found.append(_Found(Limit(until)))
         elif passage.asked:
             for line in sentences(self._setting.last_said)[:_MOST_INTENTS]:
                 if " " in line and not is_question(line):
@@ -84,12 +125,15 @@ class Reader:
         self._found_last, self._just_found = self._just_found, None
         if len(text) > LONGEST:
             if passage.asked:
-                self._found.append(statements.statement(text, passage, self._senses, self._setting.now))
+                self._keep(statements.statement(text, passage, self._senses, self._setting.now), passage)
         elif passage.asked:
             self._clause(text, passage)
-        elif self._setting.learns and not passage.request and not looks_secret(text):
-            for part in self._facts_in(text):
-                self._clause(part, passage)
+        elif self._setting.learns and not looks_secret(text):
+            if not passage.request:
+                for part in self._facts_in(text):
+                    self._clause(part, passage)
+            elif not (passage.frames or is_question(text)) and statements.is_fact(text, passage, self._senses):
+                self._keep(statements.statement(text, passage, self._senses, self._setting.now), passage)
         self._here.insert(0, text)
 
     def _facts_in(self, text: str) -> list[str]:
@@ -115,14 +159,18 @@ class Reader:
             )
         self._causes.update((memory.id, fact) for memory in revised.changed)
         if revised.changed:
+            self._changing.append(passage)
             self._drop_the_announcement(passage)
-        elif passage.asked or (not revised.repeats and self._is_worth_keeping(text, revised)):
-            self._just_found = replace(fact, disputes=tuple(revised.disputed))
-            self._found.append(self._just_found)
+        elif passage.asked or (not revised.repeats and self._is_worth_keeping(text, passage, revised)):
+            self._keep(replace(fact, disputes=tuple(revised.disputed)), passage)
 
-    def _is_worth_keeping(self, text: str, revised: Revised) -> bool:
+    def _keep(self, fact: Statement, passage: Passage) -> None:
+        self._just_found = fact
+        self._found.append(_Found(fact, passage))
+
+    def _is_worth_keeping(self, text: str, passage: Passage, revised: Revised) -> bool:
         """Less is needed of what may be news of a known fact."""
-        return statements.is_fact(text, self._senses) or (
+        return statements.is_fact(text, passage, self._senses) or (
             bool(revised.disputed) and self._senses(text).lasting > 0.3
         )
 
@@ -151,16 +199,15 @@ class Reader:
         if self._found_last is not None and sense.lasting > 0.3:
             # "I have a dog. It's called Rex" is one fact.
             more = dated(text.rstrip(".!"), self._setting.now, upcoming=sense.of("plan") > 0.3)
-            self._found[-1] = replace(
-                self._found_last, text=self._found_last.text + (passage.before or ". ") + more
-            )
+            longer = replace(self._found_last, text=self._found_last.text + (passage.before or ". ") + more)
+            self._found[-1] = self._found[-1]._replace(intent=longer)
         return None
 
     def _drop_the_announcement(self, passage: Passage) -> None:
         """As "I have a new number", which adds nothing to the number."""
         last = self._found_last
         if last and passage.announced and not last.asked and not propositions.read(last.text).values:
-            self._found = [intent for intent in self._found if intent is not last]
+            self._found = [one for one in self._found if one.intent is not last]
 
     def _corrected(self, said: str, passage: Passage) -> bool:
         """A bare value corrects the fact that this message, or else the previous turn, was about."""
@@ -182,8 +229,13 @@ class Reader:
         fact = statements.statement(text, passage, self._senses, self._setting.now)
         asked = words_of(spoken_of)
         if any(asked & words_of(other.text) >= asked & words_of(memory.text) for other, _ in others):
-            self._found.append(replace(fact, disputes=(memory,)))
+            self._found.append(_Found(replace(fact, disputes=(memory,)), passage))
         else:
+            self._changing.append(passage)
             self._reviser.revisions[memory.id] = Revision.whole(memory, fact.text)
             self._causes[memory.id] = fact
         return True
+
+
+def _may_change(memory: Memory) -> bool:
+    return memory.category != TOPICS and len(memory.text) <= LONGEST_TEXT

@@ -7,6 +7,7 @@ from memory_manager.agent.understanding.dates import dated, end_of
 from memory_manager.agent.understanding.examples import Senses
 from memory_manager.agent.understanding.instructions import Passage
 from memory_manager.agent.understanding.intents import Statement
+from memory_manager.agent.understanding.judges import lasting
 from memory_manager.agent.understanding.patterns import traits_of
 from memory_manager.agent.understanding.sentences import LONGEST, as_fact, pattern, quotes_speech
 from memory_manager.agent.understanding.vocabulary import cues
@@ -14,28 +15,27 @@ from memory_manager.domain.types import DEFAULT_CATEGORY, Lifetime, Scope
 
 LONGEST_FACT = 300
 
-_LASTING_FROM = 0.5
-_IMPERSONAL_FROM = 0.65
-"""Without "I" or "my" it may be general knowledge, and with "you" a compliment."""
+_LASTING_FROM = 0.45
+_STANDING_FROM = 0.6
+"""For what reads as a request, but may be a rule: "Always show your working"."""
 _CATEGORIES = {"about": "About you", "taste": "Preferences", "style": "Preferences", "project": "Projects"}
 _TODAY = pattern(r"\b(?:today|tonight|this week(?:end)?|right now|for now)\b")
 _NOT_THEIRS = pattern(r"(?:if|unless|what if|i wish|you (?:said|say|told|mentioned|think))\b")
 _UPCOMING = pattern(r"\b(?:will|going to)\b|['’]ll\b")
 
 
-def is_fact(text: str, senses: Senses) -> bool:
+def is_fact(text: str, passage: Passage, senses: Senses) -> bool:
+    """`text` is the passage, or a part of it, made readable alone."""
     if len(text) > LONGEST_FACT or quotes_speech(text) or _NOT_THEIRS.match(text):
         return False
     if " " not in text and text.isascii():
         return False
     sense = senses(text)
     if sense.vector is None:
-        return traits_of(text.rstrip(".!")) is not None
-    cued = cues(text)
-    personal = not sense.english or (
-        cued & {"I", "MY", "ME"} and ("YOU" not in cued or sense.category == "style")
-    )
-    return sense.lasting >= (_LASTING_FROM if personal else _IMPERSONAL_FROM)
+        return not passage.request and traits_of(text.rstrip(".!")) is not None
+    if not sense.english:
+        return not passage.request and sense.lasting >= 0.5
+    return lasting.likelihood(text, passage, senses) >= (_STANDING_FROM if passage.request else _LASTING_FROM)
 
 
 def statement(text: str, passage: Passage, senses: Senses, now: datetime) -> Statement:

@@ -1,6 +1,7 @@
 """The few classes of English word that signal what a clause is for, and a clause's features in them."""
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 
 from memory_manager.search.conflicts import meanings
@@ -59,20 +60,19 @@ _WORD = re.compile(r"[^\W_]+|\?")
 _NO_APOSTROPHES = str.maketrans("", "", "'’")
 
 
-def _words(text: str) -> list[str]:
-    """Names and numbers stand for their kind, so that an example teaches nothing about Lisbon."""
+def tokens(text: str) -> Iterator[tuple[str, str]]:
+    """Each word, and what stands for it: a name's or number's kind, so that nothing is learned of Lisbon."""
     found = _WORD.findall((text.lower() if text.isupper() else text).translate(_NO_APOSTROPHES))
-    return [
-        "NUMBER"
-        if word[0].isdigit()
-        else "NAME"
-        if position and word.istitle() and word.lower() not in CLASSES
-        else word.lower()
-        for position, word in enumerate(found)
-    ]
+    for position, word in enumerate(found):
+        named = position and word.istitle() and word.lower() not in CLASSES
+        yield word, "NUMBER" if word[0].isdigit() else "NAME" if named else word.lower()
 
 
-def _class_of(word: str) -> str:
+def _words(text: str) -> list[str]:
+    return [token for _, token in tokens(text)]
+
+
+def class_of(word: str) -> str:
     if word.isupper():
         return word
     if word in CLASSES:
@@ -91,13 +91,13 @@ def _class_of(word: str) -> str:
 
 
 def cues(text: str) -> frozenset[str]:
-    return frozenset(map(_class_of, _words(text)))
+    return frozenset(map(class_of, _words(text)))
 
 
 def features(text: str) -> tuple[set[str], set[str]]:
     """Its words and their neighbours, and its classes with those that follow closely."""
     said = ["START", *_words(text)]
-    classes = list(filter(None, map(_class_of, said)))
+    classes = list(filter(None, map(class_of, said)))
     near = (f"{one}~{other}" for at, one in enumerate(classes) for other in classes[at + 1 : at + 5])
     return (
         {*said[1:], *map(" ".join, pairwise(said))},

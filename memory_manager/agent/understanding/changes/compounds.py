@@ -6,7 +6,7 @@ from typing import NamedTuple
 from memory_manager.agent.understanding.changes.propositions import Proposition, is_verb, read
 from memory_manager.agent.understanding.sentences import as_fact, pattern
 
-_SEPARATOR = pattern(r"\. |,? (?:and|but) |[,;] | (?=with )")
+_SEPARATOR = pattern(r"(?<!\b[md][rs])(?<!\bmrs)(?<!\bst)\. |,? (?:and|but) |[,;] | (?=with )")
 _NEW_SUBJECT = pattern(r"(?:i|we|my|our|he|she|they)\b")
 _EMPLOYER = re.compile(r"(?<=\w) (?:at|for) (?=(?:the )?[A-Z])")
 

@@ -72,13 +72,17 @@ class Pair:
         verb = self.new.verb
         return bool(_DENIED.search(self.new.text) and verb and verb not in self.old.words | meanings.LIGHT)
 
+    @property
+    def leaves_it_true(self) -> bool:
+        return self.said.is_an_errand or self._outlasts_it() or (self.said.ends and self._ends_only_a_part())
+
     def verdict(self) -> Verdict | None:
         said = self.said
         ways = [_another_value, _another_attribute, _from_and_to, _moved, _gone, _contradicted, _same_frame]
         if self.was.of("ending") > 0.5 and not self.attribute and cues(self.old.text) & {"ENDED", "NOT"}:
             # "I sold the Skoda" is not ended by more news of the Skoda.
             ways = [_contradicted]
-        if said.is_an_errand or self._outlasts_it() or (said.ends and self._ends_only_a_part()):
+        if self.leaves_it_true:
             return None
         if self._is_an_event():
             ways = [_another_value] if said.corrects else []
