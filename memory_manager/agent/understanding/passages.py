@@ -1,7 +1,8 @@
 """A message's passages to statements and changes, taken in turn, since each may lean on those before it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -53,6 +54,7 @@ class Reader:
         self._found: list[_Found] = []
         self._causes: dict[str, Statement] = {}
         """By memory, the statement that changed it."""
+        self._guesses: list[Guess] = []
         self._changing: list[Passage] = []
         """The passages that changed something."""
         self._here: list[str] = []
@@ -62,7 +64,8 @@ class Reader:
         """What the passage before this one stated."""
 
     def intents(self, steps: Sequence[Step]) -> list[Intent]:
-        earlier = self._before
+        if self._setting.learns:
+            self._guesses = list(self._guess([step for step in steps if isinstance(step, Passage)]))
         for step in steps:
             if len(self._found) + len(self._causes) >= _MOST_INTENTS:
                 break
@@ -72,21 +75,24 @@ class Reader:
                 self._passage(step)
             else:
                 self._of_the_previous_message(step)
-        if self._setting.learns:
-            self._guess_at_changes([step for step in steps if isinstance(step, Passage)], earlier)
+        for guess in self._guesses:
+            if guess.revision.memory.id not in self._causes and not any(map(guess.rests_on, self._changing)):
+                self._take(guess)
         revisions = self._reviser.revisions.items()
         changes = [Change(revision.memory, revision.text, self._causes[id_]) for id_, revision in revisions]
         # In "Scratch that, it's 40" the correction is all that is meant.
         return [*(one for one, _ in self._found if not (changes and isinstance(one, TakeBack))), *changes]
 
-    def _guess_at_changes(self, passages: Sequence[Passage], earlier: Sequence[str]) -> None:
-        for news in filter(guesses.may_be_news, stretches(passages, earlier, self._senses)):
+    def _guess(self, passages: Sequence[Passage]) -> Iterator[Guess]:
+        for news in filter(guesses.may_be_news, stretches(passages, self._before, self._senses)):
             related = (memory for memory in self._setting.related(news.text) if _may_change(memory))
-            guess = guesses.guess(news, list(islice(related, _MOST_WEIGHED)))
-            if guess is None or guess.revision.memory.id in self._causes:
-                continue
-            if not any(passage is used for passage, _ in guess.news.told for used in self._changing):
-                self._take(guess)
+            if guess := guesses.guess(news, list(islice(related, _MOST_WEIGHED))):
+                yield guess
+
+    def _may_be_meant(self, passage: Passage, memory: Memory) -> bool:
+        """Grammar goes by the shape of one clause, so it yields where the judge points at another fact."""
+        picked = {guess.revision.memory.id for guess in self._guesses if guess.rests_on(passage)}
+        return not picked or memory.id in picked or bool(words_of(passage.text) & words_of(memory.text))
 
     def _take(self, guess: Guess) -> None:
         """The news becomes one statement, in place of those that were made of its clauses."""
@@ -96,7 +102,7 @@ class Reader:
             return
         asked = max(passages, key=lambda passage: passage.asked)
         fact = statements.statement(text, asked, self._senses, self._setting.now)
-        self._found = [one for one in self._found if not any(one.passage is passage for passage in passages)]
+        self._found = [one for one in self._found if not guess.rests_on(one.passage)]
         self._changing += passages
         if guess.is_sure:
             self._reviser.revisions[memory.id] = guess.revised(fact.text)
@@ -154,9 +160,8 @@ class Reader:
         revised = Revised([], [])
         if not passage.is_limited and self._senses(text).english and not quotes_speech(text):
             corrects = passage.corrects or passage.announced
-            revised = self._reviser.revise(
-                Said(text.rstrip(".!"), passage.whole, corrects, self._senses), fact.text
-            )
+            stated = Said(text.rstrip(".!"), passage.whole, corrects, self._senses)
+            revised = self._reviser.revise(stated, fact.text, partial(self._may_be_meant, passage))
         self._causes.update((memory.id, fact) for memory in revised.changed)
         if revised.changed:
             self._changing.append(passage)
@@ -221,7 +226,8 @@ class Reader:
             spoken_of = self._here[0] if facts else spoken_of
         if not facts and (not flagged or answers.moves_on(said, passage.whole, self._senses)):
             return False
-        found = answers.corrections(said, facts or self._setting.at_hand, spoken_of)
+        at_hand = [memory for memory in self._setting.at_hand if self._may_be_meant(passage, memory)]
+        found = answers.corrections(said, facts or at_hand, spoken_of)
         if not found:
             return False
         self._drop_the_announcement(passage)

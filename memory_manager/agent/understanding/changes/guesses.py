@@ -5,17 +5,19 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from memory_manager.agent.understanding.changes import compounds, propositions
+from memory_manager.agent.understanding.changes.compounds import Part
 from memory_manager.agent.understanding.changes.evidence import Pair
 from memory_manager.agent.understanding.changes.news import News
 from memory_manager.agent.understanding.changes.revisions import Revision
 from memory_manager.agent.understanding.changes.signs import Said
 from memory_manager.agent.understanding.changes.values import swapped
+from memory_manager.agent.understanding.instructions import Passage
 from memory_manager.agent.understanding.judges import outdating
 from memory_manager.agent.understanding.vocabulary import words_of
 from memory_manager.domain.types import Memory
 from memory_manager.domain.wording import canonical
 
-_WORTH_ASKING, _SURE = 0.4, 0.8
+_WORTH_ASKING, _SURE = 0.5, 0.88
 _MOST_PARTS = 6
 
 
@@ -26,19 +28,10 @@ class Guess(NamedTuple):
     news: News
     """Only what bears on that part."""
     likelihood: float
+    is_sure: bool
 
-    @property
-    def known(self) -> str:
-        return self.revision.parts[self.at].alone
-
-    @property
-    def is_sure(self) -> bool:
-        """However likely, a fact gives way only to words that show a change, and one that holds now."""
-        news = self.news
-        shown = news.whole.corrects or any(
-            said.plainness or said.sense.of("change", "ending", "wrong") > 0.25 for said in news.clauses
-        )
-        return self.likelihood >= _SURE and shown and news.whole.holds_now
+    def rests_on(self, passage: Passage | None) -> bool:
+        return any(passage is one.passage for one in self.news.told)
 
     def revised(self, text: str) -> Revision:
         """`text` is the news as it would be stored. A new value goes in the old one's place, if it has one."""
@@ -52,7 +45,7 @@ class Guess(NamedTuple):
 def may_be_news(news: News) -> bool:
     """Most small talk is not even worth a search."""
     senses = [said.sense for said in (news.whole, *news.clauses)]
-    telling = news.whole.corrects or any(sense.lasting + sense.of("wrong") > 0.05 for sense in senses)
+    telling = news.whole.corrects or any(sense.lasting + sense.of("wrong") > 0.02 for sense in senses)
     return telling and senses[0].english and senses[0].vector is not None
 
 
@@ -70,11 +63,28 @@ def guess(news: News, known: Sequence[Memory]) -> Guess | None:
         return None
     by_part = outdating.likelihoods([part.alone for part in parts], news)
     at = by_part.index(max(by_part))
-    bearing, core = _bearing_on(parts[at].alone, news)
+    if at == 1 == len(parts) - 1 and parts[1].written.startswith(" with ") and not _has_values(parts[0]):
+        # "We heat the house" is nothing without its oil.
+        parts, at = [Part(memory.text, memory.text)], 0
     old = propositions.read(parts[at].alone)
-    if Pair(old, news.senses(old.text), core, "").leaves_it_true:
+    bearing, core = _bearing_on(old.text, news)
+    if len(bearing.told) == 1 and Pair(old, news.senses(old.text), core, "").leaves_it_true:
         return None
-    return Guess(Revision(memory, parts), at, bearing, likelihood)
+    holds = any(said.holds_now for said in bearing.clauses) and (core.holds_now or len(bearing.told) > 1)
+    if not holds and likelihood < _SURE:
+        return None
+    sure = likelihood >= _SURE and holds and _shows_a_change(news) and not news.is_of_something_of(old)
+    return Guess(Revision(memory, parts), at, bearing, likelihood, sure)
+
+
+def _has_values(part: Part) -> bool:
+    return bool(propositions.read(part.alone).values)
+
+
+def _shows_a_change(news: News) -> bool:
+    """A plain "I live in Porto" does not. It may be a slip, or a second home."""
+    said = news.whole
+    return len(news.told) > 1 or said.corrects or bool(said.plainness) or said.sense.of("fact") < 0.6
 
 
 def _bearing_on(known: str, news: News) -> tuple[News, Said]:

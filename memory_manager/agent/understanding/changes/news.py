@@ -7,11 +7,13 @@ from itertools import groupby, islice
 from typing import NamedTuple
 
 from memory_manager.agent.understanding import references
+from memory_manager.agent.understanding.changes.propositions import GENERIC, Proposition, is_verb
 from memory_manager.agent.understanding.changes.signs import Said
 from memory_manager.agent.understanding.examples import Senses
 from memory_manager.agent.understanding.instructions import Passage
 from memory_manager.agent.understanding.secrets import looks_secret
 from memory_manager.agent.understanding.sentences import LONGEST, is_question, quotes_speech
+from memory_manager.agent.understanding.vocabulary import words_of
 
 _SENTENCES = 3
 _MOST_STRETCHES = 4
@@ -38,7 +40,8 @@ class News:
         text, sentence = first.text, first.passage.sentence
         for passage, more in others:
             joint = (passage.before or ", ") if passage.sentence == sentence else ". "
-            text, sentence = text.rstrip(".!") + joint.replace(" (", ", ") + more, passage.sentence
+            capital = more[:1].upper() if joint == ". " and more.partition(" ")[0].islower() else more[:1]
+            text, sentence = text.rstrip(".!") + joint.replace(" (", ", ") + capital + more[1:], passage.sentence
         return text.rstrip(".!")
 
     @cached_property
@@ -51,6 +54,20 @@ class News:
             Said(text.rstrip(".!"), passage.whole, passage.corrects, self.senses)
             for passage, text in self.told
         ]
+
+    def is_of_something_of(self, old: Proposition) -> bool:
+        """As "I changed the Volvo's insurance" and "my Volvo insurance" are, of "I own a Volvo"."""
+        tokens = self.text.replace("’", "'").split()
+        known = old.topic - old.named_subject
+        return any(
+            determiner.lower() in ("my", "our", "the")
+            and words_of(word) & known
+            and word[-1].isalnum()
+            and following.islower()
+            and words_of(following) - old.words - GENERIC
+            and not is_verb(following)
+            for determiner, word, following in zip(tokens, tokens[1:], tokens[2:], strict=False)
+        )
 
 
 def _told(passages: Sequence[Passage], earlier: Sequence[str]) -> Iterator[Told]:

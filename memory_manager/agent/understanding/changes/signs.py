@@ -87,7 +87,7 @@ class Said:
         hedged = (
             _ADDED.search(self.text.partition(", ")[0])
             or _ADDED.fullmatch(self.text.rpartition(" ")[2])
-            or _NOT_NOW.search(self.text)
+            or (_NOT_NOW.search(self.text) and "from now on" not in self.text)
             or FOR_A_WHILE.search(self.sentence)
         )
         return not hedged and "IF" not in cues(self.text) and self.sense.of("wish") < 0.35

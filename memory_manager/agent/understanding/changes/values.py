@@ -82,7 +82,10 @@ def swapped(text: str, old: Sequence[Value], new: Sequence[Value]) -> str | None
     fresh = [v for v in new if v.key not in known and v.before not in _NOT_THE_NEW_ONE and v.after != "more"]
     pairs = {rival: value for value in fresh if (rival := _rival(value, old, new, words_of(text)))}
     for was, now in sorted(pairs.items(), key=lambda pair: -pair[0].start):
-        text = text[: was.start] + _dressed(now, was) + text[was.end :]
+        before = text[: was.start]
+        if now.kind == "name" and now.before in ("a", "an"):
+            before = re.sub(r"\ban? $", f"{now.before} ", before)
+        text = before + _dressed(now, was) + text[was.end :]
     return text if pairs else None
 
 

@@ -69,6 +69,7 @@ def _measures(known: str, news: News) -> dict[str, float]:
         "had a subject": bool(old.subject),
         "had an attribute": bool(was.attribute),
         "same category": was.category == whole.sense.category,
+        "only something of it": news.is_of_something_of(old),
         "corrects": whole.corrects,
         "holds now": whole.holds_now,
         "one clause": len(clauses) == 1,
@@ -125,7 +126,8 @@ def _wording(known: str, news: News) -> set[str]:
     """Its words and their neighbours, with OLD for the fact's own, so that "no more OLD" can be learned."""
     old = propositions.read(known)
     valued = {word for value in old.values for word in words_of(value.text)}
-    found: set[str] = set()
+    named = {word for value in news.whole.claim.values for word in words_of(value.text)}
+    found = {f"known {token}" for _, token in vocabulary.tokens(known)}
     for said in news.clauses:
         tokens = ["START"]
         for word, token in vocabulary.tokens(said.text):
@@ -133,6 +135,7 @@ def _wording(known: str, news: News) -> set[str]:
             subject = shared & old.named_subject
             token = "SUBJECT" if subject else "VALUE" if shared & valued else "OLD" if shared else token
             tokens += [token] * (token != tokens[-1])
+        found.update(f"stem {stem}" for stem in said.claim.words - old.words - named)
         classes = list(filter(None, map(vocabulary.class_of, tokens)))
         found.update(tokens[1:], map(" ".join, pairwise([*tokens, "END"])))
         found.update(f"{a}~{b}" for at, a in enumerate(classes) for b in classes[at + 1 : at + _REACH])

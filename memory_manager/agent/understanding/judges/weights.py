@@ -26,7 +26,7 @@ def _weights(judge: Judge) -> dict[str, float]:
 
 def of_wording(features: Collection[str]) -> dict[str, float]:
     """Scaled so that a long text does not win by its number of words."""
-    return {f"'{feature}'": len(features) ** -0.25 for feature in features}
+    return {f"'{feature}'": 1.3 * len(features) ** -0.25 for feature in features}
 
 
 def odds(judge: Judge, clues: Clues) -> float:
