@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import islice
 from typing import NamedTuple
 
 from memory_manager.agent.understanding import references, statements
@@ -31,7 +30,8 @@ from memory_manager.domain.types import Memory
 from memory_manager.search.conflicts import LONGEST_TEXT
 
 _MOST_INTENTS = 20
-_LOOKED_BACK = _MOST_WEIGHED = 6
+_LOOKED_BACK = 6
+_MOST_WEIGHED = 7
 _DANGLES = pattern(r"(?:it|its|they|that|thats|these(?! days)|those|their)\b(?!.* (?:my|our|me)\b)")
 _OBJECT_DANGLES = pattern(r"(?:i|we)(?:['’]ve| have)? \w+ed (?:it|them)\b")
 _INTRODUCTION = pattern(
@@ -85,8 +85,9 @@ class Reader:
 
     def _guess(self, passages: Sequence[Passage]) -> Iterator[Guess]:
         for news in filter(guesses.may_be_news, stretches(passages, self._before, self._senses)):
-            related = (memory for memory in self._setting.related(news.text) if _may_change(memory))
-            if guess := guesses.guess(news, list(islice(related, _MOST_WEIGHED))):
+            near = (*self._setting.at_hand[:2], *self._setting.related(news.text))
+            known = {memory.id: memory for memory in near if _may_change(memory)}
+            if guess := guesses.guess(news, list(known.values())[:_MOST_WEIGHED]):
                 yield guess
 
     def _may_be_meant(self, passage: Passage, memory: Memory) -> bool:
@@ -226,7 +227,8 @@ class Reader:
             spoken_of = self._here[0] if facts else spoken_of
         if not facts and (not flagged or answers.moves_on(said, passage.whole, self._senses)):
             return False
-        at_hand = [memory for memory in self._setting.at_hand if self._may_be_meant(passage, memory)]
+        named = any(words_of(passage.whole) & words_of(guess.revision.memory.text) for guess in self._guesses)
+        at_hand = [one for one in self._setting.at_hand if not named or self._may_be_meant(passage, one)]
         found = answers.corrections(said, facts or at_hand, spoken_of)
         if not found:
             return False

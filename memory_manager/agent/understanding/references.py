@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
-from memory_manager.agent.understanding.changes.propositions import is_verb
+from memory_manager.agent.understanding.changes.propositions import is_verb, read
 from memory_manager.agent.understanding.dates import MONTHS, WEEKDAYS
 from memory_manager.agent.understanding.sentences import as_fact, masked, pattern
 from memory_manager.search.conflicts.places import is_place
@@ -31,6 +31,7 @@ _RELATION = pattern(
 _ITS_NAME = pattern(rf"(?:['’]s name is|(?:['’]s| is|,)? (?:called|named)| is|,)? ({_NAME})")
 _A_NAME = re.compile(rf"(?<!\bin )(?<!\bat )(?<!\bfrom )\b{_NAME}")
 _SEVERAL = re.compile(rf"\b{_NAME} and (?!I\b){_NAME}")
+_IN_FULL = {"s": " is", "d": " would", "ll": " will"}
 _NOBODY_KNOWS = "?"
 _NO_NAME = STOP_WORDS | {word.lower() for word in (*WEEKDAYS, *MONTHS)}
 
@@ -86,7 +87,7 @@ def resolved(text: str, earlier: Iterable[str]) -> str | None:
         return text
     gender, word = "he" if pronoun["he"] else "she", pronoun[0].lower()
     before, rest = text[: pronoun.start()], text[pronoun.end() :]
-    if _someone(before, gender):
+    if _someone(before, gender) or _opens_with_someone(text, pronoun.start()):
         return text
     who = next(filter(None, (_someone(clause, gender) for clause in earlier)), None)
     if who is None or who == _NOBODY_KNOWS:
@@ -94,9 +95,14 @@ def resolved(text: str, earlier: Iterable[str]) -> str | None:
     following = re.match(r" (\w+)", rest)
     if word == "his" or (word == "her" and following and following[1].lower() not in STOP_WORDS):
         return f"{before}{who}'s{rest}"
-    return (
-        before + who + re.sub(r"^['’]s\b", " has" if re.match(r"['’]s (?:got|been)\b", rest) else " is", rest)
-    )
+    rest = re.sub(r"^['’]s(?= (?:got|been)\b)", " has", rest)
+    return before + who + re.sub(r"^['’](s|d|ll)\b", lambda short: _IN_FULL[short[1].lower()], rest)
+
+
+def _opens_with_someone(text: str, end: int) -> bool:
+    """As "Naledi says she…" and "Abuela is watching her novela" do, but not "The vet says he…"."""
+    claim = read(text)
+    return bool(claim.subject) and claim.verb_end <= end and not re.match(r"(?i)(?:the|an?) ", text)
 
 
 def resolved_thing(text: str, earlier: str) -> str:

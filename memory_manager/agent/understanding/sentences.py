@@ -21,7 +21,8 @@ _ASKING = re.compile(
     r"(?:what|who|where|why|how|which)(?:s\b|\b)|when (?:is|are|do|does|did|will|can)\b"
     r"|(?:can|could|would|will|do|does|did|is|are|am|should|have|has) (?:you|u|i|we|it|there|this|that)\b"
     r"|(?:can|could|would|will|does|did|is|are|should|has) (?:s?he|they|anyone|my|our|your)\b|any (?!time)\w"
-    r"|(?:does|did|is|are|should) (?:the|these|those)\b|is \S+ (?:enough|ok|okay|safe|normal|worth|too)\b"
+    r"|(?:does|did|is|are|should) (?:the|these|those|everyone)\b|(?:is|do|does) (?-i:[A-Z])"
+    r"|is \S+ (?:enough|ok|okay|safe|normal|worth|too)\b"
     r"|(?:please )?(?:tell me|explain|describe|show me)\b"
     r"|(?:remind me|i forg[eo]t) (?:what|who|when|where|how|which|why)\b",
     re.IGNORECASE,

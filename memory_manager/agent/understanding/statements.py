@@ -16,8 +16,6 @@ from memory_manager.domain.types import DEFAULT_CATEGORY, Lifetime, Scope
 LONGEST_FACT = 300
 
 _LASTING_FROM = 0.45
-_STANDING_FROM = 0.6
-"""For what reads as a request, but may be a rule: "Always show your working"."""
 _CATEGORIES = {"about": "About you", "taste": "Preferences", "style": "Preferences", "project": "Projects"}
 _TODAY = pattern(r"\b(?:today|tonight|this week(?:end)?|right now|for now)\b")
 _NOT_THEIRS = pattern(r"(?:if|unless|what if|i wish|you (?:said|say|told|mentioned|think))\b")
@@ -35,7 +33,9 @@ def is_fact(text: str, passage: Passage, senses: Senses) -> bool:
         return not passage.request and traits_of(text.rstrip(".!")) is not None
     if not sense.english:
         return not passage.request and sense.lasting >= 0.5
-    return lasting.likelihood(text, passage, senses) >= (_STANDING_FROM if passage.request else _LASTING_FROM)
+    # A request is kept only as a rule for replies: "Always show your working".
+    wanted = not passage.request or (sense.category == "style" and sense.lasting > 0.1)
+    return wanted and lasting.likelihood(text, passage, senses) >= _LASTING_FROM
 
 
 def statement(text: str, passage: Passage, senses: Senses, now: datetime) -> Statement:

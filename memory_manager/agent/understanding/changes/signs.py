@@ -26,7 +26,7 @@ _ERRAND = pattern(
     r"|at (?!christmas|easter|the (?:end|start)))\b"
 )
 _ENDED = pattern(r"\b(?:any ?more|no longer|any longer)\b")
-_ADDED = pattern(r"\b(?:also|too|as well|another|second(?! floor)|on top of|in addition|extra|still)\b")
+_ADDED = pattern(r"\b(?:also|too|as well|another|one more|second(?! floor)|on top of|in addition|extra|still)\b")
 _NOT_NOW = pattern(
     r"\b(?:will|going to|gonna|about to|next (?:week|month|year)|years ago"
     r"|in (?:19\d|20[01])\d|as a (?:kid|child)|when i was|used to)\b|['’]ll\b"
@@ -95,10 +95,13 @@ class Said:
     @cached_property
     def passing(self) -> bool:
         """Whether it, or its sentence, reads as the news of a moment: "I left Globex at six"."""
-        if _FINAL.search(self.text):
-            return False
-        goes_on = f"{self.text} and " in self.sentence and self.senses(self.sentence).of("remark") > 0.4
-        return goes_on or self.sense.of("remark") > 0.25
+        return self.goes_on or (not _FINAL.search(self.text) and self.sense.of("remark") > 0.25)
+
+    @property
+    def goes_on(self) -> bool:
+        """It only opens an anecdote: "I quit Slack and reopened it"."""
+        opens = f"{self.text} and " in self.sentence and not _FINAL.search(self.text)
+        return opens and self.senses(self.sentence).of("remark") > 0.4
 
     @property
     def is_an_errand(self) -> bool:
