@@ -13,7 +13,7 @@ from memory_manager.agent.understanding.judges.weights import ALWAYS, Judge, fil
 from training.cases import Case, Cases
 
 _LEAST_USES = 5
-_LEAST_WEIGHT = 0.02
+_LEAST_WEIGHT = 0.03
 
 
 def fit(cases: Sequence[Case]) -> dict[str, float]:

@@ -34,6 +34,8 @@ def test_a_contradiction_comes_with_its_reason(first, second, reason):
     ("first", "second"),
     [
         ("Mia likes tea", "Mia likes coffee"),
+        ("My name is Margaret", "I have a cat named Joey"),
+        ("I have a dog called Rex", "My name is Sam"),
         ("Northfield Dental has 25 seats", "Southfield Dental has 40 seats"),
         ("Northfield Dental has 25 seats", "Northfield Dental may grow to 40 seats"),
         ("Invoice 1041 is for $300", "Invoice 1042 is for $450"),

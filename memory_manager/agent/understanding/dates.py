@@ -45,6 +45,8 @@ def end_of(period: str, now: datetime) -> datetime:
     named = [at for at, weekday in enumerate(WEEKDAYS) if weekday in period.title()]
     if named:
         return max(midnight + timedelta((named[0] - now.weekday()) % 7), now + _SHORTEST_DAY)
+    if "weekend" in period.lower():
+        return max(midnight + timedelta(6 - now.weekday()), now + _SHORTEST_DAY)
     if "this month" in period.lower():
         return max((midnight - timedelta(1)).replace(day=1) + relativedelta(months=1), now + _SHORTEST_DAY)
     found = _WHILE.search(period)

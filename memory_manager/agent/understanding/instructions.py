@@ -19,7 +19,7 @@ _NEED = pattern(r"i(?: need| want| would like|['’]d like) ")
 _MOVES_ON = pattern(r"let['’]?s |start (?:over|again|fresh)")
 
 
-@dataclass(repr=False)
+@dataclass(repr=False, eq=False)
 class Passage:
     """Words that may hold one fact, with what the message says about keeping it."""
 

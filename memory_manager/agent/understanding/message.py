@@ -75,8 +75,8 @@ def understand(message: str, classifier: Classifier, setting: Setting) -> Readin
     answered = [] if hidden else _answer(own_words or text, setting)
     goes_off = off_the_record.begins_with(text)
     private = goes_off or setting.off_the_record
-    reader = Reader(senses, replace(setting, learns=False) if doubtful or private else setting)
-    intents = answered or reader.intents(steps)
+    setting = replace(setting, learns=False) if doubtful or private else setting
+    intents = answered or Reader(steps, senses, setting).intents()
     tells = any(p.text and not p.request and statements.is_fact(p.text, p, senses) for p in passages)
     if goes_off:
         intents = _going_off_the_record(prose, own, intents)

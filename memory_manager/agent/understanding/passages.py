@@ -1,14 +1,13 @@
 """A message's passages to statements and changes, taken in turn, since each may lean on those before it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 from memory_manager.agent.understanding import references, statements
-from memory_manager.agent.understanding.changes import answers, compounds, guesses, propositions
-from memory_manager.agent.understanding.changes.guesses import Guess
-from memory_manager.agent.understanding.changes.news import stretches
+from memory_manager.agent.understanding.changes import answers, compounds, propositions
+from memory_manager.agent.understanding.changes.guesses import Guess, Guesser
 from memory_manager.agent.understanding.changes.revisions import Revised, Reviser, Revision
 from memory_manager.agent.understanding.changes.signs import Said
 from memory_manager.agent.understanding.dates import dated, end_of
@@ -25,13 +24,10 @@ from memory_manager.agent.understanding.sentences import (
 )
 from memory_manager.agent.understanding.setting import Setting
 from memory_manager.agent.understanding.vocabulary import words_of
-from memory_manager.domain.conversations import TOPICS
 from memory_manager.domain.types import Memory
-from memory_manager.search.conflicts import LONGEST_TEXT
 
 _MOST_INTENTS = 20
 _LOOKED_BACK = 6
-_MOST_WEIGHED = 7
 _DANGLES = pattern(r"(?:it|its|they|that|thats|these(?! days)|those|their)\b(?!.* (?:my|our|me)\b)")
 _OBJECT_DANGLES = pattern(r"(?:i|we)(?:['’]ve| have)? \w+ed (?:it|them)\b")
 _INTRODUCTION = pattern(
@@ -48,13 +44,12 @@ class _Found(NamedTuple):
 
 
 class Reader:
-    def __init__(self, senses: Senses, setting: Setting) -> None:
-        self._senses, self._setting = senses, setting
+    def __init__(self, steps: Sequence[Step], senses: Senses, setting: Setting) -> None:
+        self._steps, self._senses, self._setting = steps, senses, setting
         self._reviser = Reviser(senses, setting.related)
         self._found: list[_Found] = []
         self._causes: dict[str, Statement] = {}
         """By memory, the statement that changed it."""
-        self._guesses: list[Guess] = []
         self._changing: list[Passage] = []
         """The passages that changed something."""
         self._here: list[str] = []
@@ -62,11 +57,10 @@ class Reader:
         self._just_found: Statement | None = None
         self._found_last: Statement | None = None
         """What the passage before this one stated."""
+        self._guesser = Guesser([one for one in steps if isinstance(one, Passage)], self._before, senses, setting)
 
-    def intents(self, steps: Sequence[Step]) -> list[Intent]:
-        if self._setting.learns:
-            self._guesses = list(self._guess([step for step in steps if isinstance(step, Passage)]))
-        for step in steps:
+    def intents(self) -> list[Intent]:
+        for step in self._steps:
             if len(self._found) + len(self._causes) >= _MOST_INTENTS:
                 break
             if not isinstance(step, Passage):
@@ -75,41 +69,28 @@ class Reader:
                 self._passage(step)
             else:
                 self._of_the_previous_message(step)
-        for guess in self._guesses:
-            if guess.revision.memory.id not in self._causes and not any(map(guess.rests_on, self._changing)):
-                self._take(guess)
+        for guess in self._guesser.guesses(self._changing):
+            self._take(guess)
         revisions = self._reviser.revisions.items()
         changes = [Change(revision.memory, revision.text, self._causes[id_]) for id_, revision in revisions]
         # In "Scratch that, it's 40" the correction is all that is meant.
         return [*(one for one, _ in self._found if not (changes and isinstance(one, TakeBack))), *changes]
 
-    def _guess(self, passages: Sequence[Passage]) -> Iterator[Guess]:
-        for news in filter(guesses.may_be_news, stretches(passages, self._before, self._senses)):
-            near = (*self._setting.at_hand[:2], *self._setting.related(news.text))
-            known = {memory.id: memory for memory in near if _may_change(memory)}
-            if guess := guesses.guess(news, list(known.values())[:_MOST_WEIGHED]):
-                yield guess
-
-    def _may_be_meant(self, passage: Passage, memory: Memory) -> bool:
-        """Grammar goes by the shape of one clause, so it yields where the judge points at another fact."""
-        picked = {guess.revision.memory.id for guess in self._guesses if guess.rests_on(passage)}
-        return not picked or memory.id in picked or bool(words_of(passage.text) & words_of(memory.text))
-
     def _take(self, guess: Guess) -> None:
         """The news becomes one statement, in place of those that were made of its clauses."""
-        passages, memory = [passage for passage, _ in guess.news.told], guess.revision.memory
+        used, memory = guess.news.passages, guess.revision.memory
         text = references.resolved(guess.news.text, [memory.text])
-        if text is None or " " not in text or len(text) > statements.LONGEST_FACT:
+        if memory.id in self._causes or not text or " " not in text or len(text) > statements.LONGEST_FACT:
             return
-        asked = max(passages, key=lambda passage: passage.asked)
-        fact = statements.statement(text, asked, self._senses, self._setting.now)
-        self._found = [one for one in self._found if not guess.rests_on(one.passage)]
-        self._changing += passages
+        passage = max(used, key=lambda passage: passage.asked)
+        fact = statements.statement(text, passage, self._senses, self._setting.now)
         if guess.is_sure:
-            self._reviser.revisions[memory.id] = guess.revised(fact.text)
+            self._reviser.revisions[memory.id], used = guess.revised(fact.text)
             self._causes[memory.id] = fact
         else:
             self._found.append(_Found(replace(fact, disputes=(memory,))))
+        self._found = [one for one in self._found if one.passage not in used]
+        self._changing += used
 
     @property
     def _before(self) -> list[str]:
@@ -162,7 +143,7 @@ class Reader:
         if not passage.is_limited and self._senses(text).english and not quotes_speech(text):
             corrects = passage.corrects or passage.announced
             stated = Said(text.rstrip(".!"), passage.whole, corrects, self._senses)
-            revised = self._reviser.revise(stated, fact.text, partial(self._may_be_meant, passage))
+            revised = self._reviser.revise(stated, fact.text, partial(self._guesser.allows, passage))
         self._causes.update((memory.id, fact) for memory in revised.changed)
         if revised.changed:
             self._changing.append(passage)
@@ -227,8 +208,7 @@ class Reader:
             spoken_of = self._here[0] if facts else spoken_of
         if not facts and (not flagged or answers.moves_on(said, passage.whole, self._senses)):
             return False
-        named = any(words_of(passage.whole) & words_of(guess.revision.memory.text) for guess in self._guesses)
-        at_hand = [one for one in self._setting.at_hand if not named or self._may_be_meant(passage, one)]
+        at_hand = [one for one in self._setting.at_hand if self._guesser.allows(passage, one, at_hand=True)]
         found = answers.corrections(said, facts or at_hand, spoken_of)
         if not found:
             return False
@@ -243,7 +223,3 @@ class Reader:
             self._reviser.revisions[memory.id] = Revision.whole(memory, fact.text)
             self._causes[memory.id] = fact
         return True
-
-
-def _may_change(memory: Memory) -> bool:
-    return memory.category != TOPICS and len(memory.text) <= LONGEST_TEXT

@@ -33,7 +33,7 @@ _A_NAME = re.compile(rf"(?<!\bin )(?<!\bat )(?<!\bfrom )\b{_NAME}")
 _SEVERAL = re.compile(rf"\b{_NAME} and (?!I\b){_NAME}")
 _IN_FULL = {"s": " is", "d": " would", "ll": " will"}
 _NOBODY_KNOWS = "?"
-_NO_NAME = STOP_WORDS | {word.lower() for word in (*WEEKDAYS, *MONTHS)}
+_NO_NAME = STOP_WORDS | {word.lower() for word in (*WEEKDAYS, *MONTHS, "today", "tomorrow", "yesterday")}
 
 
 def _people(text: str) -> Iterator[str]:
@@ -102,7 +102,7 @@ def resolved(text: str, earlier: Iterable[str]) -> str | None:
 def _opens_with_someone(text: str, end: int) -> bool:
     """As "Naledi says she…" and "Abuela is watching her novela" do, but not "The vet says he…"."""
     claim = read(text)
-    return bool(claim.subject) and claim.verb_end <= end and not re.match(r"(?i)(?:the|an?) ", text)
+    return bool(claim.subject) and 0 < claim.verb_end <= end and not re.match(r"(?i)(?:the|an?) ", text)
 
 
 def resolved_thing(text: str, earlier: str) -> str:

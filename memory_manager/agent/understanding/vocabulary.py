@@ -51,7 +51,7 @@ _INCIDENTAL = stemmed(
     now nowadays anymore longer instead new actually finally recently officially already still today yesterday
     tonight ago last next day week weekend month year old aged spring summer autumn winter since going forward
     dont doesnt isnt im ive thats really definitely every currently back away sorry mean meant right wrong
-    called named down good end permanently honestly
+    called named down good end permanently honestly btw lol
     """
 )
 _LETTER = re.compile(r"(?<=\w )[A-HJ-Z]\b(?!['’.&-])")

@@ -20,6 +20,9 @@ def rival_value(old: Claim, new: Claim) -> str | None:
         return None
     if old.subject != new.subject and old.keys.isdisjoint(new.keys):
         return None
+    # Someone's own name is no rival to that of "a cat named Joey".
+    if ("name" in old.subject) != ("name" in new.subject) and "have" in (old.verb, new.verb):
+        return None
     if reverses_preference(old, new):
         return "value"
     if old.verb == "prefer" and ranking(old)[0] == ranking(new)[0]:

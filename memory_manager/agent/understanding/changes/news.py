@@ -34,6 +34,10 @@ class News:
     told: Sequence[Told]
     senses: Senses
 
+    @property
+    def passages(self) -> list[Passage]:
+        return [passage for passage, _ in self.told]
+
     @cached_property
     def text(self) -> str:
         first, *others = self.told

@@ -89,7 +89,7 @@ class Reviser:
         known = {m.id: m for query in queries for m in self._related(query) if len(m.text) <= LONGEST_TEXT}
         if any(canonical(memory.text) == canonical(text) for memory in known.values()):
             return Revised([], [])
-        found = [match for memory in filter(may_be_meant, known.values()) if (match := self._match(memory, said))]
+        found = [match for m in known.values() if (match := self._match(m, said)) and may_be_meant(m)]
         best = max((match.verdict.strength for match in found), default=0.0)
         chosen = [match for match in found if match.verdict.strength >= max(1, best - _AS_LIKELY)]
         # Two homes both give way to a third. Of two cars, nobody knows which was sold.

@@ -74,7 +74,7 @@ def _measures(known: str, news: News) -> dict[str, float]:
         "holds now": whole.holds_now,
         "one clause": len(clauses) == 1,
         "length": min(whole.text.count(" ") / 25, 1),
-        "request": any(passage.request for passage, _ in news.told),
+        "request": any(passage.request for passage in news.passages),
         "contradicts": any(contradiction(known, said.text) for said in clauses),
         "plainest": max(said.plainness for said in clauses) / 2,
         **{f"most {kind}": max(said.sense.of(kind) for said in clauses) for kind in _KINDS},
