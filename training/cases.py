@@ -88,18 +88,20 @@ class Cases:
 
     def outdating(self) -> Iterator[Case]:
         for chat in self._chats:
-            yield from self._changes_in(chat)
+            yield from self.changes_in(chat)
         for known, message, label in _pairs():
             yield from (Case(one, label, _PAIR_WEIGHT) for one in self._outdating([known], message, [known]))
 
-    def _changes_in(self, chat: dict[str, Any]) -> Iterator[Case]:
+    def changes_in(self, chat: dict[str, Any]) -> Iterator[Case]:
         """Each message beside every fact that still stands."""
         changes, stated = {change["new_at"]: change for change in chat["changes"]}, _stated(chat)
         known: dict[int, str] = {}
         for at, message in enumerate(chat["messages"]):
             earlier, change = _earlier(chat, at), changes.get(at, {})
             found = self._outdating(list(known.values()), message, earlier)
-            yield from (Case(one, told == change.get("old_at")) for told, one in zip(known, found, strict=False))
+            yield from (
+                Case(one, told == change.get("old_at")) for told, one in zip(known, found, strict=False)
+            )
             known.pop(change.get("old_at", -1), None)
             if word := change.get("new") or stated.get(at):
                 texts = (text for text, _ in self._clauses(message, earlier))

@@ -19,8 +19,8 @@ _COURTESY = pattern(r"(?:,? (?:please|pls|thanks|thank you|too|as well)|, ok(?:a
 Reach = Scope | Literal["today"]
 
 _SCOPES: dict[Reach, str] = {
-    "today": r"(?:just |only )?(?:(?:for|until|till?) (?:today|tonight|tomorrow|this (?:week|weekend|month)|the weekend"
-    r"|this (?:morning|afternoon|arvo|evening)"
+    "today": r"(?:just |only )?(?:(?:for|until|till?) (?:today|tonight|tomorrow|this (?:week|weekend|month)"
+    r"|the weekend|this (?:morning|afternoon|arvo|evening)"
     rf"|(?:the )?next (?:\w+ (?:of )?)?(?:hour|day|week)s?)|(?:until|till?) (?:{'|'.join(WEEKDAYS)})"
     r"|(?:today|tonight|this (?:week|weekend|month))(?= only\b)|temporarily)(?: only)?",
     "account": r"(?:across|in|for) (?:all(?: of)?(?: my)?|every) (?:projects?|workspaces?)"

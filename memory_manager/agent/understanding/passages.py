@@ -57,7 +57,9 @@ class Reader:
         self._just_found: Statement | None = None
         self._found_last: Statement | None = None
         """What the passage before this one stated."""
-        self._guesser = Guesser([one for one in steps if isinstance(one, Passage)], self._before, senses, setting)
+        self._guesser = Guesser(
+            [one for one in steps if isinstance(one, Passage)], self._before, senses, setting
+        )
 
     def intents(self) -> list[Intent]:
         for step in self._steps:
@@ -81,6 +83,10 @@ class Reader:
         used, memory = guess.news.passages, guess.revision.memory
         text = references.resolved(guess.news.text, [memory.text])
         if memory.id in self._causes or not text or " " not in text or len(text) > statements.LONGEST_FACT:
+            return
+        stated = (fact for fact, passage in self._found if passage in used and isinstance(fact, Statement))
+        if any(len(fact.disputes) > 1 for fact in stated):
+            # Grammar found that it fits several facts equally: "I sold my car", with two.
             return
         passage = max(used, key=lambda passage: passage.asked)
         fact = statements.statement(text, passage, self._senses, self._setting.now)
@@ -120,7 +126,9 @@ class Reader:
             if not passage.request:
                 for part in self._facts_in(text):
                     self._clause(part, passage)
-            elif not (passage.frames or is_question(text)) and statements.is_fact(text, passage, self._senses):
+            elif not (passage.frames or is_question(text)) and statements.is_fact(
+                text, passage, self._senses
+            ):
                 self._keep(statements.statement(text, passage, self._senses, self._setting.now), passage)
         self._here.insert(0, text)
 

@@ -15,7 +15,9 @@ from memory_manager.domain.types import DEFAULT_CATEGORY, Lifetime, Scope
 
 LONGEST_FACT = 300
 
-_LASTING_FROM = 0.45
+_LASTING_FROM = 0.4
+_CONCEIVABLE = 0.2
+"""Where the examples are this sure that it passes, the judge is not asked."""
 _CATEGORIES = {"about": "About you", "taste": "Preferences", "style": "Preferences", "project": "Projects"}
 _TODAY = pattern(r"\b(?:today|tonight|this week(?:end)?|right now|for now)\b")
 _NOT_THEIRS = pattern(r"(?:if|unless|what if|i wish|you (?:said|say|told|mentioned|think))\b")
@@ -34,7 +36,7 @@ def is_fact(text: str, passage: Passage, senses: Senses) -> bool:
     if not sense.english:
         return not passage.request and sense.lasting >= 0.5
     # A request is kept only as a rule for replies: "Always show your working".
-    wanted = not passage.request or (sense.category == "style" and sense.lasting > 0.1)
+    wanted = sense.lasting > _CONCEIVABLE and (not passage.request or sense.category == "style")
     return wanted and lasting.likelihood(text, passage, senses) >= _LASTING_FROM
 
 

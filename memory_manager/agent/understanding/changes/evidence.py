@@ -119,7 +119,9 @@ class Pair:
         """As "We moved to Teams" and "I moved to Python from Java" are, beside "I live in Cardiff"."""
         former = [name for name in self.new.names if name.before == "from"]
         unknown = any(not words_of(name.text) & self.old.words for name in former)
-        elsewhere = not self.attribute or not (self.said.sense.attribute or self.said.sense.category == "about")
+        elsewhere = not self.attribute or not (
+            self.said.sense.attribute or self.said.sense.category == "about"
+        )
         unplaced = self.was.attribute == "home" and elsewhere and not self.said.ends
         return unplaced or (unknown and " to " in self.new.text and not self.said.sense.attribute)
 

@@ -92,6 +92,10 @@ class Guesser:
         rivals = [text for text, likely in zip(texts[1:], whole[1:], strict=True) if likely >= _WORTH_ASKING]
         if at_hand:
             return not any(words_of(text) & news.whole.claim.words for text in rivals)
+        attribute = news.senses(memory.text).attribute
+        if attribute and any(news.senses(text).attribute == attribute for text in rivals):
+            # "I sold my car" is as true of one car as of the other.
+            return True
         return alone >= _SURE if rivals else max(alone, whole[0]) >= _POSSIBLE
 
 
@@ -155,7 +159,9 @@ def _is_of_another(old: Proposition, news: News) -> bool:
 def _is_of_another_kind(old: Proposition, news: News) -> bool:
     """As "I've moved to Vodafone" is, beside a home with which it shares no word."""
     attribute = news.senses(old.text).attribute
-    named = old.topic & news.whole.claim.words or any(is_place(name.key.split()) for name in news.whole.claim.names)
+    named = old.topic & news.whole.claim.words or any(
+        is_place(name.key.split()) for name in news.whole.claim.names
+    )
     given = {said.sense.attribute for said in (news.whole, *news.clauses)}
     return attribute in ("home", "employer") and not named and attribute not in given
 
@@ -208,7 +214,7 @@ def _renamed(known: str, news: News) -> str | None:
         return None
     was = words_of(old.names[0].text)
     named = [(said.claim, name) for said in news.clauses for name in said.claim.names]
-    fresh = [(claim, name) for claim, name in named if not words_of(name.text) & old.words]
+    fresh = [(claim, name) for claim, name in named if not words_of(name.text) <= old.words]
     if len(fresh) != 1 or was & words_of(fresh[0][0].text[: fresh[0][0].subject_end]):
         return None
     return swapped(known, old.names, [fresh[0][1]])

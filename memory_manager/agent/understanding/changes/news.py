@@ -45,7 +45,10 @@ class News:
         for passage, more in others:
             joint = (passage.before or ", ") if passage.sentence == sentence else ". "
             capital = more[:1].upper() if joint == ". " and more.partition(" ")[0].islower() else more[:1]
-            text, sentence = text.rstrip(".!") + joint.replace(" (", ", ") + capital + more[1:], passage.sentence
+            text, sentence = (
+                text.rstrip(".!") + joint.replace(" (", ", ") + capital + more[1:],
+                passage.sentence,
+            )
         return text.rstrip(".!")
 
     @cached_property

@@ -26,7 +26,9 @@ _ERRAND = pattern(
     r"|at (?!christmas|easter|the (?:end|start)))\b"
 )
 _ENDED = pattern(r"\b(?:any ?more|no longer|any longer)\b")
-_ADDED = pattern(r"\b(?:also|too|as well|another|one more|second(?! floor)|on top of|in addition|extra|still)\b")
+_ADDED = pattern(
+    r"\b(?:also|too|as well|another|one more|second(?! floor)|on top of|in addition|extra|still)\b"
+)
 _NOT_NOW = pattern(
     r"\b(?:will|going to|gonna|about to|next (?:week|month|year)|years ago"
     r"|in (?:19\d|20[01])\d|as a (?:kid|child)|when i was|used to)\b|['’]ll\b"

@@ -31,4 +31,6 @@ def of_wording(features: Collection[str]) -> dict[str, float]:
 
 def odds(judge: Judge, clues: Clues) -> float:
     weights = _weights(judge)
-    return math.exp(weights[ALWAYS] + math.fsum(weights.get(name, 0) * value for name, value in clues.items()))
+    return math.exp(
+        weights[ALWAYS] + math.fsum(weights.get(name, 0) * value for name, value in clues.items())
+    )

@@ -1,0 +1,138 @@
+"""Changes that only the judge sees, and the fitting of its weights."""
+
+import json
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from benchmarks import chats, dialogues
+from benchmarks.bench import DATA, RememberingMiniLM
+from memory_manager import MemoryStore, MiniLMEmbedder
+from memory_manager.agent import Archivist
+from memory_manager.agent.understanding.examples import Classifier
+from memory_manager.agent.understanding.judges import weights
+from training.__main__ import fit
+from training.cases import Cases
+
+
+@pytest.fixture(scope="module")
+def archivist(tmp_path_factory):
+    with MemoryStore(tmp_path_factory.mktemp("news") / "memory.db", RememberingMiniLM()) as store:
+        yield Archivist(store, agent="Milky")
+        assert store.check() == []
+
+
+@pytest.fixture
+def after(archivist, request):
+    def say(*messages):
+        player = dialogues.Player(archivist, dialogues.Clock(), f"person-{hash(request.node.name)}")
+        for message in messages:
+            player.say(message)
+        return sorted(player.facts()), len(player.person.conflicts())
+
+    return say
+
+
+@pytest.mark.parametrize(
+    ("known", "said", "then"),
+    [
+        ("My dentist is Dr Okoro", "I've left Dr Okoro, I see Dr Lund now", "My dentist is Dr Lund"),
+        (
+            "Our wiki is in Confluence",
+            "We don't use Confluence anymore, we're on Notion",
+            "Our wiki is in Notion",
+        ),
+        ("The retro is at 14:00", "small update, retro is changed to 16:30", "The retro is at 16:30"),
+        ("I do yoga twice a week", "I no longer do yoga. Any other ideas?", "I no longer do yoga"),
+    ],
+)
+def test_news_in_other_words_replaces_the_fact(after, known, said, then):
+    assert after("I have a cat called Miso", known, said) == (sorted(["I have a cat called Miso", then]), 0)
+
+
+def test_news_that_shares_no_word_with_the_fact_is_at_least_asked_about(after):
+    facts, conflicts = after(
+        "I bank with Barclays", "They shut our branch, so I took everything to Nationwide"
+    )
+    assert any("Nationwide" in fact for fact in facts)
+    assert ("I bank with Barclays" in facts) == (conflicts == 1)
+
+
+def test_a_fact_beside_a_change_is_kept(after):
+    facts, _ = after(
+        "My gym is FitFirst", "I've left FitFirst, I go to Bannatyne now and I am allergic to nuts"
+    )
+    assert "My gym is FitFirst" not in facts
+    assert all(any(word in fact for fact in facts) for word in ("Bannatyne", "allergic to nuts"))
+
+
+def test_two_changes_in_one_message_each_find_their_fact(after):
+    said = "I moved to Bristol and I'm vegan now"
+    assert after("I live in Leeds", "I'm vegetarian", said) == (["I moved to Bristol", "I'm vegan now"], 0)
+
+
+@pytest.mark.parametrize(
+    ("known", "said"),
+    [
+        ("I own a Saab", "I switched the Saab's insurance to Aviva"),
+        ("I use Emacs", "I changed my Emacs theme to Nord"),
+        ("My niece Ida is 4", "Ida's friend is 6 now"),
+        ("Freezer A is kept at -20 degrees", "Freezer B is kept at -80 degrees now"),
+        ("I live in Derby", "I've moved to Linux"),
+        ("I play squash on Mondays", "I wish I could play on Fridays instead"),
+    ],
+)
+def test_news_of_something_near_leaves_the_fact(after, known, said):
+    assert known in after(known, said)[0]
+
+
+def test_grammar_yields_when_the_judge_points_at_another_fact(after):
+    facts, _ = after("My name is Dave", "My brother works at Costco", "It's David actually, not Dave")
+    assert "My brother works at Costco" in facts
+    assert "My name is Dave" not in facts
+
+
+@pytest.mark.long
+def test_likeness_is_on_one_scale_with_an_embedder_that_finds_everything_alike():
+    embedder = RememberingMiniLM()
+
+    def crowded(texts):
+        vectors = embedder.embed(texts)
+        return np.hstack([vectors * 0.6, np.full((len(vectors), 1), 0.8, np.float32)])
+
+    def likeness(classifier):
+        return classifier.read("I keep bees").likeness(classifier.read("My bank is in Leeds"))
+
+    assert likeness(Classifier(crowded)) == pytest.approx(likeness(Classifier(embedder.embed)), abs=0.02)
+
+
+def test_no_held_out_chat_is_among_the_tuning_ones():
+    held_out, tuning = (
+        {json.dumps(chat["messages"]) for chat in dialogues.read(DATA / f"chats-{name}.jsonl")}
+        for name in ("held-out", "tuning")
+    )
+    assert held_out
+    assert held_out.isdisjoint(tuning)
+
+
+def test_the_weights_were_fitted_to_the_clues_that_are_now_given():
+    """If this fails, run `python -m training`."""
+    cases = Cases(MiniLMEmbedder().embed, [])
+    found = [
+        case for chat in dialogues.read(DATA / "chats-tuning.jsonl")[::60] for case in cases.changes_in(chat)
+    ]
+    odds = np.array([weights.odds("outdating", case.clues) for case in found])
+    labels = np.array([case.label for case in found])
+    assert np.mean(odds[labels] > 1) > 0.75
+    assert np.mean(odds[~labels] > 1) < 0.02
+    assert fit(found)["likeness"] > 0
+
+
+@pytest.mark.long
+def test_most_changes_in_whole_chats_are_noticed_and_few_facts_wrongly_replaced(archivist):
+    cases = dialogues.read(DATA / "chats-tuning.jsonl")[::21]
+    players = (dialogues.Player(archivist, dialogues.Clock(), f"chat-{at}") for at in range(len(cases)))
+    total = sum(map(chats.play, cases, players), Counter())
+    assert total["updated"] + total["asked"] >= 0.8 * total["changes"]
+    assert total["wrongly updated"] <= 0.01 * total["messages"]
