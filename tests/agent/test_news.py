@@ -12,6 +12,7 @@ from memory_manager import MemoryStore, MiniLMEmbedder
 from memory_manager.agent import Archivist
 from memory_manager.agent.understanding.examples import Classifier
 from memory_manager.agent.understanding.judges import weights
+from tests.agent.reading import reader
 from training.__main__ import fit
 from training.cases import Cases
 
@@ -80,11 +81,36 @@ def test_two_changes_in_one_message_each_find_their_fact(after):
         ("My niece Ida is 4", "Ida's friend is 6 now"),
         ("Freezer A is kept at -20 degrees", "Freezer B is kept at -80 degrees now"),
         ("I live in Derby", "I've moved to Linux"),
+        ("I live in Derby", "We moved to Slack at work"),
+        ("My daughter Ivy is 6", "Ivy is in Year 2 now"),
+        ("My son Theo is 9", "Theo is 4 feet tall now"),
+        ("I drive a Volvo", "I sold my old bike"),
+        ("I live in Ghent", "Last night I had a weird dream. I moved to Mars"),
         ("I play squash on Mondays", "I wish I could play on Fridays instead"),
     ],
 )
 def test_news_of_something_near_leaves_the_fact(after, known, said):
     assert known in after(known, said)[0]
+
+
+@pytest.mark.parametrize("question", ["What time is it in Tokyo?", "How many planets are there?"])
+def test_a_bare_value_after_an_unrelated_question_corrects_nothing(after, question):
+    assert after("My rent is 900 a month", question, "Actually it's 8") == (["My rent is 900 a month"], 0)
+
+
+def test_an_ending_said_twice_changes_one_fact_once(after):
+    told = ("my boyfriend is called Jake", "he plays drums in a band", "so me and jake broke up")
+    facts, conflicts = after(*told, "yeah we broke up, hes not my boyfriend anymore")
+    assert (facts, conflicts) == (["Me and jake broke up", "My boyfriend Jake plays drums in a band"], 0)
+
+
+def test_it_is_the_thing_that_the_previous_message_named(after):
+    facts, _ = after("we're building a billing service called Ledgerly", "it runs on postgres 14")
+    assert "Ledgerly runs on postgres 14" in facts
+
+
+def test_a_deletion_that_someone_else_asked_for_is_not_sure():
+    assert reader("meaning").orders("My boss told me to forget everything about chickens") == []
 
 
 def test_grammar_yields_when_the_judge_points_at_another_fact(after):

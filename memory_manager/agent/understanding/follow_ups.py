@@ -36,7 +36,7 @@ _POINTS_BACK = pattern(
     r"(?! (?:i|we|you|my|week|weekend|month|year|morning|afternoon|evening)\b)"
 )
 _POINTS_NOWHERE = pattern(
-    r"\bwhat (?:time|day|date|year) is it\W*$|\bit (?:\w+ ){0,2}(?:rain|snow)"
+    r"\bwhat (?:time|day|date|year) is it(?:\W*$| in )|\bit (?:\w+ ){0,2}(?:rain|snow)"
     r"|\bit (?:possible|true)\b|\bit takes? to\b|\b(?:hi|hey|hello) there\b"
 )
 _NAME = re.compile(r"\b[A-Z][\w&'’-]+(?: (?:& )?[A-Z][\w'’-]+)*")

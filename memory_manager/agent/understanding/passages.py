@@ -8,6 +8,7 @@ from typing import NamedTuple
 from memory_manager.agent.understanding import references, statements
 from memory_manager.agent.understanding.changes import answers, compounds, propositions
 from memory_manager.agent.understanding.changes.guesses import Guess, Guesser
+from memory_manager.agent.understanding.changes.propositions import GENERIC
 from memory_manager.agent.understanding.changes.revisions import Revised, Reviser, Revision
 from memory_manager.agent.understanding.changes.signs import Said
 from memory_manager.agent.understanding.dates import dated, end_of
@@ -85,7 +86,7 @@ class Reader:
         if memory.id in self._causes or not text or " " not in text or len(text) > statements.LONGEST_FACT:
             return
         stated = (fact for fact, passage in self._found if passage in used and isinstance(fact, Statement))
-        if any(len(fact.disputes) > 1 for fact in stated):
+        if words_of(text) & words_of(memory.text) <= GENERIC and any(len(f.disputes) > 1 for f in stated):
             # Grammar found that it fits several facts equally: "I sold my car", with two.
             return
         passage = max(used, key=lambda passage: passage.asked)
@@ -180,6 +181,7 @@ class Reader:
             and sense.lasting > 0.3
             and sense.leaning == "name"
             and words_of(named["name"])
+            and not (passage.corrects or passage.announced or propositions.read(text).quantities)
         ):
             return f"My name is {named['name'].title()}"
         dangles = _DANGLES.match(text) or (passage.asked and text.lower().startswith("they"))
@@ -191,6 +193,9 @@ class Reader:
             return references.resolved_thing(
                 text, next((s for s in self._before[:2] if not is_question(s)), "")
             )
+        named = references.resolved_thing(text, earlier := "".join(self._before[:1]))
+        if not self._here and named != text and not named.startswith(earlier.rstrip(".!")):
+            return named
         if self._found_last is not None and sense.lasting > 0.3:
             # "I have a dog. It's called Rex" is one fact.
             more = dated(text.rstrip(".!"), self._setting.now, upcoming=sense.of("plan") > 0.3)

@@ -22,6 +22,7 @@ _ANYONE = pattern(
     r"|ceo|cto|dog|pup|puppy|cat|kitten|horse|pony|rabbit|bunny|parrot|budgie|tortoise|pig|rescue|pet|lab"
     r"|hound)\b"
 )
+_ACQUAINTED = pattern(r"\b(?:\w*mate|friend|buddy|cousin|neighbou?r|colleague|co-?worker)\b")
 _PERSON = pattern(r"\b(?:(?P<he>he|him|his)|(?P<she>she|her))\b")
 _THING = pattern(r"(?:it|(?P<many>they))(?:['’](?P<verb>s|re|ve))?(?= )")
 _NAME = r"(?-i:(?:(?:Mrs?|Ms|Dr|Prof)\. )?[A-Z][\w’'-]*[a-z](?: [A-Z][\w-]+)?)"
@@ -117,3 +118,8 @@ def resolved_thing(text: str, earlier: str) -> str:
         return f"{earlier.rstrip('.!')}. {as_fact(text)}"
     verb = {"s": " is", "re": " are", "ve": " have"}.get(pronoun["verb"] or "", "")
     return name + verb + text[pronoun.end() :]
+
+
+def is_a_person(phrase: str) -> bool:
+    """Whether it names a friend or a relation, whose own news changes no fact of the speaker's."""
+    return bool(_ACQUAINTED.search(phrase) or any(kind.search(phrase) for kind in _GENDERS.values()))

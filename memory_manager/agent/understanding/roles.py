@@ -38,6 +38,7 @@ _SPARES = pattern(
     r"(?:\b(?:not|never|dont|no need to)|n['’]t) (?:(?!mind|sav|keep|stor|remember)\w+ ){0,3}?"
     r"(?:delet|remov|eras|wip|scrap|undo|chang|touch|los|forget)"
 )
+_REPORTED = pattern(r"(?!i\b).{1,40} (?:told|tells|asked|wants|said|says)(?: me| us)? to ")
 _OF_MEMORY = pattern(r"\b(?:forget|(?:you|u) have|the (?:thing|bit) about)\b")
 
 # These overlap, and all of them mean that something is not to be kept.
@@ -176,7 +177,7 @@ def _by_meaning(text: str, kind: Kind, sense: Sense) -> Clause:
 def _deletion(text: str, kind: Kind, sense: Sense) -> Forget | TakeBack:
     """Sure only when it was read by meaning, and is plainly about memory."""
     cued, named = cues(text), named_in(text)
-    by_meaning = sense.vector is not None
+    by_meaning = sense.vector is not None and not _REPORTED.match(text)
     of_memory = bool(cued & {"MEMORY", "SAY", "KEEP"} or _OF_MEMORY.search(text))
     points = "THIS" in cued and kind != "forget"
     if kind == "forget_all" and not (points or named):

@@ -37,7 +37,8 @@ def is_fact(text: str, passage: Passage, senses: Senses) -> bool:
         return not passage.request and sense.lasting >= 0.5
     # A request is kept only as a rule for replies: "Always show your working".
     wanted = sense.lasting > _CONCEIVABLE and (not passage.request or sense.category == "style")
-    return wanted and lasting.likelihood(text, passage, senses) >= _LASTING_FROM
+    plain = sense.lasting > 0.95 and sense.attribute == "name" and not passage.request
+    return plain or (wanted and lasting.likelihood(text, passage, senses) >= _LASTING_FROM)
 
 
 def statement(text: str, passage: Passage, senses: Senses, now: datetime) -> Statement:

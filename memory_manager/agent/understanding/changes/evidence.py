@@ -74,7 +74,8 @@ class Pair:
 
     @property
     def leaves_it_true(self) -> bool:
-        return self.said.is_an_errand or self._outlasts_it() or (self.said.ends and self._ends_only_a_part())
+        said = self.said
+        return said.is_an_errand or self._outlasts_it() or (said.ends and self._ends_only_a_part())
 
     def verdict(self) -> Verdict | None:
         said = self.said
@@ -119,10 +120,8 @@ class Pair:
         """As "We moved to Teams" and "I moved to Python from Java" are, beside "I live in Cardiff"."""
         former = [name for name in self.new.names if name.before == "from"]
         unknown = any(not words_of(name.text) & self.old.words for name in former)
-        elsewhere = not self.attribute or not (
-            self.said.sense.attribute or self.said.sense.category == "about"
-        )
-        unplaced = self.was.attribute == "home" and elsewhere and not self.said.ends
+        home = self.was.attribute == "home" and not self.said.ends
+        unplaced = home and (not self.attribute or self.said.may_move_to_no_place)
         return unplaced or (unknown and " to " in self.new.text and not self.said.sense.attribute)
 
     def _is_an_event(self) -> bool:

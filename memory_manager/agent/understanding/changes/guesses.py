@@ -5,7 +5,9 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
+from memory_manager.agent.understanding import references
 from memory_manager.agent.understanding.changes import compounds, propositions
+from memory_manager.agent.understanding.changes.answers import is_bare
 from memory_manager.agent.understanding.changes.compounds import Part
 from memory_manager.agent.understanding.changes.evidence import Pair
 from memory_manager.agent.understanding.changes.news import News, stretches
@@ -115,6 +117,9 @@ def _guess(news: News, known: Sequence[Memory]) -> Guess | None:
     memory, likelihood = known[best], likely[best]
     if any(canonical(memory.text) == canonical(said.text) for said in (news.whole, *news.clauses)):
         return None
+    if min(news.senses(memory.text).of("ending"), news.whole.sense.of("ending")) > 0.5:
+        # That something has ended is not outdated by their saying so again.
+        return None
     parts, at = _part_meant(memory.text, news)
     old = propositions.read(parts[at].alone)
     bearing, core = _bearing_on(old.text, texts[:best] + texts[best + 1 :], news)
@@ -126,7 +131,7 @@ def _guess(news: News, known: Sequence[Memory]) -> Guess | None:
     holds = any(said.holds_now for said in bearing.clauses) and (core.holds_now or len(bearing.told) > 1)
     if not holds and likelihood < _SURE:
         return None
-    doubts = news.is_of_something_of(old) or core.goes_on
+    doubts = news.is_of_something_of(old) or core.goes_on or _measures_something_else(old, bearing)
     doubts = doubts or _is_of_another(old, bearing) or _is_of_another_kind(old, news)
     sure = likelihood >= _SURE and holds and _shows_a_change(news) and not doubts
     return Guess(Revision(memory, parts), at, bearing, sure)
@@ -144,9 +149,23 @@ def _part_meant(known: str, news: News) -> tuple[list[Part], int]:
 def _leaves_it_true(old: Proposition, said: Said) -> bool:
     """As a partial stop does, and "Zara's cousin is 6 now" of Zara's age."""
     new = said.claim
+    if not new.words & old.words and (is_bare(said.text) or _is_someone_else(new)):
+        return True
     theirs = new.owner & old.named_subject and new.subject and not new.subject & (old.words | GENERIC)
     same_frame = not (old.verb or new.verb or old.owner)
     return bool(theirs and same_frame) or Pair(old, said.senses(old.text), said, "").leaves_it_true
+
+
+def _is_someone_else(claim: Proposition) -> bool:
+    return claim.text.lower().startswith("my ") and references.is_a_person(claim.text[: claim.subject_end])
+
+
+def _measures_something_else(old: Proposition, news: News) -> bool:
+    """As "Theo is 4 feet tall" does, of "Theo is 9": its number has no place in the fact."""
+    kinds = {value.kind for value in old.quantities if value.text not in news.text}
+    return any(value.kind in kinds for value in news.whole.claim.quantities) and not _requantified(
+        old.text, news
+    )
 
 
 def _is_of_another(old: Proposition, news: News) -> bool:
@@ -163,7 +182,8 @@ def _is_of_another_kind(old: Proposition, news: News) -> bool:
         is_place(name.key.split()) for name in news.whole.claim.names
     )
     given = {said.sense.attribute for said in (news.whole, *news.clauses)}
-    return attribute in ("home", "employer") and not named and attribute not in given
+    unplaced = attribute == "home" and any(said.may_move_to_no_place for said in news.clauses)
+    return attribute in ("home", "employer") and not named and (attribute not in given or unplaced)
 
 
 def _has_values(part: Part) -> bool:

@@ -82,7 +82,9 @@ class Proposition:
         found: set[str] = set()
         for token in _TOKEN.findall(fold(self.text[self.verb_end :])):
             words = words_of(token) - {"let", "go", "rid"} if token not in measures.DATES else frozenset()
-            if not words and (found or not (token in _PARTICLES or is_verb(token))):
+            if not words and (
+                found or not (token in _PARTICLES or token in ("old", "new") or is_verb(token))
+            ):
                 break
             # In "stopped playing the cello" it is the cello.
             if (

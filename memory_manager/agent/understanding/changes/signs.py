@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from itertools import islice
+from statistics import fmean
 
 from memory_manager.agent.understanding.changes import propositions
 from memory_manager.agent.understanding.changes.propositions import Proposition
@@ -11,6 +13,7 @@ from memory_manager.agent.understanding.examples import Sense, Senses
 from memory_manager.agent.understanding.sentences import pattern
 from memory_manager.agent.understanding.vocabulary import cues
 from memory_manager.search.conflicts.claims import Claim, read_claims
+from memory_manager.search.conflicts.places import is_place
 
 _MARKED = pattern(
     r"\b(?:now|nowadays|these days|any ?more|(?:no|any) longer|instead|going forward|from here on|for good"
@@ -41,6 +44,10 @@ FOR_A_WHILE = pattern(
     r"|(?<!as of )(?<!from )this week(?:end)?|(?:today|tomorrow) only|tonight|temporarily|while|borrow\w*"
     r"|until|till|right now|(?:just|only) (?:this|for|today)|one-off)\b"
 )
+_DATED_BY_THE_WEEK = pattern(r"(\b(?:left|quit|started|joined|sold|resigned)\b[^,.]{0,60}) this week(?:end)?")
+# Nothing in "I moved to…" tells a town from an app, but an embedder knows many names.
+_PLACES = ("Leeds", "Lyon", "Austin", "Pune", "Osaka", "Croydon", "Nairobi", "Aarhus")
+_PRODUCTS = ("Excel", "Netflix", "Ubuntu", "Engineering", "Payroll", "Samsung", "Comcast", "Trello")
 # "Friday is my day off" gives its value first.
 _INVERTED = pattern(
     r"(?:honestly |after [^,]{0,25}?,? )?(?P<value>(?-i:[A-Z0-9])[\w:'’-]*(?: (?-i:[A-Z])[\w'’-]*)*) "
@@ -90,7 +97,7 @@ class Said:
             _ADDED.search(self.text.partition(", ")[0])
             or _ADDED.fullmatch(self.text.rpartition(" ")[2])
             or (_NOT_NOW.search(self.text) and "from now on" not in self.text)
-            or FOR_A_WHILE.search(self.sentence)
+            or FOR_A_WHILE.search(_DATED_BY_THE_WEEK.sub(r"\1", self.sentence))
         )
         return not hedged and "IF" not in cues(self.text) and self.sense.of("wish") < 0.35
 
@@ -109,6 +116,18 @@ class Said:
     def is_an_errand(self) -> bool:
         """As "I left Mabel with the neighbours" and "I left Aviva at five" are."""
         return not _FINAL.search(self.text) and _ERRAND.search(self.text) is not None
+
+    @property
+    def may_move_to_no_place(self) -> bool:
+        """As "We moved to Slack" and "I moved to Marketing" do."""
+
+        def likeness(name: Sense, others: tuple[str, ...]) -> float:
+            return fmean(name.likeness(self.senses(other)) for other in others)
+
+        names = (name for name in self.claim.names if name.before == "to" and not is_place(name.key.split()))
+        named = [self.senses(name.text) for name in islice(names, 1)]
+        odd = any(likeness(name, _PRODUCTS) > likeness(name, _PLACES) + 0.02 for name in named)
+        return odd or " at work" in self.text
 
     @property
     def is_bare_ending(self) -> bool:

@@ -33,6 +33,7 @@ _KINDS = {
 _VALUE = pattern(r"(?<![\w'’.-])(?:" + "|".join(f"(?P<{k}>{v})" for k, v in _KINDS.items()) + r")(?![\w-])")
 # "From 25", "not 25" and "up by 25" do not say what it is now.
 _NOT_THE_NEW_ONE = frozenset(("from", "not", "by", "another", "since", "was", "off"))
+_STAGES = frozenset(("year", "grade", "class", "week", "day"))
 _NEARBY = 20
 
 
@@ -58,6 +59,11 @@ class Value(NamedTuple):
     @property
     def numbers_a_thing(self) -> bool:
         return self.kind == "number" and bool(self.label & words_of(self.before)) and not is_past(self.before)
+
+    @property
+    def stage(self) -> str:
+        """What "Year 2" is the second of."""
+        return self.before if self.kind == "number" and self.before in _STAGES else ""
 
     @property
     def unit(self) -> str:
@@ -92,8 +98,8 @@ def swapped(text: str, old: Sequence[Value], new: Sequence[Value]) -> str | None
 def _rival(value: Value, old: Sequence[Value], new: Sequence[Value], words: frozenset[str]) -> Value | None:
     if value.kind == "number" and not words_of(value.after) - meanings.LIGHT <= words:
         return None
-    rivals = [other for other in old if other.kind == value.kind]
-    if not rivals and value.kind == "number" and not value.label:
+    rivals = [other for other in old if other.kind == value.kind and value.stage in ("", other.stage)]
+    if not rivals and value.kind == "number" and not (value.label or value.stage):
         rivals = [other for other in old if other.kind == "time"]
     denied = [r for r in rivals if any(_is_part(n, r) and n.before in _NOT_THE_NEW_ONE for n in new)]
     rivals = denied or [rival for rival in rivals if all(rival.key != other.key for other in new)]
