@@ -17,6 +17,7 @@ from memory_manager.agent.understanding.judges.weights import Clues
 from memory_manager.agent.understanding.sentences import as_fact, is_question
 
 _LOOKED_BACK = 3
+_NEAREST = 5
 _PAIR_WEIGHT = 0.3
 """Half of the lone pairs are changes, which is far more than in a chat."""
 
@@ -92,18 +93,25 @@ class Cases:
         for known, message, label in _pairs():
             yield from (Case(one, label, _PAIR_WEIGHT) for one in self._outdating([known], message, [known]))
 
+    def _nearest(self, known: Sequence[str], message: str) -> list[str]:
+        return sorted(known, key=lambda text: -self._senses(text).likeness(self._senses(message)))[:_NEAREST]
+
     def changes_in(self, chat: dict[str, Any]) -> Iterator[Case]:
-        """Each message beside every fact that still stands."""
+        """Each message beside the facts that still stand or, in a chat with no change, like clauses."""
         changes, stated = {change["new_at"]: change for change in chat["changes"]}, _stated(chat)
         known: dict[int, str] = {}
+        others: list[str] = []
         for at, message in enumerate(chat["messages"]):
             earlier, change = _earlier(chat, at), changes.get(at, {})
-            found = self._outdating(list(known.values()), message, earlier)
-            yield from (
-                Case(one, told == change.get("old_at")) for told, one in zip(known, found, strict=False)
-            )
+            near = self._nearest(others, message)
+            found = self._outdating([*known.values(), *near], message, earlier)
+            meant = list(known).index(change["old_at"]) if change.get("old_at") in known else None
+            yield from (Case(one, place == meant) for place, one in enumerate(found))
+            if not chat["changes"]:
+                said = (text for text, _ in self._clauses(message, earlier))
+                others += (as_fact(text) for text in said if self._senses(text).lasting > 0.3)
             known.pop(change.get("old_at", -1), None)
-            if word := change.get("new") or stated.get(at):
+            if chat["changes"] and (word := change.get("new") or stated.get(at)):
                 texts = (text for text, _ in self._clauses(message, earlier))
                 if fact := next((text for text in texts if word.casefold() in text.casefold()), None):
                     known[at] = as_fact(fact)

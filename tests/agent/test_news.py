@@ -113,6 +113,17 @@ def test_a_deletion_that_someone_else_asked_for_is_not_sure():
     assert reader("meaning").orders("My boss told me to forget everything about chickens") == []
 
 
+def test_saying_much_the_same_again_changes_and_disputes_nothing(after):
+    told = ("I'm passionate about wild swimming.", "My goal is to swim the length of Windermere.")
+    facts, conflicts = after(
+        *told,
+        "Wild swimming is just so freeing. It makes me feel alive!",
+        "I keep dreaming about that long swim down Windermere, it would mean so much to me.",
+    )
+    assert {text.rstrip(".") for text in told} <= set(facts)
+    assert conflicts == 0
+
+
 def test_grammar_yields_when_the_judge_points_at_another_fact(after):
     facts, _ = after("My name is Dave", "My brother works at Costco", "It's David actually, not Dave")
     assert "My brother works at Costco" in facts

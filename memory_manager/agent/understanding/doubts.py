@@ -9,7 +9,8 @@ from memory_manager.agent.understanding.sentences import LONGEST, pattern
 from memory_manager.agent.understanding.vocabulary import cues
 
 _AS_IF = pattern(
-    r"\bas (?:if|though)\b|\bdream(?:t|ed)\b|\bhad (?:\w+ ){1,3}(?:dream|nightmare)\b(?! job)|^(?:were|had) (?:i|we)\b"
+    r"\bas (?:if|though)\b|\bdream(?:t|ed)\b|\bhad (?:\w+ ){1,3}(?:dream|nightmare)\b(?! job)"
+    r"|^(?:were|had) (?:i|we)\b"
     r"|\b(?:for (?:example|instance)|along the lines of|something like),? (?:i|my)\b"
     r"|\bin (?:my|our|the|this) (?:\S+ )?(?:game|campaign|story|novel|dream|fantasy)\b"
 )

@@ -193,9 +193,9 @@ class Reader:
             return references.resolved_thing(
                 text, next((s for s in self._before[:2] if not is_question(s)), "")
             )
-        named = references.resolved_thing(text, earlier := "".join(self._before[:1]))
-        if not self._here and named != text and not named.startswith(earlier.rstrip(".!")):
-            return named
+        whole = references.resolved_thing(text, earlier := "".join(self._before[:1]))
+        if not self._here and whole != text and not whole.startswith(earlier.rstrip(".!")):
+            return whole
         if self._found_last is not None and sense.lasting > 0.3:
             # "I have a dog. It's called Rex" is one fact.
             more = dated(text.rstrip(".!"), self._setting.now, upcoming=sense.of("plan") > 0.3)

@@ -2,19 +2,14 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
 from typing import NamedTuple
 
-from memory_manager.agent.understanding import references
-from memory_manager.agent.understanding.changes import compounds, propositions
-from memory_manager.agent.understanding.changes.answers import is_bare
+from memory_manager.agent.understanding.changes import cautions, compounds, propositions
 from memory_manager.agent.understanding.changes.compounds import Part
-from memory_manager.agent.understanding.changes.evidence import Pair
 from memory_manager.agent.understanding.changes.news import News, stretches
-from memory_manager.agent.understanding.changes.propositions import GENERIC, Proposition
 from memory_manager.agent.understanding.changes.revisions import Revision
 from memory_manager.agent.understanding.changes.signs import Said
-from memory_manager.agent.understanding.changes.values import swapped
+from memory_manager.agent.understanding.changes.swaps import renamed, requantified
 from memory_manager.agent.understanding.examples import Senses
 from memory_manager.agent.understanding.instructions import Passage
 from memory_manager.agent.understanding.judges import outdating
@@ -24,7 +19,6 @@ from memory_manager.domain.conversations import TOPICS
 from memory_manager.domain.types import Memory
 from memory_manager.domain.wording import canonical
 from memory_manager.search.conflicts import LONGEST_TEXT
-from memory_manager.search.conflicts.places import is_place
 
 _POSSIBLE, _WORTH_ASKING, _SURE = 0.15, 0.5, 0.88
 _MOST_WEIGHED = 7
@@ -46,7 +40,7 @@ class Guess(NamedTuple):
         """
         written = [part.written for part in self.revision.parts]
         part, news = written[self.at], self.news
-        in_place = _requantified(part, news) or _renamed(part, news)
+        in_place = requantified(part, news) or renamed(part, news)
         if in_place is None:
             return replace(self.revision, revised={self.at: text}), news.passages
         written[self.at], words = in_place, words_of(f"{part} {in_place}")
@@ -126,74 +120,28 @@ def _guess(news: News, known: Sequence[Memory]) -> Guess | None:
     if sum(likely) >= _SURE > likelihood:
         # Two changes in one message share the likelihood between them.
         likelihood = outdating.likelihoods(texts, bearing)[best]
-    if likelihood < _WORTH_ASKING or (len(bearing.told) == 1 and _leaves_it_true(old, core)):
+    if likelihood < _WORTH_ASKING or not cautions.hints_at_a_change(old, news):
+        return None
+    if len(bearing.told) == 1 and cautions.leaves_it_true(old, core):
         return None
     holds = any(said.holds_now for said in bearing.clauses) and (core.holds_now or len(bearing.told) > 1)
     if not holds and likelihood < _SURE:
         return None
-    doubts = news.is_of_something_of(old) or core.goes_on or _measures_something_else(old, bearing)
-    doubts = doubts or _is_of_another(old, bearing) or _is_of_another_kind(old, news)
-    sure = likelihood >= _SURE and holds and _shows_a_change(news) and not doubts
+    sure = likelihood >= _SURE and holds and not cautions.casts_doubt(old, news, bearing, core)
     return Guess(Revision(memory, parts), at, bearing, sure)
 
 
 def _part_meant(known: str, news: News) -> tuple[list[Part], int]:
     parts = compounds.parts(known)
     likely = outdating.likelihoods([part.alone for part in parts[:_MOST_PARTS]], news)
-    at = max(range(len(likely)), key=lambda at: (bool(_requantified(parts[at].alone, news)), likely[at]))
+    at = max(range(len(likely)), key=lambda at: (bool(requantified(parts[at].alone, news)), likely[at]))
     # "We heat the house" is nothing without its oil.
     needed = len(parts) == 2 and parts[at].written.startswith(" with ") and not _has_values(parts[0])
     return ([Part(known, known)], 0) if needed else (parts, at)
 
 
-def _leaves_it_true(old: Proposition, said: Said) -> bool:
-    """As a partial stop does, and "Zara's cousin is 6 now" of Zara's age."""
-    new = said.claim
-    if not new.words & old.words and (is_bare(said.text) or _is_someone_else(new)):
-        return True
-    theirs = new.owner & old.named_subject and new.subject and not new.subject & (old.words | GENERIC)
-    same_frame = not (old.verb or new.verb or old.owner)
-    return bool(theirs and same_frame) or Pair(old, said.senses(old.text), said, "").leaves_it_true
-
-
-def _is_someone_else(claim: Proposition) -> bool:
-    return claim.text.lower().startswith("my ") and references.is_a_person(claim.text[: claim.subject_end])
-
-
-def _measures_something_else(old: Proposition, news: News) -> bool:
-    """As "Theo is 4 feet tall" does, of "Theo is 9": its number has no place in the fact."""
-    kinds = {value.kind for value in old.quantities if value.text not in news.text}
-    return any(value.kind in kinds for value in news.whole.claim.quantities) and not _requantified(
-        old.text, news
-    )
-
-
-def _is_of_another(old: Proposition, news: News) -> bool:
-    """The same said of another subject: "Incubator C is kept at 28", of Incubator A."""
-    claims = [said.claim for said in news.clauses]
-    alike = all(new.subject and new.verb == old.verb and not new.is_about(old) for new in claims)
-    return bool(old.subject) and alike and not any(value.text in news.text for value in old.values)
-
-
-def _is_of_another_kind(old: Proposition, news: News) -> bool:
-    """As "I've moved to Vodafone" is, beside a home with which it shares no word."""
-    attribute = news.senses(old.text).attribute
-    named = old.topic & news.whole.claim.words or any(
-        is_place(name.key.split()) for name in news.whole.claim.names
-    )
-    given = {said.sense.attribute for said in (news.whole, *news.clauses)}
-    unplaced = attribute == "home" and any(said.may_move_to_no_place for said in news.clauses)
-    return attribute in ("home", "employer") and not named and (attribute not in given or unplaced)
-
-
 def _has_values(part: Part) -> bool:
     return bool(propositions.read(part.alone).values)
-
-
-def _shows_a_change(news: News) -> bool:
-    """A plain "I live in Porto" does not. It may be a slip, or a second home."""
-    said = news.whole
-    return len(news.told) > 1 or said.corrects or bool(said.plainness) or said.sense.of("fact") < 0.6
 
 
 def _bearing_on(known: str, others: Sequence[str], news: News) -> tuple[News, Said]:
@@ -216,25 +164,3 @@ def _bearing_on(known: str, others: Sequence[str], news: News) -> tuple[News, Sa
 
     kept = list(filter(bears, range(len(clauses))))
     return replace(news, told=news.told[kept[0] : kept[-1] + 1]), clauses[core]
-
-
-def _requantified(known: str, news: News) -> str | None:
-    old = propositions.read(known)
-    new = [value for said in news.clauses for value in said.claim.quantities]
-    text = swapped(known, old.quantities, new)
-    # Of "Tuesday and Friday", one alone would be wrong.
-    listed = any(value.before == "and" and value.kind == other.kind for other, value in pairwise(new))
-    return None if listed else text
-
-
-def _renamed(known: str, news: News) -> str | None:
-    """Where the old name is the subject, as in "Greta went back to Sweden", the other is no new one."""
-    old = propositions.read(known)
-    if len(old.names) != 1:
-        return None
-    was = words_of(old.names[0].text)
-    named = [(said.claim, name) for said in news.clauses for name in said.claim.names]
-    fresh = [(claim, name) for claim, name in named if not words_of(name.text) <= old.words]
-    if len(fresh) != 1 or was & words_of(fresh[0][0].text[: fresh[0][0].subject_end]):
-        return None
-    return swapped(known, old.names, [fresh[0][1]])
