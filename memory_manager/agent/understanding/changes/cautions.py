@@ -6,10 +6,12 @@ from memory_manager.agent.understanding.changes.evidence import Pair
 from memory_manager.agent.understanding.changes.news import News
 from memory_manager.agent.understanding.changes.propositions import GENERIC, Proposition
 from memory_manager.agent.understanding.changes.signs import Plainness, Said
-from memory_manager.agent.understanding.changes.swaps import requantified
+from memory_manager.agent.understanding.changes.swaps import renamed, requantified
 from memory_manager.agent.understanding.vocabulary import cues
 from memory_manager.search.conflicts import contradiction
 from memory_manager.search.conflicts.places import is_place
+
+_CHATTY = 24
 
 
 def hints_at_a_change(old: Proposition, news: News, *, by_names: bool = True) -> bool:
@@ -28,7 +30,7 @@ def hints_at_a_change(old: Proposition, news: News, *, by_names: bool = True) ->
 def leaves_it_true(old: Proposition, said: Said) -> bool:
     """As a partial stop does, and "Zara's cousin is 6 now" of Zara's age."""
     new = said.claim
-    if not new.words & old.words and (is_bare(said.text) or _is_someone_else(old, new)):
+    if not new.words & old.words and (is_bare(said.text) or is_someone_else(old, new)):
         return True
     theirs = new.owner & old.named_subject and new.subject and not new.subject & (old.words | GENERIC)
     same_frame = not (old.verb or new.verb or old.owner)
@@ -37,11 +39,14 @@ def leaves_it_true(old: Proposition, said: Said) -> bool:
 
 def casts_doubt(old: Proposition, news: News, bearing: News, core: Said) -> bool:
     """Whether to ask, however likely the judge finds it. `bearing` is the part about `old`, around `core`."""
+    # Chatter, or a fact that is not about them, gives way unasked only to a value that fits in it.
+    loose = news.text.count(" ") > _CHATTY or not cues(old.text) & {"I", "MY", "ME"}
     return (
-        not (_shows_a_change(news) and hints_at_a_change(old, news, by_names=False))
+        not (_shows_a_change(news) and hints_at_a_change(old, bearing, by_names=False))
         or news.is_of_something_of(old)
         or core.goes_on
-        or _is_someone_else(old, core.claim)
+        or (loose and not (requantified(old.text, bearing) or renamed(old.text, bearing)))
+        or is_someone_else(old, core.claim)
         or _measures_something_else(old, bearing)
         or _is_of_another(old, bearing)
         or _is_of_another_kind(old, news)
@@ -54,7 +59,7 @@ def _shows_a_change(news: News) -> bool:
     return len(news.told) > 1 or said.corrects or bool(said.plainness) or said.sense.of("fact") < 0.6
 
 
-def _is_someone_else(old: Proposition, new: Proposition) -> bool:
+def is_someone_else(old: Proposition, new: Proposition) -> bool:
     return not new.named_subject & old.words and references.is_a_person(new.text[: new.subject_end])
 
 

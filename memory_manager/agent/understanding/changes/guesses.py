@@ -20,7 +20,7 @@ from memory_manager.domain.types import Memory
 from memory_manager.domain.wording import canonical
 from memory_manager.search.conflicts import LONGEST_TEXT
 
-_POSSIBLE, _WORTH_ASKING, _SURE = 0.15, 0.5, 0.88
+_POSSIBLE, _WORTH_ASKING, _LIKELY, _SURE = 0.15, 0.5, 0.75, 0.88
 _MOST_WEIGHED = 7
 _MOST_PARTS = 6
 
@@ -79,6 +79,8 @@ class Guesser:
         The judge does not know what a reply was about, so of a fact `at_hand` it needs more to say no.
         """
         weighed = next(((news, known) for news, known in self._weighed if passage in news.passages), None)
+        if weighed and cautions.is_someone_else(*map(propositions.read, (memory.text, passage.text))):
+            return False
         if weighed is None or words_of(passage.text) & words_of(memory.text):
             return True
         news, known = weighed
@@ -120,7 +122,7 @@ def _guess(news: News, known: Sequence[Memory]) -> Guess | None:
     if sum(likely) >= _SURE > likelihood:
         # Two changes in one message share the likelihood between them.
         likelihood = outdating.likelihoods(texts, bearing)[best]
-    if likelihood < _WORTH_ASKING or not cautions.hints_at_a_change(old, news):
+    if likelihood < (_WORTH_ASKING if cautions.hints_at_a_change(old, news) else _LIKELY):
         return None
     if len(bearing.told) == 1 and cautions.leaves_it_true(old, core):
         return None
