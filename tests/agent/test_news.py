@@ -124,6 +124,11 @@ def test_saying_much_the_same_again_changes_and_disputes_nothing(after):
     assert conflicts == 0
 
 
+def test_someone_who_has_a_name_is_not_given_another(after):
+    facts, _ = after("My neighbour Ruta baked us a cake", "We have a baby, his name is Ossie")
+    assert not any("Ruta's name" in fact for fact in facts)
+
+
 def test_grammar_yields_when_the_judge_points_at_another_fact(after):
     facts, _ = after("My name is Dave", "My brother works at Costco", "It's David actually, not Dave")
     assert "My brother works at Costco" in facts

@@ -93,6 +93,9 @@ def resolved(text: str, earlier: Iterable[str]) -> str | None:
     who = next(filter(None, (_someone(clause, gender) for clause in earlier)), None)
     if who is None or who == _NOBODY_KNOWS:
         return None
+    if rest.startswith(" name") and who.rpartition(" ")[2].istitle():
+        # Whoever is being named now is not the one whose name is known.
+        return None
     following = re.match(r" (\w+)", rest)
     if word == "his" or (word == "her" and following and following[1].lower() not in STOP_WORDS):
         return f"{before}{who}'s{rest}"

@@ -42,7 +42,7 @@ def casts_doubt(old: Proposition, news: News, bearing: News, core: Said) -> bool
     # Chatter, or a fact that is not about them, gives way unasked only to a value that fits in it.
     loose = news.text.count(" ") > _CHATTY or not cues(old.text) & {"I", "MY", "ME"}
     return (
-        not (_shows_a_change(news) and hints_at_a_change(old, bearing, by_names=False))
+        not (_shows_a_change(bearing) and hints_at_a_change(old, bearing, by_names=False))
         or news.is_of_something_of(old)
         or core.goes_on
         or (loose and not (requantified(old.text, bearing) or renamed(old.text, bearing)))
@@ -55,8 +55,7 @@ def casts_doubt(old: Proposition, news: News, bearing: News, core: Said) -> bool
 
 def _shows_a_change(news: News) -> bool:
     """A plain "I live in Porto" does not. It may be a slip, or a second home."""
-    said = news.whole
-    return len(news.told) > 1 or said.corrects or bool(said.plainness) or said.sense.of("fact") < 0.6
+    return any(said.corrects or said.plainness or said.sense.of("fact") < 0.6 for said in news.clauses)
 
 
 def is_someone_else(old: Proposition, new: Proposition) -> bool:
