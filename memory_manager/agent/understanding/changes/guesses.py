@@ -20,7 +20,7 @@ from memory_manager.domain.types import Memory
 from memory_manager.domain.wording import canonical
 from memory_manager.search.conflicts import LONGEST_TEXT
 
-_POSSIBLE, _WORTH_ASKING, _LIKELY, _SURE = 0.15, 0.5, 0.75, 0.88
+_POSSIBLE, _WORTH_ASKING, _LIKELY, _SURE = 0.15, 0.5, 0.6, 0.88
 _MOST_WEIGHED = 7
 _MOST_PARTS = 6
 
