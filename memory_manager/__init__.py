@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     )
     from memory_manager.domain.types import (
         AudienceChoice,
+        Candidate,
         Conflict,
         Dossier,
         EarlierVersion,
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
         Offered,
         Page,
         Request,
+        SharingNews,
         Source,
         StoreStatus,
         Usage,
@@ -47,6 +49,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "AudienceChoice",
+    "Candidate",
     "Conflict",
     "Conversation",
     "Dossier",
@@ -77,6 +80,7 @@ __all__ = [
     "PastTurn",
     "PastTurns",
     "Request",
+    "SharingNews",
     "Source",
     "StaleVersion",
     "StoreStatus",

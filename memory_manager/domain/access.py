@@ -59,11 +59,13 @@ class Addressed(Protocol):
 
 def partitions(viewer: Viewer) -> list[str]:
     """Every partition whose memories this person reads."""
-    keys = [person_partition(viewer.workspace, viewer.user), account_partition(viewer.user)]
-    if viewer.member:
-        keys.append(org_partition(viewer.workspace))
-        keys.extend(team_partition(viewer.workspace, team) for team in viewer.teams)
-    return keys
+    own = [person_partition(viewer.workspace, viewer.user), account_partition(viewer.user)]
+    return own + shared_partitions(viewer) if viewer.member else own
+
+
+def shared_partitions(viewer: Viewer) -> list[str]:
+    teams = (team_partition(viewer.workspace, team) for team in viewer.teams)
+    return [org_partition(viewer.workspace), *teams] if viewer.member else []
 
 
 def in_audience(viewer: Viewer, subject: Addressed) -> bool:

@@ -63,6 +63,10 @@ class Facet(NamedTuple):
     pinned: bool
 
 
+def facet_of(record: Record) -> Facet:
+    return Facet(*(getattr(record, name) for name in Facet._fields))
+
+
 def visible_until(expires_at: int | None, retract_at: int | None) -> int:
     return min(NEVER if expires_at is None else expires_at, NEVER if retract_at is None else retract_at)
 

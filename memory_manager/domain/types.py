@@ -14,6 +14,9 @@ Outcome = Literal["added", "duplicate", "forgotten", "paused", "proposed"]
 Via = Literal["match", "preloaded", "knowledge", "living_memory", "quote"]
 Speaker = Literal["user", "assistant"]
 RequestKind = Literal["claim", "retract", "widen", "adopt"]
+NewsKind = Literal["approved", "declined", "lapsed", "retracted", "claimed", "handed_over"]
+Sort = Literal["newest", "last_used", "most_used"]
+Miss = Literal["below_floor", "outside_top_k", "deleted", "expired", "other_agent", "other_scope", "paused"]
 Verb = Literal[
     "edit", "delete", "erase", "restore", "transfer", "set_audience", "retract", "request_retract", "claim"
 ]
@@ -191,6 +194,22 @@ class Hit(Value):
     """In a trail, the memory as it is now; None if it was removed or is knowledge."""
 
 
+class Candidate(Value):
+    """A memory that was weighed for a question. The score and its three parts are each from 0 to 1."""
+
+    memory: Memory
+    score: float
+    meaning: float
+    """How alike the two read to the embedder. 0 while search is by keyword."""
+    keyword: float
+    """The share of the question's keywords that it has, rare ones counting more."""
+    strength: float
+    """Below 1 once a short-term memory fades."""
+    recalled: bool
+    reason: Miss | None = None
+    """Why it was not recalled."""
+
+
 class Conflict(Value):
     """Two live memories that disagree. `first` is the older."""
 
@@ -200,7 +219,7 @@ class Conflict(Value):
 
 
 class Page(Value):
-    """One page of a browse, grouped by category and newest first within each."""
+    """One page of a browse, by default grouped by category and newest first within each."""
 
     items: list[Memory]
     total: int
@@ -216,6 +235,8 @@ class Page(Value):
     """Every scope that holds a memory, whatever the query and filters."""
     agents: list[str] = []
     """Every agent that produced a memory, whatever the query and filters."""
+    sources: list[str] = []
+    """The labels of the 200 commonest sources, in alphabetical order, whatever the query and filters."""
 
 
 class LedgerEntry(Value):
@@ -241,6 +262,8 @@ class LedgerEntry(Value):
     uses: int = 0
     """This person's answers that relied on this version."""
     pinned: bool = False
+    claimed: bool = False
+    """For a transfer, that the new owner claimed it."""
 
 
 class Member(Value):
@@ -275,6 +298,24 @@ class Request(Value):
     audience: Audience | None = None
     """For `widen`: the audience that the agent proposes."""
     team: str | None = None
+
+
+class SharingNews(Value):
+    """How one of this person's requests ended, or what someone did to a shared fact that is or was theirs."""
+
+    id: str
+    kind: NewsKind
+    request: RequestKind | None = None
+    """What they had asked for, if it was approved, declined or lapsed."""
+    memory_id: str
+    text: str | None
+    """As it read then. None if they may no longer see it."""
+    actor: str | None
+    """Who decided or acted. None for the store's own work and for an erased person."""
+    actor_name: str | None
+    owner_name: str | None = None
+    """For `claimed`, who owns it since."""
+    at: datetime
 
 
 class UserSummary(Value):

@@ -91,6 +91,15 @@ def flag(value: object, what: str) -> bool:
     return value
 
 
+def optional_flag(value: object, what: str) -> bool | None:
+    return None if value is None else flag(value, what)
+
+
+def ids(values: Iterable[object], what: str = "ids") -> list[str]:
+    """Each once, in the order given."""
+    return list(dict.fromkeys(identifier(value, f"An id in {what}") for value in several(values, what)))
+
+
 def source(value: object, now: int) -> tuple[str, str | None, int]:
     """Its label, link and moment."""
     if value is None or isinstance(value, str):

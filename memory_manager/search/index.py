@@ -1,6 +1,5 @@
 """One partition's memories in searchable form. A cache: SQL can always rebuild it."""
 
-from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from itertools import compress, islice
 from typing import NamedTuple
@@ -8,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from memory_manager.search.interning import Interned
 from memory_manager.search.postings import Postings
 from memory_manager.search.vectors import Vectors
 
@@ -16,6 +16,7 @@ _LOOKED_UP_SINGLY = 500
 _REPLACED_AT_ONCE = 500
 _BYTES_PER_ROW = 110
 _BYTES_PER_FACET = 400
+_BYTES_PER_SOURCE = 300
 _BYTES_WHEN_EMPTY = 4096
 
 
@@ -39,6 +40,8 @@ class Entries(NamedTuple):
     half_life: Sequence[float]
     """0 for a memory that never fades."""
     touched: Sequence[int]
+    sources: Sequence[str]
+    """Apart from the facet, since each row may have its own."""
 
 
 class PartitionIndex:
@@ -51,16 +54,15 @@ class PartitionIndex:
         self.nos = np.zeros(0, np.int64)
         self.embedded = np.zeros(0, np.bool_)
         self.facet_ids = np.zeros(0, np.intp)
-        self.facets: dict[int, Hashable] = {}
+        self._facets, self._sources = Interned(), Interned()
+        self.facets = self._facets.values
+        self._source_ids = np.zeros(0, np.int32)
         self._until = np.zeros(0, np.int64)
         self._half_life = np.zeros(0, np.float64)
         self._touched = np.zeros(0, np.int64)
         self._no_vector = bytes(4 * dim)
         self._slot_of: dict[int, int] = {}
         self._vacant: list[int] = []
-        self._id_of_facet: dict[Hashable, int] = {}
-        self._facet_rows: Counter[int] = Counter()
-        self._spare_facet_ids: list[int] = []
 
     def __len__(self) -> int:
         return len(self._slot_of)
@@ -74,7 +76,8 @@ class PartitionIndex:
     def nbytes(self) -> int:
         parts = self.texts.nbytes + self.extras.nbytes + self.vectors.nbytes
         rows = sum(column.nbytes for column in self._columns()) + self.size * _BYTES_PER_ROW
-        return _BYTES_WHEN_EMPTY + parts + rows + len(self.facets) * _BYTES_PER_FACET
+        shared = len(self.facets) * _BYTES_PER_FACET + len(self._sources.values) * _BYTES_PER_SOURCE
+        return _BYTES_WHEN_EMPTY + parts + rows + shared
 
     def upsert(self, entries: Entries) -> None:
         """Add rows, replacing any with the same number."""
@@ -95,7 +98,7 @@ class PartitionIndex:
             slot = self._slot_of.pop(no, None)
             if slot is None:
                 continue
-            self._release_facet(slot)
+            self._release(slot)
             self._set_words(slot, "", "")
             self._until[slot], self._half_life[slot], self.facet_ids[slot] = _VACANT, 0, 0
             self._vacant.append(slot)
@@ -114,10 +117,27 @@ class PartitionIndex:
         visible = self._until[: self.size] > now
         refused = [facet_id for facet_id, facet in self.facets.items() if not allows(facet)]
         if refused:
-            allowed = np.ones(len(self.facets) + len(self._spare_facet_ids), np.bool_)
+            allowed = np.ones(self._facets.size, np.bool_)
             allowed[refused] = False
             visible &= allowed.take(self.facet_ids[: self.size])
         return visible
+
+    def not_from(self, source: str) -> NDArray[np.int64]:
+        """The numbers of the rows with any other source."""
+        other = self._source_ids[: self.size] != self._sources.ids.get(source, -1)
+        nos: NDArray[np.int64] = self.nos[: self.size][other & (self._until[: self.size] != _VACANT)]
+        return nos
+
+    def commonest_sources(self, allows: Callable[[Hashable], bool], now: int, most: int) -> dict[str, int]:
+        """With how many visible rows each has."""
+        if self._sources.ids.keys() <= {""}:
+            return {}
+        rows = np.bincount(self._source_ids[: self.size][self.visible(allows, now)])
+        held = rows.nonzero()[0]
+        if len(held) > most:
+            held = held[np.argpartition(rows[held], -most - 1)[-most - 1 :]]
+        names = map(self._sources.values.__getitem__, held.tolist())
+        return {str(name): count for name, count in zip(names, rows[held].tolist(), strict=True) if name}
 
     def slots_of(self, nos: Collection[int]) -> Sequence[int] | NDArray[np.intp]:
         if isinstance(nos, np.ndarray):
@@ -136,19 +156,19 @@ class PartitionIndex:
         return strength
 
     def _columns(self) -> tuple[NDArray[np.generic], ...]:
-        return self.nos, self.embedded, self.facet_ids, self._until, self._half_life, self._touched
+        times = self._until, self._half_life, self._touched
+        return self.nos, self.embedded, self.facet_ids, self._source_ids, *times
 
     def _append(self, entries: Entries) -> None:
-        nos, texts, extras, vectors, facets, until, half_life, touched = entries
+        nos, texts, extras, vectors, facets, until, half_life, touched, sources = entries
         start, end = self.size, self.size + len(nos)
         if end > len(self.nos):
             for column in self._columns():
                 column.resize(end + start // 4, refcheck=False)
         self.nos[start:end] = nos
         self.embedded[start:end] = list(map(bool, vectors))
-        for facet, rows in Counter(facets).items():
-            self._claim_facet(facet, rows)
-        self.facet_ids[start:end] = list(map(self._id_of_facet.__getitem__, facets))
+        self.facet_ids[start:end] = self._facets.claim_all(facets)
+        self._source_ids[start:end] = self._sources.claim_all(sources)
         self._until[start:end] = until
         self._half_life[start:end] = half_life
         self._touched[start:end] = touched
@@ -161,14 +181,15 @@ class PartitionIndex:
         """Put all of a row but its vector in its own slot or a vacant one, if there is either."""
         no = entries.nos[row]
         if no in self._slot_of:
-            self._release_facet(self._slot_of[no])
+            self._release(self._slot_of[no])
         elif self._vacant:
             self._slot_of[no] = self._vacant.pop()
         else:
             return None
         slot = self._slot_of[no]
         self.nos[slot] = no
-        self.facet_ids[slot] = self._claim_facet(entries.facets[row], 1)
+        self.facet_ids[slot] = self._facets.claim(entries.facets[row])
+        self._source_ids[slot] = self._sources.claim(entries.sources[row])
         self._until[slot] = entries.until[row]
         self._half_life[slot] = entries.half_life[row]
         self._touched[slot] = entries.touched[row]
@@ -190,21 +211,9 @@ class PartitionIndex:
         joined = b"".join([vector or self._no_vector for vector in vectors])
         return np.frombuffer(joined, np.float32).reshape(len(vectors), -1)
 
-    def _claim_facet(self, facet: Hashable, rows: int) -> int:
-        facet_id = self._id_of_facet.get(facet)
-        if facet_id is None:
-            facet_id = self._spare_facet_ids.pop() if self._spare_facet_ids else len(self.facets)
-            self._id_of_facet[facet] = facet_id
-            self.facets[facet_id] = facet
-        self._facet_rows[facet_id] += rows
-        return facet_id
-
-    def _release_facet(self, slot: int) -> None:
-        facet_id = int(self.facet_ids[slot])
-        self._facet_rows[facet_id] -= 1
-        if not self._facet_rows[facet_id]:
-            del self._id_of_facet[self.facets.pop(facet_id)]
-            self._spare_facet_ids.append(facet_id)
+    def _release(self, slot: int) -> None:
+        self._facets.release(int(self.facet_ids[slot]))
+        self._sources.release(int(self._source_ids[slot]))
 
 
 class View(NamedTuple):

@@ -1,6 +1,6 @@
 """A person's search: every typed word must match, so counts are exact."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,6 +39,14 @@ def match(views: Sequence[View], query: str, *, now: int) -> dict[Hashable, NDAr
                 groups[facet] = np.concatenate([groups[facet], group]) if facet in groups else group
                 start += count
     return groups
+
+
+def has_every_word(query: str) -> Callable[[str], bool]:
+    """The same test, for a text that is in no index."""
+    typed = list(dict.fromkeys(fold(query).split()))
+    return lambda text: all(
+        find_at_word_start(folded, word) >= 0 for folded in [fold(text)] for word in typed
+    )
 
 
 def _holding(field: Postings, typed: str, among: NDArray[np.bool_]) -> NDArray[np.bool_]:

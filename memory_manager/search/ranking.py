@@ -29,7 +29,7 @@ _SHORTLIST = 48
 _SCORED_DIRECTLY = 256
 
 
-class _Rows(NamedTuple):
+class Rows(NamedTuple):
     """The visible part of one partition."""
 
     partition: PartitionIndex
@@ -52,6 +52,10 @@ def default_floor(memories: int) -> float:
     return min(0.13 + 0.028 * math.log(max(memories, 3)), 0.36)
 
 
+def floor_for(parts: Sequence[Rows], vector: NDArray[np.float32] | None) -> float:
+    return KEYWORD_FLOOR if vector is None else default_floor(sum(part.total for part in parts))
+
+
 def rank(
     views: Sequence[View],
     query: str,
@@ -67,12 +71,12 @@ def rank(
     Without a `vector`, keywords alone decide. Rows that a view hides have no effect on any score. Rows in
     `exclude` are left out, and the others score as they would with them.
     """
-    parts = _visible_rows(views, now)
+    parts = visible_rows(views, now)
     if not parts or k <= 0:
         return []
     if min_score is None:
-        min_score = KEYWORD_FLOOR if vector is None else default_floor(sum(part.total for part in parts))
-    directions, level = _centred(parts, vector)
+        min_score = floor_for(parts, vector)
+    directions, level = centred(parts, vector)
     # Scores are clipped last, so that rows below 0 still come in order of likeness.
     best = _best(parts, query, _Query(directions, level, k, min_score or -math.inf, now), exclude)
     return [(no, min(max(score, 0.0), 1.0)) for no, score in best]
@@ -82,26 +86,26 @@ def neighbours(
     views: Sequence[View], text: str, vector: NDArray[np.float32] | None, *, now: int, k: int
 ) -> list[int]:
     """The rows most like a new fact, faded or not: the ones that it might contradict."""
-    parts = _visible_rows(views, now)
+    parts = visible_rows(views, now)
     if not parts or k <= 0:
         return []
     directions = None if vector is None else np.array([vector * MEANING_WEIGHT], np.float32)
     return [no for no, _ in _best(parts, text, _Query(directions, 0.0, k, 0.05, None), ())]
 
 
-def _visible_rows(views: Sequence[View], now: int) -> list[_Rows]:
+def visible_rows(views: Sequence[View], now: int) -> list[Rows]:
     parts = []
     for index, allows in views:
         if not len(index):
             continue
         visible = index.visible(allows, now)
         if total := int(np.count_nonzero(visible)):
-            parts.append(_Rows(index, visible, visible & index.embedded[: index.size], total))
+            parts.append(Rows(index, visible, visible & index.embedded[: index.size], total))
     return sorted(parts, key=attrgetter("total"), reverse=True)
 
 
-def _centred(
-    parts: list[_Rows], vector: NDArray[np.float32] | None
+def centred(
+    parts: list[Rows], vector: NDArray[np.float32] | None
 ) -> tuple[NDArray[np.float32] | None, float]:
     """The directions to search in, and a constant that gives back what centring takes on average."""
     embedded = 0 if vector is None else sum(int(np.count_nonzero(part.embedded)) for part in parts)
@@ -109,32 +113,32 @@ def _centred(
         return None, 0.0
     mean = sum(part.partition.vectors.sum(part.embedded) for part in parts) / embedded
     discount = CENTRING * max(float(np.dot(vector, mean)), 0.0)
-    centred = vector - mean * (discount / max(float(np.dot(mean, mean)), 1e-9))
-    return np.array([centred, vector], np.float32) * MEANING_WEIGHT, MEANING_WEIGHT * discount
+    moved = vector - mean * (discount / max(float(np.dot(mean, mean)), 1e-9))
+    return np.array([moved, vector], np.float32) * MEANING_WEIGHT, MEANING_WEIGHT * discount
 
 
-def _keyword_shares(parts: list[_Rows], text: str) -> list[NDArray[np.float32]]:
-    """For every slot, the share of the text's keywords that it holds, rare ones counting more."""
+def keyword_shares(parts: list[Rows], text: str, uncounted: Sequence[Rows] = ()) -> list[NDArray[np.float32]]:
+    """For every slot, the share of the text's keywords that it holds. Rare ones among `parts` count more."""
     memories = sum(part.total for part in parts) + IMAGINED_MEMORIES
     wanted = keywords(text)
     holders = []
-    for part in parts:
+    for part in (*parts, *uncounted):
         each = part.partition.texts.with_stems(wanted)
         holders.append(each if part.total == len(part.visible) else [s[part.visible[s]] for s in each])
-    found = [sum(map(len, of_stem)) for of_stem in zip(*holders, strict=True)]
+    found = [sum(len(slots) for slots in of_stem[: len(parts)]) for of_stem in zip(*holders, strict=True)]
     weights = [math.log(1 + (memories - count + 0.5) / (count + 0.5)) for count in found]
     whole = sum(weights)
-    shares = [np.zeros(len(part.visible), np.float32) for part in parts]
+    shares = [np.zeros(len(part.visible), np.float32) for part in (*parts, *uncounted)]
     for share, each in zip(shares, holders, strict=True):
         for slots, weight in zip(each, weights, strict=True):
             np.add.at(share, slots, np.float32(weight / whole))
     if identifiers := identifiers_in(text):
-        _demote_permutations(parts, identifiers, shares)
+        _demote_permutations(parts, identifiers, shares[: len(parts)])
     return shares
 
 
 def _demote_permutations(
-    parts: list[_Rows], identifiers: list[Identifier], shares: list[NDArray[np.float32]]
+    parts: list[Rows], identifiers: list[Identifier], shares: list[NDArray[np.float32]]
 ) -> None:
     """Where some row has an identifier exactly, a row with only its parts is about something else."""
     exact: list[set[int]] = [set() for _ in parts]
@@ -149,7 +153,7 @@ def _demote_permutations(
         share[list(permuted - exactly_one)] = _PERMUTED_SHARE
 
 
-def _holding(part: _Rows, identifier: Identifier) -> tuple[list[int], list[int]]:
+def _holding(part: Rows, identifier: Identifier) -> tuple[list[int], list[int]]:
     """The slots that have it exactly, and all that have its parts, or all but one of three or more."""
     postings = part.partition.texts
     wanted = set(stems(identifier.parts))
@@ -159,9 +163,9 @@ def _holding(part: _Rows, identifier: Identifier) -> tuple[list[int], list[int]]
     return [slot for slot in alike if identifier.exactly.search(postings.texts[slot])], alike
 
 
-def _best(parts: list[_Rows], text: str, query: _Query, exclude: Collection[int]) -> list[tuple[int, float]]:
+def _best(parts: list[Rows], text: str, query: _Query, exclude: Collection[int]) -> list[tuple[int, float]]:
     hits: list[tuple[float, int]] = []
-    for part, shares in zip(parts, _keyword_shares(parts, text), strict=True):
+    for part, shares in zip(parts, keyword_shares(parts, text), strict=True):
         if len(hits) >= query.k:
             # What cannot beat the other partitions' best need not be looked for.
             hits = sorted(hits, reverse=True)[: query.k]
@@ -186,7 +190,7 @@ def _by_keywords(
 
 
 def _by_both(
-    part: _Rows, shares: NDArray[np.float32], directions: NDArray[np.float32], query: _Query
+    part: Rows, shares: NDArray[np.float32], directions: NDArray[np.float32], query: _Query
 ) -> list[tuple[float, int]]:
     """The top of the fused score, without computing it for every row.
 
@@ -202,9 +206,7 @@ def _by_both(
             slots, ceiling = running.nonzero()[0], None
         else:
             slots, ceiling = index.vectors.nearest(directions[0], running, shortlist)
-        products = index.vectors.dot(slots, directions)
-        meaning = np.minimum(products[0] + query.level, products[-1] + MEANING_WEIGHT * CENTRING_GAIN)
-        scores = meaning + shares[slots] * (1 - MEANING_WEIGHT)
+        scores = meaning_of(index, slots, directions, query.level) + shares[slots] * (1 - MEANING_WEIGHT)
         hits = sorted(hits + _top(index, slots, scores, query), reverse=True)[: query.k]
         if ceiling is None:
             break
@@ -216,12 +218,25 @@ def _by_both(
     return hits
 
 
+def meaning_of(
+    index: PartitionIndex, slots: NDArray[np.intp], directions: NDArray[np.float32], level: float
+) -> NDArray[np.float32]:
+    """Already weighted."""
+    products = index.vectors.dot(slots, directions)
+    meaning: NDArray[np.float32] = np.minimum(
+        products[0] + level, products[-1] + MEANING_WEIGHT * CENTRING_GAIN
+    )
+    return meaning
+
+
+def faded(scores: NDArray[np.floating], strength: NDArray[np.float64] | None) -> NDArray[np.floating]:
+    return scores if strength is None else scores - scores.clip(0) * (1 - FADED_WEIGHT) * (1 - strength)
+
+
 def _top(
     index: PartitionIndex, slots: NDArray[np.intp], scores: NDArray[np.floating], query: _Query
 ) -> list[tuple[float, int]]:
-    strength = None if query.fade_at is None else index.strength(slots, query.fade_at)
-    if strength is not None:
-        scores = scores - scores.clip(0) * (1 - FADED_WEIGHT) * (1 - strength)
+    scores = faded(scores, None if query.fade_at is None else index.strength(slots, query.fade_at))
     if len(slots) > max(query.k, _SCORED_DIRECTLY):
         contending = scores >= np.partition(scores, -query.k)[-query.k]
         slots, scores = slots[contending], scores[contending]

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 
 from memory_manager.domain import validation
 from memory_manager.domain.conversations import Conversation, Notice, PastTurn, PastTurns
-from memory_manager.domain.errors import InvalidInput
+from memory_manager.domain.errors import InvalidInput, NotAllowed
 from memory_manager.domain.moments import NEVER
 from memory_manager.domain.types import (
     DEFAULT_CATEGORY,
     DEFAULT_CHANNEL,
     Audience,
     AudienceChoice,
+    Candidate,
     Conflict,
     Dossier,
     Hit,
@@ -29,20 +30,22 @@ from memory_manager.domain.types import (
     Page,
     Request,
     Scope,
+    SharingNews,
+    Sort,
     Source,
     Usage,
 )
 from memory_manager.service.conflicts import pairs
-from memory_manager.service.conversations import channels, erasures, notes, notices, sessions
+from memory_manager.service.conversations import channels, deletions, erasures, notes, notices, sessions
 from memory_manager.service.conversations.quotes import keeping, past, removal, search
-from memory_manager.service.facts import admission, corrections, history, imports
+from memory_manager.service.facts import admission, bulk, corrections, history, imports
 from memory_manager.service.facts.drafts import draft, draft_all, texts_of
 from memory_manager.service.facts.intake import Progress, intake
-from memory_manager.service.retrieval import matches, pages, trails
+from memory_manager.service.retrieval import candidates, matches, orders, pages, trails
 from memory_manager.service.retrieval.trails import reply_of
 from memory_manager.service.runtime import results
 from memory_manager.service.runtime.handles import Handle, now, reading, writing
-from memory_manager.service.sharing import audiences, decisions, ownership
+from memory_manager.service.sharing import audiences, decisions, news, ownership
 from memory_manager.service.sharing.requests import present_requests, visible_requests
 
 if TYPE_CHECKING:
@@ -160,11 +163,30 @@ class Memories(Handle):
         k = validation.whole_number(k, "k", least=0)
         floor = None if min_score is None else validation.score(min_score, "min_score")
         label = validation.optional_string(label, "label", validation.MAX_LABEL)
-        left_out = [
-            validation.identifier(id, "An id in exclude") for id in validation.several(exclude, "exclude")
-        ]
+        left_out = validation.ids(exclude, "exclude")
         reply = None if response_id is None else reply_of(self, response_id)
         return matches.recall(self, query, k, floor, left_out, reply, label, validation.period(since, until))
+
+    def explain(
+        self,
+        query: str,
+        *,
+        k: int = 5,
+        min_score: float | None = None,
+        limit: int = 10,
+        agent: str | None = None,
+    ) -> list[Candidate]:
+        """What `recall` would return, then the best of the rest with why they were left out. Never a use.
+
+        A person may name an `agent`, to see its recall. An agent is shown only what it could recall.
+        """
+        query = validation.string(query, "query", None).strip()[: validation.MAX_TEXT]
+        floor = None if min_score is None else validation.score(min_score, "min_score")
+        k, limit = validation.whole_number(k, "k", least=0), validation.whole_number(limit, "limit")
+        agent = validation.optional_identifier(agent, "agent") or self.agent
+        if self.agent not in (None, agent):
+            raise NotAllowed("An agent can explain only its own recall.")
+        return candidates.candidates(self, query, k, floor, limit, agent)
 
     def get(self, id: str) -> Memory:
         """A live memory that this person can read."""
@@ -188,27 +210,37 @@ class Memories(Handle):
         pinned: bool | None = None,
         since: datetime | None = None,
         until: datetime | None = None,
+        source: str | None = None,
+        used: bool | None = None,
+        sort: Sort | None = None,
     ) -> Page:
         """Memories in which every typed word starts a word of the text, category or source. Never a use.
 
         A person sees every scope; an agent sees only what it could recall. `conversation` keeps that
         conversation's own memories, archived or not. `related=False` saves embedding the query.
-        `since` and `until` are as in `recall`.
+        `since` and `until` are as in `recall`. `source` is a whole label, and `category` is in any case.
+        `used=False` keeps what no answer has relied on. With a `sort` they are not grouped by category.
         """
         query = validation.string(query, "query", validation.MAX_TEXT).strip()
-        category = None if category is None else validation.category(category)
-        limit = validation.whole_number(limit, "limit")
-        after = None if cursor is None else pages.read_cursor(cursor)
-        given = {
-            "scope": None if scope is None else validation.choice(scope, "scope", Scope),
-            "audience": None if audience is None else validation.choice(audience, "audience", Audience),
-            "learned_by": validation.optional_identifier(learned_by, "learned_by"),
-            "conversation": validation.optional_identifier(conversation, "conversation"),
-            "pinned": None if pinned is None else validation.flag(pinned, "pinned"),
-        }
-        equal = {name: value for name, value in given.items() if value is not None}
-        wanted = pages.Filter(category, equal, shared, include_archived, validation.period(since, until))
-        return pages.browse(self, query, wanted, limit, after, related)
+        wanted = pages.filter_of(
+            category=category,
+            scope=scope,
+            audience=audience,
+            shared=shared,
+            learned_by=learned_by,
+            conversation=conversation,
+            include_archived=include_archived,
+            pinned=pinned,
+            since=since,
+            until=until,
+            source=source,
+            used=used,
+        )
+        sort = None if sort is None else validation.choice(sort, "sort", Sort)
+        after = None if cursor is None else orders.read_cursor(cursor)
+        return pages.browse(
+            self, query, wanted, sort, validation.whole_number(limit, "limit"), after, related
+        )
 
     def count(self, *, owned: bool = False) -> int:
         """How many memories this person sees, or with `owned`, how many `clear_all` would delete."""
@@ -234,17 +266,32 @@ class Memories(Handle):
         category: str | None = None,
         expires_at: datetime | EllipsisType | None = ...,
         pinned: bool | None = None,
+        agent_only: bool | None = None,
     ) -> Memory:
-        """Change the category, the expiry or the pin. `expires_at=None` takes the expiry away."""
-        wanted: dict[str, object] = {}
-        if category is not None:
-            wanted["category"] = validation.category(category)
-        if pinned is not None:
-            wanted["pinned"] = validation.flag(pinned, "pinned")
-        if expires_at is not ...:
-            wanted["expires_at"] = validation.optional_moment(expires_at, "expires_at")
+        """Change the category, the expiry or the pin. `expires_at=None` takes the expiry away.
+
+        `agent_only=False` opens a fact to all of the person's agents, which only the person can do.
+        """
+        wanted = corrections.details(category, expires_at, pinned)
+        with intake(self) as write:
+            if agent_only is not None:
+                wanted["agent"] = corrections.restriction(
+                    write, id, validation.flag(agent_only, "agent_only")
+                )
+            return corrections.update(write, id, **wanted)
+
+    def update_many(
+        self,
+        ids: Iterable[str],
+        *,
+        category: str | None = None,
+        expires_at: datetime | EllipsisType | None = ...,
+        pinned: bool | None = None,
+    ) -> list[Memory]:
+        """`update`, for all of these or none."""
+        wanted = dict.fromkeys(validation.ids(ids), corrections.details(category, expires_at, pinned))
         with writing(self) as step:
-            return corrections.update(step, id, **wanted)
+            return bulk.update(step, wanted)
 
     def keep(self, id: str) -> Memory:
         """Make a memory long-term, so that it neither fades nor ends with its conversation."""
@@ -256,30 +303,31 @@ class Memories(Handle):
 
         Like `restore` and `erase`, this also takes a quote's id.
         """
-        with intake(self) as write:
-            if removal.is_quote(write, id):
-                removal.delete(write, removal.held(write, [id]))
-            else:
-                corrections.delete(write, id)
+        deletions.delete(self, [validation.identifier(id, "id")])
+
+    def delete_many(self, ids: Iterable[str]) -> int:
+        """`delete`, for all of these or none. Returns how many were not deleted already."""
+        return len(deletions.delete(self, validation.ids(ids)))
 
     def clear_all(self) -> int:
         """Delete every memory here that this person owns, and their quotes, restorably. Counts the former."""
-        with writing(self) as step:
-            deleted = corrections.delete_all(step)
-            removal.sweep(step)
-            return deleted
+        return len(deletions.clear(self).memories)
 
     def restore(self, id: str) -> Memory:
         """Bring back a deleted, retracted, expired or pruned memory. An expiry that has passed is lifted."""
-        with intake(self) as write:
-            if not removal.is_quote(write, id):
-                return corrections.restore(write, id)
-            removal.restore(write, [id])
-        return past.quote(self, id)
+        return deletions.restore(self, [validation.identifier(id, "id")])[0]
+
+    def restore_many(self, ids: Iterable[str]) -> list[Memory]:
+        """`restore`, for all of these or none."""
+        return deletions.restore(self, validation.ids(ids))
 
     def erase(self, id: str) -> None:
         """Remove every version's text, source, key and vector for good. The ledger keeps that it happened."""
-        erasures.erase(self, id)
+        erasures.erase(self, [validation.identifier(id, "id")])
+
+    def erase_many(self, ids: Iterable[str]) -> int:
+        """`erase`, for all of these or none. Returns how many were not erased already."""
+        return erasures.erase(self, validation.ids(ids))
 
     # History
 
@@ -289,16 +337,19 @@ class Memories(Handle):
         with reading(self) as step:
             return history.entries(step, id)[-limit:]
 
-    def recently_deleted(self, *, limit: int = 50, shared: bool | None = None) -> list[Memory]:
+    def recently_deleted(
+        self, query: str = "", *, limit: int = 50, shared: bool | None = None
+    ) -> list[Memory]:
         """What this person could restore or erase, newest first: deleted, retracted, expired or pruned.
 
-        `shared=True` lists only shared facts, and `shared=False` only private ones.
+        `query` is as in `browse`. `shared=True` lists only shared facts, and False only private ones.
         """
+        query = validation.string(query, "query", validation.MAX_TEXT).strip()
         limit = validation.whole_number(limit, "limit")
         if shared not in (True, False, None):
             raise InvalidInput("shared must be True, False or None.")
         with reading(self) as step:
-            return history.removed(step, limit, shared)
+            return results.several(step, history.removed(step, limit, shared, query))
 
     def dossiers(self) -> Iterator[Dossier]:
         """Every live fact that this person owns, oldest first, with history and uses, at one moment."""
@@ -452,6 +503,18 @@ class Memories(Handle):
         with writing(self) as step:
             decisions.withdraw(step, request_id)
 
+    def sharing_news(self, *, limit: int = 50) -> list[SharingNews]:
+        """How this person's requests ended, and what others did to their shared facts. Newest first."""
+        limit = validation.whole_number(limit, "limit")
+        with reading(self) as step:
+            return news.latest(step, limit)
+
+    def dismiss_news(self, ids: Iterable[str]) -> None:
+        """Take these off `sharing_news`. Unknown ids are ignored."""
+        ids = validation.ids(ids)
+        with writing(self) as step:
+            news.dismiss(step, ids)
+
     # Conversations
 
     def conversations(
@@ -561,13 +624,13 @@ class Memories(Handle):
 
     def restore_quotes(self, ids: Iterable[str]) -> None:
         """Bring back deleted quotes: all of these, or none."""
-        ids = [validation.identifier(id, "An id in ids") for id in validation.several(ids, "ids")]
+        ids = validation.ids(ids)
         with writing(self) as step:
             removal.restore(step, ids)
 
     def erase_quotes(self, ids: Iterable[str]) -> None:
         """Remove quotes for good, with the replies that drew on them: all of these, or none."""
-        ids = [validation.identifier(id, "An id in ids") for id in validation.several(ids, "ids")]
+        ids = validation.ids(ids)
         erasures.erase_quotes(self, lambda step: removal.held(step, ids, erased_too=True))
 
     def erase_turn(self, response_id: str) -> None:

@@ -65,8 +65,8 @@ class Workspace:
                 ownership.orphan(self._core, tx, now, record)
             elif present and record.owner_left and (record.retract_at is None or now < record.retract_at):
                 ownership.reunite(tx, now, record)
-                close_moot_requests(tx, self.name, memory_no=record.no)
-        close_moot_requests(tx, self.name, requester=user)
+                close_moot_requests(tx, ledger.Actor(now), self.name, memory_no=record.no)
+        close_moot_requests(tx, ledger.Actor(now), self.name, requester=user)
         partitions.bump(tx, org_partition(self.name))
         return viewer
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam, delete, exists, or_, select, update
+from sqlalchemy import bindparam, delete, exists, or_, select
 
 from memory_manager.domain.record import Record
 from memory_manager.storage import ledger
@@ -20,7 +20,6 @@ class Pair(NamedTuple):
 
 _FIRST, _SECOND = MEMORY.alias("older"), MEMORY.alias("newer")
 _OPEN = select(CONFLICT.c.first_no, CONFLICT.c.second_no, CONFLICT.c.reason).where(
-    ~CONFLICT.c.edited,
     exists().where(_FIRST.c.no == CONFLICT.c.first_no, _FIRST.c.state == "live"),
     exists().where(_SECOND.c.no == CONFLICT.c.second_no, _SECOND.c.state == "live"),
     ~exists().where(
@@ -61,19 +60,15 @@ def add(tx: Transaction, first: Record, second: Record, reason: str) -> bool:
     pair = {"first_no": first.no, "second_no": second.no}
     if tx.rows(select(CONFLICT.c.reason).filter_by(**pair)):
         return False
-    tx.insert_missing(CONFLICT, [{**pair, "partition": first.partition, "reason": reason, "edited": False}])
+    tx.insert_missing(CONFLICT, [{**pair, "partition": first.partition, "reason": reason}])
     ledger.revise(tx, first)
     ledger.revise(tx, second)
     return True
 
 
-def close_pairs(tx: Transaction, no: int, *, by_person: bool) -> None:
-    """After an edit. A person's edit settles its pairs until the next edit; an agent's is compared afresh."""
-    involved = or_(CONFLICT.c.first_no == no, CONFLICT.c.second_no == no)
-    tx.execute(
-        delete(CONFLICT).where(involved, CONFLICT.c.edited) if by_person else delete(CONFLICT).where(involved)
-    )
-    tx.execute(update(CONFLICT).where(involved).values(edited=True))
+def close_pairs(tx: Transaction, no: int) -> None:
+    """After an edit, whose text is compared afresh."""
+    tx.execute(delete(CONFLICT).where(or_(CONFLICT.c.first_no == no, CONFLICT.c.second_no == no)))
 
 
 def keep_both(tx: Transaction, user: str, pair: Pair) -> None:

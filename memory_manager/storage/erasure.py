@@ -55,7 +55,7 @@ def _erase(tx: Transaction, actor: ledger.Actor, doomed: Sequence[Record]) -> No
 def drop_content(tx: Transaction, actor: ledger.Actor, doomed: Sequence[Record]) -> None:
     for some in batches(doomed):
         nos = [record.no for record in some]
-        for table in (t.VERSION, t.VECTOR, t.USAGE, t.UNCHECKED):
+        for table in (t.VERSION, t.VECTOR, t.USAGE, t.UNCHECKED, t.NEWS):
             tx.execute(delete(table).where(table.c.memory_no.in_(nos)))
         for table in (t.CONFLICT, t.KEPT_PAIR):
             tx.execute(delete(table).where(or_(table.c.first_no.in_(nos), table.c.second_no.in_(nos))))
@@ -81,8 +81,10 @@ def erase_person(
     tx.execute(update(t.MEMORY).where(t.MEMORY.c.owner == user).values(owner="", partition=""))
     tx.execute(update(t.LEDGER).where(t.LEDGER.c.owner == user).values(owner=None))
     tx.execute(update(t.LEDGER).where(t.LEDGER.c.actor == user).values(actor=None))
+    tx.execute(update(t.NEWS).where(t.NEWS.c.actor == user).values(actor=None))
     tx.execute(delete(t.REQUEST).where(t.REQUEST.c.requester == user))
     for table in (
+        t.NEWS,
         t.USAGE,
         t.CHUNK,
         t.EXCLUSION,

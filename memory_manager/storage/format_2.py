@@ -1,5 +1,7 @@
 """The step from format 1: quotes, pins, notices, turns' places, removals' versions, wider fingerprints."""
 
+from collections.abc import Sequence
+
 from sqlalchemy import Connection, text
 
 from memory_manager.domain.record import fingerprint
@@ -119,9 +121,13 @@ _SET_FINGERPRINT = text(
 )
 
 
-def upgrade(connection: Connection) -> None:
-    for statement in _DDL:
+def run(connection: Connection, statements: Sequence[str]) -> None:
+    for statement in statements:
         connection.exec_driver_sql(statement.format_map(_TYPES[connection.dialect.name]))
+
+
+def upgrade(connection: Connection) -> None:
+    run(connection, _DDL)
     connection.execute(_MARK_LAST)
     _recompute_fingerprints(connection)
 

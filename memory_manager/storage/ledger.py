@@ -1,6 +1,7 @@
 """Every change to a memory: the current-state row, its version and its ledger entry, written together."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -8,7 +9,7 @@ from sqlalchemy import and_, bindparam, delete, insert, select, update
 
 from memory_manager.domain.record import Record, fingerprint, org_partition, partition_of
 from memory_manager.domain.types import Action
-from memory_manager.storage import partitions
+from memory_manager.storage import news, partitions
 from memory_manager.storage.records import VERSION_FIELDS
 from memory_manager.storage.tables import (
     CONFLICT,
@@ -59,7 +60,7 @@ def _version_row(record: Record) -> dict[str, Any]:
     }
 
 
-def _entry(record: Record, action: Action, actor: Actor) -> dict[str, Any]:
+def _entry(record: Record, action: Action, actor: Actor, claimed: bool = False) -> dict[str, Any]:
     return {
         "memory_no": record.no,
         "action": action,
@@ -74,6 +75,7 @@ def _entry(record: Record, action: Action, actor: Actor) -> dict[str, Any]:
         "lifetime": record.lifetime,
         "expires_at": record.expires_at,
         "pinned": bool(record.pinned),
+        "claimed": claimed,
     }
 
 
@@ -99,7 +101,11 @@ def add(tx: Transaction, actor: Actor, action: Action, records: Sequence[Record]
 
 
 def change(tx: Transaction, actor: Actor, action: Action, record: Record, **changes: Any) -> Record:
-    """Apply one event. A new text, source, owner or audience makes a new version."""
+    """Apply one event. A new text, source, owner or audience makes a new version.
+
+    `claimed` goes to the ledger alone.
+    """
+    claimed = changes.pop("claimed", False)
     changes["changed_at"] = actor.at
     if _NEEDS_A_VERSION & changes.keys():
         changes["version"] = record.version + 1
@@ -118,22 +124,51 @@ def change(tx: Transaction, actor: Actor, action: Action, record: Record, **chan
     if after.version != record.version:
         tx.insert(VERSION, [_version_row(after)])
     if after.state != "live":
-        tx.execute(delete(REQUEST).where(REQUEST.c.memory_no == record.no))
+        _end_requests(tx, actor, [after])
     elif after.version != record.version or action == "restored":
         await_check(tx, [after])
-    tx.insert(LEDGER, [_entry(after, action, actor)])
+    tx.insert(LEDGER, [_entry(after, action, actor, claimed)])
     return after
+
+
+def change_all(
+    tx: Transaction, actor: Actor, action: Action, changes: Sequence[tuple[Record, Mapping[str, Any]]]
+) -> list[Record]:
+    """One kind of event for many memories, each with its own changes, of which none needs a new version."""
+    changed: list[Record] = []
+    for some in batches(changes):
+        alike: dict[tuple[str, ...], list[dict[str, Any]]] = defaultdict(list)
+        for record, own in some:
+            row = {"which": record.no, "revision": revise(tx, record), "changed_at": actor.at, **own}
+            alike[tuple(own)].append(row)
+        for rows in alike.values():
+            tx.execute(_UPDATE_MEMORY, rows)
+        after = [record._replace(changed_at=actor.at, **own) for record, own in some]
+        _end_requests(tx, actor, [record for record in after if record.state != "live"])
+        if action == "restored":
+            await_check(tx, after)
+        tx.insert(LEDGER, [_entry(record, action, actor) for record in after])
+        changed += after
+    return changed
 
 
 def remove_all(
     tx: Transaction, actor: Actor, action: Action, records: Sequence[Record], **changes: Any
 ) -> None:
-    """The same event for many memories, where it ends their life and needs no new version."""
-    changes["changed_at"] = actor.at
-    for some in batches(records):
-        tx.execute(_UPDATE_MEMORY, [{"which": r.no, "revision": revise(tx, r), **changes} for r in some])
-        tx.execute(delete(REQUEST).where(REQUEST.c.memory_no.in_([record.no for record in some])))
-        tx.insert(LEDGER, [_entry(record._replace(**changes), action, actor) for record in some])
+    """The same event for many memories, where it ends their life."""
+    change_all(tx, actor, action, [(record, changes) for record in records])
+
+
+def _end_requests(tx: Transaction, actor: Actor, removed: Sequence[Record]) -> None:
+    """Whoever had asked for a retraction has what they wanted, if a person did this."""
+    if not removed:
+        return
+    by_number = {record.no: record for record in removed}
+    asked = (REQUEST.c.memory_no, REQUEST.c.kind, REQUEST.c.requester)
+    ended = delete(REQUEST).where(REQUEST.c.memory_no.in_(by_number)).returning(*asked)
+    for no, kind, person in tx.rows(ended):
+        granted = kind == "retract" and actor.user is not None
+        news.tell(tx, person, "approved" if granted else "lapsed", by_number[no], actor.user, actor.at, kind)
 
 
 def touch(tx: Transaction, record: Record, now: int) -> Record:

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from sqlalchemy import Connection, insert, inspect, select, update
 
 from memory_manager.domain.errors import IncompatibleStore
-from memory_manager.storage import agent_tables, format_2, quote_tables  # noqa: F401  (they define tables)
+from memory_manager.storage import agent_tables, format_2, format_3, quote_tables  # noqa: F401  (their tables)
 from memory_manager.storage.base import Row
 from memory_manager.storage.tables import META
 
 # STEPS[n] takes a database from version n + 1 to n + 2. A new database is made at the latest version.
 # A step spells out its own DDL, because the table classes will have moved on by the time it runs.
-STEPS: list[Callable[[Connection], None]] = [format_2.upgrade]
+STEPS: list[Callable[[Connection], None]] = [format_2.upgrade, format_3.upgrade]
 
 _VERSION_ROW = META.c.key == "schema_version"
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from sqlalchemy import ColumnElement, and_, bindparam, func, or_, select
+from sqlalchemy import ColumnElement, and_, bindparam, case, func, or_, select
 
-from memory_manager.domain.moments import Period
+from memory_manager.domain.moments import NEVER, Period
 from memory_manager.domain.record import Record
 from memory_manager.storage.tables import MEMORY, VERSION
 from memory_manager.storage.transaction import Transaction, batches
@@ -110,19 +110,46 @@ def _run_out(now: int) -> ColumnElement[bool]:
     return and_(_LIVE, or_(MEMORY.c.expires_at <= now, MEMORY.c.retract_at <= now))
 
 
-def removed(
-    tx: Transaction, partitions: Sequence[str], owner: str, moderated: str | None, now: int, limit: int
-) -> list[Record]:
-    """The newest of this owner's removed memories, and of those that a moderator of a workspace restores."""
+def _removed(partitions: Sequence[str], owner: str, moderated: str | None, now: int) -> ColumnElement[bool]:
     whose = and_(MEMORY.c.partition.in_(partitions), MEMORY.c.owner == owner)
     if moderated is not None:
         for_moderators = or_(
             MEMORY.c.reason.in_(("owner_left", "moderated")), and_(_LIVE, MEMORY.c.retract_at <= now)
         )
         whose = or_(whose, and_(MEMORY.c.workspace == moderated, MEMORY.c.audience != "me", for_moderators))
-    gone = or_(MEMORY.c.state.in_(("deleted", "retracted", "pruned")), _run_out(now))
-    newest = _ALL.where(whose, gone).order_by(MEMORY.c.changed_at.desc(), MEMORY.c.no.desc()).limit(limit)
-    return [from_row(row) for row in tx.rows(newest)]
+    return and_(whose, or_(MEMORY.c.state.in_(("deleted", "retracted", "pruned")), _run_out(now)))
+
+
+def removed(
+    tx: Transaction, partitions: Sequence[str], owner: str, moderated: str | None, now: int, limit: int | None
+) -> list[Record]:
+    """The newest of this owner's removed memories, and of those that a moderator of a workspace restores."""
+    ran_out = case((MEMORY.c.retract_at <= now, MEMORY.c.retract_at), else_=MEMORY.c.expires_at)
+    removed_at = case((_LIVE, ran_out), else_=MEMORY.c.changed_at)
+    gone = _ALL.where(_removed(partitions, owner, moderated, now))
+    return [
+        from_row(row) for row in tx.rows(gone.order_by(removed_at.desc(), MEMORY.c.no.desc()).limit(limit))
+    ]
+
+
+def count_removed(
+    tx: Transaction, partitions: Sequence[str], owner: str, moderated: str | None, now: int
+) -> int:
+    [(count,)] = tx.rows(select(func.count()).where(_removed(partitions, owner, moderated, now)))
+    return int(count)
+
+
+def use_counts(tx: Transaction, partitions: Sequence[str]) -> dict[int, int]:
+    """By row number, for the live memories that were ever used."""
+    used = and_(MEMORY.c.partition.in_(partitions), _LIVE, MEMORY.c.uses > 0)
+    return dict(tx.rows(select(MEMORY.c.no, MEMORY.c.uses).where(used)))
+
+
+def shared_teams(tx: Transaction, partitions: Sequence[str], owner: str, now: int) -> list[str | None]:
+    """The teams with which this owner's live facts are shared, and None for the org."""
+    lasts = func.coalesce(MEMORY.c.expires_at, NEVER) > now
+    shared = and_(MEMORY.c.partition.in_(partitions), MEMORY.c.owner == owner, _LIVE, lasts)
+    return [team for (team,) in tx.rows(select(MEMORY.c.team).where(shared).distinct())]
 
 
 def prunable_numbers(tx: Transaction, now: int) -> list[int]:

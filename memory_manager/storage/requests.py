@@ -7,8 +7,8 @@ from typing import NamedTuple
 from sqlalchemy import delete, select
 
 from memory_manager.domain.record import Record
-from memory_manager.domain.types import Audience, RequestKind
-from memory_manager.storage import ledger
+from memory_manager.domain.types import Audience, NewsKind, RequestKind
+from memory_manager.storage import ledger, news
 from memory_manager.storage.tables import REQUEST
 from memory_manager.storage.transaction import Transaction
 
@@ -65,3 +65,10 @@ def open_one(
 def close(tx: Transaction, requests: Sequence[Pending]) -> None:
     if requests:
         tx.execute(delete(REQUEST).where(REQUEST.c.id.in_([request.id for request in requests])))
+
+
+def end(tx: Transaction, actor: ledger.Actor, request: Pending, record: Record, outcome: NewsKind) -> None:
+    """Close it, and tell whoever made it."""
+    close(tx, [request])
+    news.tell(tx, request.requester, outcome, record, actor.user, actor.at, request.kind)
+    ledger.revise(tx, record)

@@ -122,6 +122,7 @@ class LedgerRow(Row, table=True):
     lifetime: str
     expires_at: int | None = big()
     pinned: bool = added_flag()
+    claimed: bool = added_flag()
 
 
 class DepartureRow(Row, table=True):
@@ -194,7 +195,6 @@ class ConflictRow(Row, table=True):
     second_no: int = big(primary_key=True, foreign_key="mm_memory.no", index=True)
     partition: str = Field(index=True)
     reason: str
-    edited: bool
 
 
 class KeptPairRow(Row, table=True):
@@ -245,7 +245,7 @@ class TeamMemberRow(Row, table=True):
 
 
 class RequestRow(Row, table=True):
-    """An open request. Deciding it deletes the row; what came of it is in the ledger."""
+    """An open request. Deciding it deletes the row; what came of it is in the ledger and the news."""
 
     __tablename__ = "mm_request"
     id: str = Field(primary_key=True)
@@ -256,6 +256,23 @@ class RequestRow(Row, table=True):
     agent: str | None
     audience: str | None
     team: str | None
+    at: int = big()
+
+
+class NewsRow(Row, table=True):
+    """Something that a person is told about a shared fact, until they dismiss it. It holds no text."""
+
+    __tablename__ = "mm_news"
+    __table_args__ = (Index("mm_news_person", "person", "workspace"), NEVER_REUSED)
+    no: int = big(primary_key=True)
+    id: str = Field(unique=True)
+    person: str
+    workspace: str
+    kind: str
+    request: str | None
+    memory_no: int = big(foreign_key="mm_memory.no", index=True)
+    version: int
+    actor: str | None
     at: int = big()
 
 
@@ -277,3 +294,4 @@ MEMBER = table(MemberRow)
 FORMER_MEMBER = table(FormerMemberRow)
 TEAM_MEMBER = table(TeamMemberRow)
 REQUEST = table(RequestRow)
+NEWS = table(NewsRow)

@@ -120,6 +120,16 @@ _USES = (
 )
 
 
+_LAST_USES = (
+    select(USAGE.c.memory_no, func.max(USAGE.c.no)).where(_own_uses(USAGE)).group_by(USAGE.c.memory_no)
+)
+
+
+def last_uses(tx: Transaction, viewer: Viewer) -> dict[int, int]:
+    """By row number, a number that is higher the later this person's answers last used it."""
+    return dict(tx.rows(_LAST_USES, person=viewer.user, workspace=viewer.workspace))
+
+
 def uses(tx: Transaction, viewer: Viewer, nos: Sequence[int], limit: int | None = None) -> Sequence[Any]:
     """This person's uses of these memories, newest first."""
     return tx.rows(_USES.limit(limit), nos=nos, person=viewer.user, workspace=viewer.workspace)

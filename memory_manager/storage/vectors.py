@@ -40,7 +40,8 @@ _BY_NUMBERS = select(VECTOR.c.memory_no, VECTOR.c.data).where(
 
 
 def get(tx: Transaction, embedder: str, nos: Sequence[int]) -> dict[int, bytes]:
-    return dict(tx.rows(_BY_NUMBERS, nos=nos, embedder=embedder))
+    found = (row for some in batches(nos) for row in tx.rows(_BY_NUMBERS, nos=some, embedder=embedder))
+    return dict(found)
 
 
 def backlog(tx: Transaction, embedder: str) -> list[int]:

@@ -77,6 +77,8 @@ def _shared_facts(store, dana):
     dana.approve(kim.retract(sam.remember("Lunch is free", audience="org").id).id)
     store.as_user("dana", "acme", agent=AGENT).offer([NewMemory(text="Quotes last a month", audience="org")])
 
+    sam.approve(kim.claim(sam.remember("Trials last a month", audience="org").id).id)
+
     kim.remember("Demos run from the staging site", audience="team")
     acme.remove_member("kim")
     acme.add_member("kim", teams=["sales"])
@@ -185,6 +187,7 @@ def shown(store):
             "removed": person.removed_from_reply("r2"),
             "conflicts": [(pair.first.id, pair.second.id, pair.reason) for pair in person.conflicts()],
             "requests": [(asked.id, asked.kind, asked.memory.id) for asked in person.requests()],
+            "news": person.sharing_news(),
             "paused": person.paused,
             "conversations": conversations,
             "past": [person.past_turns().items, person.past_turns(deleted=True).items],

@@ -21,6 +21,9 @@ def back_to_format_1(database):
     slot = "%s" if is_postgresql(database) else "?"
     with direct_connection(database) as connection:
         for statement in (
+            "DROP TABLE mm_news",
+            "ALTER TABLE mm_ledger DROP COLUMN claimed",
+            "ALTER TABLE mm_conflict ADD COLUMN edited BOOLEAN NOT NULL DEFAULT false",
             *(
                 f"DROP TABLE mm_quote{rest}"
                 for rest in ("_use", "_sifted", "_basis", "_tie", "", "s_off", "d")
@@ -115,6 +118,19 @@ def test_a_removal_that_kept_no_version_shows_the_latest(database, open_store):
     back_to_format_1(database)
     [hit] = removed_hits(open_store().as_user("dana"), "r1")
     assert (hit.memory.text, hit.memory.edited_at is not None) == ("Has 40 seats", True)
+
+
+def test_a_pair_that_an_edit_had_hidden_is_compared_again(database, open_store):
+    with open_store() as store:
+        store.as_user("dana").remember_many(["Northfield has 25 seats", "Northfield has 40 seats"])
+        store.maintain()
+    back_to_format_1(database)
+    with direct_connection(database) as connection:
+        connection.execute("UPDATE mm_conflict SET edited = true")
+    store = open_store()
+    assert store.as_user("dana").conflicts() == []
+    store.maintain()
+    assert len(store.as_user("dana").conflicts()) == 1
 
 
 def test_every_deletion_still_holds(migrated):

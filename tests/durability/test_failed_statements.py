@@ -88,6 +88,8 @@ WRITES = {
     "clear_all": lambda s: s.dana.clear_all(),
     "restore": lambda s: s.dana.restore(s.gone),
     "erase": lambda s: s.dana.erase(s.seats),
+    "delete_many": lambda s: s.dana.delete_many([s.seats, s.shared]),
+    "update_many": lambda s: s.dana.update_many([s.seats, s.shared], pinned=True),
     "pause": lambda s: s.dana.pause(),
     "recall": lambda s: s.dana.recall("Northfield Dental seats", response_id="r2"),
     "attach_knowledge": lambda s: s.dana.attach_knowledge("r1", [Knowledge(text="The price list")]),

@@ -18,7 +18,7 @@ class Shelf:
         nos = [no or next(self._numbers) for _ in texts]
         vectors = [vector.tobytes() if embedded else None for vector in self.embedder.embed(texts)]
         extras, *alike = ([value] * len(nos) for value in (extra, facet, until, half_life, touched))
-        self.index.upsert(Entries(nos, texts, extras, vectors, *alike))
+        self.index.upsert(Entries(nos, texts, extras, vectors, *alike, extras))
         self.texts.update(zip(nos, texts, strict=True))
         return nos
 

@@ -74,7 +74,8 @@ assert not {"faiss", "onnxruntime", "huggingface_hub"} & sys.modules.keys()
 
 def best():
     rows, [vector] = index.PartitionIndex(384), model.embed(["hello"])
-    rows.upsert(index.Entries(range(300), *([v] * 300 for v in ("hello", "", vector.tobytes(), 0, 9, 0, 0))))
+    row = ("hello", "", vector.tobytes(), 0, 9, 0, 0, "")
+    rows.upsert(index.Entries(range(300), *([value] * 300 for value in row)))
     return ranking.rank([index.View(rows, lambda _: True)], "hello", vector, now=0, k=1, min_score=0)
 
 before = best()

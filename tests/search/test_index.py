@@ -10,7 +10,7 @@ from memory_manager.search.matching import match
 
 
 def in_columns(rows):
-    return Entries(*zip(*rows, strict=True))
+    return Entries(*zip(*rows, strict=True), sources=[""] * len(rows))
 
 
 def matching(shelf, query, now):

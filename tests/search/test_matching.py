@@ -11,7 +11,7 @@ from memory_manager.search.matching import match, matched_span
 
 def matches(text, query, extra=""):
     index = PartitionIndex(HashedEmbedder(8).dim)
-    index.upsert(Entries([1], [text], [extra], [None], ["any"], [2**62], [0], [0]))
+    index.upsert(Entries([1], [text], [extra], [None], ["any"], [2**62], [0], [0], [""]))
     return bool(match([View(index, lambda facet: True)], query, now=0))
 
 

@@ -110,11 +110,19 @@ def test_facts_that_never_meet_in_an_answer_are_not_paired(store, dana):
     assert dana.conflicts() == []
 
 
+def test_an_edit_settles_a_pair_only_if_the_two_then_agree(dana):
+    old, _ = dana.remember_many([OLD, NEW])
+    dana.edit(old.id, "Northfield Dental has 26 seats")
+    assert texts(dana.conflicts()) == [("Northfield Dental has 26 seats", NEW)]
+    dana.edit(old.id, "Southfield Dental has 26 seats")
+    assert dana.conflicts() == []
+
+
 def test_markers_that_a_closed_store_left_behind_reopen_nothing(store, open_store, dana):
     with open_store() as earlier:
         old = earlier.as_user("dana", "acme").remember(OLD)
     new = dana.remember(NEW)
-    dana.edit(new.id, "Northfield Dental has 41 seats")
+    dana.keep_both(old.id, new.id)
     with store._core.database.reading() as tx:
         assert conflicts.unchecked(tx) == [records.by_id(tx, old.id).no]
     assert (store.maintain().conflicts_found, dana.conflicts()) == (0, [])

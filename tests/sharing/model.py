@@ -41,7 +41,6 @@ class Fact:
     """None while it lives; then "by_owner", "by_others" (moderated or pruned) or "erased"."""
     ownerless: bool = False
     window_ends: int | None = None
-    edited: bool = False
     asks: set[Ask] = field(default_factory=set)
     uses: int = 0
 
@@ -166,7 +165,6 @@ class World:
         if not self._may_change(who, fact):
             return False
         fact.add_version(text=text)
-        fact.edited = True
         return True
 
     def delete(self, who, fact):

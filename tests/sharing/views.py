@@ -113,13 +113,10 @@ def _check_past(history, usages, world, who, fact):
 
 
 def _check_conflicts(listings, world, who):
-    """An edit may settle a pair, so only a pair that nobody has edited must be shown."""
-    pairs = world.disagreements(who)
-    allowed = {((a.id, a.text), (b.id, b.text)) for a, b in pairs}
-    required = {((a.id, a.text), (b.id, b.text)) for a, b in pairs if not a.edited and not b.edited}
+    pairs = {((a.id, a.text), (b.id, b.text)) for a, b in world.disagreements(who)}
     for conflicts in listings:
         shown = {((c.first.id, c.first.text), (c.second.id, c.second.text)) for c in conflicts}
-        assert required <= shown <= allowed
+        assert shown == pairs
 
 
 def _check_drawers(memories, world, who):

@@ -26,23 +26,24 @@ class _Echoes(NamedTuple):
     newest: int
 
 
-def erase(handle: Handle, item_id: str) -> None:
+def erase(handle: Handle, ids: Sequence[str]) -> int:
+    """Facts and quotes alike. Returns how many were not erased already."""
     with reading(handle) as step:
-        is_quote = removal.is_quote(step, item_id)
-    if is_quote:
-        erase_quotes(handle, lambda step: removal.held(step, [item_id], erased_too=True))
-    else:
-        _erase_memory(handle, item_id)
-
-
-def _erase_memory(handle: Handle, memory_id: str) -> None:
-    with reading(handle) as step:
-        found = _search(step.core, step.tx, [step.permitted(memory_id, "erase")])
+        quote_ids, memory_ids = removal.parted(step, ids)
+        found = _search(step.core, step.tx, _erasable(step, memory_ids))
     with writing(handle) as step:
-        record = step.permitted(memory_id, "erase")
-        if record.state != "erased":
-            erasure.erase_records(step.tx, step.actor, [record], _echoes(step.tx, [record], found))
+        said = removal.held(step, quote_ids, erased_too=True) if quote_ids else []
+        doomed = _erasable(step, memory_ids)
+        if said:
+            _erase_quotes(step, said)
+        if doomed:
+            erasure.erase_records(step.tx, step.actor, doomed, _echoes(step.tx, doomed, found))
     scrub.finish(step.core)
+    return len(doomed) + sum(quote.state != "erased" for quote in said)
+
+
+def _erasable(step: Step, ids: Sequence[str]) -> list[Record]:
+    return [record for record in step.all_permitted(ids, "erase") if record.state != "erased"]
 
 
 def erase_conversation(handle: Handle, conversation: str) -> None:
@@ -52,12 +53,15 @@ def erase_conversation(handle: Handle, conversation: str) -> None:
 
 def erase_quotes(handle: Handle, which: Callable[[Step], Sequence[Quote]], whole: Key | None = None) -> None:
     with writing(handle) as step:
-        doomed = which(step)
-        access.require_person(step.viewer, "erase a quote")
-        if doomed or whole:
-            erasure.erase_quotes(step.tx, step.actor, [quote.no for quote in doomed], whole)
-            step.tell_panels()
+        _erase_quotes(step, which(step), whole)
     scrub.finish(step.core)
+
+
+def _erase_quotes(step: Step, doomed: Sequence[Quote], whole: Key | None = None) -> None:
+    access.require_person(step.viewer, "erase a quote")
+    if doomed or whole:
+        erasure.erase_quotes(step.tx, step.actor, [quote.no for quote in doomed], whole)
+        step.tell_panels()
 
 
 def erase_person(core: Core, user: str) -> int:

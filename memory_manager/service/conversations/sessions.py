@@ -44,10 +44,11 @@ def update(step: Step, conversation: str, archived: bool | None, **changes: obje
     if row is None or step.viewer.agent not in (None, row.agent):
         raise NotFound("There is no such conversation.")
     if archived:
-        _end(step.tx, key, step.now)
+        _end(step.tx, key, step.now, step.actor)
         changes["status"] = "archived"
     elif archived is not None and row.status == "archived":
         changes["status"] = "idle"
+        _bring_back(step, key)
     if changes:
         conversations.change(step.tx, key, **changes)
         step.tell_panels()
@@ -77,7 +78,7 @@ def carry_on(step: Step, idle_after: int) -> Any:
     if row is None:
         conversations.add(tx, key, step.viewer.agent, now)
     elif row.status != "active":
-        _clear(tx, key, now, lambda record: record.kind == "working_note")
+        _clear(tx, key, Actor(now), lambda record: record.kind == "working_note")
         changes["turns"] = 0
     if row is None or row.status != "active":
         step.tell_panels()
@@ -120,18 +121,29 @@ def end_abandoned(core: Core) -> None:
                 _end(tx, key, now)
 
 
-def _end(tx: Transaction, key: Key, now: int) -> None:
+def _bring_back(step: Step, key: Key) -> None:
+    """What archiving ended, to last until the conversation next ends."""
+    own = [person_partition(key.workspace, key.person), account_partition(key.person)]
+    found = records.from_conversation(step.tx, own, key.id)
+    ended = [r for r in found if r.reason == "conversation_ended" and r.workspace == key.workspace]
+    entries = ledger.entries(step.tx, [record.no for record in ended])
+    changes = {"state": "live", "reason": None, "touched_at": step.now}
+    archived = [(record, changes) for record in ended if entries[record.no][-1].actor is not None]
+    ledger.change_all(step.tx, step.actor, "restored", archived)
+
+
+def _end(tx: Transaction, key: Key, now: int, archiver: Actor | None = None) -> None:
     """Safe to repeat. Its logged turns now wait for a review."""
-    _clear(tx, key, now, lambda record: record.lifetime == "conversation")
+    _clear(tx, key, archiver or Actor(now), lambda record: record.lifetime == "conversation")
     row = conversations.get(tx, key)
     if row is not None and row.status == "active":
         conversations.change(tx, key, status="idle")
         partitions.tell_panels(tx, key.workspace, key.person)
 
 
-def _clear(tx: Transaction, key: Key, now: int, which: Callable[[Record], bool]) -> None:
+def _clear(tx: Transaction, key: Key, actor: Actor, which: Callable[[Record], bool]) -> None:
     doomed = list(filter(which, memories_from(tx, key)))
-    ledger.remove_all(tx, Actor(now), "pruned", doomed, state="pruned", reason="conversation_ended")
+    ledger.remove_all(tx, actor, "pruned", doomed, state="pruned", reason="conversation_ended")
 
 
 def _status_of(row: Any, now: int) -> Any:

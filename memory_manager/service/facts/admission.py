@@ -53,6 +53,14 @@ def deleted_twin(step: Step, text: str) -> str | None:
     return tombstone.id if tombstone else None
 
 
+def live_twin(step: Step, text: str) -> Record | None:
+    """The memory that this text would repeat, if the person added it with no other choices."""
+    own = person_partition(step.viewer.workspace, step.viewer.user)
+    plain = (own, step.viewer.user, "workspace", None, None, None, "fact")
+    same = (record for record in twins.of_text(step, text) if duplicate_key(record) == plain)
+    return next((record for record in same if access.is_live(record, step.now)), None)
+
+
 class _Sifted(NamedTuple):
     verdicts: list[tuple[Outcome, str | None]]
     """For each draft, its outcome and the id of the memory that stands for it."""

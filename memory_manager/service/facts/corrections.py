@@ -1,17 +1,18 @@
 """Changing, deleting and restoring memories. A refusal is raised before anything is written."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from memory_manager.domain import access, decay
-from memory_manager.domain.errors import NotRemembered, StaleVersion
+from memory_manager.domain import access, decay, validation
+from memory_manager.domain.errors import InvalidInput, NotRemembered, StaleVersion
 from memory_manager.domain.record import Record, duplicate_key
-from memory_manager.domain.types import Memory
+from memory_manager.domain.types import Memory, Reason
 from memory_manager.domain.wording import normalise
 from memory_manager.service.facts import twins
 from memory_manager.service.runtime import results
 from memory_manager.service.runtime.core import Step, Write
 from memory_manager.service.sharing import ownership
-from memory_manager.storage import conflicts, ledger, records
+from memory_manager.storage import conflicts, ledger
 
 
 def edit(
@@ -34,50 +35,98 @@ def edit(
         changes.update(zip(("source_label", "source_url", "source_at"), source, strict=True))
     record = ledger.change(write.tx, write.actor, "edited", record, **changes)
     write.store_vector(record)
-    conflicts.close_pairs(write.tx, record.no, by_person=agent is None)
+    conflicts.close_pairs(write.tx, record.no)
     write.compare_later(record)
     return results.one(write, record)
 
 
+def details(category: object, expires_at: object, pinned: object) -> dict[str, object]:
+    """From the arguments of `Memories.update`."""
+    wanted: dict[str, object] = {}
+    if category is not None:
+        wanted["category"] = validation.category(category)
+    if pinned is not None:
+        wanted["pinned"] = validation.flag(pinned, "pinned")
+    if expires_at is not ...:
+        wanted["expires_at"] = validation.optional_moment(expires_at, "expires_at")
+    return wanted
+
+
 def update(step: Step, memory_id: str, **wanted: object) -> Memory:
     record = step.permitted(memory_id, "edit")
-    if changes := {name: value for name, value in wanted.items() if value != getattr(record, name)}:
-        if "pinned" in changes:
-            # Or it would lose at once all the strength that the pin had held.
-            changes["touched_at"] = step.now
+    if changes := differences(step, record, wanted):
         record = ledger.change(step.tx, step.actor, "updated", record, **changes)
     return results.one(step, record)
 
 
+def differences(step: Step, record: Record, wanted: Mapping[str, object]) -> dict[str, Any]:
+    changes = {name: value for name, value in wanted.items() if value != getattr(record, name)}
+    if "pinned" in changes:
+        # Or it would lose at once all the strength that the pin had held.
+        changes["touched_at"] = step.now
+    return changes
+
+
+def restriction(write: Write, memory_id: str, agent_only: bool) -> str | None:
+    """The one agent that should reach a fact, if any. Opened to others, it may meet facts that it had not."""
+    record = write.permitted(memory_id, "edit")
+    if agent_only:
+        agent = record.agent or write.viewer.agent or record.learned_by
+        if agent is None:
+            raise InvalidInput("agent_only needs a fact that an agent learned, or a handle made with agent=.")
+        if record.audience != "me" and record.agent is None:
+            raise InvalidInput("A shared fact cannot be kept to one agent.")
+        return agent
+    if record.agent is not None:
+        access.require_person(write.viewer, "open a memory to other agents")
+        ledger.await_check(write.tx, [record])
+        write.compare_later(record)
+    return None
+
+
 def delete(write: Write, memory_id: str, *, asked: bool = False) -> None:
-    """An agent's deletion stops the text being learned again only if the person `asked` for it."""
     record = write.traceable(memory_id)
-    reason = None if asked or write.viewer.agent is None else "agent_choice"
-    if record.state != "deleted":
-        access.require(write.viewer, record, "delete", write.now)
-    elif reason or not record.reason:
-        return
-    ledger.change(write.tx, write.actor, "deleted", record, state="deleted", reason=reason)
-    write.changed.pop(record.no, None)
+    if is_to_be_deleted(write, record, asked=asked):
+        reason = deletion_reason(write, asked=asked)
+        ledger.change(write.tx, write.actor, "deleted", record, state="deleted", reason=reason)
+        write.changed.pop(record.no, None)
 
 
-def delete_all(step: Step) -> int:
-    access.require_person(step.viewer, "clear all memories")
-    owned = records.owned_in(step.tx, step.partitions, step.viewer.user)
-    live = [record for record in owned if access.is_live(record, step.now)]
-    ledger.remove_all(step.tx, step.actor, "deleted", live, state="deleted")
-    return len(live)
+def deletion_reason(step: Step, *, asked: bool) -> Reason | None:
+    """An agent's deletion stops the text being learned again only if the person `asked` for it."""
+    return None if asked or step.viewer.agent is None else "agent_choice"
+
+
+def is_to_be_deleted(step: Step, record: Record, *, asked: bool) -> bool:
+    """A second deletion counts only where the person confirms an agent's. Raises if it is not theirs."""
+    if record.state == "deleted":
+        return bool(record.reason) and not deletion_reason(step, asked=asked)
+    access.require(step.viewer, record, "delete", step.now)
+    return True
 
 
 def restore(write: Write, memory_id: str) -> Memory:
-    record = write.traceable(memory_id)
-    live = access.is_live(record, write.now)
-    access.require(write.viewer, record, "edit" if live else "restore", write.now)
-    write.compare_later(record)
-    return results.one(write, record if live else _revive(write, record))
+    return results.one(write, restore_all(write, [validation.identifier(memory_id, "id")])[0])
 
 
-def _revive(step: Step, record: Record) -> Record:
+def restore_all(write: Write, ids: Sequence[str]) -> list[Record]:
+    """One for each id. Those that are live already stay as they are."""
+    found = write.all_traceable(ids)
+    for record in found:
+        live = access.is_live(record, write.now)
+        access.require(write.viewer, record, "edit" if live else "restore", write.now)
+        write.compare_later(record)
+    return revive(write, found)
+
+
+def revive(step: Step, found: Sequence[Record]) -> list[Record]:
+    removed = [(record, _revival(step, record)) for record in found if not access.is_live(record, step.now)]
+    revived = ledger.change_all(step.tx, step.actor, "restored", removed)
+    latest = {record.no: record for record in ownership.after_restore(step, revived)}
+    return [latest.get(record.no, record) for record in found]
+
+
+def _revival(step: Step, record: Record) -> dict[str, Any]:
     changes: dict[str, Any] = {"state": "live", "reason": None}
     if record.state != "deleted" or decay.strength(record, step.now) < decay.FADED_BELOW:
         changes["touched_at"] = step.now
@@ -85,7 +134,7 @@ def _revive(step: Step, record: Record) -> Record:
         changes["expires_at"] = None
     if record.reason == "conversation_ended":
         changes["lifetime"] = "long"
-    return ownership.after_restore(step, ledger.change(step.tx, step.actor, "restored", record, **changes))
+    return changes
 
 
 def _as_an_agent_may_word_it(step: Step, record: Record, text: str) -> str:

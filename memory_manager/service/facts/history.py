@@ -2,12 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 from memory_manager.domain import access
 from memory_manager.domain.moments import to_datetime, to_optional_datetime
 from memory_manager.domain.record import Record, account_partition, person_partition
-from memory_manager.domain.types import Dossier, LedgerEntry, Memory, Verb
+from memory_manager.domain.types import Dossier, LedgerEntry, Verb
+from memory_manager.search.matching import has_every_word
 from memory_manager.service.runtime import results
 from memory_manager.service.runtime.core import Step
 from memory_manager.service.runtime.handles import Handle, core_of, reading, step_in
@@ -28,14 +30,25 @@ def actions(handle: Handle, memory_id: str) -> tuple[Verb, ...]:
     return () if record.state == "erased" else access.verbs(step.viewer, record, step.now)
 
 
-def removed(step: Step, limit: int, shared: bool | None) -> list[Memory]:
+def removed(step: Step, limit: int | None, shared: bool | None = None, query: str = "") -> list[Record]:
+    gone = records.removed(step.tx, *_whose(step, shared), step.now, None if query else limit)
+    found = (record for record in gone if access.can_trace(step.viewer, record, step.now))
+    if query:
+        matches = has_every_word(query)
+        found = (r for r in found if matches(f"{r.text}\n{r.category}\n{r.source_label}"))
+    return list(islice(found, limit))
+
+
+def count_removed(step: Step) -> int:
+    return records.count_removed(step.tx, *_whose(step, None), step.now)
+
+
+def _whose(step: Step, shared: bool | None) -> tuple[list[str], str, str | None]:
     access.require_person(step.viewer, "list deleted memories")
     user, workspace = step.viewer.user, step.viewer.workspace
     moderated = workspace if step.viewer.moderator and shared in (True, None) else None
     private = (person_partition(workspace, user), account_partition(user))
-    wanted = [key for key in step.partitions if shared in (None, key not in private)]
-    gone = records.removed(step.tx, wanted, user, moderated, step.now, limit)
-    return results.several(step, (r for r in gone if access.can_trace(step.viewer, r, step.now)))
+    return [key for key in step.partitions if shared in (None, key not in private)], user, moderated
 
 
 def dossiers(handle: Handle) -> Iterator[Dossier]:
@@ -92,6 +105,7 @@ def _entries(step: Step, record: Record, rows: Sequence[Any], uses: Sequence[Any
                     replaced_at=to_optional_datetime(replaced_at) if shown else None,
                     uses=uses_of[row.version],
                     pinned=row.pinned,
+                    claimed=row.claimed,
                 )
             )
         if row.action == "edited":

@@ -8,7 +8,7 @@ from functools import partial
 from memory_manager.domain import access, trusted
 from memory_manager.domain.errors import StoreUnavailable
 from memory_manager.domain.moments import ALWAYS, Period
-from memory_manager.domain.record import Facet, Record
+from memory_manager.domain.record import Facet, Record, facet_of
 from memory_manager.domain.types import Hit, Memory
 from memory_manager.search.highlights import matched_spans
 from memory_manager.search.identifiers import names_only
@@ -58,15 +58,15 @@ def as_of(memory: Memory) -> datetime:
     return memory.edited_at or memory.source.at or memory.created_at
 
 
-def _reaches(step: Step, row: Facet) -> bool:
+def reaches(step: Step, row: Facet) -> bool:
     return row.kind == "fact" and access.applies_here(step.viewer, row)
 
 
 def _rank(
     step: Step, query: str, vector: Vector | None, k: int, floor: float | None, skipped: Sequence[int]
 ) -> list[tuple[int, float]]:
-    reaches = partial(_reaches, step)
-    with step.searching(reaches) as views:
+    allows = partial(reaches, step)
+    with step.searching(allows) as views:
         embeddable = [] if vector is None else views
         waiting = [no for view in embeddable for no in view.index.unembedded(_BACKLOG_PER_RECALL)]
         if not waiting:
@@ -74,7 +74,7 @@ def _rank(
     # The embedder works again. A store that cannot be written can still be read.
     with suppress(StoreUnavailable):
         backlog.embed(step.core, waiting)
-    with step.searching(reaches) as views:
+    with step.searching(allows) as views:
         return rank(views, query, vector, now=step.now, k=k, min_score=floor, exclude=skipped)
 
 
@@ -94,10 +94,7 @@ def _newer_first(
     raised = dict(scores)
     for older, newer in sorted(pairs, key=lambda pair: as_of(pair[0])):
         score, rival = raised.get(sides[older.id].no), sides[newer.id]
-        wanted = (
-            _reaches(step, Facet(*(getattr(rival, name) for name in Facet._fields)))
-            and rival.no not in skipped
-        )
+        wanted = reaches(step, facet_of(rival)) and rival.no not in skipped
         if score is not None and wanted and not names_only(query, older.text, newer.text):
             raised[rival.no] = max(score, raised.get(rival.no, 0))
     if raised != scores:

@@ -88,6 +88,24 @@ class Step:
         access.require(self.viewer, record, verb, self.now)
         return record
 
+    def all_traceable(self, ids: Sequence[str]) -> list[Record]:
+        """In the order asked for. One that is not there refuses them all."""
+        found = {record.id: record for record in records.by_ids(self.tx, ids)}
+        if not all(id_ in found and access.can_trace(self.viewer, found[id_], self.now) for id_ in ids):
+            raise access.not_found()
+        return [found[id_] for id_ in ids]
+
+    def all_permitted(self, ids: Sequence[str], verb: Verb) -> list[Record]:
+        found = self.all_traceable(ids)
+        for record in found:
+            access.require(self.viewer, record, verb, self.now)
+        return found
+
+    def owned(self) -> list[Record]:
+        """Every live memory here that is this person's."""
+        found = records.owned_in(self.tx, self.partitions, self.viewer.user)
+        return [record for record in found if access.is_live(record, self.now)]
+
     def outside(self, period: Period) -> list[int]:
         """The row numbers that a search within this period leaves out."""
         return [] if period == ALWAYS else records.learned_outside(self.tx, self.partitions, period)

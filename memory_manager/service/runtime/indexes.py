@@ -4,14 +4,14 @@ import logging
 import os
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from memory_manager.domain.decay import half_life
 from memory_manager.domain.moments import NEVER
-from memory_manager.domain.record import Facet, visible_until
+from memory_manager.domain.record import Facet, Record, visible_until
 from memory_manager.search.index import Entries, PartitionIndex
 from memory_manager.service.runtime.embedder import Embedding
 from memory_manager.storage import partitions
@@ -153,7 +153,7 @@ class Indexes:
 
 def _apply(index: PartitionIndex, rows: Sequence[Any]) -> None:
     entries: Any = [[] for _ in Entries._fields]
-    nos, texts, extras, vectors, row_facets, until, half_lives, touched = entries
+    nos, texts, extras, vectors, row_facets, until, half_lives, touched, sources = entries
     gone = []
     facets: dict[tuple[Any, ...], Facet] = {}
     for row in rows:
@@ -176,6 +176,15 @@ def _apply(index: PartitionIndex, rows: Sequence[Any]) -> None:
         until.append(NEVER if expires_at is retract_at is None else visible_until(expires_at, retract_at))
         half_lives.append(half_life(lifetime, facet.scope, uses, facet.pinned))
         touched.append(touched_at)
+        sources.append(source)
     index.remove(gone)
     if nos:
         index.upsert(Entries._make(entries))
+
+
+def index_of(found: Sequence[Record], vectors: Mapping[int, bytes], dim: int) -> PartitionIndex:
+    """Of memories that no partition's index holds, as if they were live and fresh."""
+    index, nos, texts = PartitionIndex(dim), [r.no for r in found], [r.text for r in found]
+    blank, zero, never = [""] * len(found), [0] * len(found), [NEVER] * len(found)
+    index.upsert(Entries(nos, texts, blank, list(map(vectors.get, nos)), zero, never, zero, zero, blank))
+    return index

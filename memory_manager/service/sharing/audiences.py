@@ -1,5 +1,7 @@
 """Who reads a fact, and changing that."""
 
+from collections.abc import Sequence
+
 from memory_manager.domain import access
 from memory_manager.domain.errors import InvalidInput
 from memory_manager.domain.record import Record
@@ -7,7 +9,7 @@ from memory_manager.domain.types import Audience, AudienceChoice, Member, Reques
 from memory_manager.service.runtime.core import Step, Write
 from memory_manager.service.sharing import ownership
 from memory_manager.service.sharing.requests import ask, close_moot_requests
-from memory_manager.storage import directory, ledger
+from memory_manager.storage import directory, ledger, records
 
 
 def choices(step: Step) -> list[AudienceChoice]:
@@ -26,6 +28,17 @@ def readers(step: Step, record: Record) -> list[Member]:
     return next(
         (c.readers for c in choices(step) if (c.audience, c.team) == (record.audience, record.team)), []
     )
+
+
+def other_readers(step: Step, found: Sequence[Record] | None = None) -> int:
+    """How many other people read one of these facts, or of all that this person owns."""
+    if found is not None:
+        teams = {record.team for record in found if record.audience != "me"}
+    else:
+        shared = access.shared_partitions(step.viewer)
+        teams = set(records.shared_teams(step.tx, shared, step.viewer.user, step.now) if shared else ())
+    members = directory.members(step.tx, step.viewer.workspace) if teams else []
+    return sum(m.user != step.viewer.user and not teams.isdisjoint((None, *m.teams)) for m in members)
 
 
 def propose(step: Step, memory_id: str, audience: Audience, team: str | None) -> Request:
@@ -56,5 +69,5 @@ def change(write: Write, record: Record, audience: Audience, team: str | None, k
         # That it was corrected while private is part of its private past.
         changes.update(edited_at=None, edited_by_agent=None)
     record = ledger.change(write.tx, write.actor, "audience_changed", record, **changes)
-    close_moot_requests(write.tx, record.workspace, memory_no=record.no)
+    close_moot_requests(write.tx, write.actor, record.workspace, memory_no=record.no)
     return record

@@ -3,26 +3,28 @@
 from memory_manager.domain import access, validation
 from memory_manager.domain.errors import NotAllowed, NotFound
 from memory_manager.domain.record import Record
+from memory_manager.domain.types import NewsKind
 from memory_manager.service.runtime.core import Step, Write
 from memory_manager.service.sharing import audiences, ownership
 from memory_manager.service.sharing.requests import visible_requests
-from memory_manager.storage import ledger, requests
+from memory_manager.storage import requests
 from memory_manager.storage.requests import Pending
 
 
 def approve(write: Write, request_id: str, keep_source: bool) -> None:
-    pending, record = _decide(write, request_id)
+    pending, record = _decide(write, request_id, "approved")
     if pending.kind == "retract":
         ownership.retract(write, record)
     elif pending.kind == "widen":
         audiences.change(write, record, pending.audience or "me", pending.team, keep_source)
     else:
-        ownership.hand_over(write, record, pending.requester or write.viewer.user, keep_source)
+        to = pending.requester or write.viewer.user
+        ownership.hand_over(write, record, to, keep_source, claimed=pending.kind == "claim")
     write.compare_later(record)
 
 
 def decline(step: Step, request_id: str) -> None:
-    pending, record = _decide(step, request_id)
+    pending, record = _decide(step, request_id, "declined")
     if pending.kind == "adopt":
         ownership.retract(step, record)
 
@@ -31,7 +33,7 @@ def withdraw(step: Step, request_id: str) -> None:
     pending, record = _find_request(step, request_id)
     if not access.can_withdraw(step.viewer, pending.requester, pending.agent):
         raise NotAllowed("Only whoever made a request can withdraw it.")
-    _close(step, pending, record)
+    requests.end(step.tx, step.actor, pending, record, "lapsed")
 
 
 def _find_request(step: Step, request_id: str) -> tuple[Pending, Record]:
@@ -41,16 +43,11 @@ def _find_request(step: Step, request_id: str) -> tuple[Pending, Record]:
     return found[0]
 
 
-def _decide(step: Step, request_id: str) -> tuple[Pending, Record]:
+def _decide(step: Step, request_id: str, outcome: NewsKind) -> tuple[Pending, Record]:
     pending, record = _find_request(step, request_id)
     if not access.can_decide(step.viewer, record, pending.kind):
         raise NotAllowed(
             "Only the owner or a moderator decides a request, and an agent cannot do it for them."
         )
-    _close(step, pending, record)
+    requests.end(step.tx, step.actor, pending, record, outcome)
     return pending, record
-
-
-def _close(step: Step, pending: Pending, record: Record) -> None:
-    requests.close(step.tx, [pending])
-    ledger.revise(step.tx, record)

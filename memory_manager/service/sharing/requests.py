@@ -9,6 +9,7 @@ from memory_manager.domain.types import Audience, Request, RequestKind
 from memory_manager.service.runtime import results
 from memory_manager.service.runtime.core import Step
 from memory_manager.storage import directory, records, requests
+from memory_manager.storage.ledger import Actor
 from memory_manager.storage.requests import Pending
 from memory_manager.storage.transaction import Transaction
 
@@ -54,15 +55,13 @@ def visible_requests(step: Step, **which: object) -> list[tuple[Pending, Record]
     ]
 
 
-def close_moot_requests(tx: Transaction, workspace: str, **which: object) -> None:
-    """A request lapses when its author could no longer make it."""
+def close_moot_requests(tx: Transaction, actor: Actor, workspace: str, **which: object) -> None:
+    """A request lapses when its author could no longer make it, unless they have what they asked for."""
     waiting = requests.find(tx, workspace, **which)
     facts = records.by_numbers(tx, list({pending.memory_no for pending in waiting}))
-    moot = []
     for pending in waiting:
+        record = facts[pending.memory_no]
         author = directory.viewer(tx, pending.requester, workspace) if pending.requester else None
-        if not access.request_stands(
-            author, facts[pending.memory_no], pending.kind, pending.audience, pending.team
-        ):
-            moot.append(pending)
-    requests.close(tx, moot)
+        if not access.request_stands(author, record, pending.kind, pending.audience, pending.team):
+            granted = pending.kind == "claim" and pending.requester == record.owner
+            requests.end(tx, actor, pending, record, "approved" if granted else "lapsed")

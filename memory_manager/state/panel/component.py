@@ -4,17 +4,13 @@ from typing import Any
 
 import reflex as rx
 
-import memory_manager_ui as ui
-from memory_manager.state.conversations.answer import past_answer
-from memory_manager.state.conversations.past import past_conversations
 from memory_manager.state.kit.binding import bind, state_for, with_host_props
 from memory_manager.state.kit.identity import Resolver
 from memory_manager.state.kit.paging import PAGE_SIZE, all_rows
 from memory_manager.state.panel.sharing import manager_with_sharing
 from memory_manager.state.panel.state import PanelState
-from memory_manager.state.reply.drawer import recalled_drawer
+from memory_manager.state.panel.views import panel_views
 from memory_manager.state.row.corrections import editing_wiring
-from memory_manager.state.transfer import transfer_views
 
 _SAME_NAMED_PROPS = (
     "query category categories scope scopes agent agents counts total has_more "
@@ -61,29 +57,6 @@ def memory_panel(
     }
     if "on_add" in props:
         props.setdefault("on_add_pinned", props["on_add"])
-    views = _conversation_views(state, memories, name, props)
-    if import_export:
-        views += transfer_views(memories, name, on_done=state.open_view("list", ""))
-    own = props.get("views", ())
-    props["views"] = [*(view for view in views if all(view.name != other.name for other in own)), *own]
+    props["views"] = panel_views(state, memories, name, props, import_export=import_export)
     props = with_host_props(wiring, props)
     return bind(state, manager_with_sharing(props, memories=memories, name=name, on_retract=state.retract))
-
-
-def _conversation_views(
-    state: Any, memories: Resolver, name: str, props: dict[str, Any]
-) -> list[ui.PanelView]:
-    past = past_conversations(memories=memories, name=name, heading_level=props.get("heading_level", 2) + 1)
-    views = [
-        ui.PanelView(
-            "conversations", title="past_conversations", content=past, in_menu=state.offers_conversations
-        )
-    ]
-    if "on_open_usage" not in props:
-        reply = {"memories": memories, "response_id": state.view_id}
-        taken_away = {
-            event: props[event] for event in ("on_edit", "on_delete") if props.get(event, True) is None
-        }
-        answer = past_answer(recalled_drawer(**reply, **taken_away), **reply)
-        views.append(ui.PanelView("answer", title="past_answer", content=answer, in_menu=False))
-    return views

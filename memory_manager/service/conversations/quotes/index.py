@@ -138,6 +138,7 @@ class QuoteIndex(PartitionIndex):
                 until=[quote.expires_at for quote in kept],
                 half_life=none,
                 touched=none,
+                sources=[""] * len(kept),
             )
         )
         if len(self._details) < self.size:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
-from memory_manager.domain import access, validation
+from memory_manager.domain import access
 from memory_manager.domain.errors import NotFound
 from memory_manager.domain.quotes import Quote
 from memory_manager.domain.types import Memory
@@ -14,9 +14,10 @@ from memory_manager.service.runtime.handles import Handle
 from memory_manager.storage import conversations, erasure, quote_ties, quotes, turns
 
 
-def is_quote(step: Step, item_id: object) -> bool:
-    """Unchecked."""
-    return bool(quotes.by_ids(step.tx, [validation.identifier(item_id, "id")]))
+def parted(step: Step, ids: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Those that are a quote's, and the others. Unchecked."""
+    said = {quote.id for quote in quotes.by_ids(step.tx, ids)}
+    return [id_ for id_ in ids if id_ in said], [id_ for id_ in ids if id_ not in said]
 
 
 def held(step: Step, ids: Sequence[str], *, erased_too: bool = False) -> list[Quote]:
