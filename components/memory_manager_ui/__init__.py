@@ -7,7 +7,8 @@ from memory_manager_ui.conflicts.pairs import Conflict, memory_conflicts
 from memory_manager_ui.conversations.answer import past_answer
 from memory_manager_ui.conversations.past import past_conversations
 from memory_manager_ui.conversations.turn import TurnRow
-from memory_manager_ui.history.views import HistoryEntry, deleted_memories, memory_history, memory_usages
+from memory_manager_ui.history.deleted import deleted_memories
+from memory_manager_ui.history.views import HistoryEntry, memory_history, memory_usages
 from memory_manager_ui.kit.overlays import menu_item
 from memory_manager_ui.kit.surface import labels_provider
 from memory_manager_ui.labels import Labels

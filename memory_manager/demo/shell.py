@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import reflex as rx
 from reflex_base.utils.imports import ImportDict
+from reflex_components_core.core.banner import has_connection_errors
 
 from memory_manager.demo.discovery import DemoPage
 
@@ -14,7 +15,16 @@ class _Styled(rx.el.Div):
 
 
 def new_app() -> rx.App:
-    return rx.App(html_lang="en", head_components=[rx.el.link(rel="icon", href="/favicon.svg")])
+    app = rx.App(html_lang="en", head_components=[rx.el.link(rel="icon", href="/favicon.svg")])
+    # In place of Reflex's own, which shows the socket's address and its error.
+    app.app_wraps[5, "Overlay"] = lambda _: rx.fragment(_connection())
+    return app
+
+
+@rx.memo
+def _connection() -> rx.Component:
+    lost = rx.el.p("The connection was lost. What you typed is still here, and we are trying again.")
+    return rx.el.div(rx.cond(has_connection_errors, lost), role="status", class_name="demo-connection")
 
 
 def frame(*children: rx.Component) -> rx.Component:

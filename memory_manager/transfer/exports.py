@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
 from typing import Literal
 
@@ -23,9 +23,12 @@ _OTHER_FORMATS = {
 }
 
 
-def export_memories(memories: Memories, *, format: Format = "json") -> str:
-    """Every live fact that the person owns. Only JSON carries history, usage and past conversations."""
-    return "".join(pieces(memories, format))
+def export_memories(memories: Memories, *, format: Format = "json", ids: Iterable[str] | None = None) -> str:
+    """Every live fact that the person owns. Only JSON carries history, usage and past conversations.
+
+    With `ids`, only those facts, and no conversations.
+    """
+    return "".join(pieces(memories, format, None if ids is None else set(validation.ids(ids))))
 
 
 def save_export(memories: Memories, path: str | os.PathLike[str], *, format: Format | None = None) -> None:
@@ -61,14 +64,16 @@ def file_encoding(format: Format) -> str:
     return "utf-8-sig" if format == "csv" else "utf-8"
 
 
-def pieces(memories: Memories, format: Format) -> Iterator[str]:
+def pieces(memories: Memories, format: Format, ids: Container[str] | None = None) -> Iterator[str]:
     validation.choice(format, "format", Format)
+    dossiers = (dossier for dossier in memories.dossiers() if ids is None or dossier.memory.id in ids)
     if format == "json":
-        now = to_datetime(handles.now(memories.store))
-        return json_file.write(
-            memories.dossiers(), memories.user, memories.workspace, now, past.everything(memories)
+        now, turns = (
+            to_datetime(handles.now(memories.store)),
+            past.everything(memories) if ids is None else (),
         )
-    return (csv_file if format == "csv" else markdown_file).write(memories.dossiers())  # type: ignore[no-any-return]
+        return json_file.write(dossiers, memories.user, memories.workspace, now, turns)
+    return (csv_file if format == "csv" else markdown_file).write(dossiers)  # type: ignore[no-any-return]
 
 
 def _is_database(path: Path) -> bool:

@@ -6,6 +6,7 @@ import pytest
 from sqlalchemy import Engine, event
 
 from memory_manager import HashedEmbedder, InvalidInput, MemoryStore, NewMemory, NotAllowed, NotFound
+from memory_manager.agent import Archivist
 from memory_manager.storage.database import Database
 from tests.durability.contents import all_rows, texts
 from tests.quotes.talking import Chat
@@ -129,3 +130,15 @@ def test_only_the_person_opens_a_fact_to_their_other_agents(store, dana):
     assert dana.update(seats.id, agent_only=True).agent == "milky"
     with pytest.raises(InvalidInput):
         dana.update(dana.remember("Likes tea").id, agent_only=True)
+
+
+def test_unarchiving_brings_back_only_what_archiving_ended(store, dana):
+    archivist, here = Archivist(store, agent="milky"), store.as_user("dana", "acme", conversation="c1")
+    for text in ("Ended with the first session", "Ended by archiving"):
+        archivist.end(dana, conversation="c1", wait=True)
+        archivist.prepare(dana, "Hello", conversation="c1")
+        here.remember(text, scope="conversation", lifetime="conversation")
+    dana.update_conversation("c1", archived=True)
+    assert texts(dana) == []
+    dana.update_conversation("c1", archived=False)
+    assert [(m.text, m.lifetime) for m in dana.browse().items] == [("Ended by archiving", "conversation")]

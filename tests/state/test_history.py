@@ -5,7 +5,7 @@ from memory_manager.state.kit.rows import row_of
 
 
 def actions(memories, memory):
-    return read_view(memories, "history", memory.id, limit=1)["history_actions"]
+    return read_view(memories, "history", memory.id)["history_actions"]
 
 
 def test_a_history_offers_what_the_store_allows_however_long_ago_the_memory_went(dana, clock):
@@ -43,5 +43,37 @@ def test_a_history_tells_a_pin_from_other_changes_of_details(dana):
     tea = dana.remember("Likes tea")
     for change in ({"pinned": True}, {"category": "Drinks"}, {"pinned": False}):
         dana.update(tea.id, **change)
-    history = read_view(dana, "history", tea.id, limit=1)["history"]
+    history = read_view(dana, "history", tea.id)["history"]
     assert [entry["action"] for entry in history] == ["unpinned", "updated", "pinned", "learned"]
+
+
+def test_the_true_reason_is_given_before_and_after_maintenance(store, dana, clock):
+    trial = dana.remember("The trial is running", expires_at=clock() + timedelta(days=1))
+    dana.undo_import(dana.import_memories(["Likes tea"]).id)
+    clock.advance(days=2)
+    for _ in range(2):
+        view = read_view(dana, "history", trial.id)
+        assert [(row["action"], row.get("reason")) for row in view["history"]] == [
+            ("pruned", "expired"),
+            ("learned", None),
+        ]
+        assert "restore" in view["history_actions"]
+        reasons = {row_of(memory, "dana")["deleted_reason"] for memory in dana.recently_deleted()}
+        assert reasons == {"expired", "import_undone"}
+        store.maintain()
+
+
+def test_a_reader_sees_the_wording_that_came_back_and_a_claim_by_its_name(store, dana):
+    for user in ("dana", "sam"):
+        store.workspace("acme").add_member(user)
+    sam, lunch = store.as_user("sam", "acme"), dana.remember("Lunch is free", audience="org")
+    dana.set_audience(lunch.id, "me")
+    dana.edit(lunch.id, "Lunch is five pounds")
+    dana.set_audience(lunch.id, "org")
+    dana.approve(sam.claim(lunch.id).id)
+    rows = read_view(sam, "history", lunch.id)["history"]
+    assert [(row["action"], row.get("text"), "superseded_at" in row) for row in rows] == [
+        ("claimed", None, False),
+        ("audience_changed", "Lunch is five pounds", False),
+        ("learned", "Lunch is free", True),
+    ]

@@ -3,7 +3,17 @@ import { actorForm, sourceOf } from "../row/memory.js";
 
 export const GONE = ["deleted", "retracted", "pruned"];
 
-function outcomeOf({ action, owner, owned, audience, team }, label) {
+function eventOf({ action, actor, by_you: byYou, owner, owned, reason }, label) {
+  if (action === "pruned" && reason) return label("removal_reason", { form: reason });
+  if (action === "claimed") return label("history_claimed", { form: actorForm(owned, owner), name: owner });
+  const key = label.has(`history_${action}`) ? `history_${action}` : "history_changed";
+  return label(key, { form: actorForm(byYou, actor), name: actor });
+}
+
+function outcomeOf({ action, actor, by_you: byYou, owner, owned, audience, team }, label) {
+  if (action === "claimed") {
+    return actor && actor !== owner && label("claim_approved", { form: actorForm(byYou, actor), name: actor });
+  }
   if (action === "transferred" && (owner || owned)) {
     return label("new_owner", { form: actorForm(owned, owner), name: owner });
   }
@@ -12,9 +22,8 @@ function outcomeOf({ action, owner, owned, audience, team }, label) {
 
 export function historyLines(entries, label) {
   return entries.map((entry, index) => {
-    const key = label.has(`history_${entry.action}`) ? `history_${entry.action}` : "history_changed";
     const facts = [
-      label(key, { form: actorForm(entry.by_you, entry.actor), name: entry.actor }),
+      eventOf(entry, label),
       entry.action === "learned" && sourceOf(entry).label,
       outcomeOf(entry, label),
       entry.at && label("date", { date: entry.at }),

@@ -1,8 +1,12 @@
 // What the history, the list of uses and Recently deleted draw.
+import { useRef } from "react";
 import { useProps, useSurface } from "../kit/surface.js";
 import { useShowHistory } from "../row/item.js";
 import { allows, excerpt, usageText } from "../row/memory.js";
 import { useRows } from "../row/rows.js";
+import { useBatches } from "../selection/batches.js";
+import { useSelecting } from "../selection/selection.js";
+import { useDeleted } from "./deleted.js";
 import { GONE, historyLines } from "./entries.js";
 
 export function useHistory(entries, memoryId, actions) {
@@ -31,11 +35,18 @@ export function useUsages(usages) {
   }));
 }
 
-export const deletedEntries = (memories, history) =>
-  (memories ?? []).map((row) => ({ key: row.id, row, gone: true, views: { history } }));
-
 /** The confirmations of a view that stands alone. */
 export function useLoneView() {
   const props = useProps();
   return useRows(props, [], { ...useShowHistory(), ledger: [props.memories, props.entries] });
+}
+
+export function useLoneDeleted() {
+  const props = useProps();
+  const { can } = useSurface();
+  const ref = useRef(null);
+  const batches = useBatches(props);
+  const given = { ...props, event: "queryChange", hasHistory: Boolean(can.showHistory), isShown: true };
+  const deleted = useDeleted(given, useSelecting(ref, "deleted"), batches);
+  return { ...useLoneView(), ref, deleted, batches: batches.toasts };
 }

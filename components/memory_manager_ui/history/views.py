@@ -1,4 +1,4 @@
-"""A memory's history, the answers that used it, and what was recently deleted."""
+"""A memory's history, and the answers that used it."""
 
 from collections.abc import Sequence
 from typing import Any, TypedDict
@@ -13,16 +13,14 @@ from memory_manager_ui.kit.script import (
     as_var,
     call,
     each,
-    expression,
-    imported,
     part,
     use,
     when,
 )
 from memory_manager_ui.kit.states import Loadable, placeholder, when_ready
-from memory_manager_ui.kit.surface import Event, StringEvent, emit, label, props, wired
+from memory_manager_ui.kit.surface import StringEvent, label, props
 from memory_manager_ui.row.questions import open_question
-from memory_manager_ui.row.row import facts, named_button, row_list, show_more, usage_line
+from memory_manager_ui.row.row import facts, named_button, usage_line
 from memory_manager_ui.row.types import Source, When
 
 
@@ -39,6 +37,7 @@ class HistoryEntry(TypedDict, total=False):
     owned: bool
     audience: str
     team: str | None
+    reason: str | None
 
 
 def _history_entry(entry: Model) -> rx.Component:
@@ -93,13 +92,6 @@ def usages_view(usages: Value, open_view: Value) -> rx.Component:
     return when(lines, listed, otherwise=placeholder(label("usages_empty")))
 
 
-@part
-def deleted_view(memories: Value, has_history: Value, controls: Value) -> rx.Component:
-    entries = imported("history/views.js", "deletedEntries", memories, has_history)
-    listed = row_list(entries, controls, "ul.mm-card.mm-list", aria_label=label("recently_deleted"))
-    return when(memories, listed, otherwise=placeholder(label("recently_deleted_empty")))
-
-
 def _lone_view() -> Model:
     return use("history/views.js", "useLoneView")
 
@@ -125,17 +117,6 @@ def _lone_history() -> rx.Component:
 @part
 def _lone_usages() -> rx.Component:
     return _alone(usages_view(usages=props().usages, open_view=False))
-
-
-@part
-def _lone_deleted() -> rx.Component:
-    given = props()
-    listed = deleted_view(
-        memories=given.memories, has_history=wired("show_history"), controls=_lone_view().controls
-    )
-    more = show_more(emit("load_more"), expression("{}?.at(-1)?.id", given.memories))
-    has_more = expression("({} && {})", given.has_more, wired("load_more"))
-    return _alone(rx.fragment(listed, when(has_more, el(".mm-pager", more))))
 
 
 class MemoryHistory(Fallible, Loadable):
@@ -167,21 +148,5 @@ class MemoryUsages(Fallible, Loadable):
     on_open_usage: StringEvent
 
 
-class DeletedMemories(Fallible, Loadable):
-    """Recently deleted memories, with Restore and Erase."""
-
-    part_name = "deleted"
-    draw = staticmethod(_lone_deleted)
-
-    memories: rx.Var[Sequence[Any]]
-    has_more: rx.Var[bool]
-
-    on_load_more: Event
-    on_restore: StringEvent
-    on_erase: StringEvent
-    on_show_history: StringEvent
-
-
 memory_history = MemoryHistory.create
 memory_usages = MemoryUsages.create
-deleted_memories = DeletedMemories.create

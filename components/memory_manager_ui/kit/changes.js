@@ -42,7 +42,7 @@ export function useActionOutcome() {
   const text =
     actionError && (label.has(`action_${actionError}`) ? label(`action_${actionError}`) : actionError);
   useChangeAnnouncement(text, actionError);
-  return { text, isRequest: actionError === "requested" };
+  return { text, isRemark: ["requested", "repeated", "repeated_changed"].includes(actionError) };
 }
 
 const ANSWER_MS = 10_000;
@@ -57,7 +57,7 @@ function useAwaitedText(failure) {
   return {
     queue: (text) => (queued.current = { text, until: performance.now() + ANSWER_MS }),
     flush() {
-      if (queued.current && performance.now() < queued.current.until) announce(queued.current.text);
+      if (queued.current?.text && performance.now() < queued.current.until) announce(queued.current.text);
       queued.current = null;
     },
   };

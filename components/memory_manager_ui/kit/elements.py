@@ -104,9 +104,9 @@ def note(symbol: str, *children: Any, tone: str, **attributes: Any) -> rx.Compon
     return el(".mm-note", icon(symbol), el("span", *children), data_tone=tone, **attributes)
 
 
-def notice(symbol: str, text: Any, *actions: Any, tone: str = "neutral") -> rx.Component:
+def notice(symbol: str, text: Any, *actions: Any, tone: str = "neutral", **attributes: Any) -> rx.Component:
     """A boxed message with optional buttons."""
-    return el(".mm-notice", note(symbol, text, tone=tone), *actions, data_tone=tone)
+    return el(".mm-notice", note(symbol, text, tone=tone), *actions, data_tone=tone, **attributes)
 
 
 def field(name: Any, control: rx.Component) -> rx.Component:

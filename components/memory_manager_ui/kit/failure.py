@@ -8,7 +8,7 @@ from memory_manager_ui.kit.surface import Event, Surface, emit, label, wired
 
 
 class Fallible(Surface):
-    # What came of the last action: "failed", "not_allowed", "gone", "requested", or a sentence.
+    # What came of the last action: "failed", "not_allowed", "gone", "changed", "requested", or a sentence.
     action_error: rx.Var[str | None]
 
     on_dismiss_error: Event
@@ -20,7 +20,6 @@ def action_notice() -> rx.Component:
     dismiss = when(
         wired("dismiss_error"), icon_button("close", label("dismiss"), on_click=emit("dismiss_error"))
     )
-    failure = notice("warning", outcome.text, dismiss, tone="danger")
-    return when(
-        outcome.text, when(outcome.is_request, notice("info", outcome.text, dismiss), otherwise=failure)
-    )
+    failure = notice("warning", outcome.text, dismiss, tone="danger", data_mm_outcome="")
+    remark = notice("info", outcome.text, dismiss, data_mm_outcome="")
+    return when(outcome.text, when(outcome.is_remark, remark, otherwise=failure))

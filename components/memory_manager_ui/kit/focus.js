@@ -3,6 +3,8 @@
 // A control may name another key to try first with `data-mm-next`, and stand in for a key
 // that has no row (a closed form) with `data-mm-home`. Pressing one marked `data-mm-more` sends focus
 // to the first row that it brings.
+import { guardPresses } from "./presses.js";
+
 const keyOf = (element) => element.dataset.mmKey;
 
 export function createFocusKeeper() {
@@ -76,7 +78,8 @@ export function createFocusKeeper() {
     });
   }
 
-  function noteClick({ target }) {
+  function noteClick({ target, defaultPrevented }) {
+    if (defaultPrevented) return;
     const button = target.closest("button");
     // Safari does not focus a button that is clicked.
     button?.focus({ preventScroll: true });
@@ -90,6 +93,7 @@ export function createFocusKeeper() {
     const { signal } = listening;
     root.addEventListener("focusin", ({ target }) => hold(target), { signal });
     root.addEventListener("focusout", release, { signal });
+    guardPresses(root, signal);
     root.addEventListener("click", noteClick, { signal, capture: true });
     const observer = new MutationObserver(recover);
     observer.observe(root, { childList: true, subtree: true });
@@ -100,5 +104,7 @@ export function createFocusKeeper() {
     };
   }
 
-  return { watch, focusRow, isHeld: () => held !== null };
+  const heightOf = (key) => root && rows().find((row) => keyOf(row) === key)?.getBoundingClientRect().height;
+
+  return { watch, focusRow, heightOf, isHeld: () => held !== null };
 }

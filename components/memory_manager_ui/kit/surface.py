@@ -21,6 +21,10 @@ StringEvent = Annotated[rx.EventHandler, passthrough_event_spec(str)]
 TwoStringEvent = Annotated[rx.EventHandler, passthrough_event_spec(str, str)]
 ThreeStringEvent = Annotated[rx.EventHandler, passthrough_event_spec(str, str, str)]
 FlagEvent = Annotated[rx.EventHandler, passthrough_event_spec(bool)]
+DictEvent = Annotated[rx.EventHandler, passthrough_event_spec(dict[str, Any])]
+DictStringEvent = Annotated[rx.EventHandler, passthrough_event_spec(dict[str, Any], str)]
+DictFlagEvent = Annotated[rx.EventHandler, passthrough_event_spec(dict[str, Any], bool)]
+StringDictEvent = Annotated[rx.EventHandler, passthrough_event_spec(str, dict[str, Any])]
 StringFlagEvent = Annotated[rx.EventHandler, passthrough_event_spec(str, bool)]
 
 

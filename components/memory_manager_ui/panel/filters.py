@@ -1,4 +1,4 @@
-"""The panel's search field, category chips, and scope and agent selects."""
+"""The panel's search field, its category chips, and the filters that fold away."""
 
 import reflex as rx
 
@@ -41,7 +41,7 @@ def _chips(chips: Value, choose: Value) -> rx.Component:
             on_click=call(choose, chip.name),
         )
 
-    return el(".mm-chips", each(chips, draw), role="group", aria_label=label("categories"))
+    return el(".mm-chip-group", each(chips, draw), role="group", aria_label=label("categories"))
 
 
 def _select(name: str, options: Value, value: Value, change: Value) -> rx.Component:
@@ -55,6 +55,51 @@ def _select(name: str, options: Value, value: Value, change: Value) -> rx.Compon
     return when(options, field(label(f"{name}_filter"), control))
 
 
+def _chosen(words: rx.Component, name: Value, remove: Value) -> rx.Component:
+    """A folded filter that is on."""
+    return el(
+        "button.mm-chip.mm-chip-chosen",
+        words,
+        icon("close"),
+        type="button",
+        aria_label=label("remove_filter", name=name),
+        data_mm_next="filters",
+        on_click=remove,
+    )
+
+
+def _fold(panel: Model) -> rx.Component:
+    change = Model(panel.set)
+    source = label("source_named", name=panel.source)
+    sort = label("sort_order", form=panel.sort)
+    toggle = el(
+        "button.mm-chip.mm-chip-fold",
+        label("more_filters"),
+        icon("chevron"),
+        type="button",
+        aria_expanded=panel.is_unfolded,
+        data_mm_home="filters",
+        on_click=change.fold,
+    )
+    chosen = rx.fragment(
+        when(panel.source, _chosen(el("span", source), source, call(change.choose_source, None))),
+        when(panel.unused, _chosen(el("span", label("unused")), label("unused"), change.unused)),
+        when(panel.sort, _chosen(el("span", sort), sort, change.unsort)),
+    )
+    return rx.fragment(when(panel.can_unfold, toggle), when(panel.is_unfolded, otherwise=chosen))
+
+
+def _unfolded(panel: Model) -> rx.Component:
+    change = Model(panel.set)
+    unused = el("input", type="checkbox", checked=panel.unused, on_change=change.unused)
+    return el(
+        ".mm-fields.mm-filters",
+        _select("source", panel.sources, panel.source, change.source),
+        _select("sort", panel.sorts, panel.sort, change.sort),
+        when(panel.offers_unused, el("label.mm-checkbox", unused, el("span", label("unused")))),
+    )
+
+
 def filters(panel: Model) -> rx.Component:
     change = Model(panel.set)
     return rx.fragment(
@@ -64,5 +109,6 @@ def filters(panel: Model) -> rx.Component:
             _select("scope", panel.scopes, panel.scope, change.scope),
             _select("agent", panel.agents, panel.agent, change.agent),
         ),
-        when(panel.chips, _chips(chips=panel.chips, choose=change.category)),
+        el(".mm-chips", when(panel.chips, _chips(chips=panel.chips, choose=change.category)), _fold(panel)),
+        when(panel.is_unfolded, _unfolded(panel)),
     )

@@ -6,9 +6,20 @@ from typing import Any
 
 import reflex as rx
 
-from memory_manager_ui.kit.surface import Event, FlagEvent, StringEvent, ThreeStringEvent, TwoStringEvent
+from memory_manager_ui.kit.surface import (
+    DictEvent,
+    DictFlagEvent,
+    DictStringEvent,
+    Event,
+    FlagEvent,
+    StringDictEvent,
+    StringEvent,
+    ThreeStringEvent,
+    TwoStringEvent,
+)
 from memory_manager_ui.panel.panel import manager_panel
 from memory_manager_ui.row.editable import EditableList
+from memory_manager_ui.selection.selection import Restoring
 
 
 @dataclass(frozen=True)
@@ -25,7 +36,7 @@ class PanelView:
     in_menu: bool | rx.Var[bool] = True
 
 
-class MemoryManager(EditableList):
+class MemoryManager(EditableList, Restoring):
     """Props in, events out. A control appears only if its event is wired."""
 
     part_name = "manager"
@@ -45,6 +56,17 @@ class MemoryManager(EditableList):
     # The choices of the agent filter, and the chosen one.
     agents: rx.Var[Sequence[str]]
     agent: rx.Var[str | None]
+    # The choices of the source filter, and the chosen one. With `sources`, a row's source chooses it too.
+    sources: rx.Var[Sequence[str]]
+    source: rx.Var[str | None]
+    # Whether only what was never used is shown.
+    unused: rx.Var[bool]
+    # "newest", "last_used" or "most_used". "" is by category.
+    sort: rx.Var[str | None]
+    # With `counts`, while selecting: the `count` of matches that can be selected, and their other `readers`.
+    matching: rx.Var[Any]
+    # The memory that was just added, which is kept in sight.
+    added_id: rx.Var[str | None]
     # Matches per category. With it the parent filters and pages; without it the panel does.
     counts: rx.Var[Any]
     # With `counts`: the matches in the chosen category.
@@ -66,6 +88,8 @@ class MemoryManager(EditableList):
     keyword_only: rx.Var[bool]
     # How many memories Clear all would delete. By default, as many as `memories` holds.
     clear_count: rx.Var[int]
+    # How many other people would lose a shared fact by it.
+    clear_readers: rx.Var[int]
     # Whether Clear all would delete past conversations too, which it then says.
     clears_conversations: rx.Var[bool]
     # Also show the User badge and use counts.
@@ -80,19 +104,37 @@ class MemoryManager(EditableList):
     history: rx.Var[Sequence[Any]]
     usages: rx.Var[Sequence[Any]]
     deleted: rx.Var[Sequence[Any]]
+    # The search of `deleted`, and how many match it. With `deleted_total` the parent searches.
+    deleted_query: rx.Var[str]
+    deleted_total: rx.Var[int]
+    # Give an open view an entry in the browser's history, so that Back returns to the list.
+    browser_history: rx.Var[bool]
     # Which of "restore" and "erase" the history view offers; both by default.
     history_actions: rx.Var[Any]
     extra_views: rx.Var[Any]
 
     on_query_change: StringEvent
-    # These three send None for "all". Declared as strings, they accept a handler annotated either way.
+    # These five send None for "all". Declared as strings, they accept a handler annotated either way.
     on_category_change: StringEvent
     on_scope_change: StringEvent
     on_agent_change: StringEvent
+    on_source_change: StringEvent
+    on_sort_change: StringEvent
+    on_unused_change: FlagEvent
+    on_deleted_query_change: StringEvent
     on_add: ThreeStringEvent
     # In place of `on_add` when Pin is ticked in the form.
     on_add_pinned: ThreeStringEvent
     on_details_change: ThreeStringEvent
+    # The same, with only what the person changed: `category`, `expires_at`, or both.
+    on_details_edit: StringDictEvent
+    on_selecting_change: FlagEvent
+    # These send a `Selection`.
+    on_delete_many: DictEvent
+    on_categorize_many: DictStringEvent
+    on_pin_many: DictFlagEvent
+    on_export_many: DictStringEvent
+    on_undo_batch: StringEvent
     on_keep: TwoStringEvent
     on_keep_both: TwoStringEvent
     on_load_more: Event

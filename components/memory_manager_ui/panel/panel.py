@@ -3,7 +3,8 @@
 import reflex as rx
 
 from memory_manager_ui.conflicts.pairs import conflict_pair
-from memory_manager_ui.history.views import deleted_view, history_view, usages_view
+from memory_manager_ui.history.deleted import deleted_view
+from memory_manager_ui.history.views import history_view, usages_view
 from memory_manager_ui.kit.elements import button, el, heading, icon, icon_button, notice, user_text
 from memory_manager_ui.kit.failure import action_notice
 from memory_manager_ui.kit.overlays import menu, menu_item
@@ -15,6 +16,7 @@ from memory_manager_ui.row.questions import open_question
 from memory_manager_ui.row.row import memory_row, row_list, show_more
 from memory_manager_ui.row.types import NEW_MEMORY
 from memory_manager_ui.row.undo import toasts
+from memory_manager_ui.selection.selection import batch_toasts, selection_bar, selection_question
 
 
 def _menu(panel: Model) -> rx.Component:
@@ -23,7 +25,9 @@ def _menu(panel: Model) -> rx.Component:
         when(paused, label("resume"), otherwise=label("pause")),
         on_click=emit("pause_change", expression("!{}", paused)),
     )
+    selection = Model(panel.selection)
     return menu(
+        when(selection.is_offered, menu_item(label("select_memories"), on_click=selection.start)),
         each(
             panel.menu_entries,
             lambda view: menu_item(view.title, on_click=call(control.open_view, view.key, "")),
@@ -84,14 +88,24 @@ def _pager(panel: Model) -> rx.Component:
 
 def _results(panel: Model) -> rx.Component:
     clear = button(label("clear_filters"), on_click=Model(panel.set).clear)
+    selection = Model(panel.selection)
+    way_back = button(
+        label("recently_deleted"), on_click=call(Model(panel.controls).open_view, "deleted", "")
+    )
+    empty = placeholder(
+        label("empty"), el("p", label("empty_description")), when(panel.links_deleted, way_back)
+    )
     return rx.fragment(
+        selection_bar(selection),
+        selection_question(selection),
         when(panel.adding, el(".mm-card", memory_row(entry=panel.adding, controls=panel.controls))),
-        when(equals(panel.state, "empty"), placeholder(label("empty"), el("p", label("empty_description")))),
+        when(equals(panel.state, "empty"), empty),
         when(equals(panel.state, "no-matches"), placeholder(label("no_matches"), clear)),
         el(
             ".mm-card.mm-results",
             each(panel.conflicts, lambda pair: conflict_pair(pair, panel.controls)),
             each(panel.groups, lambda group: _group(group, panel)),
+            spread=selection.list,
         ),
         when(panel.has_more, _pager(panel)),
         when(
@@ -122,11 +136,7 @@ def _other_view(panel: Model) -> rx.Component:
         "usages": usages_view(
             usages=given.usages, open_view=expression("({} && {})", panel.opens_answer, open_view)
         ),
-        "deleted": deleted_view(
-            memories=given.deleted,
-            has_history=expression("({} != null)", given.history),
-            controls=panel.controls,
-        ),
+        "deleted": deleted_view(model=panel.deleted, controls=panel.controls),
     }
     return rx.fragment(
         el(
@@ -155,7 +165,7 @@ def manager_panel() -> rx.Component:
     return el(
         ".mm-stack.mm-panel",
         when(panel.is_list, _list_view(panel), otherwise=_other_view(panel)),
-        toasts(panel),
+        toasts(panel, batch_toasts(panel.batches)),
         open_question(panel),
         ref=panel.ref,
         role="group",

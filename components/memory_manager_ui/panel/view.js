@@ -2,6 +2,7 @@
 import { useLayoutEffect, useRef, useState } from "react";
 import { useControlled } from "../kit/controlled.js";
 import { useSurface } from "../kit/surface.js";
+import { useBrowserBack } from "./back.js";
 
 // Back leads to the list, unless a view was opened from the one named here.
 const PARENTS = { history: "deleted", answer: "usages" };
@@ -32,5 +33,7 @@ export function useView(props) {
     request(view, subject);
   }
   const parent = cameFrom.name === PARENTS[name] ? cameFrom : { name: "list", id: "" };
-  return { name, id, open, ref, parent: parent.name, back: () => open(parent.name, parent.id) };
+  const back = () => open(parent.name, parent.id);
+  useBrowserBack(props.browserHistory, (name !== "list") + (parent.name !== "list"), back);
+  return { name, id, open, ref, parent: parent.name, back };
 }

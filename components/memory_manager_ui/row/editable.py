@@ -52,6 +52,7 @@ class Editable(Undoable):
     on_open_usage: StringEvent
     on_keep_fading: StringEvent
     on_pin_change: StringFlagEvent
+    on_open_to_agents: StringEvent
 
     @classmethod
     def create(cls, *children: Any, **props: Any) -> Any:

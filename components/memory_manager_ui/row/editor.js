@@ -3,6 +3,7 @@ import { useEffect, useId, useLayoutEffect, useRef, useState } from "react";
 import { endOfDay, toDayInput } from "../kit/dates.js";
 import { DOUBLE_PRESS_MS, isComposing, useEscape } from "../kit/keys.js";
 import { useSurface } from "../kit/surface.js";
+import { useCategoryProblem } from "./details.js";
 import { editableText } from "./editing.js";
 import { NEW_MEMORY } from "./memory.js";
 
@@ -47,6 +48,7 @@ export function useEditor({ row, saving, error, maxLength }, controls) {
   const text = draft.text.trim();
   const tooLong = maxLength > 0 && [...text].length > maxLength;
   const kind = label.has(`save_${error?.kind}`) ? error.kind : "failed";
+  const categoryProblem = useCategoryProblem(draft.category);
   const failure = error && (error.message || label(`save_${kind}`));
   const problem = tooLong ? label("too_long", { count: maxLength }) : failure;
   useEffect(() => {
@@ -63,7 +65,7 @@ export function useEditor({ row, saving, error, maxLength }, controls) {
     event.stopPropagation();
     const repeated =
       !error && lastSent.current?.draft === draft && event.timeStamp - lastSent.current.at < DOUBLE_PRESS_MS;
-    if (!text || tooLong || saving || repeated) return;
+    if (!text || tooLong || categoryProblem || saving || repeated) return;
     lastSent.current = { draft, at: event.timeStamp };
     controls.save(row.id, text, draft.category.trim(), endOfDay(draft.day), draft.pinned);
   }
@@ -79,7 +81,8 @@ export function useEditor({ row, saving, error, maxLength }, controls) {
     problem,
     problemId,
     newerText: error?.kind === "stale" ? editableText(row) : null,
-    unsavable: !text || tooLong,
+    categoryProblem,
+    unsavable: !text || tooLong || Boolean(categoryProblem),
     cancel: () => controls.cancelEdit(row.id),
     form: { ref: form, onSubmit: submit },
     category: input("category"),

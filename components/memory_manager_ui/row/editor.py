@@ -3,21 +3,34 @@
 import reflex as rx
 
 from memory_manager_ui.kit.elements import button, checkbox, el, field, flag, note, user_text
-from memory_manager_ui.kit.script import Value, each, expression, part, use, when
+from memory_manager_ui.kit.script import Model, Value, each, expression, part, use, when
 from memory_manager_ui.kit.surface import label
 
 
 @part
-def category_and_expiry(category: Value, expiry: Value) -> rx.Component:
+def category_field(value: Value, problem: Value) -> rx.Component:
     options = use("row/row.js", "useCategoryOptions")
+    control = el(
+        "input.mm-input",
+        list=options.id,
+        dir="auto",
+        auto_complete="off",
+        aria_invalid=flag(problem),
+        aria_describedby=expression("({} ? {} : undefined)", problem, options.problem_id),
+        spread=value,
+    )
+    return rx.fragment(
+        field(label("category"), control),
+        el("datalist", each(options.names, lambda option: el("option", value=option.key)), id=options.id),
+        when(problem, note("warning", problem, tone="danger", id=options.problem_id)),
+    )
+
+
+def category_and_expiry(draft: Model, problem: Value) -> rx.Component:
     return el(
         ".mm-fields",
-        field(
-            label("category"),
-            el("input.mm-input", list=options.id, dir="auto", auto_complete="off", spread=category),
-        ),
-        el("datalist", each(options.names, lambda option: el("option", value=option.key)), id=options.id),
-        field(label("expiry"), el("input.mm-input", type="date", max="9999-12-30", spread=expiry)),
+        category_field(value=draft.category, problem=problem),
+        field(label("expiry"), el("input.mm-input", type="date", max="9999-12-30", spread=draft.expiry)),
     )
 
 
@@ -35,8 +48,6 @@ def editor(entry: Value, controls: Value) -> rx.Component:
             placeholder=expression("({} ? {} : undefined)", draft.is_new, label("new_memory_hint")),
             spread=draft.text,
         ),
-        when(draft.is_new, category_and_expiry(category=draft.category, expiry=draft.expiry)),
-        when(draft.can_pin, checkbox(label("pin"), label("pin_hint"), spread=draft.pinned)),
         when(
             draft.problem,
             el(
@@ -46,6 +57,8 @@ def editor(entry: Value, controls: Value) -> rx.Component:
                 id=draft.problem_id,
             ),
         ),
+        when(draft.is_new, category_and_expiry(draft, draft.category_problem)),
+        when(draft.can_pin, checkbox(label("pin"), label("pin_hint"), spread=draft.pinned)),
         el(
             ".mm-buttons",
             button(label("cancel"), on_click=draft.cancel),

@@ -33,7 +33,7 @@ def _details(question: Value, controls: Value) -> rx.Component:
     return dialog(
         el(
             "form.mm-editor",
-            category_and_expiry(category=draft.category, expiry=draft.expiry),
+            category_and_expiry(draft, draft.problem),
             when(
                 Model(draft.expiry).value,
                 button(label("clear_expiry"), variant="link", on_click=draft.clear_expiry),

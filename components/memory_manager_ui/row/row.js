@@ -48,7 +48,8 @@ function reachBadges(row, { showScope, wideThreshold }, label) {
   ];
 }
 
-function stateBadges(row, label, { conflict, inBackground }) {
+function stateBadges(row, label, { conflict, inBackground, gone }) {
+  if (gone || row.deleted_at) return [];
   return [
     row.expires_at && { text: label("expires", { date: row.expires_at }), tone: "outline" },
     row.leaves_at && { text: label("owner_left", { date: row.leaves_at }), tone: "attention", warns: true },
@@ -70,13 +71,6 @@ function learnedIn(name, label) {
 
 function origin(row, label, inFull) {
   if (isQuote(row)) return { text: attribution(row, label) };
-  if (row.edited_at) {
-    const text = label("history_edited", {
-      form: actorForm(!row.edited_by, row.edited_by),
-      name: row.edited_by,
-    });
-    return { text, date: row.edited_at };
-  }
   const { label: name, page, url, at } = sourceOf(row);
   const link = name ? safeLink(url) : null;
   if (name && page != null && page !== "") {
@@ -86,12 +80,32 @@ function origin(row, label, inFull) {
   return { text: inFull && link && row.kind !== "knowledge" ? learnedIn(name, label) : name, link, date: at };
 }
 
+/** Where it was learned, and when or by whom it was last edited. */
+function provenance(row, label, { showScope, filtersBySource }, isStored) {
+  const { text, link, date } = origin(row, label, showScope);
+  const source = text && { text, link, source: filtersBySource && !link && !isQuote(row) && sourceOf(row).label };
+  if (!row.edited_at || isQuote(row)) {
+    return [source, date && { text: label(text || !isStored ? "date" : "added_on", { date }) }];
+  }
+  const edit = label("history_edited", { form: actorForm(!row.edited_by, row.edited_by), name: row.edited_by });
+  return [source, { text: edit }, { text: label("date", { date: row.edited_at }) }];
+}
+
+function removal({ deleted_reason: reason, deleted_at: date }, label) {
+  const key = `${reason ?? "deleted"}_on`;
+  if (label.has(key)) return label(key, { date });
+  return label("removed_because", { reason: label("removal_reason", { form: reason }), when: label("date", { date }) });
+}
+
 const NO_LONGER_RECALLED = ["deleted", "silenced"];
 
 function changeSince({ changed, current_text: text }, label) {
   if (NO_LONGER_RECALLED.includes(changed)) return label(`since_${changed}`);
   return label(text ? "since_edited_to" : "since_edited", { text });
 }
+
+export const selectionState = ({ selected, disabled }) =>
+  disabled ? "unavailable" : selected ? "selected" : "ready";
 
 export function rowState({ row, editing, saving }) {
   if (editing) return saving ? "saving" : "editing";
@@ -108,14 +122,15 @@ export function useRow(entry) {
   const isFact = live && isStored;
   const isLiveQuote = live && isQuote(row);
   const offers = (event, action) => Boolean(can[event]) && allows(row, action);
-  const source = origin(row, label, showScope);
   const shared = isShared(row);
   const used = row.last_used;
   const history = Boolean(views.history) && isStored && allows(row, "history");
   const menu = {
     history: history && !row.superseded_at && !gone,
     usages: Boolean(views.usages) && isFact && allows(row, "usages"),
-    details: isFact && offers("detailsChange", "details"),
+    details: isFact && (offers("detailsChange", "details") || offers("detailsEdit", "details")),
+    source: isFact && entry.filtersBySource && sourceOf(row).label,
+    open: isFact && row.agent && row.kind !== "working_note" && offers("openToAgents", "edit"),
     pin: isFact && row.kind !== "working_note" && offers("pinChange", "pin"),
   };
   return {
@@ -125,19 +140,15 @@ export function useRow(entry) {
     name: excerpt(row.text),
     leadingBadges: keyed([
       row.superseded_at && { text: label("replaced", { date: row.superseded_at }), tone: "outline" },
-      row.deleted_at && {
-        text: label(`${row.deleted_reason ?? "deleted"}_on`, { date: row.deleted_at }),
-        tone: "outline",
-      },
+      row.deleted_at && { text: removal(row, label), tone: "outline" },
       row.pinned && { text: label("pinned"), tone: "accent", pins: true },
       row.category && !hideCategory && !isQuote(row) && { text: row.category },
       ...reachBadges(row, entry, label),
     ]),
     trailingBadges: keyed(stateBadges(row, label, entry)),
     facts: keyed([
-      source.text && { text: source.text, link: source.link },
-      source.date && { text: label(source.text || !isStored ? "date" : "added_on", { date: source.date }) },
-      showScope && row.uses > 0 && { text: label("uses", { count: row.uses }) },
+      ...provenance(row, label, entry, isStored),
+      (showScope || entry.showUses) && row.uses > 0 && { text: label("uses", { count: row.uses }) },
       shared &&
         (row.owned || row.owner) && {
           text: label("owner", { form: actorForm(row.owned, row.owner), name: row.owner }),
@@ -161,6 +172,8 @@ export function useRow(entry) {
     menuHistory: menu.history,
     menuUsages: menu.usages,
     menuDetails: menu.details,
+    menuSource: menu.source,
+    menuOpen: menu.open,
     menuPin: menu.pin && label(row.pinned ? "unpin" : "pin"),
     hasRowMenu: live && entry.hasRowMenu,
     hasMenu: (live && entry.hasRowMenu) || Object.values(menu).some(Boolean),
@@ -171,5 +184,5 @@ export function useRow(entry) {
 export function useCategoryOptions() {
   const { categories, counts, memories } = useProps();
   const names = categories ?? (counts ? Object.keys(counts) : (memories ?? []).map((row) => row.category));
-  return { id: useId(), names: [...new Set(names.filter(Boolean))].map((name) => ({ key: name })) };
+  return { id: useId(), problemId: useId(), names: [...new Set(names.filter(Boolean))].map((name) => ({ key: name })) };
 }

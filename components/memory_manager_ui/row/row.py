@@ -14,7 +14,7 @@ from memory_manager_ui.kit.elements import (
     user_text,
 )
 from memory_manager_ui.kit.overlays import menu, menu_item
-from memory_manager_ui.kit.script import Model, Value, call, each, expression, imported, once, part, use, when
+from memory_manager_ui.kit.script import Model, Value, call, each, expression, imported, part, use, when
 from memory_manager_ui.kit.surface import emit, label, props, slot
 from memory_manager_ui.row.editor import editor
 from memory_manager_ui.row.undo import undo_offer
@@ -53,22 +53,25 @@ def _badge(item: Model) -> rx.Component:
     return badge(symbols, user_text(item.text), tone=item.tone)
 
 
-def facts(items: Value) -> rx.Component:
-    """A source, a date and the like, with dots between them."""
-    return el(
-        "span.mm-facts",
-        each(
-            items,
-            lambda fact: el(
-                "span.mm-fact",
-                when(
-                    fact.link,
-                    user_text(fact.text, "a.mm-link", spread=fact.link),
-                    otherwise=user_text(fact.text),
-                ),
-            ),
-        ),
-    )
+def facts(items: Value, *, choose_source: Value | None = None, plain: bool = False) -> rx.Component:
+    """A source, a date and the like, with dots between them. `plain` ones are never a link."""
+
+    def draw(fact: Model) -> rx.Component:
+        words = user_text(fact.text)
+        if choose_source is not None:
+            # The row's menu does the same for the keyboard.
+            choice = button(
+                user_text(fact.text),
+                variant="link",
+                title=label("from_this_source"),
+                tab_index=-1,
+                on_click=call(choose_source, fact.source),
+            )
+            words = when(fact.source, choice, otherwise=words)
+        link = when(fact.link, user_text(fact.text, "a.mm-link", spread=fact.link), otherwise=words)
+        return el("span.mm-fact", words if plain else link)
+
+    return el("span.mm-facts", each(items, draw))
 
 
 @part
@@ -124,6 +127,14 @@ def _menu(row: Model, controls: Model) -> rx.Component:
             row.menu_usages, menu_item(label("usages"), on_click=call(controls.open_view, "usages", row.id))
         ),
         when(row.menu_details, menu_item(label("details"), on_click=call(controls.ask, "details", row.data))),
+        when(
+            row.menu_source,
+            menu_item(label("from_this_source"), on_click=call(controls.choose_source, row.menu_source)),
+        ),
+        when(
+            row.menu_open,
+            menu_item(label("open_to_agents"), on_click=call(controls.open_to_agents, row.data)),
+        ),
         when(row.has_row_menu, slot("row_menu", row.data)),
         name=label("about", action=label("row_menu"), text=row.name),
     )
@@ -131,7 +142,7 @@ def _menu(row: Model, controls: Model) -> rx.Component:
 
 def _buttons(entry: Model, row: Model, controls: Model) -> rx.Component:
     conflict = Model(entry.conflict)
-    keep = emit("keep", row.id, conflict.drop_id)
+    keep = call(controls.keep, row.id, conflict.drop_id)
     show_history = call(controls.open_view, "history", row.id)
     return el(
         ".mm-row-buttons",
@@ -156,12 +167,12 @@ def _buttons(entry: Model, row: Model, controls: Model) -> rx.Component:
         ),
         when(
             row.can_save_quote,
-            named_button("save_quote", row.name, on_click=once(call(controls.save_quote, row.data))),
+            named_button("save_quote", row.name, on_click=call(controls.save_quote, row.data)),
         ),
         when(row.saved_as_memory, note("check", label("quote_saved"), tone="success")),
         when(
             row.can_forget,
-            named_button("forget_quote", row.name, on_click=once(call(controls.delete, row.data))),
+            named_button("forget_quote", row.name, on_click=call(controls.delete, row.data)),
         ),
         when(entry.has_row_actions, slot("row_actions", row.data)),
     )
@@ -183,7 +194,7 @@ def _statement(entry: Value, controls: Value) -> rx.Component:
                 el(
                     ".mm-meta",
                     each(row.leading_badges, _badge),
-                    when(row.facts, facts(row.facts)),
+                    when(row.facts, facts(row.facts, choose_source=control.choose_source)),
                     each(row.trailing_badges, _badge),
                     when(state.saved, note("check", label("saved"), tone="success")),
                 ),
@@ -201,23 +212,47 @@ def _statement(entry: Value, controls: Value) -> rx.Component:
 
 
 @part
+def _selectable(entry: Value) -> rx.Component:
+    """Its list handles the clicks and the keys."""
+    row, state = use("row/row.js", "useRow", entry), Model(Model(entry).selection)
+    box = el(
+        "input",
+        type="checkbox",
+        checked=state.selected,
+        disabled=state.disabled,
+        aria_label=label("about", action=label("select"), text=row.name),
+        data_mm_focus="",
+        on_change=expression("(() => null)"),
+    )
+    details = el(".mm-meta", each(row.leading_badges, _badge), when(row.facts, facts(row.facts, plain=True)))
+    return el(
+        ".mm-row.mm-selectable",
+        el("label.mm-checkbox", box),
+        el(".mm-statement", user_text(Model(row.data).text, "p.mm-text"), details),
+        data_mm_key=row.id,
+        data_state=imported("row/row.js", "selectionState", state),
+    )
+
+
+@part
 def memory_row(entry: Value, controls: Value) -> rx.Component:
     state = Model(entry)
+    plain = el(
+        ".mm-row",
+        when(
+            state.editing,
+            editor(entry=entry, controls=controls),
+            otherwise=_statement(entry=entry, controls=controls),
+        ),
+        tab_index=-1,
+        data_mm_key=state.key,
+        data_kind=Model(state.row).kind,
+        data_state=imported("row/row.js", "rowState", entry),
+    )
     return when(
         state.deleted,
         undo_offer(entry=entry, controls=controls, toast=False),
-        otherwise=el(
-            ".mm-row",
-            when(
-                state.editing,
-                editor(entry=entry, controls=controls),
-                otherwise=_statement(entry=entry, controls=controls),
-            ),
-            tab_index=-1,
-            data_mm_key=state.key,
-            data_kind=Model(state.row).kind,
-            data_state=imported("row/row.js", "rowState", entry),
-        ),
+        otherwise=when(state.selection, _selectable(entry=entry), otherwise=plain),
     )
 
 

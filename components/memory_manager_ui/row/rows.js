@@ -5,7 +5,7 @@ import { useDisclosure } from "../kit/dialog.js";
 import { useInterning, useLatest, useStableCalls } from "../kit/stable.js";
 import { useSurface } from "../kit/surface.js";
 import { useEditing } from "./editing.js";
-import { excerpt } from "./memory.js";
+import { excerpt, isShared } from "./memory.js";
 import { isQuote } from "./quote.js";
 import { useRecycling } from "./recycling.js";
 import { removalWording, useUndoable } from "./undo.js";
@@ -43,9 +43,9 @@ function useReturns(rows, undoIds) {
 export function useRows(
   props,
   rows,
-  { openView, confirmDelete, undoInToast = confirmDelete, ledger = [], clearCount, ...options },
+  { openView, chooseSource, onClear, confirmDelete, undoInToast = confirmDelete, ledger = [], clearCount, ...options },
 ) {
-  const { emit, label } = useSurface();
+  const { emit, focus, label } = useSurface();
   const editing = useEditing(props, rows);
   const undoable = useUndoable(props.recentlyDeleted, rows);
   const dialog = useDisclosure();
@@ -61,8 +61,18 @@ export function useRows(
   const placed = { rows: null };
   const previous = useLatest(placed);
 
+  const heights = useRef(new Map());
+  const otherReaders = (row) => Math.max((isShared(row) && row.reader_count) - 1 || 0, 0);
+
+  function askToForget(row, instead) {
+    const count = otherReaders(row);
+    const description = count > 0 ? `${label("forget_description")} ${label("readers_lose_it", { count })}` : null;
+    dialog.open({ kind: "forget", row, description, instead });
+  }
+
   function remove(id) {
     lastDeleted.current = id;
+    heights.current.set(id, focus.heightOf(id));
     undoable.rearm(id);
     emit("delete", id);
   }
@@ -72,7 +82,16 @@ export function useRows(
     startEdit: editing.start,
     cancelEdit: editing.cancel,
     save: editing.save,
-    delete: (row) => (confirmDelete && !isQuote(row) ? dialog.open({ kind: "forget", row }) : remove(row.id)),
+    delete(row) {
+      if ((confirmDelete && !isQuote(row)) || otherReaders(row) > 0) askToForget(row);
+      else remove(row.id);
+    },
+    keep(id, dropId) {
+      const dropped = rows.find((row) => row.id === dropId);
+      const settle = () => emit("keep", id, dropId);
+      if (dropped?.owned && otherReaders(dropped) > 0) askToForget(dropped, settle);
+      else settle();
+    },
     undo(id) {
       returning.add(id);
       undoable.undo(id);
@@ -81,13 +100,15 @@ export function useRows(
     ask: (kind, row) => dialog.open({ kind, row }),
     dismiss: dialog.close,
     confirm() {
-      const { kind, row } = dialog.subject;
+      const { kind, row, instead = remove } = dialog.subject;
       dialog.close();
-      if (kind === "forget") remove(row.id);
+      if (kind === "forget") instead(row.id);
       if (kind === "clear_all") {
         const facts = clearCount > 0 && label("cleared_announcement", { count: clearCount });
         const quotes = props.clearsConversations && label("cleared_conversations_announcement");
-        confirmCleared([facts, quotes].filter(Boolean).join(" "));
+        // A parent that answers with a batch has its toast announced instead.
+        confirmCleared([!props.batches && facts, quotes].filter(Boolean).join(" "));
+        onClear?.();
         emit("clearAll");
       }
       if (kind !== "erase") return;
@@ -114,8 +135,14 @@ export function useRows(
       confirmChanged(id, label("quote_saved"));
       emit("saveQuote", id);
     },
-    changeDetails(id, category, expiresAt) {
+    openToAgents({ id, text }) {
+      confirmChanged(id, label("opened_to_agents", { text }));
+      emit("openToAgents", id);
+    },
+    chooseSource: (source) => chooseSource(source),
+    changeDetails(id, category, expiresAt, changes) {
       confirmChanged(id, label("saved"));
+      emit("detailsEdit", id, changes);
       emit("detailsChange", id, category, expiresAt);
     },
     openView: (view, id) => openView(view, id),
@@ -138,10 +165,11 @@ export function useRows(
       name: excerpt(row.text),
       wording: removalWording(row),
       deleted: true,
+      room: place == null ? {} : { style: { minBlockSize: heights.current.get(row.id) } },
       seconds: props.undoSeconds ?? 10,
     });
 
-  /** `elsewhere` holds the ids that are drawn outside the main list. */
+  /** `elsewhere` holds the ids that are drawn outside the main list, and `extra(row)` adds to an entry. */
   function arrange(listed, { elsewhere = new Set(), extra, query } = {}) {
     const held = (id) => id === editing.id && !elsewhere.has(id);
     placed.rows = keepPlaces(
@@ -163,7 +191,7 @@ export function useRows(
       const place = places.get(row.id);
       const offered = undoIds.has(row.id) && undoable.rows.find(({ id }) => id === row.id);
       if (offered) return undoInToast ? [] : [undoEntry({ ...row, ...offered }, row.category, place)];
-      return listedIds.has(row.id) || held(row.id) ? [entry(row, { ...extra, place })] : [];
+      return listedIds.has(row.id) || held(row.id) ? [entry(row, { ...extra?.(row), place })] : [];
     });
   }
 

@@ -19,8 +19,10 @@ export function useDismissal(seconds, expire) {
     const listen = (target, type, handler) =>
       target.addEventListener(type, handler, { signal: listening.signal });
 
+    // A row that left would move the rest of its list under the pointer.
+    const room = () => ref.current.closest(".mm-toast, .mm-card") ?? ref.current;
     // A touch screen leaves :hover on whatever was tapped last.
-    const hovered = () => matchMedia("(hover: hover)").matches && ref.current.matches(":hover");
+    const hovered = () => matchMedia("(hover: hover)").matches && room().matches(":hover");
     const paused = () =>
       background || document.hidden || hovered() || ref.current.querySelector(":focus-visible");
     const ticking = setInterval(() => {

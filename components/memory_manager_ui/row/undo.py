@@ -3,7 +3,7 @@
 import reflex as rx
 
 from memory_manager_ui.kit.elements import button, el, user_text
-from memory_manager_ui.kit.script import Model, Value, as_var, call, each, expression, part, use, when
+from memory_manager_ui.kit.script import Model, Value, as_var, call, each, expression, part, use
 from memory_manager_ui.kit.surface import label
 
 
@@ -17,7 +17,7 @@ def undo_offer(entry: Value, controls: Value, toast: Value) -> rx.Component:
             ".mm-undo-text",
             el("span", label(deleted.wording)),
             " ",
-            when(toast, user_text(deleted.name, "span.mm-undo-fact")),
+            user_text(deleted.name, "span.mm-undo-fact"),
         ),
         button(
             label("undo"),
@@ -27,11 +27,12 @@ def undo_offer(entry: Value, controls: Value, toast: Value) -> rx.Component:
         ),
         class_name=expression('({} ? "mm-undo mm-toast" : "mm-undo")', toast),
         ref=as_var(timer),
+        spread=deleted.room,
         data_mm_key=deleted.key,
         data_state="deleted",
     )
 
 
-def toasts(model: Model) -> rx.Component:
+def toasts(model: Model, *others: rx.Component) -> rx.Component:
     offers = each(model.toasts, lambda toast: undo_offer(entry=toast, controls=model.controls, toast=True))
-    return when(model.toasts, el(".mm-toasts", offers))
+    return el(".mm-toasts", offers, *others)

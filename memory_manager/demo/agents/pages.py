@@ -75,6 +75,7 @@ def memory_page() -> rx.Component:
         memory_panel(
             memories=_shown,
             show_scope=True,
+            browser_history=True,
             usage_url=answer_url,
         ),
         conversations(memories=_shown),

@@ -38,6 +38,7 @@ def chat_page() -> rx.Component:
         rx.el.aside(
             memory_panel(
                 memories=current,
+                browser_history=True,
                 usage_url=ANSWER_URL,
                 on_open_usage=lambda reply: _EVENTS.open_answer(reply, Chat.transcript),
             ),

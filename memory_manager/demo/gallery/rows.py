@@ -68,6 +68,6 @@ USAGES: list[Usage] = [
 ]
 DELETED: list[MemoryRow] = [
     {**LENGTH, "deleted_at": days_ago(0)},
-    {**REFUNDS, "deleted_at": days_ago(4), "deleted_reason": "pruned"},
+    {**REFUNDS, "deleted_at": days_ago(4), "deleted_reason": "expired"},
     {**CURRENCY, "deleted_at": days_ago(6), "deleted_reason": "agent_deleted"},
 ]

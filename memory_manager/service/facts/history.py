@@ -8,11 +8,11 @@ from typing import Any
 from memory_manager.domain import access
 from memory_manager.domain.moments import to_datetime, to_optional_datetime
 from memory_manager.domain.record import Record, account_partition, person_partition
-from memory_manager.domain.types import Dossier, LedgerEntry, Verb
+from memory_manager.domain.types import Dossier, LedgerEntry
 from memory_manager.search.matching import has_every_word
 from memory_manager.service.runtime import results
 from memory_manager.service.runtime.core import Step
-from memory_manager.service.runtime.handles import Handle, core_of, reading, step_in
+from memory_manager.service.runtime.handles import Handle, core_of, step_in
 from memory_manager.storage import directory, ledger, records, trail
 from memory_manager.storage.transaction import batches
 
@@ -21,13 +21,6 @@ def entries(step: Step, memory_id: str) -> list[LedgerEntry]:
     record = step.traceable(memory_id)
     rows = ledger.entries(step.tx, [record.no])[record.no]
     return _entries(step, record, rows, trail.uses(step.tx, step.viewer, [record.no]))
-
-
-def actions(handle: Handle, memory_id: str) -> tuple[Verb, ...]:
-    """What this person may do to a memory whose history they can read, whether it is live or removed."""
-    with reading(handle) as step:
-        record = step.traceable(memory_id)
-    return () if record.state == "erased" else access.verbs(step.viewer, record, step.now)
 
 
 def removed(step: Step, limit: int | None, shared: bool | None = None, query: str = "") -> list[Record]:

@@ -7,12 +7,13 @@ import reflex as rx
 
 import memory_manager_ui as ui
 from memory_manager import InvalidInput, Memories
+from memory_manager.state.history.deleted import DeletedListState, deleted_wiring
 from memory_manager.state.history.views import read_view
 from memory_manager.state.kit.actions import action
 from memory_manager.state.kit.binding import bind, state_for, with_host_props
 from memory_manager.state.kit.bound import BoundState
 from memory_manager.state.kit.identity import Resolver
-from memory_manager.state.kit.paging import PAGE_SIZE, PagedState, all_rows
+from memory_manager.state.kit.paging import all_rows
 from memory_manager.state.kit.rows import Row
 
 
@@ -42,21 +43,17 @@ class UsagesState(BoundState, mixin=True):
         return {"views": _views_of(memories, "usages", self._subjects)}
 
 
-class DeletedState(RestoringState, PagedState, mixin=True):
+class DeletedState(RestoringState, DeletedListState, mixin=True):
     _paged: ClassVar[tuple[str, ...]] = ("deleted",)
 
-    deleted: rx.Field[list[Row]] = rx.field(default_factory=list)
     has_more: rx.Field[bool] = rx.field(False)
 
-    _pages: int = 1
-
     def _read(self, memories: Memories) -> dict[str, object]:
-        view = read_view(memories, "deleted", "", limit=self._pages * PAGE_SIZE)
-        return {"deleted": view["deleted"], "has_more": view["has_more"]}
+        return self._read_deleted(memories)
 
     @action
     def load_more(self, memories: Memories) -> None:
-        self._pages += 1
+        self._deleted_pages += 1
 
 
 def _views_of(memories: Memories, view: str, memory_ids: tuple[str, ...]) -> dict[str, Row]:
@@ -64,7 +61,7 @@ def _views_of(memories: Memories, view: str, memory_ids: tuple[str, ...]) -> dic
     for memory_id in memory_ids:
         # One blank id must not fail every view on the page.
         with contextlib.suppress(InvalidInput):
-            views[memory_id] = read_view(memories, view, memory_id, limit=PAGE_SIZE)
+            views[memory_id] = read_view(memories, view, memory_id)
     return views
 
 
@@ -128,7 +125,11 @@ def deleted_memories(*, memories: Resolver, **props: Any) -> rx.Component:
     state = state_for(DeletedState, memories)
     wiring = _wiring(state) | {
         "memories": all_rows(state, "deleted"),
+        **deleted_wiring(state),
+        "query": state.deleted_query,
+        "total": state.deleted_total,
         "has_more": state.has_more,
+        "on_query_change": state.search_deleted,
         "on_load_more": state.load_more,
         "on_restore": state.restore,
         "on_erase": state.erase,

@@ -16,6 +16,16 @@ from memory_manager.state.kit.identity import Resolver
 
 StateT = TypeVar("StateT", bound=BoundState)
 
+# A host that takes a control away has not left another way to do the same.
+_GO_TOGETHER = {
+    "on_delete": ("on_delete_many",),
+    "on_restore": ("on_restore_many",),
+    "on_erase": ("on_erase_many",),
+    "on_pin_change": ("on_pin_many",),
+    "on_details_change": ("on_details_edit", "on_categorize_many"),
+    "on_edit": ("on_open_to_agents",),
+}
+
 _states: dict[Hashable, type[BoundState]] = {}
 
 
@@ -108,6 +118,9 @@ def bind(
 def with_host_props(wiring: Mapping[str, Any], host: Mapping[str, Any]) -> dict[str, Any]:
     """Add the host's props to ours. Its handler for an event of ours runs after ours; None removes both."""
     props = {**wiring, **host}
+    for event, others in _GO_TOGETHER.items():
+        if host.get(event, True) is None:
+            props |= dict.fromkeys(name for name in others if name not in host)
     for name in wiring.keys() & host.keys():
         if name.startswith("on_") and host[name] is not None:
             props[name] = [wiring[name], *(host[name] if isinstance(host[name], list) else [host[name]])]

@@ -7,7 +7,13 @@ from memory_manager import InvalidInput, NotAllowed, NotFound, NotRemembered, St
 
 logger = logging.getLogger("memory_manager.state")
 
+
+class ListChanged(Exception):
+    """The rows that a person agreed to act on are no longer just those."""
+
+
 _REFUSALS: dict[type[Exception], str] = {
+    ListChanged: "changed",
     StaleVersion: "stale",
     NotFound: "gone",
     NotAllowed: "not_allowed",

@@ -89,7 +89,9 @@ def history_rows(entries: Sequence[LedgerEntry], viewer: str) -> list[Row]:
     uses: defaultdict[int, dict[int, int]] = defaultdict(dict)
     worded_at: int | None = None
     for position, entry in enumerate(entries):
-        brings_text = entry.text is not None and (worded_at is None or entry.action in _NEW_TEXT_ACTIONS)
+        # It may have been edited out of this reader's sight.
+        unseen = worded_at is None or entry.text != entries[worded_at].text
+        brings_text = entry.text is not None and (unseen or entry.action in _NEW_TEXT_ACTIONS)
         if brings_text:
             worded_at = position
         if worded_at is not None:
@@ -104,6 +106,10 @@ def history_rows(entries: Sequence[LedgerEntry], viewer: str) -> list[Row]:
             row["action"] = "pinned" if entry.pinned else "unpinned"
         if entry.action == "transferred":
             row |= _filled(owner=entry.owner_name, owned=entry.owner == viewer)
+        if entry.claimed:
+            row["action"] = "claimed"
+        if entry.action == "pruned":
+            row |= _filled(reason=entry.reason)
         if entry.action == "audience_changed":
             row |= _filled(audience=entry.audience, team=entry.team)
         if brings_text:
@@ -130,6 +136,8 @@ def seconds_until_one_leaves(rows: Iterable[Row]) -> float:
 
 
 def _removal(memory: Memory) -> str:
+    if memory.state == "pruned" and memory.removed_reason:
+        return memory.removed_reason
     unasked = memory.state == "deleted" and memory.removed_reason == "agent_choice"
     return "agent_deleted" if unasked else memory.state
 

@@ -8,6 +8,9 @@ import reflex as rx
 
 from memory_manager import Memories, Memory, NotFound, StaleVersion
 from memory_manager.domain.validation import MAX_TEXT
+from memory_manager.service.conversations import removals
+from memory_manager.service.runtime import results
+from memory_manager.service.runtime.handles import reading
 from memory_manager.state.kit.actions import action
 from memory_manager.state.kit.bound import BoundState
 from memory_manager.state.kit.failures import report
@@ -20,15 +23,15 @@ _UNDO_DEPTH = 50
 class EditingState(BoundState, mixin=True):
     """Handlers take a `place`, which tells apart the components that share this state."""
 
-    _outlasts_restart: ClassVar[frozenset[str]] = frozenset({"editing_id", "editing_place"})
+    _outlasts_restart: ClassVar[frozenset[str]] = frozenset({"editing_id", "editing_place", "edit_version"})
 
     editing_id: rx.Field[str] = rx.field("")
     editing_place: rx.Field[str] = rx.field("")
+    # The version that the open editor started from.
+    edit_version: rx.Field[int] = rx.field(0)
     saving_id: rx.Field[str] = rx.field("")
     save_error: rx.Field[dict[str, str]] = rx.field(default_factory=dict)
 
-    # The memory and version that the open editor started from.
-    _edited: tuple[str, int] | None = None
     # The place and id of each deletion whose Undo is on show.
     _undoable: tuple[tuple[str, str], ...] = ()
 
@@ -38,7 +41,7 @@ class EditingState(BoundState, mixin=True):
     @action
     def start_edit(self, memories: Memories, memory_id: str, place: str = "") -> None:
         self.acted_in = place
-        self._edited = None if memory_id == NEW_MEMORY else (memory_id, memories.get(memory_id).version)
+        self.edit_version = 0 if memory_id == NEW_MEMORY else memories.get(memory_id).version
         self.editing_id, self.editing_place, self.save_error = memory_id, place, {}
 
     @rx.event
@@ -46,15 +49,21 @@ class EditingState(BoundState, mixin=True):
         self._close_editor()
 
     @action
-    def save(self, memories: Memories, memory_id: str, text: str, place: str = "") -> Iterator[None]:
+    def save(
+        self, memories: Memories, memory_id: str, text: str, place: str = "", version: int = 0
+    ) -> Iterator[None]:
+        """`version` is the browser's copy of `edit_version`, which is all that is left of it after a restart.
+
+        No memory is at version 0, so without either the person is shown the text and asked to save again.
+        """
+        if self.editing_id != memory_id:
+            self.edit_version = max(version, 0)
+
         def edit() -> None:
-            # After a restart the starting version is unknown. No memory is at version 0, so the person is
-            # shown the current text and asked to save again.
-            version = self._edited[1] if self._edited and self._edited[0] == memory_id else 0
             try:
-                memories.edit(memory_id, text, version=version)
+                memories.edit(memory_id, text, version=self.edit_version)
             except StaleVersion:
-                self._edited = (memory_id, memories.get(memory_id).version)
+                self.edit_version = memories.get(memory_id).version
                 raise
 
         yield from self._saving(memory_id, edit, place)
@@ -87,10 +96,15 @@ class EditingState(BoundState, mixin=True):
         self.acted_in = place
         self._carry_editor_to(memories.update(memory_id, pinned=pinned))
 
+    @action
+    def open_to_agents(self, memories: Memories, memory_id: str, place: str = "") -> None:
+        self.acted_in = place
+        memories.update(memory_id, agent_only=False)
+
     def _carry_editor_to(self, changed: Memory) -> None:
         """The person's own change of details must not make their open editor stale."""
-        if self._edited == (changed.id, changed.version - 1):
-            self._edited = (changed.id, changed.version)
+        if (self.editing_id, self.edit_version) == (changed.id, changed.version - 1):
+            self.edit_version = changed.version
 
     def _saving(self, memory_id: str, write: Callable[[], object], place: str = "") -> Iterator[None]:
         """Show the save as under way, then close the editor, or leave it open with the reason."""
@@ -108,7 +122,7 @@ class EditingState(BoundState, mixin=True):
 
     def _close_editor(self) -> None:
         self.editing_id = self.saving_id = ""
-        self.save_error, self._edited = {}, None
+        self.save_error, self.edit_version = {}, 0
 
     def _offer_undo(self, memory_id: str, place: str = "") -> None:
         self._drop_undo(memory_id)
@@ -121,7 +135,10 @@ class EditingState(BoundState, mixin=True):
 
     def _undo_rows(self, memories: Memories) -> dict[str, list[Row]]:
         """By place. One that has since been restored or erased elsewhere is left out."""
-        deleted = memories.recently_deleted(limit=2 * _UNDO_DEPTH) if self._undoable else []
+        if not self._undoable:
+            return {}
+        with reading(memories) as step:
+            deleted = results.several(step, removals.among(step, [id_ for _, id_ in self._undoable]))
         for quote_id in {memory_id for _, memory_id in self._undoable} - {m.id for m in deleted}:
             with contextlib.suppress(NotFound):
                 deleted.append(memories.get_quote(quote_id))
@@ -145,12 +162,13 @@ def editing_wiring(state: Any) -> dict[str, Any]:
         "max_length": MAX_TEXT,
         "on_edit_start": state.start_edit,
         "on_edit_cancel": state.cancel_edit,
-        "on_edit": state.save,
+        "on_edit": lambda memory_id, text: state.save(memory_id, text, "", state.edit_version),
         "on_delete": state.delete,
         "on_undo_delete": state.undo_delete,
         "on_undo_expired": state.expire_undo,
         "on_keep_fading": state.keep_fading,
         "on_pin_change": state.change_pin,
+        "on_open_to_agents": state.open_to_agents,
         "on_retry": state.refresh,
         "on_dismiss_error": state.dismiss_error,
     }

@@ -55,12 +55,13 @@ def memory_item(*, memories: Resolver, memory_id: rx.Var[str] | str, **props: An
         "max_length": MAX_TEXT,
         "on_edit_start": lambda edited_id: state.start_edit(edited_id, subject),
         "on_edit_cancel": state.cancel_edit,
-        "on_edit": state.save,
+        "on_edit": lambda edited_id, text: state.save(edited_id, text, "", state.edit_version),
         "on_delete": lambda deleted_id: state.delete(deleted_id, subject),
         "on_undo_delete": lambda deleted_id: state.undo_delete(deleted_id, subject),
         "on_undo_expired": state.expire_undo,
         "on_keep_fading": lambda kept_id: state.keep_fading(kept_id, subject),
         "on_pin_change": lambda pinned_id, pinned: state.change_pin(pinned_id, pinned, subject),
+        "on_open_to_agents": lambda opened_id: state.open_to_agents(opened_id, subject),
         "on_dismiss_error": state.dismiss_error,
     }
     item = ui.memory_item(**with_host_props(wiring, props))

@@ -1,6 +1,6 @@
 """The state behind `memory_export`. The file goes over the tab's own socket, so it has no address."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from datetime import UTC, datetime
 from typing import Any, cast
 
@@ -35,7 +35,7 @@ class ExportState(JobState, mixin=True):
                 return
             job, state.step = state._begin_job(), "preparing"
         try:
-            download = await in_background(lambda: _download(memories, cast(Format, format)))
+            download = await in_background(lambda: download_of(memories, format))
         except Exception as error:
             report(error)
             download = None
@@ -46,9 +46,9 @@ class ExportState(JobState, mixin=True):
         yield download
 
 
-def _download(memories: Memories, format: Format) -> Any:
-    suffix, mime_type = _FILES[format]
-    data = export_memories(memories, format=format).encode(file_encoding(format))
+def download_of(memories: Memories, name: str, ids: Iterable[str] | None = None) -> Any:
+    format, (suffix, mime_type) = cast(Format, name), _FILES[name]
+    data = export_memories(memories, format=format, ids=ids).encode(file_encoding(format))
     return rx.download(
         data=data, filename=f"memories-{datetime.now(UTC):%Y-%m-%d}.{suffix}", mime_type=mime_type
     )

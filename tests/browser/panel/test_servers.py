@@ -28,6 +28,16 @@ def test_an_edit_outlasts_a_restart_and_does_not_overwrite_blindly(start_app, vi
         expect(editor).to_have_count(0)
         assert mine.get(seats.id).text == "Northfield Dental has 40 seats"
 
+        editor = start_editing(page, "Northfield", "Northfield Dental has 41 seats")
+        app.server.stop()
+        expect(page.get_by_role("status").filter(has_text="The connection was lost.")).to_be_attached()
+        mine.remember("Learned during the second outage")
+        app.start()
+        expect(row_of(page, "second outage")).to_be_visible(timeout=20_000)
+        editor.press("Enter")
+        expect(editor).to_have_count(0)
+        assert mine.get(seats.id).text == "Northfield Dental has 41 seats"
+
 
 def test_with_redis_and_forked_workers_all_works_and_no_memory_text_is_saved(
     start_app, visit, person, workspace_name

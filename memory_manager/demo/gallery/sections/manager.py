@@ -65,6 +65,8 @@ _AWKWARD: list[MemoryRow] = [
     {"id": "markup", "text": "<b>Bold</b> & <script>alert(1)</script> stay text", "category": "All"},
     {"id": "arabic", "text": "تفضّل دانا البريد الإلكتروني على الهاتف.", "category": "客户"},
 ]
+_CATEGORIES = ("Billing", "Customers", "Health", "Hiring", "Home", "Legal", "Pricing", "Team", "Travel")
+_FOR_MANY = ("delete_many", "categorize_many", "pin_many", "export_many", "undo_batch")
 
 
 def _manager(*more_events: str, **props: Any) -> rx.Component:
@@ -128,7 +130,23 @@ def states() -> dict[str, rx.Component]:
         "Signed out": _manager(status="signed_out"),
         "History": _view("history", history=HISTORY),
         "Answers that used it": _view("usages", usages=USAGES),
-        "Recently deleted": _view("deleted", deleted=DELETED, history=[]),
+        "Recently deleted": _view(
+            "deleted", deleted=DELETED, history=[], **ignoring("restore_many", "erase_many")
+        ),
+        "Many categories, filtered and sorted": _manager(
+            *_FOR_MANY,
+            memories=[{**SEATS, "id": name, "category": name} for name in _CATEGORIES],
+            sources=[SEATS["source"]["label"]] if SEATS["source"] else [],
+            sort="newest",
+            unused=False,
+        ),
+        "Many deleted": _manager(
+            *_FOR_MANY,
+            memories=[EMAIL, ON_CALL],
+            batches=[{"key": "1", "action": "deleted", "count": 40, "undoable": True}],
+            undo_seconds=86_400,
+        ),
+        "Empty, after Clear all": _manager("view_change", memories=[], deleted=DELETED),
         "Shared facts": _manager(memories=_SHARED),
         "Scopes and agents": _manager(
             "keep_fading",

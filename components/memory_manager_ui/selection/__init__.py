@@ -1,0 +1,1 @@
+"""Choosing many rows, asking once, and one way back."""

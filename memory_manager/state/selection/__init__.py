@@ -1,0 +1,1 @@
+"""Acting on many memories at once."""
