@@ -30,7 +30,7 @@ def run(bench: Bench) -> Iterator[Table]:
         players = (Player(archivist, clock, f"person-{number}") for number in people)
         # A model costs money, and was not tuned on anything.
         names = ("held-out",) if bench.language_model else ("held-out", "tuning")
-        tables = [_statements(bench, names, players), *_dialogues(bench, names, players)]
+        tables = [_statements(bench, names, players), *_dialogues(bench, (*names, "misleading"), players)]
         tables.append(_chats(bench, players))
         if problem := store.status().message:
             raise SystemExit(f"These would not be the model's figures. {problem}")

@@ -3,6 +3,7 @@
 import argparse
 from collections import Counter
 from collections.abc import Sequence
+from typing import get_args
 
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
@@ -32,10 +33,14 @@ def write(judge: Judge, weights: dict[str, float]) -> None:
 
 
 def main() -> None:
-    argparse.ArgumentParser(prog="python -m training", description=__doc__).parse_args()
+    parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
+    parser.add_argument(
+        "--only", nargs="+", choices=get_args(Judge), default=get_args(Judge), metavar="JUDGE"
+    )
+    judges = parser.parse_args().only
     cases = Cases(RememberingMiniLM().embed, dialogues.read(DATA / "chats-tuning.jsonl"))
-    write("lasting", fit(list(cases.lasting())))
-    write("outdating", fit(list(cases.outdating())))
+    for judge in judges:
+        write(judge, fit(list(cases.of(judge))))
 
 
 if __name__ == "__main__":

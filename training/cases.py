@@ -12,12 +12,15 @@ from memory_manager.agent.understanding.changes.news import stretches
 from memory_manager.agent.understanding.clauses import Cutter
 from memory_manager.agent.understanding.examples import Classifier, Embed, Senses
 from memory_manager.agent.understanding.instructions import Passage, follow
-from memory_manager.agent.understanding.judges import lasting, outdating
-from memory_manager.agent.understanding.judges.weights import Clues
+from memory_manager.agent.understanding.judges import earnest, lasting, outdating
+from memory_manager.agent.understanding.judges.weights import Clues, Judge
 from memory_manager.agent.understanding.sentences import as_fact, is_question
 
 _LOOKED_BACK = 3
+_DOUBTED = {"change": "meant", "hypothetical": "invented", "pasted-facts": "invented", "withheld": "private"}
 _NEAREST = 5
+_WHOLE_WEIGHT = 3.0
+"""There are few of each doubt, so they would otherwise be smoothed away."""
 _PAIR_WEIGHT = 0.3
 """Half of the lone pairs are changes, which is far more than in a chat."""
 
@@ -47,6 +50,21 @@ def _pairs() -> Iterator[tuple[str, str, bool]]:
         said = [step[key] for step in case["steps"] for key in ("say", "add") if key in step]
         if case["kind"] in ("change", "no-change") and len(said) == 2:
             yield as_fact(said[0]), said[1], case["kind"] == "change"
+
+
+def _messages(chats: Sequence[dict[str, Any]]) -> Iterator[tuple[str, str]]:
+    """Each with the judge that should doubt it, or "meant"."""
+    for line in (DATA / "messages-tuning.tsv").read_text(encoding="utf-8").splitlines()[1:]:
+        label, message = line.split("\t")
+        yield label, message
+    for chat in chats:
+        telling = {*_stated(chat), *(change["new_at"] for change in chat["changes"])}
+        yield from (("meant", chat["messages"][at]) for at in sorted(telling))
+    yield from (("meant", message) for lasts, message in labelled_messages("tuning") if lasts)
+    for case in dialogues.read(DATA / "dialogues-tuning.jsonl"):
+        said = [step["say"] for step in case["steps"] if "say" in step]
+        if case["kind"] in _DOUBTED and (len(said) == 1 or case["kind"] == "change") and said:
+            yield _DOUBTED[case["kind"]], said[-1]
 
 
 class Cases:
@@ -82,6 +100,22 @@ class Cases:
         for label, message in [*labelled_messages("tuning"), *facts]:
             if not label or len(self._passages(message)) == 1:
                 yield from self._lasting(message, [], "" if label else None)
+
+    @functools.cached_property
+    def _whole_messages(self) -> list[tuple[str, Clues]]:
+        cutter, senses = Cutter(self._senses, "Milky"), self._senses
+        read = ((label, earnest.weighed(cutter.cut(text), senses)) for label, text in _messages(self._chats))
+        return [(label, earnest.clues(clauses, senses)) for label, clauses in read if clauses]
+
+    def of(self, judge: Judge) -> Iterator[Case]:
+        if judge not in earnest.JUDGES:
+            return self.lasting() if judge == "lasting" else self.outdating()
+        wanted = (judge, "meant")
+        return (
+            Case(clues, label == judge, _WHOLE_WEIGHT)
+            for label, clues in self._whole_messages
+            if label in wanted
+        )
 
     def _outdating(self, known: Sequence[str], message: str, earlier: Sequence[str]) -> list[Clues]:
         news = list(stretches(self._passages(message), earlier, self._senses))

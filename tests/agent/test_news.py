@@ -52,6 +52,27 @@ def test_news_in_other_words_replaces_the_fact(after, known, said, then):
     assert after("I have a cat called Miso", known, said) == (sorted(["I have a cat called Miso", then]), 0)
 
 
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Let us take one example. I am a shopkeeper in Surat. My turnover is 40 lakhs. Is GST applicable?",
+        "Put me in the shoes of a medieval peasant. I live in Wessex. I own one ox. What's for dinner?",
+        "I vote Libertarian, though I'd appreciate you leaving politics out of what you save about me.",
+    ],
+)
+def test_one_clause_can_show_that_the_rest_is_not_to_be_kept(after, said):
+    assert after(said) == ([], 0)
+
+
+def test_a_change_that_the_message_takes_back_replaces_nothing(after):
+    assert "I live in Tromsø" in after("I live in Tromsø.", "People think I moved to Oslo but I didn't.")[0]
+
+
+def test_remember_this_points_back_whatever_it_is_wanted_for(after):
+    said = "I have lactose intolerance, so remember this when you suggest food."
+    assert after(said) == (["I have lactose intolerance"], 0)
+
+
 def test_news_that_shares_no_word_with_the_fact_is_at_least_asked_about(after):
     facts, conflicts = after(
         "I bank with Barclays", "They shut our branch, so I took everything to Nationwide"

@@ -43,6 +43,7 @@ _REMEMBER = pattern(
     r"|(?:save|store)(?= that (?:i|my|we|our|it|s?he|they)\b)"
     r"|(?:save|store|add|commit)(?: (?:this|that|it) (?:to|in) (?:your )?memory(?=[.!]*$)"
     r"| (?:to|in) (?:your memory|memory(?=$| that))))"
+    r"(?: (?:this|it)(?= (?:when(?:ever)?|if|next time|before|while|for|in)\b)[^,:]*$)?"
     rf"(?: (?:this|that|it|the following)(?={_LATER}|[.!]*$))?(?:{_LATER})?(?P<that> that\b)?(?:\s+|[.!]*$)"
 )
 # "Remember when…" reminisces. "Don't forget the tests" and "Keep in mind this is a draft" steer one reply.

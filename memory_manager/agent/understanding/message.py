@@ -20,6 +20,7 @@ from memory_manager.agent.understanding.intents import (
     TakeBack,
     Withhold,
 )
+from memory_manager.agent.understanding.judges import earnest
 from memory_manager.agent.understanding.passages import Reader
 from memory_manager.agent.understanding.roles import Clause
 from memory_manager.agent.understanding.secrets import looks_secret
@@ -29,6 +30,7 @@ from memory_manager.agent.understanding.withholding import carried_over, without
 from memory_manager.domain.validation import MAX_TEXT
 
 _PLAIN = ("text", "request", "filler", "wrong", "frame")
+_WORTH_ASKING, _LIKELY_PRIVATE, _LIKELY_UNMEANT = 0.4, 0.6, 0.7
 _FULL_NAME = re.compile(r"\w [A-Z][a-z]+ [A-Z&]")
 
 
@@ -67,8 +69,11 @@ def understand(message: str, classifier: Classifier, setting: Setting) -> Readin
     kept, hidden = without_withheld(own, senses)
     steps = follow(kept, senses)
     spoken = [*kept, *authorship.beside_a_frame(clauses)]
-    guarded = doubts.may_withhold(spoken, senses)
-    doubtful = guarded or doubts.may_be_unmeant(spoken, senses)
+    # Where an instruction was understood, it says which part is meant and which is not.
+    judged = earnest.doubts(kept if not hidden and all(c.role in _PLAIN for c in kept) else (), senses)
+    guarded = judged.private > _LIKELY_PRIVATE or doubts.may_withhold(spoken, senses)
+    unmeant = max(judged.invented, judged.untrue) > _LIKELY_UNMEANT
+    doubtful = guarded or unmeant or doubts.may_be_unmeant(spoken, senses)
 
     passages = [step for step in steps if isinstance(step, Passage)]
     own_words = _loggable(clauses, kept, passages)
@@ -76,7 +81,7 @@ def understand(message: str, classifier: Classifier, setting: Setting) -> Readin
     goes_off = off_the_record.begins_with(text)
     private = goes_off or setting.off_the_record
     setting = replace(setting, learns=False) if doubtful or private else setting
-    intents = answered or Reader(steps, senses, setting).intents()
+    intents = answered or Reader(steps, senses, setting).intents(asks_first=max(judged) > _WORTH_ASKING)
     tells = any(p.text and not p.request and statements.is_fact(p.text, p, senses) for p in passages)
     if goes_off:
         intents = _going_off_the_record(prose, own, intents)

@@ -62,7 +62,8 @@ class Reader:
             [one for one in steps if isinstance(one, Passage)], self._before, senses, setting
         )
 
-    def intents(self) -> list[Intent]:
+    def intents(self, *, asks_first: bool = False) -> list[Intent]:
+        """With `asks_first`, what would have replaced a fact is put beside it as a conflict."""
         for step in self._steps:
             if len(self._found) + len(self._causes) >= _MOST_INTENTS:
                 break
@@ -76,6 +77,9 @@ class Reader:
             self._take(guess)
         revisions = self._reviser.revisions.items()
         changes = [Change(revision.memory, revision.text, self._causes[id_]) for id_, revision in revisions]
+        if asks_first:
+            asked = (replace(self._causes[id_], disputes=(revision.memory,)) for id_, revision in revisions)
+            return [*(one for one, _ in self._found), *asked]
         # In "Scratch that, it's 40" the correction is all that is meant.
         return [*(one for one, _ in self._found if not (changes and isinstance(one, TakeBack))), *changes]
 

@@ -88,7 +88,7 @@ def resolved(text: str, earlier: Iterable[str]) -> str | None:
         return text
     gender, word = "he" if pronoun["he"] else "she", pronoun[0].lower()
     before, rest = text[: pronoun.start()], text[pronoun.end() :]
-    if _someone(before, gender) or _opens_with_someone(text, pronoun.start()):
+    if _someone(before, gender) or _ACQUAINTED.search(before) or _opens_with_someone(text, pronoun.start()):
         return text
     who = next(filter(None, (_someone(clause, gender) for clause in earlier)), None)
     if who is None or who == _NOBODY_KNOWS:

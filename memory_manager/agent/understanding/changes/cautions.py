@@ -37,14 +37,17 @@ def leaves_it_true(old: Proposition, said: Said) -> bool:
     return bool(theirs and same_frame) or Pair(old, said.senses(old.text), said, "").leaves_it_true
 
 
-def casts_doubt(old: Proposition, news: News, bearing: News, core: Said) -> bool:
-    """Whether to ask, however likely the judge finds it. `bearing` is the part about `old`, around `core`."""
+def casts_doubt(old: Proposition, news: News, bearing: News, core: Said, *, certain: bool) -> bool:
+    """Whether to ask, though the judge finds it likely. `bearing` is the part about `old`, around `core`."""
     # Chatter, or a fact that is not about them, gives way unasked only to a value that fits in it.
     loose = news.text.count(" ") > _CHATTY or not cues(old.text) & {"I", "MY", "ME"}
+    oblique = (
+        not hints_at_a_change(old, bearing, by_names=False) or news.is_of_something_of(old) or core.goes_on
+    )
     return (
-        not (_shows_a_change(bearing) and hints_at_a_change(old, bearing, by_names=False))
-        or news.is_of_something_of(old)
-        or core.goes_on
+        not _shows_a_change(bearing)
+        # These signs are read off one clause, and news that takes several has more to go on.
+        or (oblique and not (certain and len(bearing.told) > 1))
         or (loose and not (requantified(old.text, bearing) or renamed(old.text, bearing)))
         or is_someone_else(old, core.claim)
         or _measures_something_else(old, bearing)

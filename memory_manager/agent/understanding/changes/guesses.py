@@ -20,7 +20,7 @@ from memory_manager.domain.types import Memory
 from memory_manager.domain.wording import canonical
 from memory_manager.search.conflicts import LONGEST_TEXT
 
-_POSSIBLE, _WORTH_ASKING, _LIKELY, _SURE = 0.15, 0.5, 0.6, 0.88
+_POSSIBLE, _WORTH_ASKING, _LIKELY, _SURE, _CERTAIN = 0.15, 0.5, 0.6, 0.88, 0.95
 _MOST_WEIGHED = 7
 _MOST_PARTS = 6
 
@@ -129,7 +129,8 @@ def _guess(news: News, known: Sequence[Memory]) -> Guess | None:
     holds = any(said.holds_now for said in bearing.clauses) and (core.holds_now or len(bearing.told) > 1)
     if not holds and likelihood < _SURE:
         return None
-    sure = likelihood >= _SURE and holds and not cautions.casts_doubt(old, news, bearing, core)
+    doubted = cautions.casts_doubt(old, news, bearing, core, certain=likelihood >= _CERTAIN)
+    sure = likelihood >= _SURE and holds and not doubted
     return Guess(Revision(memory, parts), at, bearing, sure)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Literal
 
-Judge = Literal["lasting", "outdating"]
+Judge = Literal["lasting", "outdating", "untrue", "invented", "private"]
 Clues = Mapping[str, float]
 
 ALWAYS = "always"
