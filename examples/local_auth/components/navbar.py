@@ -1,12 +1,11 @@
 import reflex as rx
-from reflex_local_auth import LocalAuthState
 
 
-def navbar(*actions: rx.Component) -> rx.Component:
+def navbar(username: rx.Var[str], *actions: rx.Component) -> rx.Component:
     return rx.hstack(
         rx.heading("Helpdesk", size="5"),
         rx.spacer(),
-        rx.text("Signed in as ", LocalAuthState.authenticated_user.username),
+        rx.text(rx.cond(username, f"Signed in as {username}", "Signed out")),
         *actions,
         align="center",
         wrap="wrap",

@@ -13,12 +13,20 @@ from memory_manager import Memories, MemoryStore
 store = MemoryStore(".data/memory.db")
 
 
-async def current(state: rx.State) -> Memories | None:
-    # `auth.authenticated_user` is cached for ten minutes, so it would miss a logout in another tab.
+async def signed_in(state: rx.State) -> LocalUser | None:
+    """`auth.authenticated_user` is cached for ten minutes, so it would miss what another tab did."""
     auth = await state.get_state(LocalAuthState)
-    user = await asyncio.to_thread(_signed_in_user, auth.auth_token)
+    return await asyncio.to_thread(_signed_in_user, auth.auth_token)
+
+
+def memories_of(user: LocalUser) -> Memories:
     # SQLite gives a deleted account's number to the next one, so the number alone names nobody.
-    return store.as_user(f"{user.id}:{user.username}") if user else None
+    return store.as_user(f"{user.id}:{user.username}")
+
+
+async def current(state: rx.State) -> Memories | None:
+    user = await signed_in(state)
+    return memories_of(user) if user else None
 
 
 def _signed_in_user(auth_token: str) -> LocalUser | None:
