@@ -2,17 +2,22 @@
 import { createContext, createElement, useContext, useEffect, useRef, useState } from "react";
 import { eventProp, useProps, useSurface } from "../kit/surface.js";
 import { allows, excerpt, isShared } from "../row/memory.js";
-import { choiceFor, keyOf, reachOf, withMe } from "./audiences.js";
+import { choiceFor, keyOf, otherReaders, reachOf, withMe } from "./audiences.js";
 import { useSourceChoice } from "./picker.js";
 
 const SharingContext = createContext(null);
 
-/** The directory, the open requests, the events and the one open step, for every row inside. */
+/** The directory, the open requests, the news, the events and the one open step, for every row inside. */
 export function SharingProvider({ children, ...props }) {
   const [step, setStep] = useState(null);
+  // Here, since the panel's list of news is not drawn under its other views.
+  const heard = useRef(null);
   const sharing = {
     audiences: withMe(props.audiences),
     requests: props.requests ?? [],
+    news: props.news ?? [],
+    ready: (props.status ?? "ready") === "ready",
+    heard,
     actionError: props.actionError,
     can: (event) => Boolean(props[eventProp(event)]),
     emit: (event, ...args) => void props[eventProp(event)]?.(...args),
@@ -24,7 +29,7 @@ export function SharingProvider({ children, ...props }) {
 
 export const SurfaceSharing = ({ children }) => createElement(SharingProvider, useProps(), children);
 
-const useSharing = () => useContext(SharingContext);
+export const useSharing = () => useContext(SharingContext);
 
 /** Returns `expect(isDone)`. Once a later `subject` is done, what `isDone` returns is announced. */
 export function useOutcome(subject) {
@@ -66,7 +71,9 @@ export function useFactActions(row, sharedOnly, onRetract) {
   const mayOpen = {
     transfer: owned && isShared(row) && offers("transfer", "transfer"),
     scope: owned && audiences.length > 1 && offers("changeScope", "set_audience"),
+    retract: owned && offers("retract", "retract"),
   };
+  const losers = otherReaders(row, audiences);
   const open = step?.id === id && mayOpen[step.kind] ? step.kind : null;
   // A step that lost its row, or its right, must not come back with it.
   useEffect(() => (open ? () => setStep((now) => (now === step ? null : now)) : undefined), [open]);
@@ -89,6 +96,7 @@ export function useFactActions(row, sharedOnly, onRetract) {
   }
 
   function retract() {
+    setStep(null);
     onRetract?.(row);
     emit("retract", id);
   }
@@ -96,7 +104,7 @@ export function useFactActions(row, sharedOnly, onRetract) {
   const buttons = [
     mayOpen.transfer && { key: "transfer", label: "share_transfer", press: () => setStep({ id, kind: "transfer" }), opens: "dialog" },
     mayOpen.scope && { key: "scope", label: "share_change_scope", press: () => setStep({ id, kind: "scope" }), opens: "dialog" },
-    owned && offers("retract", "retract") && { key: "retract", label: "share_retract", press: retract },
+    mayOpen.retract && { key: "retract", label: "share_retract", ...(losers ? { press: () => setStep({ id, kind: "retract" }), opens: "dialog" } : { press: retract }) },
     requestButton("claim", "claim", "claim", claim),
     requestButton("retraction", "requestRetract", "request_retract", retraction),
   ];
@@ -111,11 +119,14 @@ export function useFactActions(row, sharedOnly, onRetract) {
     submit: label(isShared(row) ? "share_change_scope" : "share_share"),
     open,
     close: () => setStep(null),
-    changeScope(audience, team, keepSource) {
+    losers,
+    retract,
+    categoryOptional: can("changeScopeWithoutCategory"),
+    changeScope(audience, team, keepSource, keepCategory) {
       const wanted = keyOf({ audience, team });
       expect((now) => keyOf(now.row) === wanted && label("share_scope_changed", { audience: reachOf(now.row, label) }));
       setStep(null);
-      emit("changeScope", id, audience, team, keepSource);
+      emit(keepCategory ? "changeScope" : "changeScopeWithoutCategory", id, audience, team, keepSource);
     },
     transfer(to, keepSource) {
       expect((now) => !now.row.owned && label("share_transferred", { name: to.name }));

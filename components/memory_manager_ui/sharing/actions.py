@@ -1,4 +1,4 @@
-"""A shared fact's buttons, and the transfer and change-scope steps that they open."""
+"""A shared fact's buttons, and the transfer, change-scope and retract steps that they open."""
 
 from collections.abc import Sequence
 from typing import Annotated, Any
@@ -8,13 +8,14 @@ from reflex_base.event import passthrough_event_spec
 
 from memory_manager_ui import assets
 from memory_manager_ui.kit.elements import announced, button, el, field, icon_button, note, notice, user_text
-from memory_manager_ui.kit.overlays import dialog
-from memory_manager_ui.kit.script import Model, Value, each, equals, expression, imported, part, use, when
+from memory_manager_ui.kit.overlays import confirmation, dialog
+from memory_manager_ui.kit.script import Model, Value, each, equals, expression, once, part, use, when
 from memory_manager_ui.kit.surface import Event, StringEvent, label
 from memory_manager_ui.sharing.picker import audience_form, source_choice
 
 TransferEvent = Annotated[rx.EventHandler, passthrough_event_spec(str, str, bool)]
 ScopeEvent = Annotated[rx.EventHandler, passthrough_event_spec(str, str, str, bool)]
+IdsEvent = Annotated[rx.EventHandler, passthrough_event_spec(list[str])]
 
 
 class SharingProvider(rx.Component):
@@ -25,14 +26,18 @@ class SharingProvider(rx.Component):
 
     audiences: rx.Var[Sequence[Any]]
     requests: rx.Var[Sequence[Any]]
+    news: rx.Var[Sequence[Any]]
+    status: rx.Var[str]
     action_error: rx.Var[str]
 
     on_transfer: TransferEvent
     on_change_scope: ScopeEvent
+    on_change_scope_without_category: ScopeEvent
     on_retract: StringEvent
     on_claim: StringEvent
     on_request_retract: StringEvent
     on_withdraw: StringEvent
+    on_dismiss_news: IdsEvent
     on_dismiss_error: Event
 
 
@@ -51,7 +56,7 @@ def action_buttons(buttons: Value, name: Value) -> rx.Component:
             label(action.label),
             aria_label=label("about", action=label(action.label), text=name),
             aria_haspopup=action.opens,
-            on_click=imported("kit/keys.js", "once", action.press),
+            on_click=once(action.press),
         ),
     )
 
@@ -72,7 +77,16 @@ def refusal(reason: Value, *, dismiss: Value, can_dismiss: object = True) -> rx.
 @part
 def _scope_step(row: Value, actions: Value) -> rx.Component:
     fact = Model(actions)
-    form = use("sharing/picker.js", "useAudienceForm", row, fact.audiences, True, False, fact.change_scope)
+    form = use(
+        "sharing/picker.js",
+        "useAudienceForm",
+        row,
+        fact.audiences,
+        True,
+        False,
+        fact.category_optional,
+        fact.change_scope,
+    )
     cancel = button(label("cancel"), on_click=fact.close)
     return dialog(
         audience_form(form, submit=fact.submit, leave=cancel),
@@ -117,6 +131,19 @@ def _transfer_step(row: Value, actions: Value) -> rx.Component:
 
 
 @part
+def _retract_step(actions: Value) -> rx.Component:
+    fact = Model(actions)
+    return confirmation(
+        label("share_retract"),
+        title=label("share_retract_title"),
+        description=label("share_retract_loss", count=fact.losers),
+        quote=fact.name,
+        on_confirm=once(fact.retract),
+        on_close=fact.close,
+    )
+
+
+@part
 def fact_actions(row: Value, shared_only: Value, before_retract: Value) -> rx.Component:
     """For a `.mm-row-buttons` under a `SharingProvider`."""
     fact = use("sharing/actions.js", "useFactActions", row, shared_only, before_retract)
@@ -125,4 +152,5 @@ def fact_actions(row: Value, shared_only: Value, before_retract: Value) -> rx.Co
         when(fact.waiting, el(".mm-waiting", note("info", fact.waiting, tone="neutral"))),
         when(equals(fact.open, "scope"), _scope_step(row=row, actions=fact)),
         when(equals(fact.open, "transfer"), _transfer_step(row=row, actions=fact)),
+        when(equals(fact.open, "retract"), _retract_step(actions=fact)),
     )

@@ -15,6 +15,14 @@ export function withMe(audiences) {
 /** Whether someone who cannot read a fact now might afterwards. */
 export const widens = (from, to) => isShared(to) && from.audience !== "org" && keyOf(from) !== keyOf(to);
 
+/** How many people would lose a fact, apart from this person. A moderator may not be among its readers. */
+export function otherReaders(row, audiences) {
+  if (!isShared(row)) return 0;
+  const own = choiceFor(audiences, row);
+  const readers = row.reader_count ?? (own ? countOf(own) : 0);
+  return Math.max(0, readers - (own || row.owned ? 1 : 0));
+}
+
 export function useIsWide() {
   const threshold = useProps().wideThreshold ?? WIDE_THRESHOLD;
   return (subject) => subject.wide ?? (isShared(subject) && countOf(subject) > threshold);

@@ -7,7 +7,7 @@ import reflex as rx
 from reflex_base.event import passthrough_event_spec
 
 from memory_manager_ui.kit.elements import button, el, note, user_text
-from memory_manager_ui.kit.script import Model, Value, part, use, when
+from memory_manager_ui.kit.script import Model, Value, once, part, use, when
 from memory_manager_ui.kit.surface import Event, Surface, emit, label, props, wired
 from memory_manager_ui.sharing.actions import refusal
 from memory_manager_ui.sharing.picker import audience_form, reach_badge
@@ -34,7 +34,14 @@ def _card(symbol: str, title: Value, *children: Any, state: str) -> rx.Component
 def _question(model: Value) -> rx.Component:
     chip = Model(model)
     form = use(
-        "sharing/picker.js", "useAudienceForm", chip.row, props().audiences, False, chip.saving, chip.remember
+        "sharing/picker.js",
+        "useAudienceForm",
+        chip.row,
+        props().audiences,
+        False,
+        chip.saving,
+        chip.category_optional,
+        chip.remember,
     )
     return _card(
         "spark",
@@ -53,11 +60,22 @@ def _question(model: Value) -> rx.Component:
 def _chip() -> rx.Component:
     chip = use("sharing/chip.js", "useChip")
     saved = _card(
-        "check", label("share_remembered"), el(".mm-meta", reach_badge(chip.reach)), state="remembered"
+        "check",
+        label("share_remembered"),
+        el(".mm-meta", reach_badge(chip.reach)),
+        when(chip.shared_by, el(".mm-readers", chip.shared_by)),
+        state="remembered",
+    )
+    known = _card(
+        "info",
+        label("share_already_shared"),
+        el(".mm-readers", chip.shared_by, " ", label("share_no_copy")),
+        when(wired("dismiss"), el(".mm-buttons", button(label("dismiss"), on_click=once(emit("dismiss"))))),
+        state="already_shared",
     )
     # A new fact starts again at Me.
     question = rx.fragment(_question(model=chip), key=props().text)
-    return rx.fragment(when(chip.asking, question), when(chip.remembered, saved))
+    return rx.fragment(when(chip.asking, question), when(chip.remembered, saved), when(chip.known, known))
 
 
 class TeachChip(Surface):
@@ -68,14 +86,18 @@ class TeachChip(Surface):
 
     # The fact on offer.
     text: rx.Var[str]
+    # The category that it would be stored under.
+    category: rx.Var[str]
     # Where it was learned: a `Source` or its label.
     source: rx.Var[Any]
     # The `AudienceChoice`s of this person.
     audiences: rx.Var[Sequence[Any]]
     # An audience with more readers than this turns brass. 50 by default.
     wide_threshold: rx.Var[int]
-    # "asking" (the default), "saving", "remembered" or "dismissed".
+    # "asking" (the default), "saving", "remembered", "already_shared" or "dismissed".
     state: rx.Var[str]
+    # The `MemoryRow` of a teammate's fact that says the same.
+    existing: rx.Var[Any]
     # Once remembered, for whom.
     audience: rx.Var[str]
     team: rx.Var[str | None]
@@ -83,6 +105,8 @@ class TeachChip(Surface):
     error: rx.Var[str]
 
     on_remember: RememberEvent
+    # In place of `on_remember` when the person leaves the category out.
+    on_remember_without_category: RememberEvent
     on_remembered: Event
     on_dismiss: Event
 

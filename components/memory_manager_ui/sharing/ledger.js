@@ -1,6 +1,10 @@
-// The ledger's rows. A fact that the person has just retracted keeps its place, with Undo.
+// The ledger's rows. A fact that the person has just retracted keeps its place, with Undo, and one that
+// they have restored keeps its place among the removed, with what became of it.
 import { useState } from "react";
+import { useControlled } from "../kit/controlled.js";
+import { matcher } from "../kit/matching.js";
 import { useProps, useSurface } from "../kit/surface.js";
+import { useCountAnnouncement } from "../panel/filters.js";
 import { allows, excerpt, isShared } from "../row/memory.js";
 import { useOutcome } from "./actions.js";
 import { useReachBadge } from "./audiences.js";
@@ -19,40 +23,95 @@ export function useOwnership(row) {
   };
 }
 
+const entry = (row, extra) => ({ key: row.id, row, text: row.text, name: excerpt(row.text), ...extra });
+const withId = (rows, id) => rows?.find((row) => row.id === id);
+
+/** The pressed rows, each with the ids that were above it. `note(row, entries)` adds one. */
+function usePlaces() {
+  const [places, setPlaces] = useState([]);
+  function note(row, entries) {
+    const ids = entries.map((other) => other.row.id);
+    setPlaces([...places.filter((other) => other.row.id !== row.id), { row, before: ids.slice(0, ids.indexOf(row.id)) }]);
+  }
+  return [places, note];
+}
+
+/** `entries`, and in its old place whatever `standIn` gives for each pressed row that has left them. */
+function keepingPlaces(entries, places, standIn) {
+  const all = [...entries];
+  const position = (id) => all.findIndex((other) => other.row.id === id);
+  for (const { row, before } of places) {
+    const kept = position(row.id) < 0 && standIn(row);
+    if (kept) all.splice(position(before.findLast((id) => position(id) >= 0)) + 1, 0, kept);
+  }
+  return all;
+}
+
+/** A restored fact as it is now, or nothing if the parent has not said. */
+function restoredRow({ facts, restored }, { id, text, owner }) {
+  const result = withId(facts, id) ?? withId(restored, id);
+  return result && { text, owner, ...result };
+}
+
+function useSearch(props) {
+  const { can } = useSurface();
+  const [query, setQuery] = useControlled(props.query ?? "", "queryChange");
+  const [clears, setClears] = useState(0);
+  const byParent = Boolean(can.queryChange) && props.total != null;
+  const hasWords = matcher(query);
+  return { query, setQuery, clears, clear: () => setClears(clears + 1), hasWords, filters: !byParent && query.trim() !== "" };
+}
+
 export function useLedger() {
   const { label, can, emit } = useSurface();
   const props = useProps();
-  const facts = props.facts ?? [];
-  const removed = (props.removed ?? []).filter((row) => can.restore && allows(row, "restore"));
-  const [retracted, setRetracted] = useState([]);
+  const search = useSearch(props);
+  const found = (rows) => (search.filters ? rows.filter(search.hasWords) : rows);
+  const restorable = (props.removed ?? []).filter((row) => can.restore && allows(row, "restore"));
+  const [facts, removed] = [found(props.facts ?? []), found(restorable)];
+  const [retractions, noteRetraction] = usePlaces();
+  const [restorations, noteRestoration] = usePlaces();
   const expect = useOutcome(props);
 
-  const entry = (row, extra) => ({ key: row.id, row, text: row.text, name: excerpt(row.text), ...extra });
-  const entries = facts.map((row) => entry(row));
-  const placed = new Set(facts.map((row) => row.id));
-  for (const { id, before } of retracted) {
-    const row = removed.find((other) => other.id === id);
-    if (!row || placed.has(id)) continue;
-    const after = before.findLast((other) => placed.has(other));
-    entries.splice(entries.findIndex(({ key }) => key === after) + 1, 0, entry(row, { undoable: true }));
-    placed.add(id);
+  const undo = ({ id }) => withId(removed, id) && entry(withId(removed, id), { undoable: true });
+  const entries = keepingPlaces(facts.map((row) => entry(row)), retractions, undo);
+  const listed = new Set(entries.map(({ key }) => key));
+  const waiting = removed.filter((row) => !listed.has(row.id)).map((row) => entry(row, { resultKey: `restored:${row.id}` }));
+  const removedEntries = keepingPlaces(waiting, restorations, (pressed) => {
+    const row = !withId(restorable, pressed.id) && search.hasWords(pressed) && restoredRow(props, pressed);
+    return row && entry(row, { key: `restored:${row.id}`, result: resultOf(row) });
+  });
+
+  function resultOf(row) {
+    if (row.leaves_at) return label("share_restored_until", { date: row.leaves_at });
+    return label(row.owned ? "share_restored_yours" : "share_restored");
   }
-  const isLive = (now, id) => (now.facts ?? []).some((row) => row.id === id);
+
+  const total = search.filters ? facts.length : (props.total ?? facts.length);
+  const shared = total - facts.filter((row) => !isShared(row)).length;
+  useCountAnnouncement(search.query, total + waiting.length, (props.status ?? "ready") === "ready", "share_matches", "share_no_matches");
 
   return {
     entries,
     lastKey: entries.at(-1)?.key,
-    removed: removed.filter((row) => !placed.has(row.id)).map((row) => entry(row)),
-    total: props.total ?? facts.length,
-    noteRetraction({ id, text }) {
-      const keys = entries.map(({ key }) => key);
-      setRetracted([...retracted.filter((other) => other.id !== id), { id, before: keys.slice(0, keys.indexOf(id)) }]);
-      expect((now) => !isLive(now, id) && label("share_retracted_announcement", { text }));
+    removed: removedEntries,
+    removedCount: waiting.length,
+    sharedCount: search.filters ? shared : (props.sharedCount ?? shared),
+    search,
+    searchable: search.query !== "" || (props.facts ?? []).length + restorable.length + removedEntries.length > 0,
+    searching: search.query.trim() !== "",
+    noteRetraction(row) {
+      noteRetraction(row, entries);
+      expect((now) => !withId(now.facts, row.id) && label("share_retracted_announcement", { text: row.text }));
     },
-    restore({ id, text }) {
-      const isRemoved = (now) => (now.removed ?? []).some((row) => row.id === id);
-      expect((now) => !isRemoved(now) && label("restored_announcement", { text }));
-      emit("restore", id);
+    restore({ row, undoable }) {
+      if (!undoable) noteRestoration(row, removedEntries);
+      expect((now) => {
+        if (withId(now.removed, row.id)) return false;
+        const result = !undoable && restoredRow(now, row);
+        return [label("restored_announcement", { text: row.text }), result && resultOf(result)].filter(Boolean).join(" · ");
+      });
+      emit("restore", row.id);
     },
   };
 }

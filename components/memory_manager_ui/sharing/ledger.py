@@ -5,11 +5,12 @@ from typing import Any
 
 import reflex as rx
 
-from memory_manager_ui.kit.elements import badge, el, heading, icon, note, user_text
+from memory_manager_ui.kit.elements import badge, button, el, heading, icon, note, user_text
 from memory_manager_ui.kit.failure import Fallible, action_notice
-from memory_manager_ui.kit.script import Model, Value, call, each, expression, part, use, when
+from memory_manager_ui.kit.script import Model, Value, call, each, expression, once, part, use, when
 from memory_manager_ui.kit.states import Loadable, placeholder, when_ready
 from memory_manager_ui.kit.surface import Event, StringEvent, emit, label, props, wired
+from memory_manager_ui.panel.filters import search_field
 from memory_manager_ui.row.row import clamped_text, named_button, show_more
 from memory_manager_ui.sharing.actions import ScopeEvent, SurfaceSharing, TransferEvent, fact_actions
 from memory_manager_ui.sharing.picker import reach_badge
@@ -70,7 +71,7 @@ def _entry(entry: Model, ledger: Model) -> rx.Component:
     undo = el(
         ".mm-undo",
         el(".mm-undo-text", label("share_retracted"), " ", user_text(entry.name, "span.mm-undo-fact")),
-        named_button("undo", entry.name, data_mm_focus="", on_click=call(ledger.restore, entry.row)),
+        named_button("undo", entry.name, data_mm_focus="", on_click=once(call(ledger.restore, entry))),
         data_mm_key=entry.key,
         data_state="retracted",
     )
@@ -80,10 +81,12 @@ def _entry(entry: Model, ledger: Model) -> rx.Component:
 
 def _removed(ledger: Model) -> rx.Component:
     def restorable(entry: Model) -> rx.Component:
-        restore = named_button("restore", entry.name, on_click=call(ledger.restore, entry.row))
-        return el("li", _row(entry, restore, state="removed"))
+        press = once(call(ledger.restore, entry))
+        restore = named_button("restore", entry.name, data_mm_next=entry.result_key, on_click=press)
+        result = _row(entry, note("check", entry.result, tone="success"), state="restored")
+        return el("li", when(entry.result, result, otherwise=_row(entry, restore, state="removed")))
 
-    title = label("share_removed", count=Model(ledger.removed).length)
+    title = label("share_removed", count=ledger.removed_count)
     return el(
         "details.mm-removed",
         el("summary", icon("chevron"), title),
@@ -96,13 +99,23 @@ def _ledger() -> rx.Component:
     ledger = use("sharing/ledger.js", "useLedger")
     rows = each(ledger.entries, lambda entry: _entry(entry, ledger))
     more = show_more(emit("load_more"), ledger.last_key)
+    search = Model(ledger.search)
+    field = search_field(
+        name=label("share_search"), query=search.query, clears=search.clears, report=search.set_query
+    )
+    nothing = when(
+        ledger.searching,
+        placeholder(label("share_no_matches"), button(label("clear_filters"), on_click=search.clear)),
+        otherwise=placeholder(label("share_empty"), el("p", label("share_empty_description"))),
+    )
     return titled_list(
         label("share_title"),
-        when(ledger.total, el("span", label("share_count", count=ledger.total))),
+        when(ledger.shared_count, el("span", label("share_count", count=ledger.shared_count))),
+        when(ledger.searchable, field),
         when(
             ledger.entries,
             el("ul.mm-card.mm-list", rows, role="list", aria_label=label("share_title")),
-            otherwise=placeholder(label("share_empty"), el("p", label("share_empty_description"))),
+            otherwise=nothing,
         ),
         when(expression("({} && {})", props().has_more, wired("load_more")), more),
         when(ledger.removed, _removed(ledger)),
@@ -118,16 +131,25 @@ class SharedLedger(SharingList):
     facts: rx.Var[Sequence[Any]]
     # Retracted or pruned `MemoryRow`s that this person can restore.
     removed: rx.Var[Sequence[Any]]
+    # What came of Restore, for facts that are not among `facts`. These rows need no text.
+    restored: rx.Var[Sequence[Any]]
     # How many facts there are, when `facts` is only the first of them.
     total: rx.Var[int]
+    # How many of those are shared. By default, all but the private ones in `facts`.
+    shared_count: rx.Var[int]
     has_more: rx.Var[bool]
+    # With `total` and `on_query_change` the parent searches; otherwise the ledger does.
+    query: rx.Var[str]
 
     on_transfer: TransferEvent
     on_change_scope: ScopeEvent
+    # In place of `on_change_scope` when the person leaves the category out.
+    on_change_scope_without_category: ScopeEvent
     on_retract: StringEvent
     on_claim: StringEvent
     on_request_retract: StringEvent
     on_restore: StringEvent
+    on_query_change: StringEvent
     on_load_more: Event
 
     @classmethod

@@ -1,4 +1,4 @@
-// Choosing an audience: the choices, who would read, the source that goes along, and Org's second step.
+// Choosing an audience: the choices, who would read, all that goes along, and Org's second step.
 import { useId, useLayoutEffect, useRef, useState } from "react";
 import { useEscape } from "../kit/keys.js";
 import { useSurface } from "../kit/surface.js";
@@ -7,12 +7,47 @@ import { choiceFor, countOf, keyOf, nameOf, reachOf, useIsWide, widens, withMe }
 
 const FEW_READERS = 6;
 
+// Where the store files a fact that has no category.
+const DEFAULT_CATEGORY = "General";
+
+function useKeeping() {
+  const [keep, setKeep] = useState(true);
+  return { keep, input: { type: "checkbox", checked: keep, onChange: (event) => setKeep(event.target.checked) } };
+}
+
 /** The checkbox that lets a person leave a fact's source out. `null` for a fact without one. */
 export function useSourceChoice(row) {
-  const [keep, setKeep] = useState(true);
+  const keeping = useKeeping();
   const { label: name, url } = sourceOf(row);
-  if (!name && !url) return null;
-  return { name, url, keep, input: { type: "checkbox", checked: keep, onChange: (event) => setKeep(event.target.checked) } };
+  return name || url ? { name, url, ...keeping } : null;
+}
+
+/** All that new readers see beside the text: what the person can leave out, and the `details` that stay. */
+export function useDisclosed(row, categoryOptional) {
+  const { label } = useSurface();
+  const source = useSourceChoice(row);
+  const keeping = useKeeping();
+  const optional = categoryOptional && row.category && row.category !== DEFAULT_CATEGORY;
+  const { at } = sourceOf(row);
+  const details = [
+    label("share_your_name"),
+    at ? label("added_on", { date: at }) : label("share_its_date"),
+    row.category && !optional && label("share_in_category", { name: row.category }),
+    row.expires_at && label("expires", { date: row.expires_at }),
+    row.pinned && label("pinned"),
+    row.uses > 0 && label("uses", { count: row.uses }),
+    row.scope === "channel" && row.channel && label("channel_named", { name: row.channel }),
+    (row.agent || row.learned_by) && label("agent_named", { name: row.agent || row.learned_by }),
+    // That it was corrected while private stays private.
+    isShared(row) && row.edited_at && label("history_edited", { form: "other" }),
+  ];
+  return {
+    source,
+    category: optional ? { name: row.category, fallback: DEFAULT_CATEGORY, ...keeping } : null,
+    details: details.filter(Boolean).map((text, key) => ({ key, text })),
+    keepSource: source?.keep ?? true,
+    keepCategory: !optional || keeping.keep,
+  };
 }
 
 export function useReaders(choice) {
@@ -45,14 +80,14 @@ function useStepFocus(form, confirming) {
 }
 
 /** `row` is the fact as it stands. With `changing`, its present audience cannot be submitted. */
-export function useAudienceForm(row, audiences, changing, busy, onSubmit) {
+export function useAudienceForm(row, audiences, changing, busy, categoryOptional, onSubmit) {
   const { label } = useSurface();
   const isWide = useIsWide();
   const name = useId();
   const form = useRef(null);
   const [picked, setPicked] = useState(null);
   const [asked, setAsked] = useState(false);
-  const source = useSourceChoice(row);
+  const disclosed = useDisclosed(row, categoryOptional);
 
   const choices = withMe(audiences);
   const present = choiceFor(choices, row);
@@ -73,7 +108,7 @@ export function useAudienceForm(row, audiences, changing, busy, onSubmit) {
     confirming,
     needsSecondStep,
     blocked,
-    source: widening ? source : null,
+    disclosed: widening ? disclosed : null,
     warning: widening && isWide(chosen) ? label("share_wide", { count: countOf(chosen) }) : "",
     loss: lost ? label("share_lost", { count: lost }) : "",
     choices: choices.map((choice) => ({
@@ -104,7 +139,7 @@ export function useAudienceForm(row, audiences, changing, busy, onSubmit) {
         event.preventDefault();
         if (blocked) return;
         if (needsSecondStep && !confirming) return setAsked(true);
-        onSubmit(chosen.audience, chosen.team ?? "", !widening || (source?.keep ?? true));
+        onSubmit(chosen.audience, chosen.team ?? "", !widening || disclosed.keepSource, !widening || disclosed.keepCategory);
       },
     },
   };

@@ -1,4 +1,4 @@
-"""The audience picker, with the readers and the source that a choice would bring."""
+"""The audience picker, with the readers that a choice would bring and all that they would see."""
 
 from typing import Any
 
@@ -51,20 +51,42 @@ def readers_of(choice: Value) -> rx.Component:
     )
 
 
+def _tickbox(choice: Model, title: Value, *parts: Any) -> rx.Component:
+    return el(
+        "label.mm-source-choice", el("input", spread=choice.input), el("span", el("span", title), *parts)
+    )
+
+
 def source_choice(choice: Value) -> rx.Component:
     """The link is spelled out and not clickable: its address is what the person is deciding about."""
     source = Model(choice)
+    name = when(source.name, " ", user_text(source.name, "span.mm-source-part"))
+    url = when(source.url, " ", el("span.mm-source-part", el("bdi", source.url, dir="auto")))
+    return when(choice, _tickbox(source, label("share_source"), name, url))
+
+
+def all_that_is_shared(disclosed: Value) -> rx.Component:
+    """`disclosed` comes from `useDisclosed`."""
+    shared = Model(disclosed)
+    category = Model(shared.category)
+    moves = el("span.mm-hint", label("share_category_moves", name=category.fallback))
     return when(
-        choice,
-        el(
-            "label.mm-source-choice",
-            el("input", spread=source.input),
-            el(
-                "span",
-                el("span", label("share_source")),
-                when(source.name, " ", user_text(source.name, "span.mm-source-part")),
-                when(source.url, " ", el("span.mm-source-part", el("bdi", source.url, dir="auto"))),
+        disclosed,
+        when(
+            shared.category,
+            _tickbox(
+                category,
+                label("share_category"),
+                " ",
+                user_text(category.name, "span.mm-source-part"),
+                when(category.keep, otherwise=rx.fragment(" ", moves)),
             ),
+        ),
+        source_choice(shared.source),
+        el(
+            ".mm-meta.mm-disclosed",
+            el("span", label("share_also_seen")),
+            each(shared.details, lambda detail: badge(detail.text, tone="outline")),
         ),
     )
 
@@ -94,7 +116,7 @@ def _first_step(form: Model, submit: Any, leave: rx.Component) -> rx.Component:
         ),
         when(form.warning, spoken_warning(text=form.warning)),
         when(form.loss, spoken_warning(text=form.loss)),
-        source_choice(form.source),
+        all_that_is_shared(form.disclosed),
         el(
             ".mm-buttons",
             leave,

@@ -4,8 +4,8 @@ import { once } from "../kit/keys.js";
 import { useProps, useSurface } from "../kit/surface.js";
 import { excerpt, sourceOf } from "../row/memory.js";
 import { awaiting, useOutcome } from "./actions.js";
-import { choiceFor, countOf, reachOf, useIsWide, withMe } from "./audiences.js";
-import { useSourceChoice } from "./picker.js";
+import { choiceFor, countOf, otherReaders, reachOf, useIsWide, withMe } from "./audiences.js";
+import { useDisclosed } from "./picker.js";
 
 const approvalLabel = (kind) => (kind === "adopt" ? "share_adopt" : "share_approve");
 
@@ -29,7 +29,8 @@ export function useQueue() {
     const decides = request.can_decide ?? true;
     const { label: sourceName, url } = sourceOf(row);
     const needsStep = kind === "widen" || (kind !== "retract" && Boolean(sourceName || url));
-    const approve = (keepSource) => settle(id, "approve", "share_approved", keepSource);
+    const approve = (keepSource, keepCategory = true) => settle(id, keepCategory ? "approve" : "approveWithoutCategory", "share_approved", keepSource);
+    const losers = decides && (kind === "retract" || kind === "adopt") ? otherReaders(row, withMe(props.audiences)) : 0;
     const own = byYou && kind !== "widen";
     const buttons = [
       decides && can.approve && { key: "approve", label: approvalLabel(kind), opens: needsStep ? "dialog" : undefined, press: () => (needsStep ? setOpenId(id) : approve(true)) },
@@ -50,6 +51,7 @@ export function useQueue() {
       subject: label("about", { action: ask, text: excerpt(row.text) }),
       when: request.at ? label("date", { date: request.at }) : "",
       waiting: decides ? "" : label(awaiting(request, row)),
+      loss: losers ? label("share_request_loss", { count: losers }) : "",
       buttons: buttons.filter(Boolean),
       proposed,
       isOpen: decides && openId === id,
@@ -62,15 +64,15 @@ export function useQueue() {
 }
 
 export function useApproval(entry) {
-  const { label } = useSurface();
-  const source = useSourceChoice(entry.row);
+  const { label, can } = useSurface();
+  const disclosed = useDisclosed(entry.row, can.approveWithoutCategory);
   const isWide = useIsWide();
   const { proposed } = entry;
   const count = proposed && (proposed.readers || proposed.reader_count != null) ? countOf(proposed) : null;
   return {
-    source,
+    disclosed,
     warning: proposed && isWide(proposed) ? label("share_wide", { count }) : "",
     confirm: count === null ? label(approvalLabel(entry.kind)) : label("share_with_readers", { count }),
-    approve: once(() => entry.approve(source?.keep ?? true)),
+    approve: once(() => entry.approve(disclosed.keepSource, disclosed.keepCategory)),
   };
 }

@@ -12,7 +12,7 @@ from memory_manager_ui.kit.states import placeholder
 from memory_manager_ui.kit.surface import StringEvent, label, props
 from memory_manager_ui.sharing.actions import action_buttons
 from memory_manager_ui.sharing.ledger import SharingList, fact_summary, titled_list
-from memory_manager_ui.sharing.picker import readers_of, source_choice
+from memory_manager_ui.sharing.picker import all_that_is_shared, readers_of, source_choice
 
 ApproveEvent = Annotated[rx.EventHandler, passthrough_event_spec(str, bool)]
 
@@ -26,7 +26,11 @@ def _approval(entry: Value) -> rx.Component:
             ".mm-share-form",
             when(request.proposed, readers_of(choice=request.proposed)),
             when(approval.warning, note("warning", approval.warning, tone="attention")),
-            source_choice(approval.source),
+            when(
+                request.proposed,
+                all_that_is_shared(approval.disclosed),
+                otherwise=source_choice(Model(approval.disclosed).source),
+            ),
             el(
                 ".mm-buttons",
                 button(label("cancel"), data_mm_focus="", on_click=request.close),
@@ -46,6 +50,7 @@ def _request(request: Model) -> rx.Component:
             ".mm-row.mm-shared-row",
             el(".mm-ask", el("strong", request.ask, data_tone=request.tone), " ", el("span", request.when)),
             fact_summary(row=request.row, text=request.text, name=request.name),
+            when(request.loss, el(".mm-readers", request.loss)),
             el(
                 ".mm-row-buttons",
                 action_buttons(request.buttons, request.subject),
@@ -85,6 +90,8 @@ class RequestQueue(SharingList):
     show_heading: rx.Var[bool]
 
     on_approve: ApproveEvent
+    # In place of `on_approve` when the person leaves a proposal's category out.
+    on_approve_without_category: ApproveEvent
     on_decline: StringEvent
 
 

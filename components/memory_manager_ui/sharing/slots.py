@@ -7,6 +7,7 @@ from memory_manager_ui.kit.overlays import menu_item
 from memory_manager_ui.kit.script import Model, Value, as_var, part, use, when
 from memory_manager_ui.kit.surface import emit, label
 from memory_manager_ui.sharing.actions import fact_actions, refusal
+from memory_manager_ui.sharing.news import news_list
 
 REQUESTS_VIEW = "requests"
 
@@ -26,4 +27,6 @@ def sharing_notices() -> rx.Component:
     notices = use("sharing/actions.js", "usePanelNotices")
     review = button(label("share_review"), on_click=emit("view_change", REQUESTS_VIEW, ""))
     waiting = notice("info", label("share_requests_waiting", count=notices.waiting), review, tone="attention")
-    return rx.fragment(refusal(notices.action_error, dismiss=notices.dismiss), when(notices.waiting, waiting))
+    return rx.fragment(
+        refusal(notices.action_error, dismiss=notices.dismiss), when(notices.waiting, waiting), news_list()
+    )

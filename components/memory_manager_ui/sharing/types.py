@@ -32,3 +32,16 @@ class SharingRequest(TypedDict, total=False):
     at: When
     audience: str | None
     team: str | None
+
+
+class NewsRow(TypedDict, total=False):
+    """`kind` is "approved", "declined" or "lapsed", each with a `request` of "claim" or "retract"; or, for a
+    fact that is or was the person's own, "retracted", "claimed" or "handed_over"."""
+
+    id: str
+    kind: str
+    request: str | None
+    text: str | None
+    actor: str | None
+    owner: str | None
+    at: When

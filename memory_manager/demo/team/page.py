@@ -1,4 +1,4 @@
-"""The ledger, the queue, the chip and the panel, as one of five sample people sees them."""
+"""The news, the ledger, the queue, the chip and the panel, as one of five sample people sees them."""
 
 import asyncio
 import functools
@@ -11,6 +11,7 @@ from memory_manager.demo.store import store
 from memory_manager.demo.team import samples
 from memory_manager.demo.team.samples import PEOPLE, PROPOSALS, WORKSPACE, Person
 from memory_manager.state import memory_panel, request_queue, shared_ledger, teach_chip
+from memory_manager.state.sharing.news import sharing_news
 
 
 @functools.cache
@@ -122,6 +123,7 @@ def _teaching() -> rx.Component:
             memories=sample_person,
             proposal_id=TeamDemo.turn.to_string(),
             text=TeamDemo.proposal["text"],
+            category=TeamDemo.proposal["category"],
             source=TeamDemo.proposal["source"],
             source_url=TeamDemo.proposal["source_url"],
             on_remembered=TeamDemo.note_answer,
@@ -142,6 +144,7 @@ def team_page() -> rx.Component:
             class_name="demo-note",
         ),
         _switch(),
+        sharing_news(memories=sample_person),
         rx.el.div(
             rx.el.div(
                 shared_ledger(memories=sample_person, include_private=True),

@@ -23,6 +23,7 @@ class Person(NamedTuple):
 
 class Proposal(NamedTuple):
     text: str
+    category: str
     source: str
     source_url: str = ""
 
@@ -35,9 +36,14 @@ MO = Person("Mo", "moderator", moderator=True)
 PEOPLE = {person.name: person for person in (YUKI, DEV, ELIF, LENA, MO)}
 
 PROPOSALS = (
-    Proposal("Launch reviews happen on Thursdays.", "Planning chat", "https://chat.example/planning/412"),
-    Proposal("Press questions go to Lena first.", "Message from Lena"),
-    Proposal("The beta is limited to 40 customers.", "Beta plan", "https://docs.example/beta-plan"),
+    Proposal(
+        "Launch reviews happen on Thursdays.",
+        "Meetings",
+        "Planning chat",
+        "https://chat.example/planning/412",
+    ),
+    Proposal("Press questions go to Lena first.", "Press", "Message from Lena"),
+    Proposal("The beta is limited to 40 customers.", "Beta", "Beta plan", "https://docs.example/beta-plan"),
 )
 
 _GIVEN_NAMES = (

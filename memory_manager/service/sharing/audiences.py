@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from memory_manager.domain import access
 from memory_manager.domain.errors import InvalidInput
 from memory_manager.domain.record import Record
-from memory_manager.domain.types import Audience, AudienceChoice, Member, Request
+from memory_manager.domain.types import DEFAULT_CATEGORY, Audience, AudienceChoice, Member, Request
 from memory_manager.service.runtime.core import Step, Write
 from memory_manager.service.sharing import ownership
 from memory_manager.service.sharing.requests import ask, close_moot_requests
@@ -49,22 +49,31 @@ def propose(step: Step, memory_id: str, audience: Audience, team: str | None) ->
     return ask(step, "widen", record, audience, team)
 
 
-def change(write: Write, record: Record, audience: Audience, team: str | None, keep_source: bool) -> Record:
+def change(
+    write: Write,
+    record: Record,
+    audience: Audience,
+    team: str | None,
+    keep_source: bool,
+    keep_category: bool = True,
+) -> Record:
     access.require(write.viewer, record, "edit", write.now)
     write.compare_later(record)
     if audience == "team" and team is None:
         team = record.team
-    source_changes = ownership.without_source(record, keep_source)
+    left_out = ownership.without_source(record, keep_source)
+    if not keep_category and record.category != DEFAULT_CATEGORY:
+        left_out["category"] = DEFAULT_CATEGORY
     if (audience, team) == (record.audience, record.team):
-        if source_changes:
-            return ledger.change(write.tx, write.actor, "updated", record, **source_changes)
+        if left_out:
+            return ledger.change(write.tx, write.actor, "updated", record, **left_out)
         return record
     if not access.can_be_shared(record):
         raise InvalidInput('Conversation and account memories take audience="me" only.')
     team = access.choose_team(write.viewer, audience, team)
     if access.widens(record, audience, team):
         access.require_person(write.viewer, "widen an audience")
-    changes = {"audience": audience, "team": team, "conversation": None, **source_changes}
+    changes = {"audience": audience, "team": team, "conversation": None, **left_out}
     if record.audience == "me":
         # That it was corrected while private is part of its private past.
         changes.update(edited_at=None, edited_by_agent=None)

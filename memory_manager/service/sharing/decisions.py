@@ -11,12 +11,12 @@ from memory_manager.storage import requests
 from memory_manager.storage.requests import Pending
 
 
-def approve(write: Write, request_id: str, keep_source: bool) -> None:
+def approve(write: Write, request_id: str, keep_source: bool, keep_category: bool = True) -> None:
     pending, record = _decide(write, request_id, "approved")
     if pending.kind == "retract":
         ownership.retract(write, record)
     elif pending.kind == "widen":
-        audiences.change(write, record, pending.audience or "me", pending.team, keep_source)
+        audiences.change(write, record, pending.audience or "me", pending.team, keep_source, keep_category)
     else:
         to = pending.requester or write.viewer.user
         ownership.hand_over(write, record, to, keep_source, claimed=pending.kind == "claim")

@@ -6,9 +6,13 @@ import reflex as rx
 
 from memory_manager import Memories, NotAllowed, Request
 from memory_manager.domain.types import Audience, Verb
+from memory_manager.service.facts.intake import intake
+from memory_manager.service.sharing import audiences, decisions
 from memory_manager.state.kit.actions import action
 from memory_manager.state.kit.bound import BoundState
 from memory_manager.state.kit.rows import Row, row_of
+
+FACT_EVENTS = "transfer change_scope change_scope_without_category claim request_retract"
 
 
 def retract_as(verb: Verb, memories: Memories, memory_id: str) -> None:
@@ -16,6 +20,15 @@ def retract_as(verb: Verb, memories: Memories, memory_id: str) -> None:
     if verb not in memories.get(memory_id).actions:
         raise NotAllowed("The owner retracts a fact, and anyone else asks.")
     memories.retract(memory_id)
+
+
+def share_without_category(
+    memories: Memories, memory_id: str, audience: Audience, team: str, keep_source: bool
+) -> None:
+    """In one write, so that no reader sees the category and a refusal leaves it in place."""
+    with intake(memories) as write:
+        record = write.readable(memory_id)
+        audiences.change(write, record, audience, team or None, keep_source, keep_category=False)
 
 
 def audience_rows(memories: Memories) -> list[Row]:
@@ -61,6 +74,12 @@ class SharingState(BoundState, mixin=True):
         memories.set_audience(memory_id, audience, team=team or None, keep_source=keep_source)
 
     @action
+    def change_scope_without_category(
+        self, memories: Memories, memory_id: str, audience: Audience, team: str, keep_source: bool
+    ) -> None:
+        share_without_category(memories, memory_id, audience, team, keep_source)
+
+    @action
     def claim(self, memories: Memories, memory_id: str) -> None:
         memories.claim(memory_id)
 
@@ -71,6 +90,11 @@ class SharingState(BoundState, mixin=True):
     @action
     def approve(self, memories: Memories, request_id: str, keep_source: bool) -> None:
         memories.approve(request_id, keep_source=keep_source)
+
+    @action
+    def approve_without_category(self, memories: Memories, request_id: str, keep_source: bool) -> None:
+        with intake(memories) as write:
+            decisions.approve(write, request_id, keep_source, keep_category=False)
 
     @action
     def decline(self, memories: Memories, request_id: str) -> None:
@@ -92,3 +116,8 @@ def same_named(state: type[SharingState], *, props: str = "", events: str = "") 
         **{name: getattr(state, name) for name in f"audiences requests action_error {props}".split()},
         **{f"on_{name}": getattr(state, name) for name in f"withdraw dismiss_error {events}".split()},
     }
+
+
+def heard_either_way(event: str, props: dict[str, Any]) -> dict[str, Any]:
+    """A host that listens to `event` also hears it when the category is left out."""
+    return {f"{event}_without_category": props[event], **props} if event in props else props

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 from playwright.sync_api import expect
 
-from memory_manager import MemoryStore
+from memory_manager import MemoryStore, NewMemory
 from tests.browser.harness import (
     assert_accessible,
     assert_no_sideways_scroll,
@@ -22,6 +22,11 @@ def test_the_owner_retracts_and_a_teammates_open_panel_drops_the_row_within_two_
     expect(teammate.get_by_text(FACT)).to_be_visible()
 
     tab_to(action(owner, "Retract"))
+    owner.keyboard.press("Enter")
+    expect(owner.get_by_role("alertdialog")).to_contain_text("2 other people will lose this fact.")
+    expect(owner.get_by_role("button", name="Cancel")).to_be_focused()
+    assert_accessible(owner)
+    owner.keyboard.press("Tab")
     owner.keyboard.press("Enter")
 
     expect(teammate.get_by_text(FACT)).to_have_count(0, timeout=2_000)
@@ -88,6 +93,7 @@ def test_a_reader_asks_and_the_owner_decides(visit, team):
     expect_actions(queue(reader), "Withdraw", "Withdraw")
 
     expect(queue(owner).locator(".mm-row")).to_have_count(2)
+    expect(queue(owner).locator("[data-state=retract]")).to_contain_text("2 other people will lose it.")
     action(queue(owner), "Decline: Finn asks to retract this", fact="/rev").click()
     expect(queue(owner).locator(".mm-row")).to_have_count(1)
     expect(queue(owner).locator(".mm-row")).to_be_focused()
@@ -130,6 +136,12 @@ def test_a_moderator_restores_a_pruned_fact_and_adopts_a_leavers_org_fact(visit,
     assert_accessible(page)
     action(page, "Restore").click()
     expect_spoken(ledger(page), f"Restored: {FACT}")
+    end, result = team.finn.get(team.fact.id).retract_at, page.locator("[data-state=restored]")
+    expect_spoken(ledger(page), f"Its readers have it back until {end.day} {end:%b}")
+    expect(result).to_contain_text(f"Its readers have it back until {end.day} {end:%b}")
+    expect(result).to_contain_text(FACT)
+    expect(result).to_be_focused()
+    assert_accessible(page)
     action(page, "Adopt", everyone.text).click()
 
     expect_actions(ledger(page), "Transfer", "Change scope", "Retract")
@@ -165,3 +177,24 @@ def test_a_request_says_who_can_answer_it(visit, team):
 
     sign_in(page, "mo")
     expect(notes).to_have_text(["Waiting for you to decide, under Requests"])
+
+
+def test_search_reaches_past_the_first_page_and_into_removed_facts(visit, team):
+    team.eli.remember_many(NewMemory(text=f"Desk {n} is free", audience="team") for n in range(55))
+    team.dev.retract(team.dev.remember("Revenue is reported monthly", audience="team").id)
+    team.dev.remember("My revenue target is private")
+    page = visit("/test/ledger", user="dev", width=360)
+    search, count = page.get_by_role("searchbox"), ledger(page).locator(".mm-share-header > span")
+    expect(count).to_have_text("56 facts")
+    expect(page.get_by_text(FACT)).to_have_count(0)
+
+    search.press_sequentially("reven")
+    expect(ledger(page).locator(".mm-text")).to_have_text([FACT, "Revenue is reported monthly"])
+    expect(count).to_have_text("1 fact")
+    expect_spoken(ledger(page), "2 matches")
+    search.press_sequentially("ge")
+    expect(ledger(page).locator(".mm-placeholder")).to_contain_text("No shared facts match")
+    assert_accessible(page)
+    page.get_by_role("button", name="Clear filters").click()
+    expect(count).to_have_text("56 facts")
+    expect(search).to_be_focused()

@@ -39,5 +39,11 @@ def test_every_step_fits_a_phone_with_doubled_labels_and_an_ignored_wish_changes
         check_the_step()
         dialog.locator("[type=submit]").click()
     retract.click()
+    check_the_step()
+    dialog.get_by_role("button").last.click()
 
     assert ledger.inner_text() == before
+
+    ledger.get_by_role("searchbox").fill("stand")
+    expect(ledger.locator(".mm-text")).to_have_text(["I prefer responses under 80 words in standups."])
+    expect(ledger.locator(".mm-share-header > span")).to_have_count(0)

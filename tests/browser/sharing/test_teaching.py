@@ -1,5 +1,7 @@
 """The bound teach-time chip, and sharing from the main panel."""
 
+from datetime import UTC, datetime
+
 from playwright.sync_api import expect
 
 from tests.browser.harness import assert_accessible, assert_no_sideways_scroll, row_of
@@ -59,7 +61,8 @@ def test_someone_outside_the_directory_is_offered_only_me_and_not_now_stores_not
 
 
 def test_the_panel_offers_only_what_this_person_may_do_and_shares_a_private_fact(visit, team):
-    private = team.finn.remember("Standup is in the kitchen", source="My notes")
+    details = {"category": "Job hunt", "expires_at": datetime(2099, 3, 4, 12, tzinfo=UTC), "pinned": True}
+    private = team.finn.remember("Standup is in the kitchen", source="My notes", **details)
     page = visit("/test/team-panel", user="finn", width=360)
     expect_actions(row_of(page, FACT), "Claim", "Ask to retract")
     expect(action(page, "(Edit|Delete)")).to_have_count(0)
@@ -72,14 +75,22 @@ def test_the_panel_offers_only_what_this_person_may_do_and_shares_a_private_fact
     expect(page.get_by_role("radio", name="Me")).to_be_focused()
     page.get_by_role("radio", name="Team design").check()
     expect(page.get_by_role("checkbox", name="My notes")).to_be_checked()
+    expect(page.locator(".mm-disclosed > .mm-badge")).to_have_text(
+        ["Your name", "Added today", "expires 4 Mar 2099", "Pinned"]
+    )
+    page.get_by_role("checkbox", name="Share the category too Job hunt").uncheck()
+    expect(page.get_by_role("dialog")).to_contain_text("The fact moves to General")
+    assert_accessible(page)
     page.get_by_role("dialog").get_by_role("button", name="Share", exact=True).click()
 
     expect_actions(row_of(page, private.text), "Transfer", "Change scope", "Retract")
     expect(action(page, "Options", private.text)).to_be_focused()
     assert team.eli.get(private.id).source.label == "My notes"
+    assert team.eli.get(private.id).category == "General"
     assert_accessible(page)
     assert_no_sideways_scroll(page)
     action(page, "Retract", private.text).click()
+    page.get_by_role("alertdialog").get_by_role("button", name="Retract").click()
     expect(action(page, "Undo", private.text)).to_be_focused()
     assert taught(team.eli) == {}
 
@@ -87,7 +98,9 @@ def test_the_panel_offers_only_what_this_person_may_do_and_shares_a_private_fact
 def test_an_agents_proposal_waits_in_the_panel_until_the_person_has_seen_who_would_read_it(visit, team):
     page = visit("/test/team-panel", user="dev")
     milky = team.dev.store.as_user("dev", team.dev.workspace, agent="Milky")
-    proposed = milky.remember("The kickoff is in July", audience="org", source="Dev's diary")
+    proposed = milky.remember(
+        "The kickoff is in July", audience="org", source="Dev's diary", category="Job hunt"
+    )
 
     expect(page.get_by_text("1 request needs you")).to_be_visible()
     expect(page.locator(".mm-notice", has_text="needs you")).to_have_attribute("data-tone", "attention")
@@ -98,7 +111,32 @@ def test_an_agents_proposal_waits_in_the_panel_until_the_person_has_seen_who_wou
     expect(dialog.get_by_role("listitem")).to_have_text(["Dev", "Eli", "Finn", "Lena", "Mo"])
     assert taught(team.lena) == {}
     dialog.get_by_role("checkbox", name="Dev's diary").uncheck()
+    dialog.get_by_role("checkbox", name="Job hunt").uncheck()
     dialog.get_by_role("button", name="Share with 5 readers").click()
 
     expect_spoken(queue(page), "Approved.")
     assert team.lena.get(proposed.id).source.label == ""
+    assert team.lena.get(proposed.id).category == "General"
+
+
+def test_the_chip_says_that_a_teammate_has_shared_it_and_a_repeat_drops_what_is_unticked(visit, team):
+    theirs = team.eli.remember("Reviews are on Thursdays", audience="team")
+    own = team.dev.remember("The beta has 40 customers", audience="team", source="Chat", category="Job hunt")
+    page = visit("/test/teach", user="dev", width=360)
+    reviews, beta = (page.locator("[data-mm-part=teach]").nth(position) for position in range(2))
+
+    reviews.get_by_role("radio", name="Team design").check()
+    reviews.get_by_role("button", name="Remember").click()
+    expect_spoken(reviews, "Eli has already shared this with Team design. No second copy was saved.")
+    expect(reviews.get_by_role("group", name="Already shared")).to_be_focused()
+    assert_accessible(page)
+    assert team.finn.browse("Reviews").total == 1
+    team.eli.retract(theirs.id)
+    expect(reviews).to_contain_text("Remember this?")
+
+    beta.get_by_role("radio", name="Team design").check()
+    for part in ("source", "category"):
+        beta.get_by_role("checkbox", name=f"Share the {part} too").uncheck()
+    beta.get_by_role("button", name="Remember").click()
+    expect_spoken(beta, "Remembered: Team design")
+    assert (team.finn.get(own.id).source.label, team.finn.get(own.id).category) == ("", "General")

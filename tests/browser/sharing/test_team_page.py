@@ -9,6 +9,8 @@ def test_the_demo_shows_four_facts_and_switches_between_sample_people(visit):
     switch, badges = page.get_by_role("region", name="Demo only"), ledger(page).locator(".mm-badge")
     team, org = "Team Launch · 6 readers", "Wide audience: Org · 214 readers"
     expect(badges).to_have_text([team, org, "Me · 1 reader (you)", team], timeout=30_000)
+    expect(ledger(page).locator(".mm-share-header > span")).to_have_text("3 facts")
+    expect(page.locator("[data-mm-part=news]")).to_have_text("No sharing news")
     page.get_by_role("radio", name="Org").check()
     page.get_by_role("button", name="Show all 214").click()
     expect(page.get_by_role("list", name="214 readers").get_by_role("listitem")).to_have_count(214)

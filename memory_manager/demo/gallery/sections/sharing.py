@@ -1,4 +1,4 @@
-"""The states of the ledger, the teach-time chip and the request queue."""
+"""The states of the ledger, the teach-time chip, the request queue and the news."""
 
 from typing import Any
 
@@ -13,6 +13,8 @@ from memory_manager_ui import (
     shared_ledger,
     teach_chip,
 )
+from memory_manager_ui.sharing.news import sharing_news
+from memory_manager_ui.sharing.types import NewsRow
 
 TITLE = "Shared memory"
 ORDER = 40
@@ -35,6 +37,7 @@ _AUDIENCES = [
 _OWN: MemoryRow = {
     "id": "kickoff",
     "text": "The Q3 kickoff is the second week of July, not the first.",
+    "category": "Planning",
     "source": {"label": "Sprint planning", "url": "https://chat.example/planning/412"},
     "audience": "team",
     "team": "Launch",
@@ -55,7 +58,14 @@ _LENAS: MemoryRow = {
     "reader_count": 214,
     "owner": "Lena",
 }
-_PRIVATE: MemoryRow = {"id": "standups", "text": "I prefer responses under 80 words in standups."}
+_PRIVATE: MemoryRow = {
+    "id": "standups",
+    "text": "I prefer responses under 80 words in standups.",
+    "category": "Habits",
+    "expires_at": days_ago(-30),
+    "pinned": True,
+    "uses": 3,
+}
 _ASKED: SharingRequest = {
     "id": "asked",
     "kind": "claim",
@@ -70,23 +80,38 @@ _REQUESTS: list[SharingRequest] = [
     {"id": "widen", "kind": "widen", "memory": _PRIVATE, "requester": "Milky", "audience": "org"},
     _ASKED,
 ]
+_OUTCOMES: list[NewsRow] = [
+    {"kind": "declined", "request": "retract", "actor": "Dev", "text": _DEVS["text"]},
+    {"kind": "claimed", "actor": "Mo", "owner": "Elif", "text": _OWN["text"]},
+    {"kind": "lapsed", "request": "claim", "actor": "Lena"},
+    {"kind": "approved", "request": "claim", "actor": "Lena", "text": _LENAS["text"]},
+    {"kind": "retracted", "actor": "Mo", "text": _OWN["text"]},
+    {"kind": "handed_over", "actor": "Dev", "text": _DEVS["text"]},
+]
+_NEWS: list[NewsRow] = [
+    {**_OUTCOMES[day % len(_OUTCOMES)], "id": str(day), "at": days_ago(day)} for day in range(50)
+]
 
 
 def _ledger(**props: Any) -> rx.Component:
     verbs = ("transfer", "change_scope", "retract", "claim", "request_retract", "withdraw", "restore")
     return shared_ledger(
-        audiences=_AUDIENCES, heading_level=4, **ignoring(*verbs, "retry", "dismiss_error"), **props
+        audiences=_AUDIENCES,
+        heading_level=4,
+        **ignoring(*verbs, "change_scope_without_category", "retry", "dismiss_error"),
+        **props,
     )
 
 
 def _queue(**props: Any) -> rx.Component:
-    events = ignoring("approve", "decline", "withdraw")
+    events = ignoring("approve", "approve_without_category", "decline", "withdraw")
     return request_queue(audiences=_AUDIENCES, heading_level=4, **events, **props)
 
 
 def _chip(**props: Any) -> rx.Component:
     fact: dict[str, Any] = {"text": "Revenue docs live under /rev", "source": _OWN["source"]}
-    return teach_chip(audiences=_AUDIENCES, **fact, **ignoring("remember", "dismiss"), **props)
+    events = ignoring("remember", "remember_without_category", "dismiss")
+    return teach_chip(audiences=_AUDIENCES, category="Finance", **fact, **events, **props)
 
 
 def states() -> dict[str, rx.Component]:
@@ -98,11 +123,16 @@ def states() -> dict[str, rx.Component]:
             action_error="gone",
         ),
         "Requests": _queue(requests=_REQUESTS),
+        "News": sharing_news(news=_NEWS, **ignoring("dismiss_news")),
+        "News, about a fact that is out of reach": sharing_news(news=[_NEWS[2]], **ignoring("dismiss_news")),
         "Teach-time chip": _chip(),
         "Teach-time chip, refused": _chip(error="paused"),
         "Teach-time chip, remembered": _chip(state="remembered", audience="org"),
+        "Teach-time chip, already shared": _chip(state="already_shared", existing=_DEVS),
+        "Ledger, no matches": _ledger(facts=[_OWN], query="holidays"),
         "Ledger, empty": _ledger(),
         "Ledger, loading": _ledger(status="loading"),
         "Ledger, error": _ledger(status="error"),
         "Requests, empty": _queue(),
+        "News, empty": sharing_news(),
     }
