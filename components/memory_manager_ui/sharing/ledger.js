@@ -79,7 +79,8 @@ export function useLedger() {
   const waiting = removed.filter((row) => !listed.has(row.id)).map((row) => entry(row, { resultKey: `restored:${row.id}` }));
   const removedEntries = keepingPlaces(waiting, restorations, (pressed) => {
     const row = !withId(restorable, pressed.id) && search.hasWords(pressed) && restoredRow(props, pressed);
-    return row && entry(row, { key: `restored:${row.id}`, result: resultOf(row) });
+    // The result gives the deadline.
+    return row && entry(row.leaves_at ? { ...row, leaves_at: null, owner_left: false } : row, { key: `restored:${row.id}`, result: resultOf(row) });
   });
 
   function resultOf(row) {

@@ -55,9 +55,12 @@ def news_list() -> rx.Component:
                 el("strong", label("share_news")),
                 when(
                     news.several,
-                    when(expression("({} && {})", news.expanded, news.can_dismiss), dismiss_all),
                     button(toggle, variant="link", aria_expanded=news.expanded, on_click=once(news.toggle)),
                 ),
+            ),
+            # On a line of its own, so that it never appears where Show all was.
+            when(
+                expression("({} && {})", news.expanded, news.can_dismiss), el(".mm-news-header", dismiss_all)
             ),
             el(
                 "ul.mm-list",

@@ -86,7 +86,7 @@ def all_that_is_shared(disclosed: Value) -> rx.Component:
         el(
             ".mm-meta.mm-disclosed",
             el("span", label("share_also_seen")),
-            each(shared.details, lambda detail: badge(detail.text, tone="outline")),
+            each(shared.details, lambda detail: badge(detail.text)),
         ),
     )
 

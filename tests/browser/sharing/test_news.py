@@ -34,6 +34,8 @@ def test_an_asker_and_an_owner_hear_what_happened_once_and_can_dismiss_it(visit,
     expect(news).to_contain_text(["Dev declined"] * 2)
     asker.mouse.down(click_count=2)
     asker.mouse.up(click_count=2)
+    settle(asker)
+    assert len(team.finn.sharing_news()) == 1
     team.finn.transfer(team.fact.id, "dev")
     expect(owner.locator(".mm-news")).to_contain_text("Finn handed this fact to you")
     team.dev.set_audience(team.fact.id, "me")
@@ -52,10 +54,10 @@ def test_fifty_take_the_room_of_one_and_a_repeated_enter_dismisses_one(visit, te
     tab_to(alone.get_by_role("button", name="Show all 50"))
     press("Enter")
     expect(items).to_have_count(50)
-    assert alone.bounding_box()["height"] < 400
+    assert alone.bounding_box()["height"] < 420
     assert_accessible(page)
     assert_no_sideways_scroll(page)
-    press("Tab")
+    tab_to(action(alone, "Dismiss").first)
     press("Enter")
     expect(items).to_have_count(49)
     expect(items.first).to_be_focused()
