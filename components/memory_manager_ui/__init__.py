@@ -20,8 +20,9 @@ from memory_manager_ui.row.item import memory_item, memory_list
 from memory_manager_ui.row.types import NEW_MEMORY, DeletedRow, MemoryRow, SaveError, Source, Usage
 from memory_manager_ui.sharing.chip import teach_chip
 from memory_manager_ui.sharing.ledger import shared_ledger
+from memory_manager_ui.sharing.news import sharing_news
 from memory_manager_ui.sharing.queue import request_queue
-from memory_manager_ui.sharing.types import AudienceChoice, SharingRequest
+from memory_manager_ui.sharing.types import AudienceChoice, NewsRow, SharingRequest
 from memory_manager_ui.transfer.exporter import memory_export
 from memory_manager_ui.transfer.importer import memory_import
 
@@ -33,6 +34,7 @@ __all__ = [
     "HistoryEntry",
     "Labels",
     "MemoryRow",
+    "NewsRow",
     "PanelView",
     "Reflection",
     "SaveError",
@@ -58,5 +60,6 @@ __all__ = [
     "recalled_drawer",
     "request_queue",
     "shared_ledger",
+    "sharing_news",
     "teach_chip",
 ]

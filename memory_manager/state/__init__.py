@@ -18,6 +18,7 @@ from memory_manager.state.reply.drawer import recalled_drawer
 from memory_manager.state.row.item import memory_item
 from memory_manager.state.saved_chip import memory_saved_chip
 from memory_manager.state.sharing.ledger import request_queue, shared_ledger
+from memory_manager.state.sharing.news import sharing_news
 from memory_manager.state.sharing.teach_chip import teach_chip
 from memory_manager.state.transcript import ChatTurn
 from memory_manager.state.transfer import memory_export, memory_import
@@ -46,6 +47,7 @@ __all__ = [
     "request_queue",
     "run_maintenance",
     "shared_ledger",
+    "sharing_news",
     "stream_reply",
     "teach_chip",
 ]

@@ -42,7 +42,7 @@ export function useActionOutcome() {
   const text =
     actionError && (label.has(`action_${actionError}`) ? label(`action_${actionError}`) : actionError);
   useChangeAnnouncement(text, actionError);
-  return { text, isRemark: ["requested", "repeated", "repeated_changed"].includes(actionError) };
+  return { text, isRemark: ["requested", "repeated", "repeated_changed", "shared_already"].includes(actionError) };
 }
 
 const ANSWER_MS = 10_000;

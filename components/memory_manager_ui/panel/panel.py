@@ -27,12 +27,12 @@ def _menu(panel: Model) -> rx.Component:
     )
     selection = Model(panel.selection)
     return menu(
-        when(selection.is_offered, menu_item(label("select_memories"), on_click=selection.start)),
         each(
             panel.menu_entries,
             lambda view: menu_item(view.title, on_click=call(control.open_view, view.key, "")),
         ),
         slot("menu"),
+        when(selection.is_offered, menu_item(label("select_memories"), on_click=selection.start)),
         when(wired("pause_change"), pause),
         when(
             panel.can_clear,

@@ -9,7 +9,8 @@ export function useBatches({ batches, undoSeconds }) {
   const { announce, can, emit, focus, label } = useSurface();
   const [dismissed, setDismissed] = useState([]);
   const given = (batches ?? []).filter(({ key }) => !dismissed.includes(key));
-  const words = ({ action, count }) => label(`batch_${action}`, { count });
+  const words = ({ action, count, leaves_at: date }) =>
+    [label(`batch_${action}`, { count }), date && label("share_restored_until", { date })].filter(Boolean).join(" ");
   const newest = batches?.at(-1);
   const seen = useRef(new Set(given.map(({ key }) => key)));
   const expectedUntil = useRef(0);

@@ -126,7 +126,7 @@ export function useSelection(mode, batches, { shown, known, matching, signature,
       ref: (box) => void (box && (box.indeterminate = count > 0 && !wholePage)),
       onChange: () => choose(wholePage ? NOTHING : { ids: new Set(listed) }),
     },
-    more: total > listed.length && label(ticked.all ? "select_none" : "select_matching", { count: total }),
+    more: total > 1 && label(ticked.all ? "select_none" : "select_matching", { count: total }),
     toggleAll: () => choose({ all: !ticked.all }),
     actions: offered
       .map((action) => (action === "pin" && allPinned ? "unpin" : action))

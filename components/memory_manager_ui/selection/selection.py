@@ -1,37 +1,21 @@
 """The bar over a list in selection mode, its questions, and the toasts that say what was done."""
 
 from collections.abc import Sequence
-from typing import Any, NotRequired, TypedDict
+from typing import Any
 
 import reflex as rx
 
-from memory_manager_ui.kit.elements import button, el, field, flag
+from memory_manager_ui.kit.elements import button, el, field, flag, icon_button
 from memory_manager_ui.kit.overlays import dialog
 from memory_manager_ui.kit.script import Model, Value, as_var, call, each, equals, expression, part, use, when
 from memory_manager_ui.kit.surface import DictEvent, StringEvent, Surface, label
 from memory_manager_ui.row.editor import category_field
 
 
-class Selection(TypedDict):
-    ids: list[str]
-    """The selected rows among those that were given."""
-    matching: bool
-    """Also every match that is on a page which has not been loaded."""
-    count: int
-    """How many the person was told."""
-
-
-class Batch(TypedDict):
-    key: str
-    action: str
-    count: int
-    undoable: NotRequired[bool]
-
-
 class Restoring(Surface):
     """What a list of deleted memories needs to act on many of them."""
 
-    # What came of actions on many memories, oldest first. Each `Batch` is a toast.
+    # What came of actions on many memories, oldest first. Each is a toast.
     batches: rx.Var[Sequence[Any]]
 
     on_restore_many: DictEvent
@@ -59,7 +43,7 @@ def selection_bar(selection: Model) -> rx.Component:
             ".mm-selection-head",
             el("label.mm-checkbox", page, el("span", selection.summary)),
             when(selection.more, button(selection.more, variant="link", on_click=selection.toggle_all)),
-            button(label("select_done"), on_click=selection.stop),
+            icon_button("close", label("select_done"), on_click=selection.stop),
         ),
         el(".mm-row-buttons", each(selection.actions, action)),
         ref=selection.bar,

@@ -17,7 +17,12 @@ from memory_manager.state.kit.paging import all_rows
 from memory_manager.state.kit.rows import Row
 
 
-class RestoringState(BoundState, mixin=True):
+class HistoryState(BoundState, mixin=True):
+    views: rx.Field[dict[str, Row]] = rx.field(default_factory=dict)
+
+    def _read(self, memories: Memories) -> dict[str, object]:
+        return {"views": _views_of(memories, "history", self._subjects)}
+
     @action
     def restore(self, memories: Memories, memory_id: str) -> None:
         self.acted_in = memory_id
@@ -29,13 +34,6 @@ class RestoringState(BoundState, mixin=True):
         memories.erase(memory_id)
 
 
-class HistoryState(RestoringState, mixin=True):
-    views: rx.Field[dict[str, Row]] = rx.field(default_factory=dict)
-
-    def _read(self, memories: Memories) -> dict[str, object]:
-        return {"views": _views_of(memories, "history", self._subjects)}
-
-
 class UsagesState(BoundState, mixin=True):
     views: rx.Field[dict[str, Row]] = rx.field(default_factory=dict)
 
@@ -43,7 +41,7 @@ class UsagesState(BoundState, mixin=True):
         return {"views": _views_of(memories, "usages", self._subjects)}
 
 
-class DeletedState(RestoringState, DeletedListState, mixin=True):
+class DeletedState(DeletedListState, mixin=True):
     _paged: ClassVar[tuple[str, ...]] = ("deleted",)
 
     has_more: rx.Field[bool] = rx.field(False)
@@ -131,7 +129,5 @@ def deleted_memories(*, memories: Resolver, **props: Any) -> rx.Component:
         "has_more": state.has_more,
         "on_query_change": state.search_deleted,
         "on_load_more": state.load_more,
-        "on_restore": state.restore,
-        "on_erase": state.erase,
     }
     return bind(state, ui.deleted_memories(**with_host_props(wiring, props)))

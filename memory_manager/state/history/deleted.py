@@ -43,11 +43,22 @@ class DeletedListState(SearchingState, BatchState, mixin=True):
         await self._search("deleted_query", "_deleted_pages", query)
 
     @action
+    def restore(self, memories: Memories, memory_id: str) -> None:
+        """What a moderator restores may never show in their own list, so they are told how it stands."""
+        restored = memories.restore(memory_id)
+        if restored.owner != memories.user:
+            self._tell(Done("restored", 1, leaves_at=restored.retract_at))
+
+    @action
     def restore_many(self, memories: Memories, selection: dict[str, Any]) -> Iterator[None]:
         def restore() -> Done:
             return Done("restored", len(memories.restore_many(self._gone(memories, selection, "restore"))))
 
         yield from self._batch(restore)
+
+    @action
+    def erase(self, memories: Memories, memory_id: str) -> None:
+        memories.erase(memory_id)
 
     @action
     def erase_many(self, memories: Memories, selection: dict[str, Any]) -> Iterator[None]:
@@ -71,6 +82,8 @@ def deleted_wiring(state: Any) -> dict[str, Any]:
     return {
         "batches": state.batches,
         "on_batch_expired": state.expire_batch,
+        "on_restore": state.restore,
+        "on_erase": state.erase,
         "on_restore_many": state.restore_many,
         "on_erase_many": state.erase_many,
     }

@@ -27,6 +27,7 @@ def row_of(memory: Memory, viewer: str) -> Row:
         scope=memory.scope,
         channel=memory.channel,
         agent=memory.agent,
+        learned_by=memory.learned_by,
         audience=memory.audience,
         team=memory.team,
         reader_count=shared and memory.reader_count,

@@ -60,8 +60,6 @@ def memory_panel(
         "on_add": state.add,
         "on_add_pinned": lambda text, category, expires_at: state.add(text, category, expires_at, True),
         "on_details_edit": state.edit_details,
-        "on_restore": state.undo_delete,
-        "on_erase": state.erase,
         "on_keep": state.keep_this,
         "on_keep_both": state.keep_both,
         "on_clear_all": state.clear_all,

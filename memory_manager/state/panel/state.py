@@ -13,7 +13,7 @@ from memory_manager.domain.types import Sort
 from memory_manager.service.conversations import deletions
 from memory_manager.service.facts import admission, history
 from memory_manager.service.runtime.handles import reading
-from memory_manager.service.sharing import audiences
+from memory_manager.service.sharing import audiences, repeats
 from memory_manager.state.conflicts import SettlingState
 from memory_manager.state.history.deleted import DeletedListState
 from memory_manager.state.history.views import read_view
@@ -142,10 +142,13 @@ class PanelState(SettlingState, SelectingState, DeletedListState, mixin=True):
             wanted = {name: value for name, value in {**typed, "pinned": pinned}.items() if value}
             with reading(memories) as step:
                 twin = admission.live_twin(step, validation.text(text))
+                shared = repeats.already_shared(step, text)
                 if step.viewer.paused:
                     raise NotRemembered("paused")
             if twin is None:
                 self._bring_into_view(memories.remember(text, **wanted))
+                if any(other.owner != memories.user for other in shared):
+                    self.action_error = "shared_already"
                 return
             # What the form left blank says nothing of a memory that is there already.
             before = memories.get(twin.id)
@@ -173,10 +176,6 @@ class PanelState(SettlingState, SelectingState, DeletedListState, mixin=True):
     def retract(self, memories: Memories, memory_id: str) -> None:
         retract_as("retract", memories, memory_id)
         self._offer_undo(memory_id)
-
-    @action
-    def erase(self, memories: Memories, memory_id: str) -> None:
-        memories.erase(memory_id)
 
     @action
     def clear_all(self, memories: Memories) -> Iterator[None]:

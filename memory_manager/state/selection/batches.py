@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from datetime import datetime
 from typing import Annotated, NamedTuple
 
 import reflex as rx
@@ -37,6 +38,7 @@ class Done(NamedTuple):
     """What Undo restores."""
     before: Mapping[str, Mapping[str, object]] | None = None
     """By id, the fields that Undo puts back."""
+    leaves_at: datetime | None = None
 
 
 class BatchState(BoundState, mixin=True):
@@ -56,10 +58,14 @@ class BatchState(BoundState, mixin=True):
             self._show_batches(before)
             raise
 
+    def _tell(self, done: Done) -> None:
+        self._show_batches((*self._done[1 - _TOASTS :], (secrets.token_hex(4), done)))
+
     def _show_batches(self, done: tuple[tuple[str, Done], ...]) -> None:
         self._done = done
         self.batches = [
             {"key": key, "action": one.action, "count": one.size, "undoable": bool(one.deleted or one.before)}
+            | ({"leaves_at": one.leaves_at.isoformat()} if one.leaves_at else {})
             for key, one in done
         ]
 

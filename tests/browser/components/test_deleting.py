@@ -12,7 +12,7 @@ def delete_by_pointer(panel, text):
 
 def test_undo_takes_the_rows_place_and_gives_the_row_back(panel):
     delete_by_pointer(panel, CURRENCY)
-    expect(panel.texts()).to_have_text([SEATS, EMAIL, "Deleted.", LENGTH, REFUNDS, ON_CALL])
+    expect(panel.texts()).to_have_text([SEATS, EMAIL, f"Deleted. {CURRENCY}", LENGTH, REFUNDS, ON_CALL])
     expect(panel.page.locator(".mm-header")).to_contain_text("5 memories")
     panel.keys.press("Enter")
     panel.expect_event("undo_delete", "currency")
@@ -73,7 +73,9 @@ def test_a_second_delete_leaves_the_first_its_undo_even_if_the_parent_holds_one(
     panel.stop_clock()
     delete_by_pointer(panel, EMAIL)
     delete_by_pointer(panel, REFUNDS)
-    expect(panel.texts()).to_have_text([SEATS, "Deleted.", CURRENCY, LENGTH, "Deleted.", ON_CALL])
+    expect(panel.texts()).to_have_text(
+        [SEATS, f"Deleted. {EMAIL}", CURRENCY, LENGTH, f"Deleted. {REFUNDS}", ON_CALL]
+    )
     panel.button(f"Undo: {EMAIL}").click()
     expect(panel.button(f"Edit: {EMAIL}")).to_be_focused()
     panel.page.mouse.move(900, 10)

@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.components.parent import CURRENCY, EMAIL, LENGTH, ON_CALL, REFUNDS, SEATS, fact
@@ -163,7 +165,7 @@ def test_a_search_leaves_drafts_undo_and_expanded_text_with_their_own_memories(p
     panel.editor.fill("A draft")
     panel.give(recently_deleted=[fact("d", EMAIL)], ignored=["undo_expired"])
     panel.search.fill("beta")
-    expect(panel.texts()).to_have_text([f"Beta{long}", "Deleted."])
+    expect(panel.texts()).to_have_text([f"Beta{long}", re.compile(r"^Deleted\. \w")])
     expect(panel.page.get_by_role("button", name="More: Beta")).to_have_attribute("aria-expanded", "false")
     expect(panel.editor).to_have_value("A draft")
     panel.page.get_by_role("button", name="Delete: Beta and").click()

@@ -167,7 +167,8 @@ def test_a_shared_facts_history_names_its_new_owner_and_audience_and_a_retractio
     expect(row_of(page, "Audience changed")).to_contain_text("Now for team Sales")
     press(page, "Back to memories")
     press(page, "Retract: The kickoff")
-    expect(page.locator(".mm-undo-text")).to_have_text("Retracted.")
+    page.get_by_role("alertdialog").get_by_role("button", name="Retract").click()
+    expect(page.locator(".mm-undo-text")).to_have_text("Retracted. The kickoff is in July")
     expect(page.locator("[data-mm-live]").get_by_text("Retracted: The kickoff")).to_have_count(1)
 
 

@@ -161,7 +161,8 @@ def test_clear_all_says_that_it_reaches_conversations_which_are_then_restored_or
     question = page.get_by_role("alertdialog", name="Clear 1 memory?")
     expect(question).to_contain_text("Your past conversations are deleted too")
     press(question, "Clear all")
-    expect(page.get_by_text("Cleared 1 memory. Past conversations cleared.")).to_be_attached()
+    for announcement in ("Cleared 1 memory.", "Past conversations cleared."):
+        expect(page.locator("[data-mm-live]").get_by_text(announcement)).to_be_attached()
 
     press(open_past(page), "Deleted")
     press(page, f"Restore: {IDEAS}")

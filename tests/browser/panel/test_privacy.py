@@ -122,7 +122,11 @@ def test_forged_events_with_someone_elses_ids_change_nothing_and_reveal_nothing(
         for view in ("history", "usages", "deleted"):
             forge(page, "panel_state", "open_view", view=view, memory_id=memory_id)
         forge(page, "panel_state", "save", memory_id=memory_id, text="Forged")
-        forge(page, "panel_state", "change_details", memory_id=memory_id, category="Forged", expires_at="")
+        forge(page, "panel_state", "edit_details", memory_id=memory_id, changes={"category": "Forged"})
+        selection = {"ids": [memory_id], "matching": False, "count": 1}
+        for handler in ("delete_many", "restore_many", "erase_many"):
+            forge(page, "panel_state", handler, selection=selection)
+        forge(page, "panel_state", "pin_many", selection=selection, pinned=True)
         forge(page, "panel_state", "keep_this", keep_id=rival.id, drop_id=memory_id)
         forge(page, "panel_state", "keep_both", first_id=rival.id, second_id=memory_id)
         forge(page, "drawer_state", "set_open", response_id="r1", is_open=True)

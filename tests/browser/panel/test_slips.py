@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 from playwright.sync_api import expect
 
-from memory_manager import NewMemory
+from memory_manager import MemoryStore, NewMemory
 from tests.browser.harness import row_of
 from tests.browser.panel.steps import choose, press, texts_of
 
@@ -76,6 +76,22 @@ def test_deleting_a_shared_fact_says_who_else_loses_it(visit, site_store, mine):
     expect(page.get_by_role("alertdialog")).to_contain_text("2 other people will lose it too")
     press(page.get_by_role("alertdialog"), "Forget")
     expect(page.get_by_role("button", name="Undo: Lunch")).to_be_focused()
+
+
+def test_a_moderator_is_told_how_long_a_restored_fact_stays(visit, site, site_store, mine):
+    directory = site_store.workspace(mine.workspace)
+    directory.add_member(mine.user, moderator=True)
+    directory.add_member("lee", teams=["sales"])
+    last_month = datetime.now(UTC) - timedelta(days=30)
+    with MemoryStore(site.db, clock=lambda: last_month) as then:
+        then.as_user("lee", mine.workspace).remember("Leads are scored weekly", audience="team")
+        then.workspace(mine.workspace).remove_member("lee")
+    page = visit("/test/panel")
+    choose(page, "Memory options", "Recently deleted")
+    expect(row_of(page, "Leads")).to_contain_text("Removed after its owner left")
+    expect(row_of(page, "Leads")).not_to_contain_text("will be removed")
+    press(page, "Restore: Leads")
+    expect(page.locator(".mm-toast")).to_contain_text("Its readers have it back until")
 
 
 def test_a_note_is_added_in_the_demo_and_back_leaves_each_view_in_turn(visit):
