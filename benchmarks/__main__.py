@@ -18,6 +18,7 @@ STANDARD = (
     "learning",
     "conversations",
     "speed",
+    "many",
     "overlap",
     "tenants",
     "cold",

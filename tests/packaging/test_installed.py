@@ -181,6 +181,10 @@ def test_the_example_host_shows_each_login_its_own_memory(from_wheel, visit, tmp
         expect(page.get_by_text("Noted.")).to_be_visible()
         page.get_by_role("button", name="Memory settings").click()
         assert_styled(page, "25 seats")
+        ours, hosts = row_of(page, "25 seats").evaluate(
+            "(row) => ['--mm-accent', '--accent-11'].map((name) => getComputedStyle(row).getPropertyValue(name))"
+        )
+        assert ours == hosts != ""
         page.get_by_role("button", name="Edit: Northfield").click()
         page.get_by_role("dialog").get_by_role("textbox").fill("Northfield Dental has 40 seats")
         page.keyboard.press("Enter")

@@ -112,6 +112,7 @@ function Root({ children, className, ref, slotNames = [], resetKey, ...props }) 
       dir: labels.direction,
       tabIndex: list ? undefined : -1,
       "data-mm-part": props.part,
+      "data-mm-theme": props.theme,
       // Or selecting text inside rx.drawer drags the drawer.
       "data-vaul-no-drag": "",
     },

@@ -64,6 +64,8 @@ class Surface(_FromSurfaceModule):
 
     # The words to show.
     labels: rx.Var[Any]
+    # "radix" follows the enclosing Radix theme's colours, radius and font.
+    theme: rx.Var[str]
     # When this changes, drafts and everything else held in the browser are dropped.
     reset_key: rx.Var[Any]
 

@@ -31,7 +31,7 @@ class Undoable(Surface):
 
 
 class Editable(Undoable):
-    per_row_slots = ("row_actions", "row_menu")
+    per_row_slots = ("row_actions", "row_badges", "row_menu")
 
     # Why the last save failed, as a `SaveError`. The draft is kept.
     save_error: rx.Var[Any]

@@ -194,6 +194,7 @@ def _statement(entry: Value, controls: Value) -> rx.Component:
                 el(
                     ".mm-meta",
                     each(row.leading_badges, _badge),
+                    when(state.has_row_badges, slot("row_badges", row.data)),
                     when(row.facts, facts(row.facts, choose_source=control.choose_source)),
                     each(row.trailing_badges, _badge),
                     when(state.saved, note("check", label("saved"), tone="success")),

@@ -154,6 +154,7 @@ export function useRows(
     wideThreshold: props.wideThreshold,
     usageUrl: props.usageUrl,
     hasRowMenu: Boolean(props.rowSlots?.row_menu),
+    hasRowBadges: Boolean(props.rowSlots?.row_badges),
     hasRowActions: Boolean(props.rowSlots?.row_actions),
   };
   const entry = (row, extra) => intern({ key: row.id, row, ...shared, ...editing.stateOf(row), ...extra });

@@ -77,7 +77,7 @@ def memory_drawer() -> rx.Component:
                     rx.drawer.close(rx.button("Close", variant="ghost")),
                     justify="between",
                 ),
-                memory_panel(memories=current),
+                memory_panel(memories=current, theme="radix"),
                 flex_direction="column",
                 gap="1rem",
                 left="auto",

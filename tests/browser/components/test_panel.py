@@ -182,6 +182,7 @@ def test_recently_deleted_restores_and_erases(panel):
 def test_a_host_adds_row_actions_menu_entries_and_views(open_panel):
     panel = open_panel("/slots")
     expect(panel.page.get_by_text("A word from the host")).to_be_visible()
+    expect(panel.row(LENGTH).locator(".mm-meta")).to_contain_text("No. length")
     panel.give(pin="it")
     panel.row(LENGTH).get_by_role("button", name="Pin it").click()
     panel.expect_event("pin", "length")

@@ -144,6 +144,7 @@ def with_slots() -> rx.Component:
         row_actions=lambda memory: rx.el.button(
             "Pin ", ControlledParent.props["pin"].to(str), on_click=hear("pin", [memory["id"]])
         ),
+        row_badges=lambda memory: rx.el.span("No. ", memory["id"]),
         row_menu=lambda memory: menu_item("Share", on_click=hear("share", [memory["id"]])),
         menu=menu_item("Export", on_click=hear("export", [])),
         notice=rx.el.p("A word from the host"),
