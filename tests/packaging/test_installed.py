@@ -182,7 +182,8 @@ def test_the_example_host_shows_each_login_its_own_memory(from_wheel, visit, tmp
         page.get_by_role("button", name="Memory settings").click()
         assert_styled(page, "25 seats")
         ours, hosts = row_of(page, "25 seats").evaluate(
-            "(row) => ['--mm-accent', '--accent-11'].map((name) => getComputedStyle(row).getPropertyValue(name))"
+            "(row, names) => names.map((name) => getComputedStyle(row).getPropertyValue(name))",
+            ["--mm-accent", "--accent-11"],
         )
         assert ours == hosts != ""
         page.get_by_role("button", name="Edit: Northfield").click()
