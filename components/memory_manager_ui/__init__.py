@@ -7,11 +7,13 @@ from memory_manager_ui.conflicts.pairs import Conflict, memory_conflicts
 from memory_manager_ui.conversations.answer import past_answer
 from memory_manager_ui.conversations.past import past_conversations
 from memory_manager_ui.conversations.turn import TurnRow
+from memory_manager_ui.explanation.question import CandidateRow, recall_explanation
 from memory_manager_ui.history.views import HistoryEntry, deleted_memories, memory_history, memory_usages
 from memory_manager_ui.kit.overlays import menu_item
 from memory_manager_ui.kit.surface import labels_provider
 from memory_manager_ui.labels import Labels
 from memory_manager_ui.living.card import Reflection, living_memory
+from memory_manager_ui.overview.profile import memory_overview
 from memory_manager_ui.panel.manager import PanelView, memory_manager
 from memory_manager_ui.reply.chip import memory_saved_chip
 from memory_manager_ui.reply.drawer import recalled_drawer
@@ -27,6 +29,7 @@ from memory_manager_ui.transfer.importer import memory_import
 __all__ = [
     "NEW_MEMORY",
     "AudienceChoice",
+    "CandidateRow",
     "Conflict",
     "DeletedRow",
     "HistoryEntry",
@@ -49,11 +52,13 @@ __all__ = [
     "memory_item",
     "memory_list",
     "memory_manager",
+    "memory_overview",
     "memory_saved_chip",
     "memory_usages",
     "menu_item",
     "past_answer",
     "past_conversations",
+    "recall_explanation",
     "recalled_drawer",
     "request_queue",
     "shared_ledger",

@@ -16,6 +16,8 @@ from memory_manager.agent.context import Context, Message, Prepared
 from memory_manager.agent.learner import Learner, report, told_in
 from memory_manager.agent.prompt import text
 from memory_manager.agent.prompt.briefing import Briefing
+from memory_manager.agent.prompt.budget import DEFAULT_BUDGET
+from memory_manager.agent.prompt.overview import Loading
 from memory_manager.agent.prompt.plain_reply import plain_reply
 from memory_manager.agent.prompt.unfiled import Unfiled
 from memory_manager.agent.quoting import Exchange
@@ -65,7 +67,7 @@ class Archivist:
         reflection_model: "str | Model | None" = None,
         search: Search | None = None,
         agent_only: bool = True,
-        budget: int = 2_000,
+        budget: int = DEFAULT_BUDGET,
         load_all: bool = False,
         idle_after: timedelta = timedelta(minutes=30),
         timeout: float = 60.0,
@@ -110,8 +112,7 @@ class Archivist:
         self.agent = validation.identifier(agent, "agent")
         self.past_conversations = past_conversations
         self._search = search
-        self._budget = validation.whole_number(budget, "budget", least=0)
-        self._load_all = load_all
+        budget = validation.whole_number(budget, "budget", least=0)
         self._idle_after = to_span(idle_after)
         self._workers: dict[int, ThreadPoolExecutor] = {}
         time_limit = timeout * (1 if model is None and reflection_model is None else _TIMEOUTS_PER_JOB)
@@ -141,11 +142,11 @@ class Archivist:
             reflector=advisor_for(reflection_model) or advisor,
             lease_for=to_span(timedelta(minutes=2, seconds=time_limit)),
         )
-        self._unfiled = Unfiled(self._learner.classifier)
+        self._loading = Loading(store, self.agent, budget, bool(load_all), Unfiled(self._learner.classifier))
         retention.declare(store, self.agent, past_conversations)
         chores = handles.chores(store)
-        others = [chore for chore in chores if not (isinstance(chore, Learner) and chore.agent == agent)]
-        chores[:] = [*others, self._learner]
+        others = [c for c in chores if not (isinstance(c, Learner | Loading) and c.agent == self.agent)]
+        chores[:] = [*others, self._learner, self._loading]
 
     def prepare(self, memories: Memories | None, message: str, **options: Unpack[Options]) -> Context:
         """Before the model: obey commands and changes, then load what is relevant and record it.
@@ -275,6 +276,8 @@ class Archivist:
         if not all(isinstance(chunk, Knowledge) for chunk in knowledge):
             raise InvalidInput("search must return Knowledge items.")
         request, reading, memories = turn.request, turn.reading, turn.request.memories
+        if memories is not None:
+            self._loading.save()
         scene = turn.scene(self._learner.agent_only)
         opening, outcome = turn.apply(scene, self._idle_after)
         removed = memories.removed_from_reply(request.response_id) if memories else []
@@ -282,14 +285,14 @@ class Archivist:
             turn=turn,
             label=request.label or (f"“{reading.label}”" if reading.label else None),
             excluded=request.excluded.union(removed),
-            budget=self._budget,
-            unfiled=self._unfiled,
+            budget=self._loading.budget,
+            unfiled=self._loading.unfiled,
         )
         hits: list[Hit] = []
         doubted: frozenset[str] = frozenset()
         if memories is not None:
             hits, doubted = briefing.recall(
-                memories, first_turn=opening.first_turn, everything=self._load_all
+                memories, first_turn=opening.first_turn, everything=self._loading.load_all
             )
         living = Knowledge(text=self._reflections(request.workspace).cached_text(), document=self.agent)
         now = handles.now(self.store)

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from memory_manager.cli import queries, servers, terminal, transfers, upkeep
+from memory_manager.cli import corrections, queries, servers, terminal, transfers, upkeep
 from memory_manager.domain.errors import MemoryManagerError
 
 PROGRAM = "memory-manager"
@@ -24,6 +24,10 @@ app.command()(servers.demo)
 app.command()(servers.serve)
 app.command("list")(queries.list_memories)
 app.command()(queries.recall)
+app.command()(corrections.add)
+app.command()(corrections.edit)
+app.command()(corrections.delete)
+app.command()(corrections.restore)
 app.command("import")(transfers.import_file)
 app.command()(transfers.undo_import)
 app.command()(transfers.export)

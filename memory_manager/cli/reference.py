@@ -13,24 +13,27 @@ _INTRODUCTION = f"""\
 
 <!-- Generated: python -m memory_manager.cli.reference > docs/cli.md -->
 
-Use `{PROGRAM}` to look into a store, move memories in and out, or maintain it, without writing code.
-Name the store with `--db` and the person with `--user`. It is safe to run while your app is running.
+Use `{PROGRAM}` to look into a store, correct it, move memories in and out, or maintain it, without
+writing code. Name the store with `--db` and the person with `--user`.
+It is safe to run while your app is running.
 
 ```sh
 {PROGRAM} import memories.json --db .data/memory.db --user dana
 {PROGRAM} list --db .data/memory.db --user dana
-{PROGRAM} recall "How many seats?" --db .data/memory.db --user dana --json
+{PROGRAM} recall "How many seats?" --db .data/memory.db --user dana --explain
+{PROGRAM} delete --source "Old CRM" --db .data/memory.db --user dana
 ```
 
 - Options follow the command. Results go to standard output; progress, warnings and errors to standard error.
 - An error is one line. The exit status is 1 for a failure, 2 for a mistake in the arguments and 130 for
   Ctrl-C. `MEMORY_MANAGER_DEBUG=1` adds a traceback to an unexpected failure.
-- Only `import`, `mcp` and `demo` make a store. For the others, a `--db` that does not exist is an error.
+- Only `add`, `import`, `mcp` and `demo` make a store. Elsewhere, a `--db` that does not exist is an error.
 - Tables spell out control characters (`\\x1b`). In a pipe, each row is one line.
 - Commands use the default embedder. On a store with another, they say so and search by keyword, and what
   they add is embedded by your app's next `maintain()`.
 
-See also [import and export](import-export.md) and [MCP](mcp.md).
+See also [why a memory was not recalled](overview.md#try-a-question),
+[import and export](import-export.md) and [MCP](mcp.md).
 """
 
 

@@ -27,7 +27,10 @@ def demo(
 def serve(
     db: Database, user: User, workspace: Workspace = DEFAULT_WORKSPACE, port: Port = DEFAULT_PORT
 ) -> None:
-    """Show one person's panel over an existing store, on loopback."""
+    """Show one person's panel over an existing store, on loopback.
+
+    While it runs, it also maintains the store: every minute, and after an import in the panel.
+    """
     from memory_manager.demo.launch import run_panel
 
     _check_before_building(db, user, workspace, create=False)

@@ -1,5 +1,6 @@
 """Opening the store that `--db` names."""
 
+import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -22,6 +23,12 @@ def open_memories(db: str, user: str, workspace: str, *, create: bool = False) -
     validation.identifier(workspace, "--workspace")
     with open_store(db, create=create) as store:
         yield store.as_user(user, workspace)
+
+
+def command_line(db: str, user: str, workspace: str, *command: str) -> str:
+    """Another command on the same memory, to be copied. A URL is left out, since it may hold a password."""
+    same = ["--db", "URL" if "://" in db else db, "--user", user, "--workspace", workspace]
+    return shlex.join(["memory-manager", *command, *same])
 
 
 def where_else(memories: "Memories") -> str:

@@ -1,6 +1,5 @@
 """Commands that bring memories in and take them out."""
 
-import shlex
 import sys
 import tempfile
 from collections import defaultdict
@@ -14,7 +13,7 @@ import typer
 
 from memory_manager.cli import terminal
 from memory_manager.cli.options import DEFAULT_WORKSPACE, Database, Json, User, Workspace
-from memory_manager.cli.stores import open_memories, where_else
+from memory_manager.cli.stores import command_line, open_memories, where_else
 from memory_manager.domain.errors import InvalidInput, NotFound
 
 if TYPE_CHECKING:
@@ -59,6 +58,9 @@ def import_file(
     column: Annotated[
         str | None, typer.Option(metavar="NAME", help="The name or number of a table's column of memories.")
     ] = None,
+    restore_deleted: Annotated[
+        bool, typer.Option("--restore-deleted", help="Bring back the file's memories that were deleted here.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Import a file as a person's private memories, all or nothing.
@@ -77,21 +79,19 @@ def import_file(
         flag = "--" + question.option.replace("_", "-")
         raise InvalidInput(f"{question.cause} Give {flag} with one of: {question.listed()}.") from None
     if dry_run:
-        report = _preview(reading, db, user, workspace)
+        report = _preview(reading, db, user, workspace, restore_deleted)
     else:
         with (
             open_memories(db, user, workspace, create=True) as memories,
             terminal.progress_bar("Preparing", "Saving") as progress,
         ):
-            report = imports.save(memories, reading, progress)
+            report = imports.save(memories, reading, progress, restore_deleted=restore_deleted)
     if as_json:
         _print_report_json(report, dry_run)
         return
     _print_report(report, dry_run)
     if report.batch_id:
-        # A URL may hold a password.
-        same = ["--db", "URL" if "://" in db else db, "--user", user, "--workspace", workspace]
-        terminal.say(f"To undo: memory-manager undo-import {report.batch_id} {shlex.join(same)}")
+        terminal.say(f"To undo: {command_line(db, user, workspace, 'undo-import', report.batch_id)}")
 
 
 def undo_import(
@@ -101,7 +101,7 @@ def undo_import(
     workspace: Workspace = DEFAULT_WORKSPACE,
     as_json: Json = False,
 ) -> None:
-    """Take back what one import added.
+    """Take back what one import added or brought back.
 
     What has been shared since stays. Without an id, it lists the latest imports and changes nothing.
     """
@@ -170,12 +170,12 @@ def _list_imports(memories: "Memories", as_json: bool) -> None:
         terminal.remark(f"There is no import to undo.{where_else(memories)}")
 
 
-def _preview(reading: "Reading", db: str, user: str, workspace: str) -> "ImportReport":
+def _preview(reading: "Reading", db: str, user: str, workspace: str, restore_deleted: bool) -> "ImportReport":
     from memory_manager.transfer.imports import preview
 
     try:
         with open_memories(db, user, workspace) as memories:
-            return preview(memories, reading)
+            return preview(memories, reading, restore_deleted=restore_deleted)
     except NotFound as missing:
         terminal.remark(f"{missing} The import would make one.")
     with (
@@ -193,6 +193,8 @@ def _print_report_json(report: "ImportReport", dry_run: bool) -> None:
             "dry_run": dry_run,
             "batch_id": report.batch_id,
             "added": report.added,
+            "restored": report.restored,
+            "restorable": report.restorable,
             "skipped": report.skipped,
             "warnings": [{"kind": warning.kind, "message": warning.message} for warning in report.warnings],
             "rows": [{name: getattr(row, name) for name in row.__slots__} for row in report.rows],
@@ -215,10 +217,16 @@ def _print_report(report: "ImportReport", dry_run: bool) -> None:
         terminal.print_table(headers, cells, wrapped=headers[:3])
         if report.added > _ROWS_PREVIEWED:
             terminal.say(f"and {report.added - _ROWS_PREVIEWED:,} more")
+    if report.restored:
+        verb = "Would bring back" if dry_run else "Brought back"
+        terminal.say(f"{verb} {terminal.counted(report.restored)} that had been deleted here.")
     for reason, count in report.skipped.items():
         named = ", ".join(str(row.row) for row in rows[reason][:_ROWS_NAMED])
         where = f"row{'s' * (count > 1)} {named}{', ...' * (count > _ROWS_NAMED)}"
         terminal.say(f"{'Would skip' if dry_run else 'Skipped'} {count:,} {_WHY[reason]} ({where}).")
+    if report.restorable:
+        deleted = terminal.counted(report.restorable, "deleted memory", "deleted memories")
+        terminal.say(f"To bring back {deleted}, import with --restore-deleted.")
     for warning in report.warnings:
         terminal.remark(f"Warning: {warning.message}")
 

@@ -1,10 +1,13 @@
 """The app behind `memory-manager serve`: one person's panel, and nothing else."""
 
+import asyncio
+from datetime import timedelta
+
 import reflex as rx
 
 from memory_manager.demo.shell import frame, new_app
-from memory_manager.demo.store import current
-from memory_manager.state import memory_panel
+from memory_manager.demo.store import current, store
+from memory_manager.state import memory_panel, run_maintenance
 
 
 def index() -> rx.Component:
@@ -13,5 +16,11 @@ def index() -> rx.Component:
     )
 
 
+async def maintain() -> None:
+    """Often, since an import from the command line leaves its conflicts to be found here."""
+    await run_maintenance(store=await asyncio.to_thread(store), every=timedelta(minutes=1))
+
+
 app = new_app()
+app.register_lifespan_task(maintain)
 app.add_page(index, title="Memory")

@@ -7,11 +7,13 @@ from memory_manager.state.chat import ChatSession, end_chat, stream_reply
 from memory_manager.state.conflicts import memory_conflicts
 from memory_manager.state.conversations.answer import past_answer
 from memory_manager.state.conversations.past import past_conversations
+from memory_manager.state.explanation import recall_explanation
 from memory_manager.state.history.components import deleted_memories, memory_history, memory_usages
 from memory_manager.state.kit.binding import clear_memory_ui
 from memory_manager.state.kit.identity import Resolver, current_memories
 from memory_manager.state.living import living_memory
 from memory_manager.state.maintenance import run_maintenance
+from memory_manager.state.overview import memory_overview
 from memory_manager.state.panel.component import memory_panel
 from memory_manager.state.reply.chips import memory_chips
 from memory_manager.state.reply.drawer import recalled_drawer
@@ -37,11 +39,13 @@ __all__ = [
     "memory_history",
     "memory_import",
     "memory_item",
+    "memory_overview",
     "memory_panel",
     "memory_saved_chip",
     "memory_usages",
     "past_answer",
     "past_conversations",
+    "recall_explanation",
     "recalled_drawer",
     "request_queue",
     "run_maintenance",

@@ -1,13 +1,12 @@
 """Importing a file into one person's memory, all or nothing."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from memory_manager.domain import validation
 from memory_manager.domain.errors import NotRemembered
 from memory_manager.domain.moments import to_datetime
-from memory_manager.domain.types import Outcome
 from memory_manager.service.facts import imports
+from memory_manager.service.facts.drafts import draft_all
 from memory_manager.service.facts.intake import Progress
 from memory_manager.service.memories import Memories
 from memory_manager.service.runtime import handles
@@ -25,6 +24,7 @@ def import_memories(
     encoding: str | None = None,
     column: str | None = None,
     progress: Progress | None = None,
+    restore_deleted: bool = False,
 ) -> ImportReport:
     """Add a file's memories as the person's own private facts, in one transaction.
 
@@ -37,13 +37,15 @@ def import_memories(
         encoding: The text's encoding, in place of the detected one.
         column: The name or number of the column that holds the memories, in a table.
         progress: Called with how many memories are ready, and how many there are.
+        restore_deleted: Bring back the private memories in the file that the person deleted here.
 
     Raises:
         ImportQuestion: One of the four options is needed.
         UnreadableFile: The file is damaged, too large or of no known shape.
         NotRemembered: Memory is paused.
     """
-    return save(memories, read_for(memories, file, Answers(person, date_order, encoding, column)), progress)
+    reading = read_for(memories, file, Answers(person, date_order, encoding, column))
+    return save(memories, reading, progress, restore_deleted=restore_deleted)
 
 
 def preview_import(
@@ -54,9 +56,11 @@ def preview_import(
     date_order: DateOrder | None = None,
     encoding: str | None = None,
     column: str | None = None,
+    restore_deleted: bool = False,
 ) -> ImportReport:
     """What `import_memories` would do now. Nothing is saved."""
-    return preview(memories, read_for(memories, file, Answers(person, date_order, encoding, column)))
+    reading = read_for(memories, file, Answers(person, date_order, encoding, column))
+    return preview(memories, reading, restore_deleted=restore_deleted)
 
 
 def recent_imports(memories: Memories, *, limit: int = 10) -> list[PastImport]:
@@ -69,21 +73,35 @@ def read_for(memories: Memories, file: File, answers: Answers) -> Reading:
     return read(file, answers, to_datetime(handles.now(memories.store)))
 
 
-def preview(memories: Memories, reading: Reading) -> ImportReport:
-    return _report(reading, memories.preview_import(reading.items), None)
+def preview(memories: Memories, reading: Reading, *, restore_deleted: bool = False) -> ImportReport:
+    restoring = validation.flag(restore_deleted, "restore_deleted")
+    verdicts = imports.foresee(memories, draft_all(memories, reading.items, importing=True))
+    return _report(reading, verdicts, restoring, None)
 
 
-def save(memories: Memories, reading: Reading, progress: Progress | None) -> ImportReport:
-    batch = memories.import_memories(reading.items, progress=progress)
-    return _report(reading, batch.outcomes, batch.id if "added" in batch.outcomes else None)
+def save(
+    memories: Memories, reading: Reading, progress: Progress | None, *, restore_deleted: bool = False
+) -> ImportReport:
+    restoring = validation.flag(restore_deleted, "restore_deleted")
+    drafts = draft_all(memories, reading.items, importing=True)
+    batch_id, verdicts = imports.take(memories, drafts, progress, restoring=restoring)
+    changed = "added" in verdicts.outcomes or (restoring and verdicts.deleted)
+    return _report(reading, verdicts, restoring, batch_id if changed else None)
 
 
-def _report(reading: Reading, outcomes: Sequence[Outcome], batch_id: str | None) -> ImportReport:
-    if "paused" in outcomes:
+def _report(
+    reading: Reading, verdicts: imports.Verdicts, restoring: bool, batch_id: str | None
+) -> ImportReport:
+    if "paused" in verdicts.outcomes:
         raise NotRemembered("paused")
-    verdicts = iter(outcomes)
-    rows = []
-    for row in reading.rows:
-        verdict = next(verdicts) if row.outcome == "added" else None
-        rows.append(replace(row, outcome=verdict) if verdict in ("duplicate", "forgotten") else row)
+    rows, twins = list(reading.rows), set[str]()
+    offered = [at for at, row in enumerate(rows) if row.outcome == "added"]
+    for position, (at, outcome) in enumerate(zip(offered, verdicts.outcomes, strict=True)):
+        twin = verdicts.deleted.get(position)
+        if twin and restoring:
+            rows[at] = replace(rows[at], outcome="duplicate" if twin.id in twins else "restored")
+        elif outcome in ("duplicate", "forgotten"):
+            rows[at] = replace(rows[at], outcome=outcome, restorable=bool(twin and twin.id not in twins))
+        if twin:
+            twins.add(twin.id)
     return ImportReport(reading.shape, tuple(rows), tuple(reading.warnings), batch_id, reading.encoding)

@@ -38,13 +38,15 @@ class ImportRow:
     """One entry of the file. `row` is its line, or in JSON its place among the records, counted from 1."""
 
     row: int
-    outcome: Literal["added"] | Skip
+    outcome: Literal["added", "restored"] | Skip
     text: str
     """Empty for another person's entry."""
     category: str = ""
     source: str = ""
     learned_at: datetime | None = None
     expires_at: datetime | None = None
+    restorable: bool = False
+    """It is "forgotten", and `restore_deleted=True` would bring it back."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +76,7 @@ class ImportReport:
     rows: tuple[ImportRow, ...] = field(repr=False)
     warnings: tuple[Caution, ...] = ()
     batch_id: str | None = None
-    """For `Memories.undo_import`. None for a preview, and when nothing was added."""
+    """For `Memories.undo_import`. None for a preview, and when nothing was added or restored."""
     encoding: str | None = None
     """What the file was read as, such as "windows-1251". None for Unicode and for plain ASCII."""
 
@@ -84,6 +86,17 @@ class ImportReport:
         return sum(row.outcome == "added" for row in self.rows)
 
     @property
+    def restored(self) -> int:
+        """How many deleted memories were brought back, or in a preview would be."""
+        return sum(row.outcome == "restored" for row in self.rows)
+
+    @property
+    def restorable(self) -> int:
+        """How many of the skipped entries `restore_deleted=True` would bring back."""
+        return sum(row.restorable for row in self.rows)
+
+    @property
     def skipped(self) -> dict[Skip, int]:
         """How many entries were left out for each reason, the commonest first."""
-        return dict(Counter(row.outcome for row in self.rows if row.outcome != "added").most_common())
+        outcomes = (row.outcome for row in self.rows)
+        return dict(Counter(one for one in outcomes if one != "added" and one != "restored").most_common())

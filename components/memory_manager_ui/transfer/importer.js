@@ -63,6 +63,7 @@ export function useImporter() {
     cancel,
     confirm: () => (file ? send(file, "import") : cancel()),
     answer,
+    restoreDeleted: (wanted) => answer("restore_deleted", wanted),
     askEncoding: () => answer("encoding", "?"),
     openPicker: () => picker.current.click(),
     picker: {
@@ -120,10 +121,14 @@ export function useQuestion(answer) {
 }
 
 export function useReport() {
-  const { shape, added = 0, rows = [], skipped = [], warnings = [], encoding, batch_id: batchId } = useProps().report ?? {};
+  const report = useProps().report ?? {};
+  const { shape, restored = 0, restorable, rows = [], skipped = [], warnings = [], encoding, batch_id: batchId } = report;
+  const added = (report.added ?? 0) + restored;
   const { label } = useSurface();
   return {
     added,
+    restored,
+    restorable,
     batchId,
     encoding,
     shape: label(known(label, `import_shape_${shape?.replaceAll("-", "_")}`, "import_shape_json")),
@@ -133,6 +138,7 @@ export function useReport() {
       key,
       text: row.text,
       facts: [
+        row.restored && label("import_was_deleted"),
         row.category,
         row.source,
         row.learned_at && label("date", { date: row.learned_at }),

@@ -175,7 +175,8 @@ class MemoryImport(Loadable):
     problem: rx.Var[Any]
     # {option, choices: [{value, example}]}.
     question: rx.Var[Any]
-    # {shape, added, rows, skipped: [{reason, count, rows}], warnings, encoding, batch_id}.
+    # {shape, added, restored, restorable, rows, skipped: [{reason, count, rows}], warnings, encoding,
+    # batch_id}.
     report: rx.Var[Any]
     # {done, total}, while saving.
     progress: rx.Var[Any]

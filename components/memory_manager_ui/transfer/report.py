@@ -2,8 +2,8 @@
 
 import reflex as rx
 
-from memory_manager_ui.kit.elements import announced, button, el, heading, icon, note, user_text
-from memory_manager_ui.kit.script import Model, Value, each, part, use, when
+from memory_manager_ui.kit.elements import announced, button, el, heading, icon, note, notice, user_text
+from memory_manager_ui.kit.script import Model, Value, call, each, part, use, when
 from memory_manager_ui.kit.surface import emit, label, wired
 
 _MODULE = "transfer/importer.js"
@@ -65,6 +65,17 @@ def _left_out(report: Model) -> rx.Component:
     return when(report.skipped, heading(label("import_left_out")), groups)
 
 
+def _deleted_here(report: Model, control: Model) -> rx.Component:
+    def offer(count: Value, fact: str, action: str, wanted: bool) -> rx.Component:
+        choose = button(label(action, count=count), on_click=call(control.restore_deleted, wanted))
+        return when(count, notice("undo", label(fact, count=count), choose))
+
+    return rx.fragment(
+        offer(report.restorable, "import_restorable", "import_restore", wanted=True),
+        offer(report.restored, "import_restoring", "import_leave_deleted", wanted=False),
+    )
+
+
 @part
 def import_preview(importer: Value) -> rx.Component:
     report, control = use(_MODULE, "useReport"), Model(importer)
@@ -90,6 +101,7 @@ def import_preview(importer: Value) -> rx.Component:
         ".mm-card.mm-transfer-summary",
         el("div", step_title(text=label("import_ready", count=report.added)), origin),
         _warnings(report),
+        _deleted_here(report, control),
         when(report.added, note("info", label("import_unsaved"), tone="neutral")),
         el(
             ".mm-buttons",
@@ -112,6 +124,7 @@ def import_result() -> rx.Component:
             step_title(text=label("import_done", count=report.added)),
             when(report.batch_id, when(wired("undo"), undo)),
         ),
+        when(report.restored, note("undo", label("import_restored", count=report.restored), tone="neutral")),
         _warnings(report),
         _left_out(report),
         el(".mm-buttons", *next_buttons()),

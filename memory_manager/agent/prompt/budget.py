@@ -4,6 +4,7 @@ from memory_manager.domain.types import Hit
 from memory_manager.search.excerpts import excerpt
 from memory_manager.search.matching import matched_span
 
+DEFAULT_BUDGET = 2_000
 LONGEST_PART = 600
 _SHORTEST_PART = 80
 

@@ -64,12 +64,16 @@ def at_hand(memories: Memories, *, first_turn: bool, everything: bool) -> list[M
             found += [memory for memory in here if memory.channel != DEFAULT_CHANNEL][:_PER_SCOPE]
     if not present:
         return found
-    limit = EVERY if everything else CONSIDERED
-    learned = newest(memories.browse(learned_by=memories.agent, audience="me", limit=limit).items)
     if everything:
-        return found + learned
+        return found + all_learned(memories)
+    learned = all_learned(memories, CONSIDERED)
     earlier = [memory for memory in learned if first_turn or memory.conversation != memories.conversation]
     return found + earlier[:_LATEST]
+
+
+def all_learned(memories: Memories, limit: int = EVERY) -> list[Memory]:
+    """What this agent learned about the person, newest first."""
+    return newest(memories.browse(learned_by=memories.agent, audience="me", limit=limit).items)
 
 
 def newest(memories: Iterable[Memory]) -> list[Memory]:

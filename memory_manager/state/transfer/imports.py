@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from memory_manager import Memories
 from memory_manager.service.facts.intake import Progress
+from memory_manager.state.maintenance import maintain_soon
 from memory_manager.state.transfer import props, uploads
 from memory_manager.state.transfer.jobs import JobState, in_background, locked, still_wanted
 from memory_manager.state.transfer.props import Shown
@@ -69,6 +70,9 @@ class ImportState(JobState, mixin=True):
             job = state._begin_job()
             state._send(_BLANK | {"step": "reading" if part.purpose == "preview" else "saving"})
         await _run(self, job, memories, lambda progress: _read_file(memories, part, whole, progress))
+        if part.purpose == "import":
+            # A large import's conflicts are found there.
+            maintain_soon(memories.store)
 
     @rx.event(background=True)
     async def undo(self, batch_id: str) -> None:

@@ -21,7 +21,9 @@ def report(report: ImportReport) -> Shown:
     return {
         "shape": report.shape,
         "added": len(by_outcome["added"]),
-        "rows": [_row(row) for row in by_outcome["added"][:_ADDED_SHOWN]],
+        "restored": len(by_outcome["restored"]),
+        "restorable": report.restorable,
+        "rows": [_row(row) for row in (by_outcome["restored"] + by_outcome["added"])[:_ADDED_SHOWN]],
         "skipped": [
             {"reason": reason, "count": count, "rows": [_row(r) for r in by_outcome[reason][:_SKIPPED_SHOWN]]}
             for reason, count in report.skipped.items()
@@ -59,6 +61,7 @@ def _row(row: ImportRow) -> Shown:
         "text": _shortened(row.text),
         "category": row.category,
         "source": row.source,
+        "restored": row.outcome == "restored",
         "learned_at": row.learned_at and row.learned_at.isoformat(),
         "expires_at": row.expires_at and row.expires_at.isoformat(),
     }

@@ -23,6 +23,7 @@ class GivenAnswers(BaseModel):
     date_order: DateOrder | None = None
     encoding: Short | None = None
     column: Short | None = None
+    restore_deleted: bool = False
 
 
 class Part(BaseModel):

@@ -29,6 +29,13 @@ _REPORT = {
     "warnings": ["partial"],
     "batch_id": "sample",
 }
+_FORGOTTEN = {"reason": "forgotten", "count": 6, "rows": [{"row": 1, "text": "Works from Lisbon"}]}
+_RESTORING = {
+    "shape": "memory-manager",
+    "restored": 6,
+    "rows": [{"text": "Works from Lisbon", "category": "About you", "restored": True}],
+    "batch_id": "sample",
+}
 
 
 def _import(**props: Any) -> rx.Component:
@@ -48,8 +55,13 @@ def states() -> dict[str, rx.Component]:
         "Whose memories": _question("person", dana="Prefers tea to coffee", sam="Works from Lisbon"),
         "Date order": _question("date_order", dmy="2026-04-03", mdy="2026-03-04"),
         "Preview": _import(step="preview", report=_REPORT),
+        "Preview with memories that were deleted here": _import(
+            step="preview", report={"shape": "memory-manager", "restorable": 6, "skipped": [_FORGOTTEN]}
+        ),
+        "Bringing them back": _import(step="preview", report=_RESTORING),
         "Importing": _import(step="saving", progress={"done": 40, "total": 128}),
         "Imported": _import(step="done", report=_REPORT),
+        "Brought back": _import(step="done", report=_RESTORING),
         "Import undone": _import(step="undone", removed=128),
         "Export": memory_export(count=6, step="done", **ignoring("export")),
         "Nothing to export": memory_export(count=0),

@@ -1,0 +1,1 @@
+"""Why a question would recall some memories and not others."""

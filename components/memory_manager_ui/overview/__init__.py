@@ -1,0 +1,1 @@
+"""The standing facts, as a profile that can be corrected in place."""
