@@ -9,7 +9,10 @@ from memory_manager.agent.prompt.overview import overview
 from memory_manager.transfer import import_memories
 from tests.agent.chatting import Chat, sqlite_only, texts
 
-HABITS = [f"Likes habit number {number} of a list, each told at such length that it fits in no gap" for number in range(40)]
+HABITS = [
+    f"Likes habit number {number} of a list, each told at such length that it fits in no gap"
+    for number in range(40)
+]
 
 
 def in_every_prompt(archivist, person):
@@ -34,7 +37,7 @@ def known(store, dana):
     for agent in ("Milky", "Editor"):
         acting = store.as_user("dana", "acme", agent=agent)
         acting.remember(f"Told {agent} a secret", category="Private", agent_only=True, pinned=True)
-        acting.remember(f"{agent} heard of a merger", category="Work", agent_only=True)
+        acting.remember(f"{agent} heard of a merger" + ", and more" * 10, category="Work", agent_only=True)
 
 
 @pytest.mark.usefixtures("known")

@@ -1,6 +1,7 @@
 // A tried question, and its candidates in words.
 import { useLayoutEffect, useRef, useState } from "react";
 import { useChangeAnnouncement, useRowConfirmation } from "../kit/changes.js";
+import { isComposing } from "../kit/keys.js";
 import { useProps, useSurface } from "../kit/surface.js";
 import { useAgentView } from "../overview/frame.js";
 import { allows, excerpt } from "../row/memory.js";
@@ -60,7 +61,16 @@ export function useExplanation() {
     verdict,
     recalled,
     missed: items.filter((item) => !item.recalled),
-    question: { value: draft, onChange: ({ target }) => setDraft(target.value) },
+    question: {
+      value: draft,
+      onChange: ({ target }) => setDraft(target.value),
+      onKeyDown(event) {
+        if (event.key !== "Enter" || isComposing(event)) return;
+        // The browser would click the button, and a clicked button takes the focus.
+        event.preventDefault();
+        if (!event.repeat) event.target.form.requestSubmit();
+      },
+    },
     submit(event) {
       event.preventDefault();
       event.stopPropagation();

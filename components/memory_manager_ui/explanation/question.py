@@ -36,7 +36,7 @@ def _candidate(item: Model, view: Model) -> rx.Component:
         el(
             ".mm-row.mm-candidate",
             el(".mm-row-head", clamped_text(text=row.text, marked="", after="", name=item.name), score),
-            when(item.reason, el("p.mm-candidate-reason", item.reason)),
+            when(item.reason, note("info", item.reason, tone="neutral")),
             el(".mm-meta", facts(item.parts)),
             when(item.standing, note("spark", label("why_standing"), tone="accent")),
             el(

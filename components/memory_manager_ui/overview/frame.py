@@ -19,7 +19,7 @@ def title(text: Value, view: Model) -> rx.Component:
 def agent_select(view: Model, *first: Any) -> rx.Component:
     """`first` are options to put before the agents."""
     options = each(view.agents, lambda option: user_text(option.key, "option", value=option.key))
-    select = el("select.mm-input", *first, options, spread=view.agent_select)
+    select = el("select.mm-input.mm-agent-select", *first, options, spread=view.agent_select)
     return when(view.agents, field(label("agent_filter"), select))
 
 

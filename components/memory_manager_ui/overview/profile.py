@@ -1,7 +1,7 @@
 """`memory_overview`: the facts that go into every prompt, as short paragraphs by category."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 import reflex as rx
 
@@ -73,7 +73,7 @@ def _paragraph(section: Model, view: Model) -> rx.Component:
     )
     return el(
         ".mm-overview-section",
-        when(section.name, heading(user_text(section.name), view.sublevel)),
+        when(section.name, heading(section.name, view.sublevel, dir="auto")),
         user_text(each(section.phrases, draw), "p.mm-overview-text"),
         when(section.editing, correction),
     )
@@ -107,7 +107,7 @@ class MemoryOverview(EditableList, AgentView):
     """What the assistant is told with every message. Choosing a phrase opens Correct, Forget and Unpin."""
 
     part_name = "overview"
-    per_row_slots = ("row_menu",)
+    per_row_slots: ClassVar[Any] = ("row_menu",)
     draw = staticmethod(_overview)
 
     # The standing facts, as `MemoryRow`s. Categories and phrases keep this order.

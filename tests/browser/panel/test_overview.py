@@ -110,7 +110,7 @@ def test_a_tried_question_says_why_and_offers_the_remedy(visit, mine):
     assert_accessible(page, "[data-mm-part=explanation]")
     assert_no_sideways_scroll(page)
     page.get_by_role("button", name="Let all agents use it").press("Enter")
-    expect(row_of(page, "cheaper")).to_be_focused()
+    expect(row_of(page, "cheaper").locator(".mm-row")).to_be_focused()
     page.get_by_role("button", name="Restore").click()
     expect(page.get_by_role("list", name="3 memories would be recalled")).to_contain_text("last year")
     assert mine.get(seats.id).uses == 0
