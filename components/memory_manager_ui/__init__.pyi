@@ -8,6 +8,7 @@ from reflex_base.event import EventType
 
 from memory_manager_ui.conflicts.pairs import Conflict as Conflict
 from memory_manager_ui.conversations.turn import TurnRow as TurnRow
+from memory_manager_ui.explanation.question import CandidateRow as CandidateRow
 from memory_manager_ui.history.views import HistoryEntry as HistoryEntry
 from memory_manager_ui.kit.overlays import menu_item as menu_item
 from memory_manager_ui.kit.surface import labels_provider as labels_provider
@@ -21,6 +22,7 @@ from memory_manager_ui.row.types import SaveError as SaveError
 from memory_manager_ui.row.types import Source as Source
 from memory_manager_ui.row.types import Usage as Usage
 from memory_manager_ui.sharing.types import AudienceChoice as AudienceChoice
+from memory_manager_ui.sharing.types import NewsRow as NewsRow
 from memory_manager_ui.sharing.types import SharingRequest as SharingRequest
 
 _T = TypeVar("_T")
@@ -38,6 +40,7 @@ def deleted_memories(
     query: _Prop[str] = ...,
     reset_key: Any = ...,
     status: _Prop[str] = ...,
+    theme: _Prop[str] = ...,
     total: _Prop[int] = ...,
     on_batch_expired: _Event | EventType[str] = ...,
     on_dismiss_error: _Event = ...,
@@ -63,6 +66,7 @@ def living_memory(
     reflection: Any = ...,
     reset_key: Any = ...,
     status: _Prop[str] = ...,
+    theme: _Prop[str] = ...,
     on_dismiss_error: _Event = ...,
     on_reset: _Event = ...,
     on_retry: _Event = ...,
@@ -84,11 +88,13 @@ def memory_conflicts(
     recently_deleted: Any = ...,
     reset_key: Any = ...,
     row_actions: Callable[[Any], Component] | None = ...,
+    row_badges: Callable[[Any], Component] | None = ...,
     row_menu: Callable[[Any], Component] | None = ...,
     save_error: Any = ...,
     saved_id: _Prop[str] = ...,
     saving_id: _Prop[str] = ...,
     status: _Prop[str] = ...,
+    theme: _Prop[str] = ...,
     undo_seconds: _Prop[int | float] = ...,
     usage_url: _Prop[str] = ...,
     wide_threshold: _Prop[int] = ...,
@@ -118,6 +124,7 @@ def memory_export(
     reset_key: Any = ...,
     status: _Prop[str] = ...,
     step: _Prop[str] = ...,
+    theme: _Prop[str] = ...,
     on_export: _Event | EventType[str] = ...,
     on_retry: _Event = ...,
     **style: Any,
@@ -133,6 +140,7 @@ def memory_history(
     memory_id: _Prop[str] = ...,
     reset_key: Any = ...,
     status: _Prop[str] = ...,
+    theme: _Prop[str] = ...,
     on_dismiss_error: _Event = ...,
     on_erase: _Event | EventType[str] = ...,
     on_restore: _Event | EventType[str] = ...,
@@ -156,6 +164,7 @@ def memory_import(
     reset_key: Any = ...,
     status: _Prop[str] = ...,
     step: _Prop[str] = ...,
+    theme: _Prop[str] = ...,
     on_cancel: _Event = ...,
     on_done: _Event = ...,
     on_retry: _Event = ...,
@@ -203,6 +212,7 @@ def memory_item(
     removed: _Prop[bool] = ...,
     reset_key: Any = ...,
     row_actions: Callable[[Any], Component] | None = ...,
+    row_badges: Callable[[Any], Component] | None = ...,
     row_menu: Callable[[Any], Component] | None = ...,
     save_error: Any = ...,
     saved_as_memory: _Prop[bool] = ...,
@@ -214,6 +224,7 @@ def memory_item(
     superseded_at: _Prop[datetime | str] = ...,
     team: _Prop[str] = ...,
     text: _Prop[str] = ...,
+    theme: _Prop[str] = ...,
     undo_seconds: _Prop[int | float] = ...,
     usage_url: _Prop[str] = ...,
     used_old_value: _Prop[bool] = ...,
@@ -244,6 +255,7 @@ def memory_list(
     labels: _Prop[Labels] = ...,
     recently_deleted: Any = ...,
     reset_key: Any = ...,
+    theme: _Prop[str] = ...,
     undo_seconds: _Prop[int | float] = ...,
     on_undo_delete: _Event | EventType[str] = ...,
     on_undo_expired: _Event | EventType[str] = ...,
@@ -291,6 +303,7 @@ def memory_manager(
     related: _Prop[Sequence[Any]] = ...,
     reset_key: Any = ...,
     row_actions: Callable[[Any], Component] | None = ...,
+    row_badges: Callable[[Any], Component] | None = ...,
     row_menu: Callable[[Any], Component] | None = ...,
     save_error: Any = ...,
     saved_id: _Prop[str] = ...,
@@ -302,6 +315,7 @@ def memory_manager(
     source: Any = ...,
     sources: _Prop[Sequence[str]] = ...,
     status: _Prop[str] = ...,
+    theme: _Prop[str] = ...,
     total: _Prop[int] = ...,
     undo_seconds: _Prop[int | float] = ...,
     unused: _Prop[bool] = ...,
@@ -357,6 +371,48 @@ def memory_manager(
 ) -> Component:
     """Props in, events out. A control appears only if its event is wired."""
 
+def memory_overview(
+    *,
+    action_error: _Prop[str] = ...,
+    agent: _Prop[str] = ...,
+    agents: _Prop[Sequence[str]] = ...,
+    confirm_delete: _Prop[bool] = ...,
+    editing_id: _Prop[str] = ...,
+    heading_level: _Prop[int] = ...,
+    labels: _Prop[Labels] = ...,
+    left_out: _Prop[int] = ...,
+    max_length: _Prop[int] = ...,
+    memories: _Prop[Sequence[Any]] = ...,
+    paused: _Prop[bool] = ...,
+    recently_deleted: Any = ...,
+    reset_key: Any = ...,
+    row_menu: Callable[[Any], Component] | None = ...,
+    save_error: Any = ...,
+    saved_id: _Prop[str] = ...,
+    saving_id: _Prop[str] = ...,
+    show_heading: _Prop[bool] = ...,
+    status: _Prop[str] = ...,
+    theme: _Prop[str] = ...,
+    undo_seconds: _Prop[int | float] = ...,
+    usage_url: _Prop[str] = ...,
+    wide_threshold: _Prop[int] = ...,
+    on_agent_change: _Event | EventType[str] | EventType[str | None] = ...,
+    on_delete: _Event | EventType[str] = ...,
+    on_dismiss_error: _Event = ...,
+    on_edit: _Event | EventType[str] | EventType[str, str] = ...,
+    on_edit_cancel: _Event | EventType[str] = ...,
+    on_edit_start: _Event | EventType[str] = ...,
+    on_keep_fading: _Event | EventType[str] = ...,
+    on_open_to_agents: _Event | EventType[str] = ...,
+    on_open_usage: _Event | EventType[str] = ...,
+    on_pin_change: _Event | EventType[str] | EventType[str, bool] = ...,
+    on_retry: _Event = ...,
+    on_undo_delete: _Event | EventType[str] = ...,
+    on_undo_expired: _Event | EventType[str] = ...,
+    **style: Any,
+) -> Component:
+    """What the assistant is told with every message. Choosing a phrase opens Correct, Forget and Unpin."""
+
 def memory_saved_chip(
     *,
     action_error: _Prop[str] = ...,
@@ -367,6 +423,7 @@ def memory_saved_chip(
     reset_key: Any = ...,
     state: _Prop[str] = ...,
     text: _Prop[str] = ...,
+    theme: _Prop[str] = ...,
     on_accept: _Event | EventType[str] = ...,
     on_decline: _Event | EventType[str] = ...,
     on_dismiss_error: _Event = ...,
@@ -382,6 +439,7 @@ def memory_usages(
     labels: _Prop[Labels] = ...,
     reset_key: Any = ...,
     status: _Prop[str] = ...,
+    theme: _Prop[str] = ...,
     usage_url: _Prop[str] = ...,
     usages: _Prop[Sequence[Any]] = ...,
     on_dismiss_error: _Event = ...,
@@ -398,6 +456,7 @@ def past_answer(
     reason: _Prop[str] = ...,
     reset_key: Any = ...,
     status: _Prop[str] = ...,
+    theme: _Prop[str] = ...,
     turn: Any = ...,
     on_retry: _Event = ...,
     **style: Any,
@@ -419,6 +478,7 @@ def past_conversations(
     recently_deleted: Any = ...,
     reset_key: Any = ...,
     status: _Prop[str] = ...,
+    theme: _Prop[str] = ...,
     total: _Prop[int] = ...,
     turns: _Prop[Sequence[Any]] = ...,
     undo_seconds: _Prop[int | float] = ...,
@@ -441,6 +501,31 @@ def past_conversations(
 ) -> Component:
     """What was kept of earlier chats, to search, read and delete, with the switch that turns keeping off."""
 
+def recall_explanation(
+    *,
+    action_error: _Prop[str] = ...,
+    agent: _Prop[str] = ...,
+    agents: _Prop[Sequence[str]] = ...,
+    candidates: _Prop[Sequence[Any]] = ...,
+    heading_level: _Prop[int] = ...,
+    keyword_only: _Prop[bool] = ...,
+    labels: _Prop[Labels] = ...,
+    paused: _Prop[bool] = ...,
+    query: _Prop[str] = ...,
+    reset_key: Any = ...,
+    show_heading: _Prop[bool] = ...,
+    status: _Prop[str] = ...,
+    theme: _Prop[str] = ...,
+    on_agent_change: _Event | EventType[str] | EventType[str | None] = ...,
+    on_ask: _Event | EventType[str] = ...,
+    on_dismiss_error: _Event = ...,
+    on_open_to_agents: _Event | EventType[str] = ...,
+    on_restore: _Event | EventType[str] = ...,
+    on_retry: _Event = ...,
+    **style: Any,
+) -> Component:
+    """Says in plain words why each memory would or would not be recalled for a question."""
+
 def recalled_drawer(
     *children: Any,
     action_error: _Prop[str] = ...,
@@ -457,11 +542,13 @@ def recalled_drawer(
     removed_count: _Prop[int] = ...,
     reset_key: Any = ...,
     row_actions: Callable[[Any], Component] | None = ...,
+    row_badges: Callable[[Any], Component] | None = ...,
     row_menu: Callable[[Any], Component] | None = ...,
     save_error: Any = ...,
     saved_id: _Prop[str] = ...,
     saving_id: _Prop[str] = ...,
     status: _Prop[str] = ...,
+    theme: _Prop[str] = ...,
     undo_seconds: _Prop[int | float] = ...,
     usage_url: _Prop[str] = ...,
     wide_threshold: _Prop[int] = ...,
@@ -495,8 +582,10 @@ def request_queue(
     reset_key: Any = ...,
     show_heading: _Prop[bool] = ...,
     status: _Prop[str] = ...,
+    theme: _Prop[str] = ...,
     wide_threshold: _Prop[int] = ...,
     on_approve: _Event | EventType[str] | EventType[str, bool] = ...,
+    on_approve_without_category: _Event | EventType[str] | EventType[str, bool] = ...,
     on_decline: _Event | EventType[str] = ...,
     on_dismiss_error: _Event = ...,
     on_retry: _Event = ...,
@@ -513,10 +602,14 @@ def shared_ledger(
     has_more: _Prop[bool] = ...,
     heading_level: _Prop[int] = ...,
     labels: _Prop[Labels] = ...,
+    query: _Prop[str] = ...,
     removed: _Prop[Sequence[Any]] = ...,
     requests: _Prop[Sequence[Any]] = ...,
     reset_key: Any = ...,
+    restored: _Prop[Sequence[Any]] = ...,
+    shared_count: _Prop[int] = ...,
     status: _Prop[str] = ...,
+    theme: _Prop[str] = ...,
     total: _Prop[int] = ...,
     wide_threshold: _Prop[int] = ...,
     on_change_scope: _Event
@@ -524,9 +617,15 @@ def shared_ledger(
     | EventType[str, str]
     | EventType[str, str, str]
     | EventType[str, str, str, bool] = ...,
+    on_change_scope_without_category: _Event
+    | EventType[str]
+    | EventType[str, str]
+    | EventType[str, str, str]
+    | EventType[str, str, str, bool] = ...,
     on_claim: _Event | EventType[str] = ...,
     on_dismiss_error: _Event = ...,
     on_load_more: _Event = ...,
+    on_query_change: _Event | EventType[str] = ...,
     on_request_retract: _Event | EventType[str] = ...,
     on_restore: _Event | EventType[str] = ...,
     on_retract: _Event | EventType[str] = ...,
@@ -537,20 +636,42 @@ def shared_ledger(
 ) -> Component:
     """Who owns each shared fact and who reads it, with the actions that this person may take."""
 
+def sharing_news(
+    *,
+    action_error: _Prop[str] = ...,
+    labels: _Prop[Labels] = ...,
+    news: _Prop[Sequence[Any]] = ...,
+    reset_key: Any = ...,
+    status: _Prop[str] = ...,
+    theme: _Prop[str] = ...,
+    on_dismiss_error: _Event = ...,
+    on_dismiss_news: _Event | EventType[list[str]] = ...,
+    on_retry: _Event = ...,
+    **style: Any,
+) -> Component:
+    """The newest piece of news, with the rest one press away."""
+
 def teach_chip(
     *,
     audience: _Prop[str] = ...,
     audiences: _Prop[Sequence[Any]] = ...,
+    category: _Prop[str] = ...,
     error: _Prop[str] = ...,
+    existing: Any = ...,
     labels: _Prop[Labels] = ...,
     reset_key: Any = ...,
     source: Any = ...,
     state: _Prop[str] = ...,
     team: _Prop[str] = ...,
     text: _Prop[str] = ...,
+    theme: _Prop[str] = ...,
     wide_threshold: _Prop[int] = ...,
     on_dismiss: _Event = ...,
     on_remember: _Event | EventType[str] | EventType[str, str] | EventType[str, str, bool] = ...,
+    on_remember_without_category: _Event
+    | EventType[str]
+    | EventType[str, str]
+    | EventType[str, str, bool] = ...,
     on_remembered: _Event = ...,
     **style: Any,
 ) -> Component:

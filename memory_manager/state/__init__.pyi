@@ -31,6 +31,7 @@ def deleted_memories(
     query: _Prop[str] = ...,
     reset_key: Any = ...,
     status: _Prop[str] = ...,
+    theme: _Prop[str] = ...,
     total: _Prop[int] = ...,
     on_batch_expired: _Event | EventType[str] = ...,
     on_dismiss_error: _Event = ...,
@@ -63,6 +64,7 @@ def living_memory(
     reflection: Any = ...,
     reset_key: Any = ...,
     status: _Prop[str] = ...,
+    theme: _Prop[str] = ...,
     on_dismiss_error: _Event = ...,
     on_reset: _Event = ...,
     on_retry: _Event = ...,
@@ -88,6 +90,7 @@ def memory_chips(
     reset_key: Any = ...,
     state: _Prop[str] = ...,
     text: _Prop[str] = ...,
+    theme: _Prop[str] = ...,
     on_accept: _Event | EventType[str] = ...,
     on_decline: _Event | EventType[str] = ...,
     on_dismiss_error: _Event = ...,
@@ -115,11 +118,13 @@ def memory_conflicts(
     recently_deleted: Any = ...,
     reset_key: Any = ...,
     row_actions: Callable[[Any], Component] | None = ...,
+    row_badges: Callable[[Any], Component] | None = ...,
     row_menu: Callable[[Any], Component] | None = ...,
     save_error: Any = ...,
     saved_id: _Prop[str] = ...,
     saving_id: _Prop[str] = ...,
     status: _Prop[str] = ...,
+    theme: _Prop[str] = ...,
     undo_seconds: _Prop[int | float] = ...,
     usage_url: _Prop[str] = ...,
     wide_threshold: _Prop[int] = ...,
@@ -156,6 +161,7 @@ def memory_export(
     reset_key: Any = ...,
     status: _Prop[str] = ...,
     step: _Prop[str] = ...,
+    theme: _Prop[str] = ...,
     on_export: _Event | EventType[str] = ...,
     on_retry: _Event = ...,
     **props: Any,
@@ -172,6 +178,7 @@ def memory_history(
     labels: _Prop[Labels] = ...,
     reset_key: Any = ...,
     status: _Prop[str] = ...,
+    theme: _Prop[str] = ...,
     on_dismiss_error: _Event = ...,
     on_erase: _Event | EventType[str] = ...,
     on_restore: _Event | EventType[str] = ...,
@@ -203,6 +210,7 @@ def memory_import(
     reset_key: Any = ...,
     status: _Prop[str] = ...,
     step: _Prop[str] = ...,
+    theme: _Prop[str] = ...,
     on_cancel: _Event = ...,
     on_done: _Event = ...,
     on_retry: _Event = ...,
@@ -251,6 +259,7 @@ def memory_item(
     removed: _Prop[bool] = ...,
     reset_key: Any = ...,
     row_actions: Callable[[Any], Component] | None = ...,
+    row_badges: Callable[[Any], Component] | None = ...,
     row_menu: Callable[[Any], Component] | None = ...,
     save_error: Any = ...,
     saved_as_memory: _Prop[bool] = ...,
@@ -262,6 +271,7 @@ def memory_item(
     superseded_at: _Prop[datetime | str] = ...,
     team: _Prop[str] = ...,
     text: _Prop[str] = ...,
+    theme: _Prop[str] = ...,
     undo_seconds: _Prop[int | float] = ...,
     usage_url: _Prop[str] = ...,
     used_old_value: _Prop[bool] = ...,
@@ -290,6 +300,56 @@ def memory_item(
         memories: The same resolver as `memory_panel` takes.
         memory_id: Which memory. One that is gone, or is not this person's to read, shows nothing.
         **props: Props of the controlled `memory_item`, such as `on_open_usage`.
+    """
+
+def memory_overview(
+    *,
+    memories: Resolver,
+    agent: str | None = ...,
+    name: str = ...,
+    action_error: _Prop[str] = ...,
+    agents: _Prop[Sequence[str]] = ...,
+    confirm_delete: _Prop[bool] = ...,
+    editing_id: _Prop[str] = ...,
+    heading_level: _Prop[int] = ...,
+    labels: _Prop[Labels] = ...,
+    left_out: _Prop[int] = ...,
+    max_length: _Prop[int] = ...,
+    paused: _Prop[bool] = ...,
+    recently_deleted: Any = ...,
+    reset_key: Any = ...,
+    row_menu: Callable[[Any], Component] | None = ...,
+    save_error: Any = ...,
+    saved_id: _Prop[str] = ...,
+    saving_id: _Prop[str] = ...,
+    show_heading: _Prop[bool] = ...,
+    status: _Prop[str] = ...,
+    theme: _Prop[str] = ...,
+    undo_seconds: _Prop[int | float] = ...,
+    usage_url: _Prop[str] = ...,
+    wide_threshold: _Prop[int] = ...,
+    on_agent_change: _Event | EventType[str] | EventType[str | None] = ...,
+    on_delete: _Event | EventType[str] = ...,
+    on_dismiss_error: _Event = ...,
+    on_edit: _Event | EventType[str] | EventType[str, str] = ...,
+    on_edit_cancel: _Event | EventType[str] = ...,
+    on_edit_start: _Event | EventType[str] = ...,
+    on_keep_fading: _Event | EventType[str] = ...,
+    on_open_to_agents: _Event | EventType[str] = ...,
+    on_open_usage: _Event | EventType[str] = ...,
+    on_pin_change: _Event | EventType[str] | EventType[str, bool] = ...,
+    on_retry: _Event = ...,
+    on_undo_delete: _Event | EventType[str] = ...,
+    on_undo_expired: _Event | EventType[str] = ...,
+    **props: Any,
+) -> Component:
+    """What an agent is told about the signed-in person with every message, live. `memory_panel` includes it.
+
+    Args:
+        memories: The same resolver as `memory_panel` takes.
+        agent: The name that an Archivist was given. By default the person chooses among those they have met.
+        name: Gives this overview its own editor and choice of agent, apart from another with that resolver.
+        **props: Props of the controlled `memory_overview`, such as `labels` and `confirm_delete`.
     """
 
 def memory_panel(
@@ -334,6 +394,7 @@ def memory_panel(
     related: _Prop[Sequence[Any]] = ...,
     reset_key: Any = ...,
     row_actions: Callable[[Any], Component] | None = ...,
+    row_badges: Callable[[Any], Component] | None = ...,
     row_menu: Callable[[Any], Component] | None = ...,
     save_error: Any = ...,
     saved_id: _Prop[str] = ...,
@@ -345,6 +406,7 @@ def memory_panel(
     source: Any = ...,
     sources: _Prop[Sequence[str]] = ...,
     status: _Prop[str] = ...,
+    theme: _Prop[str] = ...,
     total: _Prop[int] = ...,
     undo_seconds: _Prop[int | float] = ...,
     unused: _Prop[bool] = ...,
@@ -419,6 +481,7 @@ def memory_saved_chip(
     reset_key: Any = ...,
     state: _Prop[str] = ...,
     text: _Prop[str] = ...,
+    theme: _Prop[str] = ...,
     on_accept: _Event | EventType[str] = ...,
     on_decline: _Event | EventType[str] = ...,
     on_dismiss_error: _Event = ...,
@@ -442,6 +505,7 @@ def memory_usages(
     labels: _Prop[Labels] = ...,
     reset_key: Any = ...,
     status: _Prop[str] = ...,
+    theme: _Prop[str] = ...,
     usage_url: _Prop[str] = ...,
     usages: _Prop[Sequence[Any]] = ...,
     on_dismiss_error: _Event = ...,
@@ -466,6 +530,7 @@ def past_answer(
     reason: _Prop[str] = ...,
     reset_key: Any = ...,
     status: _Prop[str] = ...,
+    theme: _Prop[str] = ...,
     turn: Any = ...,
     on_retry: _Event = ...,
     **props: Any,
@@ -496,6 +561,7 @@ def past_conversations(
     recently_deleted: Any = ...,
     reset_key: Any = ...,
     status: _Prop[str] = ...,
+    theme: _Prop[str] = ...,
     total: _Prop[int] = ...,
     turns: _Prop[Sequence[Any]] = ...,
     undo_seconds: _Prop[int | float] = ...,
@@ -524,6 +590,39 @@ def past_conversations(
         **props: Props of the controlled `past_conversations`.
     """
 
+def recall_explanation(
+    *,
+    memories: Resolver,
+    name: str = ...,
+    action_error: _Prop[str] = ...,
+    agent: _Prop[str] = ...,
+    agents: _Prop[Sequence[str]] = ...,
+    candidates: _Prop[Sequence[Any]] = ...,
+    heading_level: _Prop[int] = ...,
+    keyword_only: _Prop[bool] = ...,
+    labels: _Prop[Labels] = ...,
+    paused: _Prop[bool] = ...,
+    query: _Prop[str] = ...,
+    reset_key: Any = ...,
+    show_heading: _Prop[bool] = ...,
+    status: _Prop[str] = ...,
+    theme: _Prop[str] = ...,
+    on_agent_change: _Event | EventType[str] | EventType[str | None] = ...,
+    on_ask: _Event | EventType[str] = ...,
+    on_dismiss_error: _Event = ...,
+    on_open_to_agents: _Event | EventType[str] = ...,
+    on_restore: _Event | EventType[str] = ...,
+    on_retry: _Event = ...,
+    **props: Any,
+) -> Component:
+    """Lets the signed-in person try a question, and says why each memory would be recalled or not, live.
+
+    Args:
+        memories: The same resolver as `memory_panel` takes, which includes this as "Try a question".
+        name: Gives it its own question, apart from another with the same resolver.
+        **props: Props of the controlled `recall_explanation`, such as `labels`.
+    """
+
 def recalled_drawer(
     *children: Component,
     memories: Resolver,
@@ -544,11 +643,13 @@ def recalled_drawer(
     removed_count: _Prop[int] = ...,
     reset_key: Any = ...,
     row_actions: Callable[[Any], Component] | None = ...,
+    row_badges: Callable[[Any], Component] | None = ...,
     row_menu: Callable[[Any], Component] | None = ...,
     save_error: Any = ...,
     saved_id: _Prop[str] = ...,
     saving_id: _Prop[str] = ...,
     status: _Prop[str] = ...,
+    theme: _Prop[str] = ...,
     undo_seconds: _Prop[int | float] = ...,
     usage_url: _Prop[str] = ...,
     wide_threshold: _Prop[int] = ...,
@@ -590,8 +691,10 @@ def request_queue(
     reset_key: Any = ...,
     show_heading: _Prop[bool] = ...,
     status: _Prop[str] = ...,
+    theme: _Prop[str] = ...,
     wide_threshold: _Prop[int] = ...,
     on_approve: _Event | EventType[str] | EventType[str, bool] = ...,
+    on_approve_without_category: _Event | EventType[str] | EventType[str, bool] = ...,
     on_decline: _Event | EventType[str] = ...,
     on_dismiss_error: _Event = ...,
     on_retry: _Event = ...,
@@ -615,10 +718,14 @@ def shared_ledger(
     has_more: _Prop[bool] = ...,
     heading_level: _Prop[int] = ...,
     labels: _Prop[Labels] = ...,
+    query: _Prop[str] = ...,
     removed: _Prop[Sequence[Any]] = ...,
     requests: _Prop[Sequence[Any]] = ...,
     reset_key: Any = ...,
+    restored: _Prop[Sequence[Any]] = ...,
+    shared_count: _Prop[int] = ...,
     status: _Prop[str] = ...,
+    theme: _Prop[str] = ...,
     total: _Prop[int] = ...,
     wide_threshold: _Prop[int] = ...,
     on_change_scope: _Event
@@ -626,9 +733,15 @@ def shared_ledger(
     | EventType[str, str]
     | EventType[str, str, str]
     | EventType[str, str, str, bool] = ...,
+    on_change_scope_without_category: _Event
+    | EventType[str]
+    | EventType[str, str]
+    | EventType[str, str, str]
+    | EventType[str, str, str, bool] = ...,
     on_claim: _Event | EventType[str] = ...,
     on_dismiss_error: _Event = ...,
     on_load_more: _Event = ...,
+    on_query_change: _Event | EventType[str] = ...,
     on_request_retract: _Event | EventType[str] = ...,
     on_restore: _Event | EventType[str] = ...,
     on_retract: _Event | EventType[str] = ...,
@@ -645,6 +758,27 @@ def shared_ledger(
         **props: Props of the controlled `shared_ledger`, such as `labels` and `wide_threshold`.
     """
 
+def sharing_news(
+    *,
+    memories: Resolver,
+    action_error: _Prop[str] = ...,
+    labels: _Prop[Labels] = ...,
+    news: _Prop[Sequence[Any]] = ...,
+    reset_key: Any = ...,
+    status: _Prop[str] = ...,
+    theme: _Prop[str] = ...,
+    on_dismiss_error: _Event = ...,
+    on_dismiss_news: _Event | EventType[list[str]] = ...,
+    on_retry: _Event = ...,
+    **props: Any,
+) -> Component:
+    """How the signed-in person's requests ended, and what others did to their shared facts, live.
+
+    Args:
+        memories: The same resolver as `memory_panel` takes.
+        **props: Props of the controlled `sharing_news`.
+    """
+
 def teach_chip(
     *,
     memories: Resolver,
@@ -656,13 +790,19 @@ def teach_chip(
     audience: _Prop[str] = ...,
     audiences: _Prop[Sequence[Any]] = ...,
     error: _Prop[str] = ...,
+    existing: Any = ...,
     labels: _Prop[Labels] = ...,
     reset_key: Any = ...,
     state: _Prop[str] = ...,
     team: _Prop[str] = ...,
+    theme: _Prop[str] = ...,
     wide_threshold: _Prop[int] = ...,
     on_dismiss: _Event = ...,
     on_remember: _Event | EventType[str] | EventType[str, str] | EventType[str, str, bool] = ...,
+    on_remember_without_category: _Event
+    | EventType[str]
+    | EventType[str, str]
+    | EventType[str, str, bool] = ...,
     on_remembered: _Event = ...,
     **props: Any,
 ) -> Component:

@@ -9,7 +9,7 @@ from memory_manager_ui.conversations.turn import exchange
 from memory_manager_ui.kit.elements import button, el, heading, icon, icon_button, note, user_text
 from memory_manager_ui.kit.failure import Fallible, action_notice
 from memory_manager_ui.kit.overlays import confirmation, menu, menu_item
-from memory_manager_ui.kit.script import Model, Value, call, each, equals, expression, once, part, use, when
+from memory_manager_ui.kit.script import Model, Value, call, each, equals, expression, part, use, when
 from memory_manager_ui.kit.states import Loadable, placeholder, when_ready
 from memory_manager_ui.kit.surface import Event, FlagEvent, StringEvent, emit, label, wired
 from memory_manager_ui.panel.filters import search_field
@@ -22,17 +22,15 @@ _BACK = "all-conversations"
 
 def _delete(action: str, subject: Model, press: Value) -> rx.Component:
     name = label("about", action=label(action), text=subject.name)
-    return icon_button("delete", name, hint=label(action), on_click=once(press))
+    return icon_button("delete", name, hint=label(action), on_click=press)
 
 
 @part
 def _turn(turn: Value, removal: Value) -> rx.Component:
     row, remove = Model(turn), Model(removal)
     delete = _delete("delete_turn", row, call(remove.delete_turn, row))
-    restore = named_button("restore", row.name, on_click=once(call(remove.restore, "restore", row)))
-    erase = named_button(
-        "erase", row.name, variant="danger", on_click=once(call(remove.ask, "erase_turn", row))
-    )
+    restore = named_button("restore", row.name, on_click=call(remove.restore, "restore", row))
+    erase = named_button("erase", row.name, variant="danger", on_click=call(remove.ask, "erase_turn", row))
     return el(
         ".mm-row.mm-turn",
         el(
@@ -72,7 +70,7 @@ def _conversation(group: Model, past: Model) -> rx.Component:
         aria_label=label("about", action=label("conversation_read"), text=group.name),
         data_mm_focus="",
         data_mm_next=_BACK,
-        on_click=once(call(past.open, group.id)),
+        on_click=call(past.open, group.id),
     )
     title = when(expression("({} && !{})", group.id, past.open_key), opener, otherwise=user_text(group.name))
     turns = each(group.turns, lambda turn: el("li", _turn(turn=turn, removal=past.removal)))
@@ -112,7 +110,7 @@ def _switch(past: Model) -> rx.Component:
         role="switch",
         aria_checked=past.keeping,
         aria_describedby=past.hint_id,
-        on_click=once(past.toggle_keeping),
+        on_click=call(past.toggle_keeping),
     )
     return el(".mm-card.mm-keeping", switch, el("p.mm-hint", past.hint, id=past.hint_id))
 
@@ -162,7 +160,7 @@ def _past_conversations() -> rx.Component:
         variant="link",
         data_mm_home=_BACK,
         data_mm_next=past.open_key,
-        on_click=once(call(past.open, "")),
+        on_click=call(past.open, ""),
     )
     return el(
         ".mm-stack.mm-past",

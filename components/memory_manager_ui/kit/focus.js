@@ -78,11 +78,11 @@ export function createFocusKeeper() {
     });
   }
 
-  function noteClick({ target, defaultPrevented }) {
+  function noteClick({ target, defaultPrevented, detail }) {
     if (defaultPrevented) return;
     const button = target.closest("button");
-    // Safari does not focus a button that is clicked.
-    button?.focus({ preventScroll: true });
+    // Safari does not focus a button that is clicked. Enter in a field clicks the form's button too.
+    if (detail > 0 || button?.type !== "submit") button?.focus({ preventScroll: true });
     if (!button?.matches("[data-mm-more]")) return;
     paging = { button, known: new Set(rows().map(keyOf)), last: button.dataset.mmNext };
   }

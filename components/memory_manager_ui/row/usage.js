@@ -1,5 +1,4 @@
 // The way from "Used yesterday in…" to that answer.
-import { once } from "../kit/keys.js";
 import { useSurface } from "../kit/surface.js";
 import { safeLink } from "./memory.js";
 
@@ -20,12 +19,12 @@ export function useUsageLink(responseId, usageUrl, openView) {
   if (!responseId) return {};
   const open = can.openUsage ? () => emit("openUsage", responseId) : openView && (() => openView("answer", responseId));
   const address = safeLink(usageUrl?.replace("{response_id}", encodeURIComponent(responseId)));
-  if (!address) return { button: open && { onClick: once(open) } };
+  if (!address) return { button: open && { onClick: open } };
   if (!open) return { link: address };
   function onClick(event) {
     if (asksForNewTab(event)) return;
     event.preventDefault();
-    once(open)(event);
+    open();
   }
   // What a host's handler does need not be navigation, so it stays a button, with an address for a new tab.
   return { link: { ...address, onClick, ...(can.openUsage && { role: "button", onKeyDown: pressOnSpace }) } };

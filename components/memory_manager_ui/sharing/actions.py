@@ -9,7 +9,7 @@ from reflex_base.event import passthrough_event_spec
 from memory_manager_ui import assets
 from memory_manager_ui.kit.elements import announced, button, el, field, icon_button, note, notice, user_text
 from memory_manager_ui.kit.overlays import confirmation, dialog
-from memory_manager_ui.kit.script import Model, Value, each, equals, expression, once, part, use, when
+from memory_manager_ui.kit.script import Model, Value, call, each, equals, expression, part, use, when
 from memory_manager_ui.kit.surface import Event, StringEvent, label
 from memory_manager_ui.sharing.picker import audience_form, source_choice
 
@@ -56,7 +56,7 @@ def action_buttons(buttons: Value, name: Value) -> rx.Component:
             label(action.label),
             aria_label=label("about", action=label(action.label), text=name),
             aria_haspopup=action.opens,
-            on_click=once(action.press),
+            on_click=call(action.press),
         ),
     )
 
@@ -138,7 +138,7 @@ def _retract_step(actions: Value) -> rx.Component:
         title=label("share_retract_title"),
         description=label("share_retract_loss", count=fact.losers),
         quote=fact.name,
-        on_confirm=once(fact.retract),
+        on_confirm=call(fact.retract),
         on_close=fact.close,
     )
 

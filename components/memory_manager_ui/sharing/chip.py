@@ -7,7 +7,7 @@ import reflex as rx
 from reflex_base.event import passthrough_event_spec
 
 from memory_manager_ui.kit.elements import button, el, note, user_text
-from memory_manager_ui.kit.script import Model, Value, once, part, use, when
+from memory_manager_ui.kit.script import Model, Value, part, use, when
 from memory_manager_ui.kit.surface import Event, Surface, emit, label, props, wired
 from memory_manager_ui.sharing.actions import refusal
 from memory_manager_ui.sharing.picker import audience_form, reach_badge
@@ -70,7 +70,7 @@ def _chip() -> rx.Component:
         "info",
         label("share_already_shared"),
         el(".mm-readers", chip.shared_by, " ", label("share_no_copy")),
-        when(wired("dismiss"), el(".mm-buttons", button(label("dismiss"), on_click=once(emit("dismiss"))))),
+        when(wired("dismiss"), el(".mm-buttons", button(label("dismiss"), on_click=emit("dismiss")))),
         state="already_shared",
     )
     # A new fact starts again at Me.

@@ -7,7 +7,7 @@ import reflex as rx
 
 from memory_manager_ui.kit.elements import badge, button, el, heading, icon, note, user_text
 from memory_manager_ui.kit.failure import Fallible, action_notice
-from memory_manager_ui.kit.script import Model, Value, call, each, expression, once, part, use, when
+from memory_manager_ui.kit.script import Model, Value, call, each, expression, part, use, when
 from memory_manager_ui.kit.states import Loadable, placeholder, when_ready
 from memory_manager_ui.kit.surface import Event, StringEvent, emit, label, props, wired
 from memory_manager_ui.panel.filters import search_field
@@ -71,7 +71,7 @@ def _entry(entry: Model, ledger: Model) -> rx.Component:
     undo = el(
         ".mm-undo",
         el(".mm-undo-text", label("share_retracted"), " ", user_text(entry.name, "span.mm-undo-fact")),
-        named_button("undo", entry.name, data_mm_focus="", on_click=once(call(ledger.restore, entry))),
+        named_button("undo", entry.name, data_mm_focus="", on_click=call(ledger.restore, entry)),
         data_mm_key=entry.key,
         data_state="retracted",
     )
@@ -81,7 +81,7 @@ def _entry(entry: Model, ledger: Model) -> rx.Component:
 
 def _removed(ledger: Model) -> rx.Component:
     def restorable(entry: Model) -> rx.Component:
-        press = once(call(ledger.restore, entry))
+        press = call(ledger.restore, entry)
         restore = named_button("restore", entry.name, data_mm_next=entry.result_key, on_click=press)
         result = _row(entry, note("check", entry.result, tone="success"), state="restored")
         return el("li", when(entry.result, result, otherwise=_row(entry, restore, state="removed")))

@@ -7,7 +7,7 @@ import reflex as rx
 
 from memory_manager_ui.kit.elements import button, el, flag, icon_button, note
 from memory_manager_ui.kit.failure import Fallible, action_notice
-from memory_manager_ui.kit.script import Model, Value, each, equals, expression, once, part, use, when
+from memory_manager_ui.kit.script import Model, Value, call, each, equals, expression, part, use, when
 from memory_manager_ui.kit.states import Loadable, when_ready
 from memory_manager_ui.kit.surface import label, props
 from memory_manager_ui.row.row import clamped_text
@@ -20,7 +20,7 @@ def _item(item: Model, can_dismiss: Value) -> rx.Component:
         label("about", action=label("dismiss"), text=item.subject),
         hint=label("dismiss"),
         data_mm_next=item.next_key,
-        on_click=once(item.dismiss),
+        on_click=call(item.dismiss),
     )
     return el(
         "li.mm-news-item",
@@ -45,7 +45,7 @@ def news_list() -> rx.Component:
     """Draws nothing without news. It needs a `SharingProvider`."""
     news = use("sharing/news.js", "useSharingNews")
     toggle = when(news.expanded, label("share_fewer"), otherwise=label("share_news_all", count=news.count))
-    dismiss_all = button(label("share_news_dismiss_all"), variant="link", on_click=once(news.dismiss_all))
+    dismiss_all = button(label("share_news_dismiss_all"), variant="link", on_click=call(news.dismiss_all))
     return when(
         news.entries,
         el(
@@ -55,7 +55,7 @@ def news_list() -> rx.Component:
                 el("strong", label("share_news")),
                 when(
                     news.several,
-                    button(toggle, variant="link", aria_expanded=news.expanded, on_click=once(news.toggle)),
+                    button(toggle, variant="link", aria_expanded=news.expanded, on_click=call(news.toggle)),
                 ),
             ),
             # On a line of its own, so that it never appears where Show all was.

@@ -1,6 +1,5 @@
 // The requests that wait for a person, and the step that some approvals need.
 import { useState } from "react";
-import { once } from "../kit/keys.js";
 import { useProps, useSurface } from "../kit/surface.js";
 import { excerpt, sourceOf } from "../row/memory.js";
 import { awaiting, useOutcome } from "./actions.js";
@@ -73,6 +72,6 @@ export function useApproval(entry) {
     disclosed,
     warning: proposed && isWide(proposed) ? label("share_wide", { count }) : "",
     confirm: count === null ? label(approvalLabel(entry.kind)) : label("share_with_readers", { count }),
-    approve: once(() => entry.approve(disclosed.keepSource, disclosed.keepCategory)),
+    approve: () => entry.approve(disclosed.keepSource, disclosed.keepCategory),
   };
 }

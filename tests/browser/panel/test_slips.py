@@ -70,7 +70,7 @@ def test_deleting_a_shared_fact_says_who_else_loses_it(visit, site_store, mine):
     mine.remember("Lunch is free", audience="org")
     site_store.as_user(mine.user, mine.workspace, agent="Milky").remember("Likes tea", agent_only=True)
     page = visit("/test/panel")
-    choose(page, "Options: Likes tea", "Let my other agents use it")
+    choose(page, "Options: Likes tea", "Let all agents use it")
     expect(row_of(page, "Likes tea")).not_to_contain_text("Milky")
     press(page, "Delete: Lunch")
     expect(page.get_by_role("alertdialog")).to_contain_text("2 other people will lose it too")
