@@ -15,6 +15,7 @@ if TYPE_CHECKING:
         NotAllowed,
         NotFound,
         NotRemembered,
+        Refused,
         StaleVersion,
         StoreUnavailable,
     )
@@ -79,6 +80,7 @@ __all__ = [
     "Page",
     "PastTurn",
     "PastTurns",
+    "Refused",
     "Request",
     "SharingNews",
     "Source",

@@ -32,6 +32,14 @@ class NotRemembered(MemoryManagerError):
         return "The person deleted this fact, and only they can bring it back."
 
 
+class Refused(MemoryManagerError):
+    """The host's policy refused a write. Nothing was changed. `reason` is for the person to read."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+
 class StaleVersion(MemoryManagerError):
     """The memory changed after the caller read it."""
 

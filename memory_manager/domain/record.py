@@ -42,6 +42,7 @@ class Record(NamedTuple):
     owner_left: bool
     uses: int
     pinned: bool
+    metadata_json: str | None
     text: str
     source_label: str
     source_url: str | None

@@ -1,16 +1,16 @@
 """The values that go into and come out of the store. All are frozen."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 Audience = Literal["me", "team", "org"]
 Scope = Literal["conversation", "channel", "workspace", "account"]
 Lifetime = Literal["long", "short", "conversation"]
 Kind = Literal["fact", "knowledge", "working_note", "quote"]
 State = Literal["live", "deleted", "retracted", "pruned", "erased"]
-Outcome = Literal["added", "duplicate", "forgotten", "paused", "proposed"]
+Outcome = Literal["added", "duplicate", "forgotten", "paused", "proposed", "refused"]
 Via = Literal["match", "preloaded", "knowledge", "living_memory", "quote"]
 Speaker = Literal["user", "assistant"]
 RequestKind = Literal["claim", "retract", "widen", "adopt"]
@@ -127,6 +127,11 @@ class Memory(Value):
     """For a quote, who said it. `source.at` is when."""
     silenced: bool = False
     """For a quote: what it says or drew on was corrected or deleted, so no agent recalls it."""
+    metadata: dict[str, Any] = Field(default_factory=dict)
+    """The host's own data. Shown to the owner only."""
+
+    def __hash__(self) -> int:
+        return hash((self.id, self.version))
 
 
 class EarlierVersion(Value):
@@ -153,13 +158,19 @@ class NewMemory(Value):
     earlier: tuple[EarlierVersion, ...] = ()
     """Replaced versions, oldest first. Only an import may bring them."""
     pinned: bool = False
+    metadata: dict[str, Any] | None = None
+
+    def __hash__(self) -> int:
+        return hash(self.text)
 
 
 class Offered(Value):
-    """What became of one offered item. `memory` is None when it was forgotten or memory is paused."""
+    """What became of one offered item. `memory` is None when it was forgotten or refused, or in a pause."""
 
     outcome: Outcome
     memory: Memory | None = None
+    reason: str | None = None
+    """Why the host's policy refused it."""
 
 
 class ImportBatch(Value):

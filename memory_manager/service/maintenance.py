@@ -4,8 +4,10 @@ Each step reads its rows again under the write lock, so any number of workers ma
 """
 
 from collections import defaultdict
+from contextlib import suppress
 
-from memory_manager.domain import access, decay
+from memory_manager.domain import access, decay, metadata
+from memory_manager.domain.errors import InvalidInput
 from memory_manager.domain.record import Record, duplicate_key, fingerprint
 from memory_manager.domain.types import MaintenanceReport, Reason
 from memory_manager.domain.wording import normalise
@@ -79,11 +81,14 @@ def _merge(core: Core) -> int:
                 kept, *others = sorted(group, key=lambda r: (not r.pinned, r.lifetime != "long", r.no))
                 for other in others:
                     lifetime, expires_at = decay.longer_life(kept, other)
-                    life = {
+                    life: dict[str, object] = {
                         "lifetime": lifetime,
                         "expires_at": expires_at,
                         "touched_at": max(kept.touched_at, other.touched_at),
                     }
+                    # What does not fit stays with the merged memory, which can be restored.
+                    with suppress(InvalidInput):
+                        life["metadata_json"] = metadata.joined(other.metadata_json, kept.metadata_json)
                     if kept._replace(**life) != kept:  # type: ignore[arg-type]
                         kept = ledger.change(tx, actor, "updated", kept, **life)
                     ledger.change(tx, actor, "pruned", other, state="pruned", reason="merged")

@@ -1,9 +1,9 @@
 """All that one person can do with memory. Each method checks its arguments and hands on the work."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from types import EllipsisType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from memory_manager.domain import validation
 from memory_manager.domain.conversations import Conversation, Notice, PastTurn, PastTurns
@@ -41,7 +41,7 @@ from memory_manager.service.conversations.quotes import keeping, past, removal, 
 from memory_manager.service.facts import admission, bulk, corrections, history, imports
 from memory_manager.service.facts.drafts import draft, draft_all, texts_of
 from memory_manager.service.facts.intake import Progress, intake
-from memory_manager.service.retrieval import candidates, matches, orders, pages, trails
+from memory_manager.service.retrieval import candidates, filters, matches, orders, pages, trails
 from memory_manager.service.retrieval.trails import reply_of
 from memory_manager.service.runtime import results
 from memory_manager.service.runtime.handles import Handle, now, reading, writing
@@ -81,8 +81,12 @@ class Memories(Handle):
         agent_only: bool = False,
         key: str | None = None,
         pinned: bool = False,
+        metadata: Mapping[str, Any] | None = None,
     ) -> Memory:
-        """Store a fact, or return the one that it repeats. Different facts with one `key` conflict."""
+        """Store a fact, or return the one that it repeats. Different facts with one `key` conflict.
+
+        `metadata` is a JSON object of up to 8,192 bytes, which only the fact's owner is shown.
+        """
         # Unvalidated here, so that every mistake is an InvalidInput from `draft`.
         item = NewMemory.model_construct(
             text=text,
@@ -96,6 +100,7 @@ class Memories(Handle):
             agent_only=agent_only,
             key=key,
             pinned=pinned,
+            metadata=metadata,
         )
         return admission.remember(self, [draft(self, item, now(self.store))])[0]
 
@@ -153,11 +158,14 @@ class Memories(Handle):
         exclude: Iterable[str] = (),
         since: datetime | None = None,
         until: datetime | None = None,
+        category: str | None = None,
+        where: Mapping[str, Any] | None = None,
     ) -> list[Hit]:
         """The best matches, best first. With a `response_id`, each is recorded as a use by that answer.
 
         The default floor keeps unrelated facts out; `min_score=0` gives `k` whenever `k` exist.
         `since` (inclusive) and `until` (exclusive) go by when a fact was learned, its `source.at`.
+        `category` is in any case. `where` keeps this person's own facts whose metadata has all those values.
         """
         query = validation.string(query, "query", None).strip()[: validation.MAX_TEXT]
         k = validation.whole_number(k, "k", least=0)
@@ -165,7 +173,8 @@ class Memories(Handle):
         label = validation.optional_string(label, "label", validation.MAX_LABEL)
         left_out = validation.ids(exclude, "exclude")
         reply = None if response_id is None else reply_of(self, response_id)
-        return matches.recall(self, query, k, floor, left_out, reply, label, validation.period(since, until))
+        wanted = filters.filter_of(category=category, since=since, until=until, where=where)
+        return matches.recall(self, query, k, floor, left_out, reply, label, wanted)
 
     def explain(
         self,
@@ -213,16 +222,17 @@ class Memories(Handle):
         source: str | None = None,
         used: bool | None = None,
         sort: Sort | None = None,
+        where: Mapping[str, Any] | None = None,
     ) -> Page:
         """Memories in which every typed word starts a word of the text, category or source. Never a use.
 
         A person sees every scope; an agent sees only what it could recall. `conversation` keeps that
         conversation's own memories, archived or not. `related=False` saves embedding the query.
-        `since` and `until` are as in `recall`. `source` is a whole label, and `category` is in any case.
+        `since`, `until`, `category` and `where` are as in `recall`. `source` is a whole label.
         `used=False` keeps what no answer has relied on. With a `sort` they are not grouped by category.
         """
         query = validation.string(query, "query", validation.MAX_TEXT).strip()
-        wanted = pages.filter_of(
+        wanted = filters.filter_of(
             category=category,
             scope=scope,
             audience=audience,
@@ -235,6 +245,7 @@ class Memories(Handle):
             until=until,
             source=source,
             used=used,
+            where=where,
         )
         sort = None if sort is None else validation.choice(sort, "sort", Sort)
         after = None if cursor is None else orders.read_cursor(cursor)
@@ -267,12 +278,14 @@ class Memories(Handle):
         expires_at: datetime | EllipsisType | None = ...,
         pinned: bool | None = None,
         agent_only: bool | None = None,
+        metadata: Mapping[str, Any] | None = None,
     ) -> Memory:
         """Change the category, the expiry or the pin. `expires_at=None` takes the expiry away.
 
         `agent_only=False` opens a fact to all of the person's agents, which only the person can do.
+        `metadata` replaces all that there was, so `{}` takes it away.
         """
-        wanted = corrections.details(category, expires_at, pinned)
+        wanted = corrections.details(category, expires_at, pinned, metadata)
         with intake(self) as write:
             if agent_only is not None:
                 wanted["agent"] = corrections.restriction(

@@ -49,7 +49,7 @@ def differences(tx: Transaction) -> Iterator[str]:
             if record.state != "erased":
                 problems += _against_versions(record, entries[no], versions[no])
                 problems += filter(None, map(_vector_problem, vectors[no]))
-            elif versions[no] or vectors[no]:
+            elif versions[no] or vectors[no] or record.metadata_json:
                 problems.append("it was erased, but its text or vector is still stored")
             # The count may be higher: it keeps the uses of people whose accounts were erased.
             if record.uses < uses.get(no, 0):

@@ -61,7 +61,7 @@ def drop_content(tx: Transaction, actor: ledger.Actor, doomed: Sequence[Record])
             tx.execute(delete(table).where(or_(table.c.first_no.in_(nos), table.c.second_no.in_(nos))))
         tx.execute(delete(t.EXCLUSION).where(t.EXCLUSION.c.item_id.in_([record.id for record in some])))
         tx.execute(delete(NOTICE).where(or_(NOTICE.c.memory_no.in_(nos), NOTICE.c.said_no.in_(nos))))
-    blank = dict.fromkeys(("reason", "key", "batch", "conversation", "channel"))
+    blank = dict.fromkeys(("reason", "key", "batch", "conversation", "channel", "metadata_json"))
     ledger.remove_all(tx, actor, "erased", doomed, state="erased", category="", uses=0, **blank)
 
 

@@ -103,10 +103,12 @@ def add(tx: Transaction, actor: Actor, action: Action, records: Sequence[Record]
 def change(tx: Transaction, actor: Actor, action: Action, record: Record, **changes: Any) -> Record:
     """Apply one event. A new text, source, owner or audience makes a new version.
 
-    `claimed` goes to the ledger alone.
+    `claimed` goes to the ledger alone. Metadata is its owner's, and does not pass to the next.
     """
     claimed = changes.pop("claimed", False)
     changes["changed_at"] = actor.at
+    if changes.get("owner", record.owner) != record.owner:
+        changes["metadata_json"] = None
     if _NEEDS_A_VERSION & changes.keys():
         changes["version"] = record.version + 1
     after = record._replace(**changes)

@@ -1,11 +1,12 @@
 """Finding memories. Nothing here checks access: callers do, with `domain.access`."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
 from sqlalchemy import ColumnElement, and_, bindparam, case, func, or_, select
 
+from memory_manager.domain import metadata
 from memory_manager.domain.moments import NEVER, Period
 from memory_manager.domain.record import Record
 from memory_manager.storage.tables import MEMORY, VERSION
@@ -93,6 +94,22 @@ def learned_outside(tx: Transaction, partitions: Sequence[str], period: Period) 
         select(MEMORY.c.no).select_from(WITH_TEXT).where(MEMORY.c.partition.in_(partitions), _LIVE, outside)
     )
     return [no for (no,) in tx.rows(found)]
+
+
+def with_metadata(
+    tx: Transaction, partitions: Sequence[str], owner: str, where: Mapping[str, Any]
+) -> list[int]:
+    """The numbers of this owner's live memories whose metadata has all of these values."""
+    stored = MEMORY.c.metadata_json
+    # Only a sieve, so that few rows are parsed: the same text could be in a nested object.
+    pieces = [
+        f"{metadata.to_json(key)}:{metadata.to_json(value) if isinstance(value, str | bool) else ''}"
+        for key, value in where.items()
+    ]
+    sieve = stored.contains(max(pieces, key=len), autoescape=True)
+    own = and_(MEMORY.c.partition.in_(partitions), MEMORY.c.owner == owner, _LIVE)
+    found = tx.rows(select(MEMORY.c.no, stored).where(own, sieve))
+    return [no for no, held in found if metadata.matches(held, where)]
 
 
 def owned_anywhere(tx: Transaction, owner: str) -> list[Record]:

@@ -76,6 +76,7 @@ class MemoryRow(Row, table=True):
     owner_left: bool
     uses: int
     pinned: bool = added_flag()
+    metadata_json: str | None
 
 
 class VersionRow(Row, table=True):

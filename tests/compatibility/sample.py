@@ -42,7 +42,7 @@ def _own_facts(dana):
     dana.update(seats.id, category="Accounts", expires_at=END + timedelta(days=30))
     dana.record_preloaded("r2", dana.recall("Northfield Dental seats", k=1))
     dana.remember("Zoë 住在东京 🗼\nوتتكلم العربية", scope="account")
-    dana.remember("Stand-ups are at nine", scope="channel")
+    dana.remember("Stand-ups are at nine", scope="channel", metadata={"room": "Küche", "days": [1, 3]})
 
     deleted, restored, erased, merged = dana.remember_many(["Likes tea", "Likes rowing", "A secret", "Rows"])
     dana.recall("tea", k=1, response_id="r2")

@@ -22,6 +22,7 @@ def back_to_format_1(database):
     with direct_connection(database) as connection:
         for statement in (
             "DROP TABLE mm_news",
+            "ALTER TABLE mm_memory DROP COLUMN metadata_json",
             "ALTER TABLE mm_ledger DROP COLUMN claimed",
             "ALTER TABLE mm_conflict ADD COLUMN edited BOOLEAN NOT NULL DEFAULT false",
             *(

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Container, Sequence
 from typing import Any, Literal, NamedTuple
 
-from memory_manager.domain import access, decay
+from memory_manager.domain import access, decay, metadata
 from memory_manager.domain.conversations import PROFILE, TOPICS
 from memory_manager.domain.errors import NotRemembered
 from memory_manager.domain.record import Record, account_partition, duplicate_key, person_partition
@@ -161,15 +161,16 @@ def _kept_apart(first: Record, second: Record) -> bool:
 
 
 def _repeat(step: Step, record: Record, draft: Draft, *, importing: bool) -> Record:
-    """The longer life and a pin win, and hearing a fact again restarts its fading."""
+    """The longer life, a pin and newer metadata win, and hearing a fact again restarts its fading."""
     lifetime, expires_at = decay.longer_life(record, draft.record)
     merged = {"lifetime": lifetime, "expires_at": expires_at, "key": record.key or draft.record.key}
     merged["pinned"] = record.pinned or draft.record.pinned
-    if record.no == 0:
-        return record._replace(**merged)  # type: ignore[arg-type]
-    if importing:
+    if importing and record.no:
         # Undoing the import could not take such a change back.
         return record
+    merged["metadata_json"] = metadata.joined(record.metadata_json, draft.record.metadata_json)
+    if record.no == 0:
+        return record._replace(**merged)  # type: ignore[arg-type]
     if changes := {name: value for name, value in merged.items() if value != getattr(record, name)}:
         return ledger.change(step.tx, step.actor, "updated", record, touched_at=step.now, **changes)
     return ledger.touch(step.tx, record, step.now) if record.lifetime == "short" else record

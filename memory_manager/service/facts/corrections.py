@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from memory_manager.domain import access, decay, validation
+from memory_manager.domain import access, decay, metadata, validation
 from memory_manager.domain.errors import InvalidInput, NotRemembered, StaleVersion
 from memory_manager.domain.record import Record, duplicate_key
 from memory_manager.domain.types import Memory, Reason
@@ -40,7 +40,7 @@ def edit(
     return results.one(write, record)
 
 
-def details(category: object, expires_at: object, pinned: object) -> dict[str, object]:
+def details(category: object, expires_at: object, pinned: object, data: object = None) -> dict[str, object]:
     """From the arguments of `Memories.update`."""
     wanted: dict[str, object] = {}
     if category is not None:
@@ -49,6 +49,8 @@ def details(category: object, expires_at: object, pinned: object) -> dict[str, o
         wanted["pinned"] = validation.flag(pinned, "pinned")
     if expires_at is not ...:
         wanted["expires_at"] = validation.optional_moment(expires_at, "expires_at")
+    if data is not None:
+        wanted["metadata_json"] = metadata.checked(data)
     return wanted
 
 

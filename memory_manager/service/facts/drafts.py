@@ -4,7 +4,7 @@ import uuid
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from memory_manager.domain import access, validation
+from memory_manager.domain import access, metadata, validation
 from memory_manager.domain.access import Viewer
 from memory_manager.domain.errors import InvalidInput
 from memory_manager.domain.record import Record, fingerprint, partition_of
@@ -94,6 +94,7 @@ def draft(handle: Handle, item: str | NewMemory, now: int, *, importing: bool = 
         owner_left=False,
         uses=0,
         pinned=validation.flag(item.pinned, "pinned"),
+        metadata_json=metadata.checked(item.metadata),
         text=text,
         source_label=label,
         source_url=url,

@@ -1,20 +1,23 @@
 """Recall: the memories that bear on a question."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
 
+import numpy as np
+
 from memory_manager.domain import access, trusted
 from memory_manager.domain.errors import StoreUnavailable
-from memory_manager.domain.moments import ALWAYS, Period
 from memory_manager.domain.record import Facet, Record, facet_of
 from memory_manager.domain.types import Hit, Memory
 from memory_manager.search.highlights import matched_spans
 from memory_manager.search.identifiers import names_only
+from memory_manager.search.index import View
 from memory_manager.search.ranking import rank
 from memory_manager.service.conflicts.pairs import disputed_among, open_for
-from memory_manager.service.retrieval import trails
+from memory_manager.service.retrieval import filters, trails
+from memory_manager.service.retrieval.filters import EVERYTHING, Filter
 from memory_manager.service.runtime import backlog, results
 from memory_manager.service.runtime.core import Step
 from memory_manager.service.runtime.embedder import Vector
@@ -34,7 +37,7 @@ def recall(
     left_out: list[str],
     reply: trail.Reply | None,
     label: str | None,
-    period: Period = ALWAYS,
+    wanted: Filter = EVERYTHING,
 ) -> list[Hit]:
     if not query or not k:
         return []
@@ -44,8 +47,8 @@ def recall(
             return []
         if reply is not None:
             left_out = left_out + trail.excluded(step.tx, reply)
-        skipped = [record.no for record in records.by_ids(step.tx, left_out)] + step.outside(period)
-        scores = dict(_rank(step, query, vector, k, floor, skipped))
+        excluded = [record.no for record in records.by_ids(step.tx, left_out)]
+        scores, skipped = _rank(step, query, vector, k, floor, excluded, wanted)
         if reply is None or not scores:
             return [hit for _, hit in _newer_first(step, scores, query, skipped)[:k]]
         # Read inside the write, so that the trail holds exactly what is returned.
@@ -63,23 +66,41 @@ def reaches(step: Step, row: Facet) -> bool:
 
 
 def _rank(
-    step: Step, query: str, vector: Vector | None, k: int, floor: float | None, skipped: Sequence[int]
-) -> list[tuple[int, float]]:
+    step: Step,
+    query: str,
+    vector: Vector | None,
+    k: int,
+    floor: float | None,
+    excluded: list[int],
+    wanted: Filter,
+) -> tuple[dict[int, float], Collection[int]]:
+    """The best rows' scores, and the rows that were left out. Leaving one out changes no other's score."""
+
+    def best(views: Sequence[View]) -> tuple[dict[int, float], Collection[int]]:
+        skipped: Collection[int] = excluded
+        if wanted != EVERYTHING:
+            unwanted = (
+                filters.left_out(step, views, wanted),
+                filters.in_other_categories(views, wanted, step.now),
+            )
+            skipped = filters.joined([np.array(excluded, np.int64), *unwanted])
+        return dict(rank(views, query, vector, now=step.now, k=k, min_score=floor, exclude=skipped)), skipped
+
     allows = partial(reaches, step)
     with step.searching(allows) as views:
         embeddable = [] if vector is None else views
         waiting = [no for view in embeddable for no in view.index.unembedded(_BACKLOG_PER_RECALL)]
         if not waiting:
-            return rank(views, query, vector, now=step.now, k=k, min_score=floor, exclude=skipped)
+            return best(views)
     # The embedder works again. A store that cannot be written can still be read.
     with suppress(StoreUnavailable):
         backlog.embed(step.core, waiting)
     with step.searching(allows) as views:
-        return rank(views, query, vector, now=step.now, k=k, min_score=floor, exclude=skipped)
+        return best(views)
 
 
 def _newer_first(
-    step: Step, scores: Mapping[int, float], query: str, skipped: Sequence[int]
+    step: Step, scores: Mapping[int, float], query: str, skipped: Collection[int]
 ) -> list[tuple[Record, Hit]]:
     """Of two facts that disagree, the newer scores at least what the older does, and comes before it.
 

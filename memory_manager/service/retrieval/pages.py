@@ -2,19 +2,19 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple, get_args
+from typing import Any, get_args
 
 import numpy as np
 
-from memory_manager.domain import access, validation
-from memory_manager.domain.moments import Period
+from memory_manager.domain import access
 from memory_manager.domain.record import Facet, Record
-from memory_manager.domain.types import Audience, Page, Scope, Sort
+from memory_manager.domain.types import Page, Scope, Sort
 from memory_manager.search.index import View
 from memory_manager.search.matching import match
 from memory_manager.search.ranking import rank
 from memory_manager.service.conflicts.pairs import conflicts_touching
 from memory_manager.service.retrieval import orders
+from memory_manager.service.retrieval.filters import Filter, joined, left_out
 from memory_manager.service.retrieval.orders import Numbers, Place
 from memory_manager.service.runtime import results
 from memory_manager.service.runtime.core import Step
@@ -23,61 +23,6 @@ from memory_manager.storage import directory, records
 
 _RELATED = 5
 _MOST_SOURCES = 200
-
-
-class Filter(NamedTuple):
-    category: str | None
-    """In lower case."""
-    equal: Mapping[str, object]
-    """The values that a memory's facet must have."""
-    shared: bool | None
-    archived: bool
-    period: Period
-    source: str | None
-    used: bool | None
-
-    def passes(self, facet: Any) -> bool:
-        """Whatever its category."""
-        return (
-            not self.equal or all(getattr(facet, name) == value for name, value in self.equal.items())
-        ) and (self.shared is None or self.shared == (facet.audience != "me"))
-
-    def keeps(self, category: str) -> bool:
-        return self.category is None or self.category == category.lower()
-
-
-def filter_of(
-    *,
-    category: object = None,
-    scope: object = None,
-    audience: object = None,
-    shared: bool | None = None,
-    learned_by: object = None,
-    conversation: object = None,
-    include_archived: bool = False,
-    pinned: object = None,
-    since: object = None,
-    until: object = None,
-    source: object = None,
-    used: object = None,
-) -> Filter:
-    """From the arguments of `browse`."""
-    given = {
-        "scope": None if scope is None else validation.choice(scope, "scope", Scope),
-        "audience": None if audience is None else validation.choice(audience, "audience", Audience),
-        "learned_by": validation.optional_identifier(learned_by, "learned_by"),
-        "conversation": validation.optional_identifier(conversation, "conversation"),
-        "pinned": validation.optional_flag(pinned, "pinned"),
-    }
-    return Filter(
-        category=None if category is None else validation.category(category).lower(),
-        equal={name: value for name, value in given.items() if value is not None},
-        shared=shared,
-        archived=include_archived or conversation is not None,
-        period=validation.period(since, until),
-        source=None if source is None else validation.string(source, "source", validation.MAX_LABEL).strip(),
-        used=validation.optional_flag(used, "used"),
-    )
 
 
 def browse(
@@ -95,15 +40,15 @@ def browse(
         with step.searching(lambda facet: in_view(facet) and wanted.passes(facet)) as views:
             facets: list[Any] = [facet for view in views for facet in view.index.facets.values()]
             present = list(filter(in_view, facets))
-            unwanted = _left_out(step, views, wanted)
+            unwanted = left_out(step, views, wanted)
             groups = _by_category(_without(match(views, query, now=step.now), unwanted), present)
             shown = {name: nos for name, nos in groups.items() if wanted.keeps(name)}
-            matched = _joined(shown.values())
+            matched = joined(shown.values())
             sources = _sources([View(view.index, in_view) for view in views], step.now)
             near = []
             if vector is not None:
                 within = [_in_category(view, wanted) for view in views]
-                skip = _joined([matched, unwanted])
+                skip = joined([matched, unwanted])
                 near = rank(within, query, vector, now=step.now, k=_RELATED, min_score=None, exclude=skip)
 
         if sort is None:
@@ -134,8 +79,8 @@ def owned_matches(step: Step, query: str, wanted: Filter) -> list[Record]:
         return facet.owner == step.viewer.user and in_view(facet) and chosen
 
     with step.searching(passes) as views:
-        found = _without(match(views, query, now=step.now), _left_out(step, views, wanted))
-    matched = records.by_numbers(step.tx, _joined(found.values()).tolist()).values()
+        found = _without(match(views, query, now=step.now), left_out(step, views, wanted))
+    matched = records.by_numbers(step.tx, joined(found.values()).tolist()).values()
     return [record for record in matched if "delete" in access.verbs(step.viewer, record, step.now)]
 
 
@@ -164,22 +109,6 @@ def _in_category(view: View, wanted: Filter) -> View:
         return view.allows(facet) and wanted.keeps(facet.category)
 
     return View(view.index, allows)
-
-
-def _joined(parts: Iterable[Numbers]) -> Numbers:
-    return np.concatenate([np.empty(0, np.int64), *parts])
-
-
-def _left_out(step: Step, views: Sequence[View], wanted: Filter) -> Numbers:
-    """The rows that fail a filter on something which is no part of a facet."""
-    parts = [np.array(step.outside(wanted.period), np.int64)]
-    if wanted.source is not None:
-        parts += (view.index.not_from(wanted.source) for view in views)
-    if wanted.used is not None:
-        used = np.fromiter(records.use_counts(step.tx, step.partitions), np.int64)
-        everything = (view.index.nos[: view.index.size] for view in views)
-        parts.append(np.setdiff1d(_joined(everything), used) if wanted.used else used)
-    return _joined(parts)
 
 
 def _without(matches: Mapping[Any, Numbers], unwanted: Numbers) -> Mapping[Any, Numbers]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from memory_manager.domain import access, decay, trusted
+from memory_manager.domain import access, decay, metadata, trusted
 from memory_manager.domain.moments import DAY, to_datetime, to_optional_datetime
 from memory_manager.domain.record import Record, visible_until
 from memory_manager.domain.types import Memory, Source, Usage
@@ -128,5 +128,6 @@ def _memory(
             "pinned": bool(record.pinned),
             "speaker": None,
             "silenced": False,
+            "metadata": metadata.read(record.metadata_json) if own and record.metadata_json else {},
         }
     )
