@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from memory_manager.domain.types import (
         AudienceChoice,
         Candidate,
+        Change,
         Conflict,
         Dossier,
         EarlierVersion,
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
         NewMemory,
         Offered,
         Page,
+        ProposedWrite,
         Request,
         SharingNews,
         Source,
@@ -51,6 +53,7 @@ if TYPE_CHECKING:
 __all__ = [
     "AudienceChoice",
     "Candidate",
+    "Change",
     "Conflict",
     "Conversation",
     "Dossier",
@@ -80,6 +83,7 @@ __all__ = [
     "Page",
     "PastTurn",
     "PastTurns",
+    "ProposedWrite",
     "Refused",
     "Request",
     "SharingNews",

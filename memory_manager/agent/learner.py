@@ -28,6 +28,7 @@ from memory_manager.service.conversations.reflections import Reflections, worksp
 from memory_manager.service.conversations.turn_log import Batch
 from memory_manager.service.memories import Memories
 from memory_manager.service.runtime import handles
+from memory_manager.service.runtime.tracing import traced
 from memory_manager.service.store import MemoryStore
 
 if TYPE_CHECKING:
@@ -76,6 +77,7 @@ class Learner:
         for workspace in workspaces_with_log(self.store, self.agent):
             self.reflect(workspace)
 
+    @traced("learn")
     def learn(self, memories: Memories) -> list[Memory]:
         """Work through one conversation's turns. Returns the new memories."""
         learned: list[Memory] = []

@@ -1,5 +1,6 @@
 """One message on its way to a prompt: understand it, apply it, recall for it, write."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -17,11 +18,15 @@ from memory_manager.agent.understanding.inquiry import Inquiry, inquire
 from memory_manager.agent.understanding.intents import Forget, Intent, Recall, Statement, TakeBack, Withhold
 from memory_manager.agent.understanding.message import Reading, understand
 from memory_manager.agent.understanding.periods import Period
+from memory_manager.agent.understanding.sentences import sentences, storable
 from memory_manager.agent.understanding.setting import Setting
+from memory_manager.domain.policy import Content
+from memory_manager.domain.validation import MAX_TEXT
 from memory_manager.service.conversations import sessions
 from memory_manager.service.conversations.turn_log import Entry
 from memory_manager.service.memories import Memories
 from memory_manager.service.retrieval import trails
+from memory_manager.service.runtime.handles import gate_for
 
 _REPLIES_COMPARED = 10
 _MESSAGES_COMPARED = 200
@@ -39,6 +44,10 @@ class Turn:
     now: datetime
     repeated: bool
     """The message was handled before, so it is only answered."""
+    loggable: str
+    """Their own words, less the sentences that the host's policy refuses."""
+    unlearned: Sequence[str]
+    """The policy's reasons, if a model would have learned from those sentences."""
 
     @classmethod
     def read(
@@ -56,6 +65,10 @@ class Turn:
             learns=backdrop is not None and (backdrop.paused or not by_model),
         )
         reading = understand(request.message, classifier, setting)
+        loggable, reasons = _screened(request, reading) if backdrop and not backdrop.paused else ("", [])
+        if reasons:
+            # Each is a few words of the message, and would be stored.
+            reading = replace(reading, topic="", label="")
         senses = Senses(classifier)
         inquiry = _inquiry(request, reading, senses, backdrop, now, agent)
         return cls(
@@ -66,6 +79,8 @@ class Turn:
             backdrop=backdrop,
             now=now,
             repeated=repeated,
+            loggable=loggable,
+            unlearned=reasons if by_model and not repeated and loggable != reading.own_words else [],
         )
 
     @property
@@ -108,7 +123,9 @@ class Turn:
         plan = Plan(scene, [] if self.repeated else orders, foreseen=later)
         with plan.writing() as write:
             opening = channels.open_turn(write, self.reading, idle_after, request.channel)
-            outcome = plan.run(write)
+            outcome = outcomes.together(
+                [plan.run(write), *(scene.refuse(write, why) for why in self.unlearned)]
+            )
             if not self.repeated:
                 sessions.set_last_reply(write, request.response_id)
         if self.repeated and orders:
@@ -119,7 +136,20 @@ class Turn:
         if epoch is None or self.backdrop is None or self.repeated:
             return None
         said_at = self.now.isoformat()
-        return Entry(epoch, self.request.response_id, self.reading.own_words, self.backdrop.reply, said_at)
+        return Entry(epoch, self.request.response_id, self.loggable, self.backdrop.reply, said_at)
+
+
+def _screened(request: Request, reading: Reading) -> tuple[str, list[str]]:
+    """What may be logged, and why not the rest. One refused sentence does not cost the others."""
+    words = reading.own_words
+    gate = gate_for(request.memories) if request.memories else None
+    said = words or storable(request.message[:MAX_TEXT]).strip()
+    if gate is None or not said or not (reason := gate.refusal(Content(said, "message"))):
+        return words, []
+    verdicts = [(sentence, gate.refusal(Content(sentence, "message"))) for sentence in sentences(words)]
+    rest = "\n".join(sentence for sentence, refusal in verdicts if not refusal)
+    reasons = list(dict.fromkeys(refusal for _, refusal in verdicts if refusal))
+    return (rest, reasons) if reasons else ("", [reason])
 
 
 def _inquiry(

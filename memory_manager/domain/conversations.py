@@ -8,7 +8,15 @@ from memory_manager.domain.types import Memory, Value
 
 Status = Literal["active", "idle", "archived"]
 NoticeKind = Literal[
-    "saved", "updated", "removed", "deleted_before", "paused", "offered", "offered_removal", "asked"
+    "saved",
+    "updated",
+    "removed",
+    "deleted_before",
+    "paused",
+    "offered",
+    "offered_removal",
+    "asked",
+    "refused",
 ]
 NoticeState = Literal["open", "done", "declined", "settled"]
 
@@ -83,6 +91,8 @@ class Notice(Value):
     """What was replaced or removed, or would be."""
     state: NoticeState = "open"
     """It is "done" once pressed, "declined" after a no, and "settled" while the button does not apply."""
+    reason: str = ""
+    """Why the host's policy refused something."""
 
 
 class Habits(NamedTuple):

@@ -1,5 +1,6 @@
 """Every error the store raises. A message names the cause and never quotes a memory."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 
@@ -33,11 +34,17 @@ class NotRemembered(MemoryManagerError):
 
 
 class Refused(MemoryManagerError):
-    """The host's policy refused a write. Nothing was changed. `reason` is for the person to read."""
+    """The host's policy refused a write. Nothing was changed.
 
-    def __init__(self, reason: str) -> None:
+    Attributes:
+        reason: The policy's words, for the person to read.
+        ids: Of stored memories or quotes, those that it refused. The call can be made again without them.
+    """
+
+    def __init__(self, reason: str, ids: Iterable[str] = ()) -> None:
         super().__init__(reason)
         self.reason = reason
+        self.ids = tuple(ids)
 
 
 class StaleVersion(MemoryManagerError):

@@ -81,8 +81,8 @@ def fingerprint(owner: str, text: str) -> str:
     return _digest("text", owner, canonical(text))
 
 
-def notice_id_of(person: str, workspace: str, response_id: str, kind: str, memory_id: str | None) -> str:
-    return _digest("notice", person, workspace, response_id, kind, memory_id or "")
+def notice_id_of(person: str, workspace: str, response_id: str, kind: str, subject: str | None) -> str:
+    return _digest("notice", person, workspace, response_id, kind, subject or "")
 
 
 def chunk_id(document: str, page: int | None, text: str) -> str:

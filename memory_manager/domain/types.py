@@ -9,6 +9,7 @@ Audience = Literal["me", "team", "org"]
 Scope = Literal["conversation", "channel", "workspace", "account"]
 Lifetime = Literal["long", "short", "conversation"]
 Kind = Literal["fact", "knowledge", "working_note", "quote"]
+WriteKind = Kind | Literal["message"]
 State = Literal["live", "deleted", "retracted", "pruned", "erased"]
 Outcome = Literal["added", "duplicate", "forgotten", "paused", "proposed", "refused"]
 Via = Literal["match", "preloaded", "knowledge", "living_memory", "quote"]
@@ -178,6 +179,37 @@ class ImportBatch(Value):
 
     id: str
     outcomes: tuple[Outcome, ...]
+    reasons: tuple[str | None, ...] = ()
+    """For each item, why the host's policy refused it, if it did."""
+
+
+class ProposedWrite(Value):
+    """What a policy is asked about: some text, as it would be stored."""
+
+    text: str
+    user: str
+    """Who is writing."""
+    agent: str | None = None
+    """The agent that acts for them, if any."""
+    kind: WriteKind = "fact"
+    """A "message" is for the raw log of a chat, which the Archivist learns from."""
+    audience: Audience = "me"
+    workspace: str = "default"
+    metadata: dict[str, Any] = Field(default_factory=dict)
+
+
+class Change(Value):
+    """What `on_change` is told: something that has happened to a memory or a quote. It holds no text."""
+
+    action: Action
+    memory_id: str
+    actor: str | None
+    """None for the store's own work."""
+    agent: str | None
+    at: datetime
+    kind: Kind
+    owner: str
+    workspace: str
 
 
 class Knowledge(Value):

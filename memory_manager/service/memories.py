@@ -45,6 +45,7 @@ from memory_manager.service.retrieval import candidates, filters, matches, order
 from memory_manager.service.retrieval.trails import reply_of
 from memory_manager.service.runtime import results
 from memory_manager.service.runtime.handles import Handle, now, reading, writing
+from memory_manager.service.runtime.tracing import all_traced
 from memory_manager.service.sharing import audiences, decisions, news, ownership
 from memory_manager.service.sharing.requests import present_requests, visible_requests
 
@@ -52,6 +53,7 @@ if TYPE_CHECKING:
     from memory_manager.service.store import MemoryStore
 
 
+@all_traced(but=("dossiers",))
 class Memories(Handle):
     """One person's memory in one workspace, from `MemoryStore.as_user`. Safe to share between threads.
 
@@ -109,7 +111,7 @@ class Memories(Handle):
         return admission.remember(self, draft_all(self, items))
 
     def offer(self, items: Iterable[str | NewMemory]) -> list[Offered]:
-        """Like `remember_many`, with an outcome for each item in place of `NotRemembered`."""
+        """Like `remember_many`, with an outcome for each item in place of `NotRemembered` or `Refused`."""
         drafts = draft_all(self, items)
         with intake(self, texts_of(drafts)) as write:
             return admission.offer(write, drafts)
@@ -331,7 +333,7 @@ class Memories(Handle):
         return deletions.restore(self, [validation.identifier(id, "id")])[0]
 
     def restore_many(self, ids: Iterable[str]) -> list[Memory]:
-        """`restore`, for all of these or none."""
+        """`restore`, for all of these or none. `Refused.ids` names those that a policy keeps out."""
         return deletions.restore(self, validation.ids(ids))
 
     def erase(self, id: str) -> None:

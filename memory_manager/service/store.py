@@ -1,13 +1,16 @@
 """The store: opening it, handing out handles, and what only the host may do."""
 
+import inspect
 import os
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from typing import Self
 
 from memory_manager.domain import validation
 from memory_manager.domain.errors import InvalidInput
 from memory_manager.domain.moments import to_span
+from memory_manager.domain.policy import Policy
 from memory_manager.domain.record import account_partition, org_partition, person_partition
 from memory_manager.domain.types import MaintenanceReport, StoreStatus, UserSummary
 from memory_manager.search.conflicts import contradiction
@@ -17,15 +20,18 @@ from memory_manager.service.conversations import erasures
 from memory_manager.service.conversations.quotes import backlog as quote_backlog
 from memory_manager.service.memories import Memories
 from memory_manager.service.runtime import backlog
+from memory_manager.service.runtime.changes import OnChange, announce
 from memory_manager.service.runtime.core import Core, Judge
 from memory_manager.service.runtime.embedder import Embedding
 from memory_manager.service.runtime.handles import StoreBase
 from memory_manager.service.runtime.indexes import Indexes
+from memory_manager.service.runtime.tracing import all_traced
 from memory_manager.service.workspace import Workspace
 from memory_manager.storage import audit, directory, meta, partitions
 from memory_manager.storage.database import Database
 
 
+@all_traced(but=("close", "as_user", "workspace", "status", "revisions"))
 class MemoryStore(StoreBase):
     """Everyone's memories, in a SQLite file or a PostgreSQL database. Make one per process and share it."""
 
@@ -41,6 +47,8 @@ class MemoryStore(StoreBase):
         visitor_limit: int = 200,
         cache_bytes: int = 160 * 2**20,
         timeout: float = 30.0,
+        policy: Policy | None = None,
+        on_change: OnChange | None = None,
     ) -> None:
         """Open a store, creating or migrating it as needed.
 
@@ -54,6 +62,8 @@ class MemoryStore(StoreBase):
             visitor_limit: How many facts restricted to itself an agent may learn about one person.
             cache_bytes: The size of the in-process indexes past which the least recently used go.
             timeout: Seconds to wait for another writer.
+            policy: Given a `ProposedWrite`, returns the reason to refuse it, or None. Raising refuses too.
+            on_change: Given a `Change` for each thing that a commit did. If it raises, nothing is lost.
         """
         if not isinstance(leaver_window, timedelta) or not timedelta(0) <= leaver_window <= timedelta(
             days=36_500
@@ -63,9 +73,13 @@ class MemoryStore(StoreBase):
             raise InvalidInput("timeout must be a number of seconds, at most a day.")
         if not isinstance(cache_bytes, int) or cache_bytes < 0:
             raise InvalidInput("cache_bytes must be a whole number, 0 or more.")
-        for name, function in (("clock", clock), ("judge", judge)):
+        hooks = (("policy", policy), ("on_change", on_change))
+        for name, function in (("clock", clock), ("judge", judge), *hooks):
             if function is not None and not callable(function):
                 raise InvalidInput(f"{name} must be a function.")
+        for name, hook in hooks:
+            if inspect.iscoroutinefunction(hook):
+                raise InvalidInput(f"{name} cannot be async, since the store's calls block.")
         embedding = Embedding(MiniLMEmbedder() if embedder is None else embedder)
         indexes = Indexes(embedding, cache_bytes)
         self._core = Core(
@@ -76,7 +90,10 @@ class MemoryStore(StoreBase):
             clock=clock or (lambda: datetime.now(UTC)),
             judge=judge or contradiction,
             leaver_window=to_span(leaver_window),
+            policy=policy,
         )
+        if on_change is not None:
+            self._core.database.after_commit = partial(announce, on_change, self._core.clock)
         with self._core.database.reading() as tx:
             recorded = embedding.read_recorded(tx)
         if recorded is None:

@@ -9,12 +9,14 @@ from memory_manager.domain.record import Record, org_partition, person_partition
 from memory_manager.domain.types import Member
 from memory_manager.service.conflicts import comparison
 from memory_manager.service.runtime.core import Core
+from memory_manager.service.runtime.tracing import all_traced
 from memory_manager.service.sharing import ownership
 from memory_manager.service.sharing.requests import close_moot_requests
 from memory_manager.storage import directory, ledger, partitions, records
 from memory_manager.storage.transaction import Transaction
 
 
+@all_traced()
 class Workspace:
     """Who belongs to one workspace. Private memory needs no membership."""
 

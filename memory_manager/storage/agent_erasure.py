@@ -131,6 +131,8 @@ def _purge_log(tx: Transaction, person: str, exposure: _Exposure, mentions: Ment
     ]
     turns.drop(tx, tainted)
     tx.execute(update(TURN).where(TURN.c.person == person).values(reply=""))
+    # A policy's reason may quote what it refused.
+    tx.execute(delete(NOTICE).where(NOTICE.c.person == person, NOTICE.c.kind == "refused"))
     tx.execute(update(CONVERSATION).where(CONVERSATION.c.person == person).values(epoch=secrets.token_hex(8)))
 
 

@@ -102,6 +102,7 @@ class NoticeRow(Row, table=True):
     said_no: int | None = big(foreign_key="mm_memory.no", index=True)
     said_version: int | None
     outcome: str | None
+    reason: str | None
 
 
 CONVERSATION = table(ConversationRow)

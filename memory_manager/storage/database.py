@@ -31,6 +31,7 @@ class Database:
         place = engines.locate(location)
         self._timeout = timeout
         self._closed = False
+        self.after_commit: Callable[[Transaction], None] | None = None
         self._inode: int | None = None
         self.path = place if isinstance(place, Path) else None
         self._file_name = str(self.path or "")
@@ -84,7 +85,12 @@ class Database:
             self._only_writer(),
             _transaction(connection, self._begin(alone)) as tx,
         ):
+            if self.after_commit:
+                tx.changed = []
             yield tx
+        # With no lock held, so that the host may use the store.
+        if self.after_commit and tx.changed:
+            self.after_commit(tx)
 
     def scrub(self) -> None:
         """Rewrite a SQLite file so that nothing deleted is left in it or in its log.

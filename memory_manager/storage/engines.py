@@ -65,9 +65,18 @@ def describe(place: Path | URL) -> str:
     ).render_as_string()
 
 
+def _make_folder(folder: Path) -> None:
+    """A new one ignores itself in git, since `*.db` misses the -wal file. Any other is the host's."""
+    if not folder.is_dir():
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / ".gitignore").write_text(
+            "# People's memories. Made by reflex-memory-manager.\n*\n", "utf-8"
+        )
+
+
 def sqlite_engine(path: Path, timeout: float) -> Engine:
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        _make_folder(path.parent)
         if not path.exists():
             # SQLite gives the -wal and -shm files the same permissions.
             path.touch(mode=0o600)

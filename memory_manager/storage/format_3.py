@@ -1,4 +1,4 @@
-"""The step from format 2: metadata, sharing news, claims in the ledger, and pairs that an edit had hidden."""
+"""The step from format 2: metadata, refusals, sharing news, claims, and pairs that an edit had hidden."""
 
 from sqlalchemy import Connection
 
@@ -6,6 +6,7 @@ from memory_manager.storage.format_2 import run
 
 _DDL = (
     "ALTER TABLE mm_memory ADD COLUMN metadata_json VARCHAR",
+    "ALTER TABLE mm_notice ADD COLUMN reason VARCHAR",
     "ALTER TABLE mm_ledger ADD COLUMN claimed BOOLEAN NOT NULL DEFAULT false",
     "UPDATE mm_ledger SET claimed = true WHERE action = 'transferred' AND actor = owner",
     """CREATE TABLE mm_news (

@@ -1,12 +1,17 @@
-"""Every change to a memory: the current-state row, its version and its ledger entry, written together."""
+"""Every change to a memory: the current-state row, its version and its ledger entry, written together.
+
+So this is where the host's policy is asked, before anything is written, and where changes are noted for it.
+"""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 from sqlalchemy import and_, bindparam, delete, insert, select, update
 
+from memory_manager.domain import access
+from memory_manager.domain.policy import Content
 from memory_manager.domain.record import Record, fingerprint, org_partition, partition_of
 from memory_manager.domain.types import Action
 from memory_manager.storage import news, partitions
@@ -20,7 +25,8 @@ from memory_manager.storage.tables import (
     UNCHECKED,
     VERSION,
 )
-from memory_manager.storage.transaction import Transaction, batches
+from memory_manager.storage.transaction import Actor as Actor
+from memory_manager.storage.transaction import Changed, Transaction, batches
 
 AS_ADDED = 0
 """The version in a new fact's marker. Clearing it late cannot clear a marker that has replaced it."""
@@ -30,14 +36,6 @@ _memory_values = attrgetter(*_MEMORY_FIELDS)
 _NEEDS_A_VERSION = {*VERSION_FIELDS, "owner", "audience", "team"}
 _INSERT_MEMORY = insert(MEMORY).returning(MEMORY.c.id, MEMORY.c.no)
 _UPDATE_MEMORY = update(MEMORY).where(MEMORY.c.no == bindparam("which"))
-
-
-class Actor(NamedTuple):
-    """Who is making a change, and when. No user means the store itself."""
-
-    at: int
-    user: str | None = None
-    agent: str | None = None
 
 
 def watched_at(record: Record) -> str:
@@ -79,12 +77,32 @@ def _entry(record: Record, action: Action, actor: Actor, claimed: bool = False) 
     }
 
 
+def _log(
+    tx: Transaction, actor: Actor, action: Action, records: Sequence[Record], claimed: bool = False
+) -> None:
+    tx.insert(LEDGER, [_entry(record, action, actor, claimed) for record in records])
+    if tx.changed is not None:
+        tx.changed += (Changed(action, r.id, r.kind, r.owner, r.workspace, actor) for r in records)
+
+
+def _is_for_the_policy(action: Action, before: Record, after: Record) -> bool:
+    """Whatever brings words in, or back, or to more readers. Taking away is never refused."""
+    return (
+        action in ("edited", "restored")
+        or access.widens(before, after.audience, after.team)
+        or after.metadata_json not in (None, before.metadata_json)
+        or (after.agent is None and before.agent is not None)
+    )
+
+
 def await_check(tx: Transaction, records: Sequence[Record]) -> None:
     tx.replace(UNCHECKED, [{"memory_no": r.no, "version": r.version} for r in records if r.kind == "fact"])
 
 
 def add(tx: Transaction, actor: Actor, action: Action, records: Sequence[Record]) -> list[Record]:
     """Store new memories, and return them with their row numbers."""
+    if tx.gate:
+        tx.gate.require((None, Content.of(record)) for record in records)
     added: list[Record] = []
     for some in batches(records):
         rows = [
@@ -94,7 +112,7 @@ def add(tx: Transaction, actor: Actor, action: Action, records: Sequence[Record]
         numbers = dict(tx.returning(_INSERT_MEMORY, rows))
         numbered = [record._replace(no=numbers[record.id]) for record in some]
         tx.insert(VERSION, [_version_row(record) for record in numbered])
-        tx.insert(LEDGER, [_entry(record, action, actor) for record in numbered])
+        _log(tx, actor, action, numbered)
         tx.insert(UNCHECKED, [{"memory_no": r.no, "version": AS_ADDED} for r in numbered if r.kind == "fact"])
         added += numbered
     return added
@@ -116,6 +134,8 @@ def change(tx: Transaction, actor: Actor, action: Action, record: Record, **chan
         changes["text_version"] = after.version
     changes["partition"] = partition_of(after.workspace, after.owner, after.audience, after.team, after.scope)
     after = record._replace(**changes)
+    if tx.gate and _is_for_the_policy(action, record, after):
+        tx.gate.require([(after.id, Content.of(after))])
 
     if after.partition != record.partition:
         left = {"partition": record.partition, "revision": revise(tx, record), "memory_no": record.no}
@@ -129,7 +149,7 @@ def change(tx: Transaction, actor: Actor, action: Action, record: Record, **chan
         _end_requests(tx, actor, [after])
     elif after.version != record.version or action == "restored":
         await_check(tx, [after])
-    tx.insert(LEDGER, [_entry(after, action, actor, claimed)])
+    _log(tx, actor, action, [after], claimed)
     return after
 
 
@@ -137,6 +157,11 @@ def change_all(
     tx: Transaction, actor: Actor, action: Action, changes: Sequence[tuple[Record, Mapping[str, Any]]]
 ) -> list[Record]:
     """One kind of event for many memories, each with its own changes, of which none needs a new version."""
+    if tx.gate:
+        pairs = ((record, record._replace(**own)) for record, own in changes)
+        tx.gate.require(
+            (new.id, Content.of(new)) for old, new in pairs if _is_for_the_policy(action, old, new)
+        )
     changed: list[Record] = []
     for some in batches(changes):
         alike: dict[tuple[str, ...], list[dict[str, Any]]] = defaultdict(list)
@@ -149,7 +174,7 @@ def change_all(
         _end_requests(tx, actor, [record for record in after if record.state != "live"])
         if action == "restored":
             await_check(tx, after)
-        tx.insert(LEDGER, [_entry(record, action, actor) for record in after])
+        _log(tx, actor, action, after)
         changed += after
     return changed
 

@@ -1,4 +1,4 @@
-"""What each reply did to memory. A row names memories and versions, and holds no text."""
+"""What each reply did to memory. A row names memories and versions. Its only text is a policy's reason."""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Literal

@@ -110,6 +110,7 @@ def drop(tx: Transaction, nos: Sequence[int]) -> None:
 
 def purge_person(tx: Transaction, user: str) -> None:
     keys = [archive.partition for archive in quotes.archives(tx, user)]
+    quotes.note(tx, "erased", (quote for key in keys for quote in quotes.after(tx, key)))
     theirs = select(QUOTE.c.no).where(QUOTE.c.partition.in_(keys))
     for table in (TIE, BASIS, QUOTE_USE):
         tx.execute(delete(table).where(table.c.quote_no.in_(theirs)))

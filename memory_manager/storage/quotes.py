@@ -1,18 +1,26 @@
 """Finding and changing quotes. Nothing here checks access: callers do, with `domain.access`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Select, and_, bindparam, case, insert, or_, select, tuple_, update
 
 from memory_manager.domain.moments import NEVER
+from memory_manager.domain.policy import Content
 from memory_manager.domain.quotes import Quote
+from memory_manager.domain.types import Action
 from memory_manager.storage import partitions
 from memory_manager.storage.quote_tables import QUOTE, QUOTED
-from memory_manager.storage.transaction import Transaction, batches
+from memory_manager.storage.transaction import Changed, Transaction, batches
 
 _CHUNK = 500
 _WIDTH = len(Quote._fields)
+_ACTIONS: dict[object, Action] = {
+    "live": "restored",
+    "deleted": "deleted",
+    "pruned": "pruned",
+    "erased": "erased",
+}
 
 
 class Archive(NamedTuple):
@@ -90,6 +98,8 @@ _UPDATE = update(QUOTE).where(QUOTE.c.no == bindparam("which"))
 
 def add(tx: Transaction, quote: Quote, embedder: str, vector: bytes | None) -> Quote:
     """Returns it with its row number."""
+    _admit(tx, [quote])
+    note(tx, "learned", [quote])
     tx.insert_missing(QUOTED, [{name: getattr(quote, name) for name in Archive._fields}])
     row = {name: value for name, value in quote._asdict().items() if name != "no"}
     row.update(revision=partitions.bump(tx, quote.partition), embedder=vector and embedder, vector=vector)
@@ -99,10 +109,24 @@ def add(tx: Transaction, quote: Quote, embedder: str, vector: bytes | None) -> Q
 
 def change(tx: Transaction, quotes: Sequence[Quote], **values: object) -> None:
     """With no values, this only makes the caches read them again."""
+    if action := _ACTIONS.get(values.get("state")):
+        _admit(tx, quotes if action == "restored" else ())
+        note(tx, action, (quote for quote in quotes if quote.state != values["state"]))
     for some in batches(quotes):
         tx.run(
             _UPDATE, [{"which": q.no, "revision": partitions.bump(tx, q.partition), **values} for q in some]
         )
+
+
+def _admit(tx: Transaction, quotes: Sequence[Quote]) -> None:
+    if tx.gate:
+        tx.gate.require((quote.id if quote.no else None, Content(quote.text, "quote")) for quote in quotes)
+
+
+def note(tx: Transaction, action: Action, quotes: Iterable[Quote]) -> None:
+    """For the host's `on_change`."""
+    if tx.changed is not None:
+        tx.changed += (Changed(action, q.id, "quote", q.person, q.workspace) for q in quotes)
 
 
 def shorten_lives(tx: Transaction, agent: str, span: int) -> None:

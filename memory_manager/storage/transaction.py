@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import Connection, CursorResult, Executable, Table
 from sqlalchemy.dialects import postgresql, sqlite
 
+from memory_manager.domain.policy import Content, Gate
+from memory_manager.domain.types import Action, Kind
 from memory_manager.storage.prepared import Prepared, prepared, sender
 
 T = TypeVar("T")
@@ -39,14 +41,41 @@ def _insert(dialect: str, table: Table, on_conflict: str) -> Executable:
     return statement
 
 
+class Actor(NamedTuple):
+    """Who is making a change, and when. No user means the store itself."""
+
+    at: int
+    user: str | None = None
+    agent: str | None = None
+
+
+class Changed(NamedTuple):
+    action: Action
+    id: str
+    kind: Kind
+    owner: str
+    workspace: str
+    actor: Actor | None = None
+    """None for the transaction's own."""
+
+
 class Transaction:
     """From `Database.reading()` each statement sees the latest commit; from `writing()` all are one."""
+
+    gate: Gate | None = None
+    """The host's policy, which whatever stores text must ask first."""
+    changed: list[Changed] | None = None
+    """What the host is told after the commit. None if it does not listen."""
+    actor: Actor | None = None
 
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
         self._send = sender(connection)
         self.dialect = connection.dialect.name
         self.revisions: dict[str, int] = {}
+
+    def refusal(self, content: Content) -> str | None:
+        return self.gate.refusal(content) if self.gate else None
 
     def execute(
         self, statement: Executable, values: Mapping[str, Any] | Sequence[Mapping[str, Any]] | None = None

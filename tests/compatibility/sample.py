@@ -128,6 +128,7 @@ def _notices(store, dana):
         notices.add(step, "r1", "asked", unsure.id)
         notices.add(step, "r2", "deleted_before", sold.id)
         notices.add(step, "r2", "paused")
+        notices.add(step, "r2", "refused", reason="Card numbers are not kept.")
         notices.add(step, "r2", "offered", shared.id, said_id=said.id)
         notices.add(step, "r2", "offered_removal", shared.id)
     dana.act_on(dana.notices("r1")[0].id)

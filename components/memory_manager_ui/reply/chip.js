@@ -11,7 +11,8 @@ export function useSavedChip() {
   const { can, emit, label } = useSurface();
   const { kind, state, title, icon, struck, shown, waits, opens, action, declines, event } = outcomeOf(props);
   // A settled chip describes the past.
-  useNews(state === "settled" ? "" : label(title));
+  const news = kind === "refused" && shown ? label("about", { action: label(title), text: shown }) : label(title);
+  useNews(state === "settled" ? "" : news);
 
   // Once the parent has answered, the next press is a new wish.
   const pressedAt = useRef(-Infinity);

@@ -58,12 +58,14 @@ class MemorySavedChip(Fallible):
     draw = staticmethod(_saved_chip)
 
     memory_id: rx.Var[str]
-    # "saved" (the default), "updated", "removed", "deleted_before", "paused", "offered", "offered_removal"
-    # or "asked".
+    # "saved" (the default), "updated", "removed", "deleted_before", "paused", "offered", "offered_removal",
+    # "asked" or "refused".
     kind: rx.Var[str]
     text: rx.Var[str]
     # The text before a change or a removal.
     previous: rx.Var[str]
+    # Why it was refused.
+    reason: rx.Var[str]
     # "saved" (the default), "undone" once the button has been pressed, "declined" after Keep,
     # or "settled" for no button.
     state: rx.Var[str]

@@ -7,6 +7,7 @@ const UPDATED = { title: "chip_updated", icon: "edit", struck: "previous", shown
 const REMOVED = { title: "memory_unsaved", icon: "delete", struck: "previous" };
 const RESTORED = { title: "chip_restored", icon: "undo", shown: "previous", stored: true };
 const KEPT = { title: "chip_kept", icon: "check", shown: "previous", stored: true };
+const REFUSED = { title: "chip_refused", shown: "reason", waits: true };
 
 const KINDS = {
   saved: { action: "undo", before: SAVED, after: { ...REMOVED, struck: "text" } },
@@ -26,6 +27,7 @@ const KINDS = {
     before: { title: "chip_paused", icon: "pause", waits: true },
     after: { title: "chip_resumed", icon: "check" },
   },
+  refused: { action: null, before: REFUSED, after: REFUSED },
   offered: {
     action: "chip_update",
     before: { title: "chip_offered", struck: "previous", shown: "text", waits: true },

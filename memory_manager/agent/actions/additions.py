@@ -9,7 +9,8 @@ from memory_manager.agent.actions.scene import Action, Scene, as_the_person
 from memory_manager.agent.understanding.intents import Change, Statement
 from memory_manager.agent.understanding.repeats import restates
 from memory_manager.domain import validation
-from memory_manager.domain.errors import NotAllowed, NotFound, StaleVersion
+from memory_manager.domain.errors import NotAllowed, NotFound, Refused, StaleVersion
+from memory_manager.domain.policy import Content
 from memory_manager.domain.types import DEFAULT_CHANNEL, Memory, NewMemory
 from memory_manager.domain.wording import canonical
 from memory_manager.search.words import keywords
@@ -41,6 +42,8 @@ def refusal(scene: Scene, fact: Statement) -> Action:
         if write.viewer.paused:
             scene.notice(write, "paused")
             return outcomes.PAUSED
+        if reason := write.tx.refusal(Content(fact.text)):
+            return scene.refuse(write, reason, [fact.text])
         # Asked of its own text, since the person may have added that again.
         deleted = admission.deleted_twin(write, fact.text) or (
             reworded and admission.deleted_twin(write, reworded.text)
@@ -101,6 +104,8 @@ def _add(write: Write, scene: Scene, fact: Statement) -> tuple[Memory | None, bo
         agent_only=scene.agent_only,
     )
     [offered] = admission.offer(write, draft_all(scene.memories, [item]), limited=not fact.asked)
+    if offered.reason:
+        raise Refused(offered.reason)
     memory = offered.memory
     if memory is None:
         return None, False

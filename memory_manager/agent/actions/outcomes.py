@@ -15,13 +15,15 @@ _WHERE: dict[Scope, str] = {
 
 
 class Outcome(NamedTuple):
-    """`said` is for the person. `note` tells a model the same, and quotes nothing."""
+    """`said` is for the person. `note` tells a model the same, and quotes no memory."""
 
     said: str = ""
     note: str = ""
     saved: Sequence[Memory] = ()
     forgotten: Sequence[Memory] = ()
     changed: Sequence[Memory] = ()
+    refused: Sequence[str] = ()
+    """The texts that the host's policy would not have."""
 
 
 SIGNED_OUT = Outcome(
@@ -91,6 +93,15 @@ def together(outcomes: Sequence[Outcome]) -> Outcome:
         [memory for outcome in outcomes for memory in outcome.saved],
         [memory for outcome in outcomes for memory in outcome.forgotten],
         [memory for outcome in outcomes for memory in outcome.changed],
+        [text for outcome in outcomes for text in outcome.refused],
+    )
+
+
+def refused(reason: str, texts: Sequence[str] = ()) -> Outcome:
+    return Outcome(
+        f"I have not saved that. {reason}",
+        f"Something that they said was not saved: this app refused it. Give them its reason: “{reason}”",
+        refused=texts,
     )
 
 

@@ -11,6 +11,7 @@ from memory_manager.agent.actions.targets import each_named
 from memory_manager.agent.understanding import intents
 from memory_manager.agent.understanding.intents import Intent
 from memory_manager.agent.understanding.topics import covers
+from memory_manager.domain.errors import Refused
 from memory_manager.service.facts.intake import intake
 from memory_manager.service.runtime.core import Write
 
@@ -30,7 +31,14 @@ class Plan:
         return intake(self._scene.memories, [text for action in self._actions for text in action.texts])
 
     def run(self, write: Write) -> Outcome:
-        return outcomes.together([action.run(write) for action in self._actions])
+        return outcomes.together([self._run(action, write) for action in self._actions])
+
+    def _run(self, action: Action, write: Write) -> Outcome:
+        """A refusal comes before anything is written, so the other actions go on."""
+        try:
+            return action.run(write)
+        except Refused as refusal:
+            return self._scene.refuse(write, refusal.reason, action.texts)
 
 
 def _consistent(wanted: Sequence[Intent]) -> Iterator[Intent]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import NamedTuple
 
-from memory_manager.agent.actions.outcomes import Outcome
+from memory_manager.agent.actions.outcomes import Outcome, refused
 from memory_manager.agent.backdrop import Backdrop
 from memory_manager.agent.understanding.examples import Senses
 from memory_manager.domain.conversations import NoticeKind
@@ -56,6 +56,11 @@ class Scene:
     ) -> None:
         if not self.quiet:
             notices.add(write, self.response_ids[-1], kind, memory_id, was=was, said_id=said_id)
+
+    def refuse(self, write: Write, reason: str, texts: Sequence[str] = ()) -> Outcome:
+        if not self.quiet:
+            notices.add(write, self.response_ids[-1], "refused", reason=reason)
+        return refused(reason, texts)
 
 
 def as_the_person(write: Write) -> Write:

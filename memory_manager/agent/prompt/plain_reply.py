@@ -8,6 +8,7 @@ from memory_manager.agent.actions.outcomes import SIGNED_OUT, Outcome, quoted
 from memory_manager.agent.turn import Turn
 from memory_manager.agent.understanding.dates import MONTHS
 from memory_manager.agent.understanding.inquiry import only_asks, subjects
+from memory_manager.agent.understanding.intents import Statement
 from memory_manager.agent.understanding.periods import ANY_TIME
 from memory_manager.domain.types import Hit, Memory
 from memory_manager.search.conflicts import contradiction
@@ -20,6 +21,7 @@ _SAID_BEFORE = "From our earlier conversations:"
 _DIFFERS = "That differs from what I remember:"
 _DOCUMENTS = "From your documents:"
 _THANKS = "Thanks for telling me."
+_THE_REST = "Thanks for telling me the rest."
 _OKAY = "Okay."
 _NOTHING = "I don't know. Nothing that I can recall bears on that."
 _NOTHING_THEN = "I remember nothing from then."
@@ -37,10 +39,13 @@ def plain_reply(turn: Turn, hits: Sequence[Hit], doubted: Collection[str], outco
     facts = [hit.memory for hit in hits if hit.via == "match"]
     only_tells = not inquiry.asks and bool(reading.tells or outcome.changed or outcome.forgotten)
     parts = [outcome.said] if outcome.said else []
-    if rivals := _rivals(turn, facts):
+    kept = [fact for fact in turn.statements if fact.text not in outcome.refused]
+    if rivals := _rivals(kept, facts):
         parts.append(f"{_DIFFERS}\n{quoted(rivals)}\nI have kept both. Which is right?")
     elif only_tells and not parts:
         parts.append(_THANKS)
+    elif outcome.refused and kept:
+        parts.append(_THE_REST)
     unsure = [hit.memory for hit in hits if hit.memory.id in doubted]
     if not rivals and not only_tells:
         quotes = [hit.memory for hit in hits if hit.via == "quote"]
@@ -102,8 +107,8 @@ def _nothing(turn: Turn) -> str:
     return _NOTHING if inquiry.asks else _OKAY
 
 
-def _rivals(turn: Turn, facts: Sequence[Memory]) -> list[Memory]:
+def _rivals(statements: Sequence[Statement], facts: Sequence[Memory]) -> list[Memory]:
     """What this message's statements will be in conflict with."""
-    rivals = [memory for fact in turn.statements for memory in fact.disputes]
-    rivals += (m for m in facts if any(contradiction(m.text, fact.text) for fact in turn.statements))
+    rivals = [memory for fact in statements for memory in fact.disputes]
+    rivals += (m for m in facts if any(contradiction(m.text, fact.text) for fact in statements))
     return list({memory.id: memory for memory in rivals}.values())

@@ -48,17 +48,20 @@ def add(
     *,
     was: int | None = None,
     said_id: str | None = None,
+    reason: str | None = None,
 ) -> None:
     """Call it after the change. A reply has one notice of each kind for each memory.
 
     `was` is the version before an "updated", and `said_id` the private memory with an "offered" wording.
+    A reply has one "refused" for each `reason`.
     """
     response_id = validation.identifier(response_id, "response_id")
-    given = (memory_id is not None, was is not None, said_id is not None)
+    given = (memory_id is not None, was is not None, said_id is not None, reason is not None)
     if given != (
-        validation.choice(kind, "kind", NoticeKind) != "paused",
+        validation.choice(kind, "kind", NoticeKind) not in ("paused", "refused"),
         kind == "updated",
         kind == "offered",
+        kind == "refused",
     ):
         raise InvalidInput(f'These are not the arguments of a "{kind}" notice.')
     memory, said = (None if id_ is None else step.find(id_) for id_ in (memory_id, said_id))
@@ -66,7 +69,7 @@ def add(
         return
     user, workspace = step.viewer.user, step.viewer.workspace
     row = {
-        "id": notice_id_of(user, workspace, response_id, kind, memory_id),
+        "id": notice_id_of(user, workspace, response_id, kind, memory_id or reason),
         "person": user,
         "workspace": workspace,
         "response_id": response_id,
@@ -76,6 +79,7 @@ def add(
         "was": was,
         "said_no": said.no if said else None,
         "said_version": said.version if said else None,
+        "reason": reason,
     }
     notices.add(step.tx, row)
     ties.refresh(step, response_id)
@@ -182,7 +186,7 @@ def _state(step: Step, entry: _Entry) -> NoticeState:
 def _applies(step: Step, entry: _Entry) -> bool:
     row, memory, _, said, stored_again = entry
     if memory is None:
-        return step.viewer.paused
+        return row.kind == "paused" and step.viewer.paused
     allowed = access.verbs(step.viewer._replace(agent=None), memory.record, step.now)
     if said and not (said.unchanged and access.is_live(said.record, step.now)):
         return False
@@ -209,4 +213,5 @@ def _present(step: Step, entry: _Entry) -> Notice:
         text=text,
         previous=previous,
         state=_state(step, entry),
+        reason=row.reason or "",
     )

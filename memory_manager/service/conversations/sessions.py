@@ -7,6 +7,7 @@ from memory_manager.domain.access import Viewer
 from memory_manager.domain.conversations import Conversation
 from memory_manager.domain.errors import InvalidInput, NotFound
 from memory_manager.domain.moments import to_datetime
+from memory_manager.domain.policy import Content
 from memory_manager.domain.record import Record, account_partition, person_partition
 from memory_manager.service.runtime.core import Core, Step
 from memory_manager.service.runtime.handles import Handle, core_of
@@ -128,8 +129,9 @@ def _bring_back(step: Step, key: Key) -> None:
     ended = [r for r in found if r.reason == "conversation_ended" and r.workspace == key.workspace]
     entries = ledger.entries(step.tx, [record.no for record in ended])
     changes = {"state": "live", "reason": None, "touched_at": step.now}
-    archived = [(record, changes) for record in ended if entries[record.no][-1].actor is not None]
-    ledger.change_all(step.tx, step.actor, "restored", archived)
+    archived = [record for record in ended if entries[record.no][-1].actor is not None]
+    allowed = [(record, changes) for record in archived if not step.tx.refusal(Content.of(record))]
+    ledger.change_all(step.tx, step.actor, "restored", allowed)
 
 
 def _end(tx: Transaction, key: Key, now: int, archiver: Actor | None = None) -> None:

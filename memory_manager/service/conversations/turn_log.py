@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from memory_manager.domain.conversations import Habits, Stage, Turn, retry_at
 from memory_manager.domain.mentions import Mentions
+from memory_manager.domain.policy import Content
 from memory_manager.domain.types import DEFAULT_CHANNEL
 from memory_manager.service.conversations import channels, sessions
 from memory_manager.service.conversations.quotes import ties
@@ -51,13 +52,16 @@ def log(step: Step, entry: Entry, reply: str, *, answered: bool, habits: Habits)
         return False
     if any(turn.response_id == entry.response_id for turn in recent(step)):
         return False
-    turn = {name: value for name, value in entry._asdict().items() if name != "epoch"}
+    turn = {name: value for name, value in entry._asdict().items() if name != "epoch"} | {"reply": reply}
+    for side in ("message", "reply"):
+        if turn[side] and step.tx.refusal(Content(turn[side], "message")):
+            turn[side] = ""
     stage = Stage.NEW if habits.learns_by_model else Stage.LEARNED
     turns.add(
         step.tx,
         key,
         step.now,
-        {**turn, "agent": agent, "reply": reply, "answered": answered, "stage": int(stage)},
+        {**turn, "agent": agent, "answered": answered, "stage": int(stage)},
     )
     conversations.change(step.tx, key, turns=row.turns + 1)
     agents.put(step.tx, agent, habits)

@@ -6,11 +6,12 @@ from typing import Any, Literal, NamedTuple
 
 from memory_manager.domain import access, decay, metadata
 from memory_manager.domain.conversations import PROFILE, TOPICS
-from memory_manager.domain.errors import NotRemembered
+from memory_manager.domain.errors import NotRemembered, Refused
+from memory_manager.domain.policy import Content
 from memory_manager.domain.record import Record, account_partition, duplicate_key, person_partition
 from memory_manager.domain.types import Memory, Offered, Outcome
 from memory_manager.service.facts import twins
-from memory_manager.service.facts.drafts import Draft, place, texts_of
+from memory_manager.service.facts.drafts import Draft, content_of, place, texts_of
 from memory_manager.service.facts.intake import intake
 from memory_manager.service.runtime import results
 from memory_manager.service.runtime.core import Step, Write
@@ -27,7 +28,9 @@ class Admitted(NamedTuple):
 def remember(handle: Handle, drafts: Sequence[Draft]) -> list[Memory]:
     with intake(handle, texts_of(drafts)) as write:
         admitted = admit(write, drafts)
-        for outcome, record in admitted:
+        for (outcome, record), draft in zip(admitted, drafts, strict=True):
+            if outcome == "refused":
+                raise Refused(refusal(write, draft) or "")
             if record is None:
                 raise NotRemembered("paused" if outcome == "paused" else "forgotten")
         return results.several(write, (record for _, record in admitted if record))
@@ -37,8 +40,19 @@ def offer(write: Write, drafts: Sequence[Draft], *, limited: bool = True) -> lis
     admitted = admit(write, drafts, limited=limited)
     memories = iter(results.several(write, (record for _, record in admitted if record)))
     return [
-        Offered(outcome=outcome, memory=next(memories) if record else None) for outcome, record in admitted
+        Offered(
+            outcome=outcome,
+            memory=next(memories) if record else None,
+            reason=refusal(write, draft) if outcome == "refused" else None,
+        )
+        for (outcome, record), draft in zip(admitted, drafts, strict=True)
     ]
+
+
+def refusal(step: Step, draft: Draft) -> str | None:
+    """Why the policy will not have it, or one of the earlier versions that come with it."""
+    contents = [content_of(draft), *(Content.of(version) for version, _ in draft.earlier)]
+    return next(filter(None, map(step.tx.refusal, contents)), None)
 
 
 def set_paused(step: Step, paused: bool) -> None:
@@ -80,6 +94,9 @@ def sift(step: Step, drafts: Sequence[Draft], *, importing: bool) -> _Sifted:
 
     verdicts, latest, fresh = sifted = _Sifted([], {}, {})
     for position, draft in enumerate(drafts):
+        if step.tx.gate and refusal(step, draft):
+            verdicts.append(("refused", None))
+            continue
         verdict = _judge(step, draft, known[draft.fingerprint], importing=importing)
         if verdict == "forgotten":
             verdicts.append(("forgotten", None))
@@ -168,7 +185,12 @@ def _repeat(step: Step, record: Record, draft: Draft, *, importing: bool) -> Rec
     if importing and record.no:
         # Undoing the import could not take such a change back.
         return record
-    merged["metadata_json"] = metadata.joined(record.metadata_json, draft.record.metadata_json)
+    joined = metadata.joined(record.metadata_json, draft.record.metadata_json)
+    # The policy has passed each, and may yet refuse the two together.
+    if joined != record.metadata_json and not step.tx.refusal(
+        Content.of(record)._replace(metadata_json=joined)
+    ):
+        merged["metadata_json"] = joined
     if record.no == 0:
         return record._replace(**merged)  # type: ignore[arg-type]
     if changes := {name: value for name, value in merged.items() if value != getattr(record, name)}:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from memory_manager.domain import access, metadata, validation
 from memory_manager.domain.access import Viewer
 from memory_manager.domain.errors import InvalidInput
+from memory_manager.domain.policy import Content
 from memory_manager.domain.record import Record, fingerprint, partition_of
 from memory_manager.domain.types import Audience, Lifetime, NewMemory, Scope
 from memory_manager.service.runtime.handles import Handle, core_of
@@ -42,8 +43,16 @@ def draft_all(handle: Handle, items: Iterable[str | NewMemory], *, importing: bo
     return drafts
 
 
-def texts_of(drafts: Iterable[Draft]) -> list[str]:
-    return [item.record.text for item in drafts]
+def texts_of(drafts: Iterable[Draft]) -> list[Content]:
+    return [content_of(item) for item in drafts]
+
+
+def content_of(item: Draft) -> Content:
+    """As it will be once it is placed."""
+    record = item.record
+    return Content(
+        record.text, record.kind, "me" if record.learned_by else item.audience, record.metadata_json
+    )
 
 
 def draft(handle: Handle, item: str | NewMemory, now: int, *, importing: bool = False) -> Draft:

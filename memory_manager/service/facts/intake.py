@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
+from memory_manager.domain.policy import Content
 from memory_manager.service.conflicts import comparison
 from memory_manager.service.runtime.core import Core, Write
 from memory_manager.service.runtime.embedder import Vector
-from memory_manager.service.runtime.handles import Handle, core_of, writing
+from memory_manager.service.runtime.handles import Handle, core_of, gate_for, writing
 from memory_manager.storage.transaction import batches
 
 Progress = Callable[[int, int], object]
@@ -15,14 +16,19 @@ _EMBEDDED_TOGETHER = 256
 
 
 @contextmanager
-def intake(handle: Handle, texts: Sequence[str] = (), progress: Progress | None = None) -> Iterator[Write]:
+def intake(
+    handle: Handle, texts: Sequence[str | Content] = (), progress: Progress | None = None
+) -> Iterator[Write]:
     """One transaction for any number of additions, edits and deletions. Embedding and judging hold no lock.
 
     `texts` are those that it may store, as `validation.text` returns them. Any other joins the backlog.
+    The policy is asked about a `Content` before the lock is taken, and what it refuses is not embedded.
     """
-    core = core_of(handle.store)
-    embedded = _embed(core, texts, progress)
-    with writing(handle) as step:
+    core, gate = core_of(handle.store), gate_for(handle)
+    if gate:
+        texts = [text for text in texts if isinstance(text, str) or not gate.refusal(text)]
+    embedded = _embed(core, [text if isinstance(text, str) else text.text for text in texts], progress)
+    with writing(handle, gate=gate) as step:
         write = Write(core, step.tx, step.viewer, step.now, embedded, {})
         yield write
     known = {no: (record, embedded.get(record.text)) for no, record in write.changed.items() if record}

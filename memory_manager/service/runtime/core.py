@@ -9,6 +9,7 @@ from typing import Any
 from memory_manager.domain import access, validation
 from memory_manager.domain.access import Viewer
 from memory_manager.domain.moments import ALWAYS, Period
+from memory_manager.domain.policy import Policy
 from memory_manager.domain.record import Record
 from memory_manager.domain.types import Verb
 from memory_manager.search.index import View
@@ -31,6 +32,7 @@ class Core:
     judge: Judge
     visitor_limit: int
     leaver_window: int
+    policy: Policy | None = None
     chores: list[Callable[[], object]] = field(default_factory=list)
     """Work that layers above the store want done at the start of each `maintain()`."""
     model_problems: dict[str, str] = field(default_factory=dict)

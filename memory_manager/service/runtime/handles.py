@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from memory_manager.domain.policy import Gate
 from memory_manager.service.runtime.core import Core, Step
 from memory_manager.service.runtime.embedder import Vector
 from memory_manager.storage import directory
@@ -58,6 +59,11 @@ def chores(store: StoreBase) -> list[Callable[[], object]]:
     return core_of(store).chores
 
 
+def gate_for(handle: Handle) -> Gate | None:
+    policy = core_of(handle.store).policy
+    return None if policy is None else Gate(policy, handle.user, handle.workspace, handle.agent)
+
+
 def step_in(handle: Handle, tx: Transaction) -> Step:
     core = core_of(handle.store)
     viewer = directory.viewer(tx, handle.user, handle.workspace, handle.agent, handle.conversation)
@@ -67,18 +73,23 @@ def step_in(handle: Handle, tx: Transaction) -> Step:
 @contextmanager
 def reading(handle: Handle, *, then_writing: bool = False) -> Iterator[Step]:
     with core_of(handle.store).database.reading(then_writing=then_writing) as tx:
+        tx.gate = gate_for(handle)
         yield step_in(handle, tx)
 
 
 @contextmanager
-def writing(handle: Handle, within: Step | None = None) -> Iterator[Step]:
+def writing(handle: Handle, within: Step | None = None, gate: Gate | None = None) -> Iterator[Step]:
     """One person writes one thing at a time, and so do the members of one workspace.
 
-    Directory changes run alone, so the viewer holds for the whole transaction.
+    Directory changes run alone, so the viewer holds for the whole transaction. `gate` is this handle's,
+    if it has been asked already.
     """
     with core_of(handle.store).database.writing(within=within.tx if within else None) as tx:
         tx.lock("person", handle.user)
         step = step_in(handle, tx)
+        tx.gate = gate or gate_for(handle)
+        if tx.changed is not None:
+            tx.actor = step.actor
         if step.viewer.member:
             tx.lock("workspace", handle.workspace)
         yield step

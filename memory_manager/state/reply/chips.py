@@ -75,6 +75,9 @@ def _response_ids(subjects: tuple[str, ...]) -> list[str]:
 
 def _chip(step: Step, notice: Notice) -> Row:
     chip = notice.model_dump(exclude_defaults=True) | {"state": _CHIP_STATES[notice.state]}
+    if notice.kind == "refused":
+        # It has no button to settle, and a settled chip is not announced.
+        chip["state"] = "saved"
     if notice.memory_id and (notice.kind, notice.state) in _SAYING_REMOVED:
         with suppress(NotFound):
             step.readable(notice.memory_id)
@@ -101,7 +104,10 @@ def memory_chips(*, memories: Resolver, response_id: rx.Var[str] | str, **props:
     def draw(chip: Any) -> rx.Component:
         notice_id = chip["id"].to(str)
         wiring = {
-            **{name: chip[name].to(str) for name in ("memory_id", "kind", "text", "previous", "state")},
+            **{
+                name: chip[name].to(str)
+                for name in ("memory_id", "kind", "text", "previous", "state", "reason")
+            },
             "key": notice_id,
             "reset_key": state.reset_key,
             "action_error": rx.cond(state.acted_in == notice_id, state.action_error, ""),

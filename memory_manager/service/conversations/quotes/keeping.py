@@ -10,11 +10,12 @@ from memory_manager.domain import access, validation
 from memory_manager.domain.conversations import ASKED_ABOUT
 from memory_manager.domain.errors import InvalidInput
 from memory_manager.domain.moments import NEVER
+from memory_manager.domain.policy import Content
 from memory_manager.domain.quotes import Basis, Quote, Tie
 from memory_manager.domain.record import quote_partition
 from memory_manager.domain.types import Speaker
 from memory_manager.search.words import keywords
-from memory_manager.service.conversations import sessions
+from memory_manager.service.conversations import notices, sessions
 from memory_manager.service.conversations.quotes import archives, bases, likeness, ties
 from memory_manager.service.conversations.quotes.index import embedded_as
 from memory_manager.service.runtime.core import Step
@@ -81,6 +82,9 @@ def keep(step: Step, turn: Draft, epoch: str | None, *, again: bool = False) -> 
     row = conversations.get(step.tx, key)
     if row is None or row.epoch != epoch:
         return
+    turn = turn._replace(
+        question=_allowed(step, turn, turn.question), answer=_allowed(step, turn, turn.answer)
+    )
     partition = quote_partition(viewer.workspace, viewer.user, viewer.agent or "")
     recent = quotes.latest(step.tx, partition, key.id, _IN_THE_HISTORY)
     replaced = quotes.of_reply(step.tx, partition, turn.response_id)
@@ -100,6 +104,13 @@ def keep(step: Step, turn: Draft, epoch: str | None, *, again: bool = False) -> 
         facts = _tie_answer(step, answer, turn.answer.vector, question.text if question else "")
         _rest_answer(step, answer, question, [quote for quote in recent if quote not in replaced], facts)
     step.tell_panels()
+
+
+def _allowed(step: Step, turn: Draft, side: Side | None) -> Side | None:
+    if side and (reason := step.tx.refusal(Content(side.text, "quote"))):
+        notices.add(step, turn.response_id, "refused", reason=reason)
+        return None
+    return side
 
 
 def _storable(text: str) -> str:

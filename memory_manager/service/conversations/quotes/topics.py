@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from memory_manager.domain.policy import Content
 from memory_manager.domain.quotes import Quote
 from memory_manager.domain.record import Record, quote_partition
 from memory_manager.search.words import keywords
@@ -23,7 +24,7 @@ def delete(step: Step, deleted: Sequence[Quote], conversation: str | None = None
 
 def restore(step: Step, restored: Sequence[Quote]) -> None:
     for note, _ in _notes(step, restored, None):
-        if (note.state, note.reason) == ("deleted", _UNASKED):
+        if (note.state, note.reason) == ("deleted", _UNASKED) and not step.tx.refusal(Content.of(note)):
             ledger.change(step.tx, step.actor, "restored", note, state="live", reason=None)
 
 
