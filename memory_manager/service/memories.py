@@ -83,7 +83,7 @@ class Memories(Handle):
         agent_only: bool = False,
         key: str | None = None,
         pinned: bool = False,
-        metadata: Mapping[str, Any] | None = None,
+        metadata: dict[str, Any] | None = None,
     ) -> Memory:
         """Store a fact, or return the one that it repeats. Different facts with one `key` conflict.
 

@@ -15,7 +15,7 @@ from pydantic_core import to_jsonable_python
 
 from memory_manager import EarlierVersion, HashedEmbedder, Knowledge, MemoryStore, NewMemory, NotFound, Source
 from memory_manager.agent import Archivist
-from memory_manager.service.conversations import notices
+from memory_manager.service.conversations import notices, refusals
 from memory_manager.service.runtime.handles import writing
 from memory_manager.storage import migrations
 from tests.quotes.talking import Chat
@@ -128,7 +128,7 @@ def _notices(store, dana):
         notices.add(step, "r1", "asked", unsure.id)
         notices.add(step, "r2", "deleted_before", sold.id)
         notices.add(step, "r2", "paused")
-        notices.add(step, "r2", "refused", reason="Card numbers are not kept.")
+        refusals.tell(step, "r2", "Card numbers are not kept.")
         notices.add(step, "r2", "offered", shared.id, said_id=said.id)
         notices.add(step, "r2", "offered_removal", shared.id)
     dana.act_on(dana.notices("r1")[0].id)

@@ -10,7 +10,7 @@ from memory_manager.agent.backdrop import Backdrop
 from memory_manager.agent.understanding.examples import Senses
 from memory_manager.domain.conversations import NoticeKind
 from memory_manager.domain.types import Memory
-from memory_manager.service.conversations import notices
+from memory_manager.service.conversations import notices, refusals
 from memory_manager.service.memories import Memories
 from memory_manager.service.runtime.core import Write
 
@@ -59,7 +59,7 @@ class Scene:
 
     def refuse(self, write: Write, reason: str, texts: Sequence[str] = ()) -> Outcome:
         if not self.quiet:
-            notices.add(write, self.response_ids[-1], "refused", reason=reason)
+            refusals.tell(write, self.response_ids[-1], reason)
         return refused(reason, texts)
 
 

@@ -48,20 +48,17 @@ def add(
     *,
     was: int | None = None,
     said_id: str | None = None,
-    reason: str | None = None,
 ) -> None:
     """Call it after the change. A reply has one notice of each kind for each memory.
 
     `was` is the version before an "updated", and `said_id` the private memory with an "offered" wording.
-    A reply has one "refused" for each `reason`.
     """
     response_id = validation.identifier(response_id, "response_id")
-    given = (memory_id is not None, was is not None, said_id is not None, reason is not None)
+    given = (memory_id is not None, was is not None, said_id is not None)
     if given != (
-        validation.choice(kind, "kind", NoticeKind) not in ("paused", "refused"),
+        validation.choice(kind, "kind", NoticeKind) != "paused",
         kind == "updated",
         kind == "offered",
-        kind == "refused",
     ):
         raise InvalidInput(f'These are not the arguments of a "{kind}" notice.')
     memory, said = (None if id_ is None else step.find(id_) for id_ in (memory_id, said_id))
@@ -69,7 +66,7 @@ def add(
         return
     user, workspace = step.viewer.user, step.viewer.workspace
     row = {
-        "id": notice_id_of(user, workspace, response_id, kind, memory_id or reason),
+        "id": notice_id_of(user, workspace, response_id, kind, memory_id),
         "person": user,
         "workspace": workspace,
         "response_id": response_id,
@@ -79,7 +76,6 @@ def add(
         "was": was,
         "said_no": said.no if said else None,
         "said_version": said.version if said else None,
-        "reason": reason,
     }
     notices.add(step.tx, row)
     ties.refresh(step, response_id)

@@ -15,7 +15,7 @@ from memory_manager.domain.quotes import Basis, Quote, Tie
 from memory_manager.domain.record import quote_partition
 from memory_manager.domain.types import Speaker
 from memory_manager.search.words import keywords
-from memory_manager.service.conversations import notices, sessions
+from memory_manager.service.conversations import refusals, sessions
 from memory_manager.service.conversations.quotes import archives, bases, likeness, ties
 from memory_manager.service.conversations.quotes.index import embedded_as
 from memory_manager.service.runtime.core import Step
@@ -108,7 +108,7 @@ def keep(step: Step, turn: Draft, epoch: str | None, *, again: bool = False) -> 
 
 def _allowed(step: Step, turn: Draft, side: Side | None) -> Side | None:
     if side and (reason := step.tx.refusal(Content(side.text, "quote"))):
-        notices.add(step, turn.response_id, "refused", reason=reason)
+        refusals.tell(step, turn.response_id, reason)
         return None
     return side
 
