@@ -37,6 +37,7 @@ from memory_manager.service.conversations.quotes import keeping, retention
 from memory_manager.service.conversations.reflections import Reflections
 from memory_manager.service.memories import Memories
 from memory_manager.service.runtime import handles
+from memory_manager.service.runtime.tracing import traced
 from memory_manager.service.store import MemoryStore
 
 if TYPE_CHECKING:
@@ -148,6 +149,7 @@ class Archivist:
         others = [c for c in chores if not (isinstance(c, Learner | Loading) and c.agent == self.agent)]
         chores[:] = [*others, self._learner, self._loading]
 
+    @traced("prepare")
     def prepare(self, memories: Memories | None, message: str, **options: Unpack[Options]) -> Context:
         """Before the model: obey commands and changes, then load what is relevant and record it.
 
@@ -176,6 +178,7 @@ class Archivist:
             raise InvalidInput("An async search needs aprepare().")
         return self._prepare(turn, found)
 
+    @traced("observe")
     def observe(
         self, context: Context, reply: str, *, answered: bool | None = None, wait: bool = False
     ) -> list[Memory]:
@@ -205,6 +208,7 @@ class Archivist:
                 keeping.keep(write, quotes, exchange.epoch, again=exchange.again)
         return [*learned, *self._learn(memories, wait)]
 
+    @traced("end")
     def end(
         self, memories: Memories | None, *, conversation: str | None = None, wait: bool = False
     ) -> list[Memory]:
@@ -216,6 +220,7 @@ class Archivist:
             sessions.end(step)
         return self._learn(acting, wait)
 
+    @traced("prepare")
     async def aprepare(self, memories: Memories | None, message: str, **options: Unpack[Options]) -> Context:
         """`prepare`, off the event loop. An async `search` runs on it."""
         turn = await asyncio.to_thread(self._read, memories, message, options)

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 _WHY = {
     "duplicate": "already remembered",
     "forgotten": "deleted or corrected here before",
+    "refused": "refused by the app",
     "deleted": "deleted in the file",
     "replaced": "replaced by a later memory",
     "inactive": "archived or paused in the file",

@@ -140,6 +140,7 @@ def _dated(contents: Contents, orders: Orders, now: datetime) -> Reading:
                     key=_cut(entry.key, validation.MAX_NAME) or None,
                     earlier=entry.earlier,
                     pinned=says_yes(entry.pinned),
+                    metadata=entry.metadata,
                     only_agent=_cut(entry.only_agent, validation.MAX_NAME),
                     only_channel=_cut(entry.only_channel, validation.MAX_NAME),
                     only_conversation=_cut(entry.only_conversation, validation.MAX_NAME),

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import islice
+from typing import Any
 
 from memory_manager.domain.types import EarlierVersion, Lifetime, Memory, Scope
 from memory_manager.transfer import limits
@@ -32,6 +33,7 @@ class Entry:
     only_channel: str = ""
     only_conversation: str = ""
     pinned: str = ""
+    metadata: dict[str, Any] | None = None
 
 
 def restrictions(memory: Memory) -> tuple[str, str, str]:

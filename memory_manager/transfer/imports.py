@@ -102,6 +102,8 @@ def _report(
             rows[at] = replace(rows[at], outcome="duplicate" if twin.id in twins else "restored")
         elif outcome in ("duplicate", "forgotten"):
             rows[at] = replace(rows[at], outcome=outcome, restorable=bool(twin and twin.id not in twins))
+        elif outcome == "refused":
+            rows[at] = replace(rows[at], outcome=outcome, reason=verdicts.reasons[position])
         if twin:
             twins.add(twin.id)
     return ImportReport(reading.shape, tuple(rows), tuple(reading.warnings), batch_id, reading.encoding)

@@ -22,6 +22,7 @@ Shape = Literal[
 Skip = Literal[
     "duplicate",
     "forgotten",
+    "refused",
     "deleted",
     "replaced",
     "inactive",
@@ -47,6 +48,8 @@ class ImportRow:
     expires_at: datetime | None = None
     restorable: bool = False
     """It is "forgotten", and `restore_deleted=True` would bring it back."""
+    reason: str | None = None
+    """Why the host's policy refused it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,6 @@
 """The host's policy, its `on_change`, and what it can see of the store at work."""
 
+import asyncio
 import logging
 import shutil
 import subprocess
@@ -235,7 +236,9 @@ def test_spans_and_debug_logs_hold_no_words(tmp_path, monkeypatch, caplog):
             dana.edit(fact.id, "A secret zebra")
         with pytest.raises(NotFound):
             dana.get("zebra")
-        turn(Archivist(store, agent="milky"), dana, "I work at Zebra Labs", reply="Zebra!")
+        archivist = Archivist(store, agent="milky")
+        context = asyncio.run(archivist.aprepare(dana, "I work at Zebra Labs", conversation="c"))
+        archivist.observe(context, "Zebra!")
     remember, _, recall, edit, *_ = spans = exporter.get_finished_spans()
     assert (remember.name, remember.parent.span_id) == ("memory_manager.remember", request.context.span_id)
     assert dict(remember.attributes) == {
@@ -244,6 +247,9 @@ def test_spans_and_debug_logs_hold_no_words(tmp_path, monkeypatch, caplog):
     }
     assert recall.attributes["memory_manager.results"] == 1
     assert (edit.status.is_ok, edit.attributes["error.type"]) == (False, "Refused")
+    of_turn = [s for s in spans if s.attributes.get("memory_manager.response_id") == context.response_id]
+    assert [span.name for span in of_turn] == ["memory_manager.prepare", "memory_manager.observe"]
+    assert of_turn[0].context.span_id in {span.parent.span_id for span in spans if span.parent}
     assert "edit failed with Refused" in caplog.text
     assert "zebra" not in (caplog.text + "".join(span.to_json() for span in spans)).lower()
 

@@ -147,10 +147,10 @@ export function useReport() {
         .filter(Boolean)
         .map((text, index) => ({ key: index, text })),
     })),
-    skipped: skipped.map(({ reason, count, rows: examples = [] }) => ({
-      key: reason,
+    skipped: skipped.map(({ reason, detail = "", count, rows: examples = [] }) => ({
+      key: reason + detail,
       count,
-      why: label(`import_skipped_${reason}`),
+      why: detail || label(`import_skipped_${reason}`),
       unlisted: count - examples.length,
       rows: examples.map(({ row, text }, key) => ({ key, row, text })),
     })),

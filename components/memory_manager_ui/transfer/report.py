@@ -48,7 +48,7 @@ def _skipped(group: Model) -> rx.Component:
         "details.mm-transfer-skipped",
         el(
             "summary",
-            el("span", group.why),
+            el("span", user_text(group.why, "bdi")),
             el("span.mm-count", label("number", count=group.count)),
             icon("chevron"),
         ),

@@ -11,10 +11,11 @@ from typing import NamedTuple
 
 from memory_manager.domain import access, validation
 from memory_manager.domain.errors import NotFound
+from memory_manager.domain.policy import Content
 from memory_manager.domain.record import Record, duplicate_key
 from memory_manager.domain.types import ImportBatch, Outcome
 from memory_manager.service.facts import twins
-from memory_manager.service.facts.admission import admit, sift
+from memory_manager.service.facts.admission import admit, refusal, sift
 from memory_manager.service.facts.drafts import Draft, place, texts_of
 from memory_manager.service.facts.intake import Progress, intake
 from memory_manager.service.runtime.core import Step, Write
@@ -30,11 +31,12 @@ class Verdicts(NamedTuple):
     outcomes: tuple[Outcome, ...]
     deleted: dict[int, Record]
     """By the position of a "forgotten" draft, the deleted memory that could come back for it."""
+    reasons: tuple[str | None, ...]
 
 
 def add(handle: Handle, drafts: Sequence[Draft], progress: Progress | None) -> ImportBatch:
     batch, verdicts = take(handle, drafts, progress, restoring=False)
-    return ImportBatch(id=batch, outcomes=verdicts.outcomes)
+    return ImportBatch(id=batch, outcomes=verdicts.outcomes, reasons=verdicts.reasons)
 
 
 def preview(handle: Handle, drafts: Sequence[Draft]) -> tuple[Outcome, ...]:
@@ -119,7 +121,8 @@ def _with_twins(step: Step, drafts: Sequence[Draft], outcomes: tuple[Outcome, ..
         key, same = duplicate_key(draft.record), twins.among(known[draft.fingerprint], draft.record.text)
         if same:
             deleted[at] = max(same, key=lambda r: (duplicate_key(r) == key, r.changed_at, r.no))
-    return Verdicts(outcomes, deleted)
+    reasons = (refusal(step, drafts[at]) if one == "refused" else None for at, one in enumerate(outcomes))
+    return Verdicts(outcomes, deleted, tuple(reasons))
 
 
 def _may_come_back(step: Step, record: Record) -> bool:
@@ -128,6 +131,7 @@ def _may_come_back(step: Step, record: Record) -> bool:
         (record.state, record.reason, record.audience, record.kind) == ("deleted", None, "me", "fact")
         and access.is_reader(step.viewer, record)
         and access.is_live(record._replace(state="live"), step.now)
+        and not step.tx.refusal(Content.of(record))
     )
 
 

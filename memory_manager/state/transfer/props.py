@@ -25,13 +25,23 @@ def report(report: ImportReport) -> Shown:
         "restorable": report.restorable,
         "rows": [_row(row) for row in (by_outcome["restored"] + by_outcome["added"])[:_ADDED_SHOWN]],
         "skipped": [
-            {"reason": reason, "count": count, "rows": [_row(r) for r in by_outcome[reason][:_SKIPPED_SHOWN]]}
-            for reason, count in report.skipped.items()
+            {"reason": reason, "count": len(rows), "rows": [_row(r) for r in rows[:_SKIPPED_SHOWN]]}
+            | ({"detail": detail} if detail else {})
+            for reason in report.skipped
+            for detail, rows in _by_detail(by_outcome[reason]).items()
         ],
         "warnings": [warning.kind for warning in report.warnings],
         "encoding": report.encoding,
         "batch_id": report.batch_id,
     }
+
+
+def _by_detail(rows: list[ImportRow]) -> dict[str | None, list[ImportRow]]:
+    """A group for each of a policy's first few reasons, and one for all the rest."""
+    groups = defaultdict[str | None, list[ImportRow]](list)
+    for row in rows:
+        groups[row.reason if row.reason in groups or len(groups) < _SKIPPED_SHOWN else None].append(row)
+    return groups
 
 
 def refusal(error: Exception) -> Shown:

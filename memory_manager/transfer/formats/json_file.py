@@ -5,10 +5,11 @@ import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from itertools import pairwise
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import AwareDatetime, BaseModel, ValidationError
+from pydantic import AfterValidator, AwareDatetime, BaseModel, ValidationError
 
+from memory_manager.domain import metadata
 from memory_manager.domain.conversations import PastTurn
 from memory_manager.domain.types import Dossier, EarlierVersion, Lifetime, Scope, Source
 from memory_manager.transfer.entries import Contents, Entry, collect
@@ -22,7 +23,7 @@ _TURNS = "past_conversations"
 _MEMORY_FIELDS = {
     *("id", "version", "text", "category", "source", "created_at", "edited_at", "expires_at", "audience"),
     *("team", "scope", "conversation", "channel", "lifetime", "key", "agent", "learned_by", "uses"),
-    "pinned",
+    *("pinned", "metadata"),
 }
 _HISTORY_FIELDS = {
     *("action", "at", "actor", "agent", "version", "text", "source", "audience", "replaced_at", "pinned"),
@@ -43,6 +44,10 @@ class _Event(BaseModel):
     source: _Source | None = None
 
 
+def _storable(data: dict[str, Any] | None) -> dict[str, Any] | None:
+    return data if metadata.checked(data) else None
+
+
 class _Memory(BaseModel):
     """What an import takes from a record. Its owner, audience and uses are not among it."""
 
@@ -57,6 +62,7 @@ class _Memory(BaseModel):
     channel: str | None = None
     conversation: str | None = None
     pinned: bool = False
+    metadata: Annotated[dict[str, Any] | None, AfterValidator(_storable)] = None
     history: list[_Event] = []
 
 
@@ -146,6 +152,7 @@ def _entry(row: int, memory: _Memory, person: str) -> Entry:
         person=person,
         key=memory.key or "",
         pinned="true" if memory.pinned else "",
+        metadata=memory.metadata,
         scope="account" if memory.scope == "account" else "workspace",
         only_agent=memory.agent or "",
         only_channel=(memory.scope == "channel" and memory.channel) or "",
