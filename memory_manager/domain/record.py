@@ -42,6 +42,7 @@ class Record(NamedTuple):
     owner_left: bool
     uses: int
     pinned: bool
+    metadata_json: str | None
     text: str
     source_label: str
     source_url: str | None
@@ -80,8 +81,8 @@ def fingerprint(owner: str, text: str) -> str:
     return _digest("text", owner, canonical(text))
 
 
-def notice_id_of(person: str, workspace: str, response_id: str, kind: str, memory_id: str | None) -> str:
-    return _digest("notice", person, workspace, response_id, kind, memory_id or "")
+def notice_id_of(person: str, workspace: str, response_id: str, kind: str, subject: str | None) -> str:
+    return _digest("notice", person, workspace, response_id, kind, subject or "")
 
 
 def chunk_id(document: str, page: int | None, text: str) -> str:

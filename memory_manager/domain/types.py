@@ -1,16 +1,17 @@
 """The values that go into and come out of the store. All are frozen."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 Audience = Literal["me", "team", "org"]
 Scope = Literal["conversation", "channel", "workspace", "account"]
 Lifetime = Literal["long", "short", "conversation"]
 Kind = Literal["fact", "knowledge", "working_note", "quote"]
+WriteKind = Kind | Literal["message"]
 State = Literal["live", "deleted", "retracted", "pruned", "erased"]
-Outcome = Literal["added", "duplicate", "forgotten", "paused", "proposed"]
+Outcome = Literal["added", "duplicate", "forgotten", "paused", "proposed", "refused"]
 Via = Literal["match", "preloaded", "knowledge", "living_memory", "quote"]
 Speaker = Literal["user", "assistant"]
 RequestKind = Literal["claim", "retract", "widen", "adopt"]
@@ -127,6 +128,11 @@ class Memory(Value):
     """For a quote, who said it. `source.at` is when."""
     silenced: bool = False
     """For a quote: what it says or drew on was corrected or deleted, so no agent recalls it."""
+    metadata: dict[str, Any] = Field(default_factory=dict)
+    """The host's own data. Shown to the owner only."""
+
+    def __hash__(self) -> int:
+        return hash((self.id, self.version))
 
 
 class EarlierVersion(Value):
@@ -153,13 +159,19 @@ class NewMemory(Value):
     earlier: tuple[EarlierVersion, ...] = ()
     """Replaced versions, oldest first. Only an import may bring them."""
     pinned: bool = False
+    metadata: dict[str, Any] | None = None
+
+    def __hash__(self) -> int:
+        return hash(self.text)
 
 
 class Offered(Value):
-    """What became of one offered item. `memory` is None when it was forgotten or memory is paused."""
+    """What became of one offered item. `memory` is None when it was forgotten or refused, or in a pause."""
 
     outcome: Outcome
     memory: Memory | None = None
+    reason: str | None = None
+    """Why the host's policy refused it."""
 
 
 class ImportBatch(Value):
@@ -167,6 +179,37 @@ class ImportBatch(Value):
 
     id: str
     outcomes: tuple[Outcome, ...]
+    reasons: tuple[str | None, ...] = ()
+    """For each item, why the host's policy refused it, if it did."""
+
+
+class ProposedWrite(Value):
+    """What a policy is asked about: some text, as it would be stored."""
+
+    text: str
+    user: str
+    """Who is writing."""
+    agent: str | None = None
+    """The agent that acts for them, if any."""
+    kind: WriteKind = "fact"
+    """A "message" is for the raw log of a chat, which the Archivist learns from."""
+    audience: Audience = "me"
+    workspace: str = "default"
+    metadata: dict[str, Any] = Field(default_factory=dict)
+
+
+class Change(Value):
+    """What `on_change` is told: something that has happened to a memory or a quote. It holds no text."""
+
+    action: Action
+    memory_id: str
+    actor: str | None
+    """None for the store's own work."""
+    agent: str | None
+    at: datetime
+    kind: Kind
+    owner: str
+    workspace: str
 
 
 class Knowledge(Value):

@@ -15,7 +15,7 @@ from pydantic_core import to_jsonable_python
 
 from memory_manager import EarlierVersion, HashedEmbedder, Knowledge, MemoryStore, NewMemory, NotFound, Source
 from memory_manager.agent import Archivist
-from memory_manager.service.conversations import notices
+from memory_manager.service.conversations import notices, refusals
 from memory_manager.service.runtime.handles import writing
 from memory_manager.storage import migrations
 from tests.quotes.talking import Chat
@@ -42,7 +42,7 @@ def _own_facts(dana):
     dana.update(seats.id, category="Accounts", expires_at=END + timedelta(days=30))
     dana.record_preloaded("r2", dana.recall("Northfield Dental seats", k=1))
     dana.remember("Zoë 住在东京 🗼\nوتتكلم العربية", scope="account")
-    dana.remember("Stand-ups are at nine", scope="channel")
+    dana.remember("Stand-ups are at nine", scope="channel", metadata={"room": "Küche", "days": [1, 3]})
 
     deleted, restored, erased, merged = dana.remember_many(["Likes tea", "Likes rowing", "A secret", "Rows"])
     dana.recall("tea", k=1, response_id="r2")
@@ -128,6 +128,7 @@ def _notices(store, dana):
         notices.add(step, "r1", "asked", unsure.id)
         notices.add(step, "r2", "deleted_before", sold.id)
         notices.add(step, "r2", "paused")
+        refusals.tell(step, "r2", "Card numbers are not kept.")
         notices.add(step, "r2", "offered", shared.id, said_id=said.id)
         notices.add(step, "r2", "offered_removal", shared.id)
     dana.act_on(dana.notices("r1")[0].id)

@@ -182,7 +182,7 @@ def _state(step: Step, entry: _Entry) -> NoticeState:
 def _applies(step: Step, entry: _Entry) -> bool:
     row, memory, _, said, stored_again = entry
     if memory is None:
-        return step.viewer.paused
+        return row.kind == "paused" and step.viewer.paused
     allowed = access.verbs(step.viewer._replace(agent=None), memory.record, step.now)
     if said and not (said.unchanged and access.is_live(said.record, step.now)):
         return False
@@ -209,4 +209,5 @@ def _present(step: Step, entry: _Entry) -> Notice:
         text=text,
         previous=previous,
         state=_state(step, entry),
+        reason=row.reason or "",
     )
