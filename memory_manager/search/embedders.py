@@ -3,7 +3,8 @@
 import os
 import threading
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
@@ -41,7 +42,7 @@ class ModelUnavailable(RuntimeError):
 
 
 class _Model(NamedTuple):
-    tokenizer: Any
+    encode: Callable[[str], Any]
     session: Any
 
 
@@ -62,10 +63,10 @@ class MiniLMEmbedder:
         vectors = np.empty((len(texts), self.dim), np.float32)
         if not len(texts):
             return vectors
-        tokenizer, session = _shared_model(self._folder or os.environ.get(MODEL_DIR_VARIABLE) or None)
+        encode, session = _shared_model(self._folder or os.environ.get(MODEL_DIR_VARIABLE) or None)
         # One text a run: the model quantizes over a whole batch, so a text's vector would depend on the rest.
         for row, text in enumerate(texts):
-            ids = tokenizer.encode(text, padding=None, truncation=None).ids
+            ids = encode(text).ids
             tokens = np.array([ids[:-1][: _LONGEST_INPUT - 1] + ids[-1:]], np.int64)
             inputs = {
                 "input_ids": tokens,
@@ -164,7 +165,6 @@ def _load(tokenizer: Path, weights: Path) -> _Model:
     # ONNX Runtime's official builds report to Microsoft unless this is set before they start.
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     import onnxruntime
-    from tokenizers import Tokenizer
 
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
@@ -172,8 +172,20 @@ def _load(tokenizer: Path, weights: Path) -> _Model:
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     try:
         return _Model(
-            Tokenizer.from_file(str(tokenizer)).compile(),
+            _encoder(tokenizer),
             onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"]),
         )
     except Exception as error:
         raise ModelUnavailable(f"The model in {tokenizer.parent} could not be read: {error}") from error
+
+
+def _encoder(file: Path) -> Callable[[str], Any]:
+    """With no padding or truncation. Transformers, FastEmbed and LiteLLM need a `tokenizers` before 1.0."""
+    from tokenizers import Tokenizer
+
+    tokenizer: Any = Tokenizer.from_file(str(file))
+    if hasattr(tokenizer, "compile"):
+        return partial(tokenizer.compile().encode, padding=None, truncation=None)
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    return partial(tokenizer.encode)
