@@ -2,6 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from memory_manager import MemoryStore
 from memory_manager.agent.mcp import memory_server
 from memory_manager.cli import servers
 from tests.cli.mcp_client import command, connected
@@ -41,10 +42,12 @@ def test_no_argument_reaches_another_person(agent, dana):
     assert {tool.name: set(tool.input_schema["properties"]) for tool in agent.tools()} == {
         "remember": {"text", "category", "source", "expires_at"},
         "recall": {"query", "k", "purpose"},
+        "list_memories": {"category", "limit", "cursor"},
         "correct": {"id", "text", "version"},
         "forget": {"id"},
     }
     assert agent.call("recall", query="door code", user="sam")["memories"] == []
+    assert agent.call("list_memories", user="sam")["memories"] == []
     assert agent.refusal("forget", id=secret.id) == agent.refusal("forget", id="0" * 32)
     assert "4411" not in agent.refusal("correct", id=secret.id, text="Changed")
     agent.call("remember", text="Likes tea", user="sam")
@@ -100,3 +103,31 @@ def test_a_models_words_for_no_value_are_understood(agent):
     assert agent.call("remember", text="Likes tea", expires_at="never")["expires_at"] is None
     assert [hit["text"] for hit in agent.call("recall", query="tea", k=None)["memories"]] == ["Likes tea"]
     assert "50" in agent.refusal("recall", query="tea", k=51)
+
+
+def test_only_the_list_claims_to_be_read_only_and_it_is(agent, dana):
+    hints = {tool.name: tool.annotations for tool in agent.tools()}
+    assert [name for name in hints if hints[name].read_only_hint] == ["list_memories"]
+    assert [name for name in hints if hints[name].destructive_hint] == ["correct", "forget"]
+    assert [name for name in hints if not hints[name].idempotent_hint] == ["recall"]
+    dana.remember_many(f"Invoice {n} is late. " * 1_000 for n in range(5))
+    before = dana.store.revisions([dana])
+    listed = agent.call("list_memories")
+    assert dana.store.revisions([dana]) == before
+    for result in (listed, agent.call("recall", query="late invoice")):
+        assert len(result["memories"]) == 5
+        assert len(str(result)) < 12_000
+
+
+def test_its_owners_agent_changes_a_shared_fact_at_once_unless_the_policy_refuses(db):
+    with MemoryStore(db, policy=lambda write: "No cards." if "4242" in write.text else None) as store:
+        store.workspace().add_member("dana")
+        dana = store.as_user("dana")
+        shared = dana.remember("Has 25 seats", audience="org")
+        with connected(memory_server(dana)) as agent:
+            assert "No cards." in agent.refusal("remember", text="Her card is 4242")
+            assert "No cards." in agent.refusal("correct", id=shared.id, text="Her card is 4242")
+            agent.call("correct", id=shared.id, text="Has 40 seats")
+            assert [(m.text, m.audience) for m in dana.browse().items] == [("Has 40 seats", "org")]
+            assert agent.call("forget", id=shared.id) == {"id": shared.id, "state": "deleted"}
+        assert dana.count() == 0
