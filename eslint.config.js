@@ -3,7 +3,7 @@ import { defineConfig, globalIgnores } from "eslint/config";
 import globals from "globals";
 
 export default defineConfig(
-  globalIgnores(["**/.*/", "**/assets/external/", "dist/"]),
+  globalIgnores(["**/.*/", "**/assets/external/", "**/dist/"]),
   js.configs.recommended,
   {
     languageOptions: { globals: globals.browser },
