@@ -78,11 +78,12 @@ print(client.get("/ping").status_code, store.as_user("dana").count())
 @pytest.mark.parametrize(
     ("page", "then", "printed"),
     [
-        ("tools", "print(len(agent.tools))", ["5"]),
+        ("tools", "", ["Done."]),
         ("langgraph", "", ["Likes tea", "Likes green tea"]),
         ("http", IN_REFLEX, ["401", "201", "200 1"]),
     ],
     ids=["tools", "langgraph", "http"],
 )
 def test_a_pages_snippets_run(page, then, printed, provider, tmp_path):
+    script(provider)
     assert run_snippets(f"docs/{page}.md", tmp_path, then)[-len(printed) :] == printed
