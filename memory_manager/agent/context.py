@@ -58,8 +58,8 @@ class Context:
     memories: Live[Memories | None] = None
     """The agent's handle in this conversation, for the scratchpad. None for an anonymous visitor."""
 
-    def __post_init__(self, memories: Memories | None) -> None:
-        vars(self)["memories"] = memories
+    def __post_init__(self, *live: Any) -> None:
+        [vars(self)["memories"]] = live
 
     def __getstate__(self) -> dict[str, Any]:
         return {each.name: getattr(self, each.name) for each in fields(self)}
@@ -84,7 +84,7 @@ class Prepared(Context):
     exchange: Live["Exchange | None"] = None
     """None if nothing of this turn may be kept as a quote."""
 
-    def __post_init__(self, *live: Any) -> None:  # type: ignore[override]
+    def __post_init__(self, *live: Any) -> None:
         from memory_manager.agent import tickets
 
         names = ("memories", "entry", "scene", "statements", "keeps_reply", "exchange")

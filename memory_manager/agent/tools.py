@@ -25,7 +25,7 @@ from memory_manager.domain.policy import Content
 from memory_manager.domain.types import DEFAULT_CATEGORY, Hit, Memory, NewMemory, Offered
 from memory_manager.search.excerpts import excerpt
 from memory_manager.service.conflicts import pairs
-from memory_manager.service.conversations import notices
+from memory_manager.service.conversations import notices, refusals
 from memory_manager.service.facts import admission, corrections
 from memory_manager.service.facts.drafts import draft
 from memory_manager.service.facts.intake import intake
@@ -105,6 +105,7 @@ class Tools:
             memories.user, memories.workspace, agent=agent, conversation=memories.conversation
         )
         self._agent, self._response_id, self._in_chat = agent, response_id, in_chat
+        self._reply = response_id if in_chat else None
 
     def remember(
         self,
@@ -158,9 +159,9 @@ class Tools:
         memories = self._memories
         page = memories.browse(category=category.strip() or None, limit=limit, cursor=cursor or None)
         shown = [memory for memory in page.items if memory.kind == "fact"]
-        if self._in_chat and self._response_id:
+        if self._reply:
             hits = [Hit(memory=memory, score=0) for memory in shown]
-            shown = [h.memory for h in memories.record_preloaded(self._response_id, hits, label=self._agent)]
+            shown = [h.memory for h in memories.record_preloaded(self._reply, hits, label=self._agent)]
         paused = not shown and memories.paused
         return Listed(memories=_facts(shown), total=page.total, next_cursor=page.next_cursor, paused=paused)
 
@@ -212,8 +213,9 @@ class Tools:
             with intake(self._memories, [Content(text)]) as write:
                 yield write
         except Refused as refusal:
-            with intake(self._memories) as write:
-                self._tell(write, "refused", None, reason=refusal.reason)
+            if self._reply:
+                with handles.writing(self._memories) as step:
+                    refusals.tell(step, self._reply, refusal.reason)
             raise
 
     def _add(
@@ -226,9 +228,9 @@ class Tools:
             raise _why_not(offered)
         return offered.memory, offered.outcome == "added"
 
-    def _tell(self, write: Write, kind: NoticeKind, memory_id: str | None, **more: Any) -> None:
-        if self._in_chat and self._response_id:
-            notices.add(write, self._response_id, kind, memory_id, **more)
+    def _tell(self, write: Write, kind: NoticeKind, memory_id: str, **more: Any) -> None:
+        if self._reply:
+            notices.add(write, self._reply, kind, memory_id, **more)
 
     def _by(self, detail: str) -> str:
         return (f"{self._agent}: {detail.strip()}" if detail.strip() else self._agent)[: validation.MAX_LABEL]
