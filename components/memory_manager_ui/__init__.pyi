@@ -420,6 +420,7 @@ def memory_saved_chip(
     labels: _Prop[Labels] = ...,
     memory_id: _Prop[str] = ...,
     previous: _Prop[str] = ...,
+    reason: _Prop[str] = ...,
     reset_key: Any = ...,
     state: _Prop[str] = ...,
     text: _Prop[str] = ...,

@@ -5,9 +5,6 @@ import { useLatest } from "./stable.js";
 // Safari ends the composition before the keydown that confirms it; only key code 229 tells.
 export const isComposing = (event) => (event.nativeEvent ?? event).isComposing || event.keyCode === 229;
 
-/** The second half of a double click lands on whatever the first has brought under the pointer. */
-export const once = (press) => (event) => event.detail > 1 || press();
-
 /** Two presses closer than this, with no answer between them, are one. */
 export const DOUBLE_PRESS_MS = 1000;
 

@@ -64,11 +64,6 @@ def call(function: Value, *arguments: object) -> Value:
     return expression(f"(() => {_invoke('{}', arguments)})", function, *arguments)
 
 
-def once(handler: Value) -> Value:
-    """`handler`, deaf to the second half of a double click."""
-    return imported("kit/keys.js", "once", handler)
-
-
 def equals(value: object, other: object) -> Value:
     return expression("({} === {})", value, other)
 

@@ -1,7 +1,7 @@
 // The saved chip: its words, and a button that acts once.
 import { useEffect, useRef } from "react";
 import { useNews } from "../kit/changes.js";
-import { DOUBLE_PRESS_MS, once } from "../kit/keys.js";
+import { DOUBLE_PRESS_MS } from "../kit/keys.js";
 import { useProps, useSurface } from "../kit/surface.js";
 import { excerpt } from "../row/memory.js";
 import { outcomeOf } from "./outcomes.js";
@@ -45,6 +45,6 @@ export function useSavedChip() {
     subject,
     canDecline: declines && can.decline,
     decline: pressFor("decline"),
-    open: once(() => emit("open", props.memoryId)),
+    open: () => emit("open", props.memoryId),
   };
 }

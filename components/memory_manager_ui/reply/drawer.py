@@ -7,7 +7,7 @@ import reflex as rx
 
 from memory_manager_ui.kit.elements import button, el, icon
 from memory_manager_ui.kit.failure import action_notice
-from memory_manager_ui.kit.script import Model, Value, expression, once, part, use, when
+from memory_manager_ui.kit.script import Model, Value, expression, part, use, when
 from memory_manager_ui.kit.states import when_ready
 from memory_manager_ui.kit.surface import Event, FlagEvent, StringEvent, emit, label, slot
 from memory_manager_ui.row.editable import EditableList
@@ -55,7 +55,7 @@ def _drawer() -> rx.Component:
             slot("children"),
             when(
                 drawer.can_regenerate,
-                el(".mm-row-buttons", button(label("regenerate"), on_click=once(emit("regenerate")))),
+                el(".mm-row-buttons", button(label("regenerate"), on_click=emit("regenerate"))),
             ),
         ),
         role="group",

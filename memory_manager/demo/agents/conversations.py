@@ -82,6 +82,7 @@ def conversations(*, memories: Resolver) -> rx.Component:
     def row(conversation: Any) -> rx.Component:
         archived = conversation["status"] == "archived"
         verb = rx.cond(archived, "Unarchive", "Archive")  # type: ignore[call-overload]
+        noted = rx.cond(state.noted == conversation["id"], "Note added.", "")  # type: ignore[call-overload]
         started = _in_their_time(conversation["started_at"])
         add_note = rx.el.button(
             "Add note",
@@ -99,7 +100,7 @@ def conversations(*, memories: Resolver) -> rx.Component:
                     f"#{conversation['channel']} · {conversation['agent']} · {conversation['status']}",
                     class_name="demo-note",
                 ),
-                rx.el.p(rx.cond(state.noted == conversation["id"], "Note added.", ""), role="status"),
+                rx.el.p(noted, role="status"),
             ),
             rx.cond(~archived, add_note),
             rx.el.button(

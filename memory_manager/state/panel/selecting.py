@@ -13,6 +13,7 @@ from memory_manager.domain.types import Scope, Sort
 from memory_manager.service.conversations import deletions
 from memory_manager.service.facts import bulk, corrections
 from memory_manager.service.retrieval import pages
+from memory_manager.service.retrieval.filters import filter_of
 from memory_manager.service.runtime.core import Step
 from memory_manager.service.runtime.handles import reading, writing
 from memory_manager.service.sharing import audiences
@@ -83,7 +84,7 @@ class SelectingState(FilterState, BatchState, mixin=True):
     def _matches(self, step: Step) -> list[Record]:
         try:
             query = validation.string(self.query, "query", None).strip()
-            return pages.owned_matches(step, query, pages.filter_of(**self._filters()))
+            return pages.owned_matches(step, query, filter_of(**self._filters()))
         except InvalidInput:
             return []
 

@@ -148,7 +148,7 @@ def recalled_drawer(
         "on_open_change": lambda is_open: state.set_open(reply, is_open),
         "on_edit_start": lambda memory_id: state.start_edit(memory_id, reply),
         "on_edit_cancel": state.cancel_edit,
-        "on_edit": lambda memory_id, text: state.save(memory_id, text, reply),
+        "on_edit": lambda memory_id, text: state.save(memory_id, text, reply, state.edit_version),
         "on_delete": lambda memory_id: state.delete(memory_id, reply),
         "on_undo_delete": lambda memory_id: state.undo_delete(memory_id, reply),
         "on_undo_expired": state.expire_undo,
