@@ -51,10 +51,7 @@ class DeletedListState(SearchingState, BatchState, mixin=True):
 
     @action
     def restore_many(self, memories: Memories, selection: dict[str, Any]) -> Iterator[None]:
-        def restore() -> Done:
-            return Done("restored", len(memories.restore_many(self._gone(memories, selection, "restore"))))
-
-        yield from self._batch(restore)
+        yield from self._batch(lambda: self._restore(memories, self._gone(memories, selection, "restore")))
 
     @action
     def erase(self, memories: Memories, memory_id: str) -> None:

@@ -57,7 +57,7 @@ class BoundState(TransientState, mixin=True):
 
     def _refuse(self, reason: str) -> None:
         """Tell the person that their action did not happen. `reason` comes from `failures.report`."""
-        self.action_error = reason if reason in ("gone", "not_allowed", "paused", "changed") else "failed"
+        self.action_error = "failed" if reason in ("stale", "invalid") else reason
 
     @rx.var(cache=False, initial_value="")
     async def drift(self) -> str:

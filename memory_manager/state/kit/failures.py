@@ -3,7 +3,7 @@
 import logging
 import traceback
 
-from memory_manager import InvalidInput, NotAllowed, NotFound, NotRemembered, StaleVersion
+from memory_manager import InvalidInput, NotAllowed, NotFound, NotRemembered, Refused, StaleVersion
 
 logger = logging.getLogger("memory_manager.state")
 
@@ -23,7 +23,9 @@ _REFUSALS: dict[type[Exception], str] = {
 
 
 def report(error: Exception) -> str:
-    """Name a refusal by the store. Anything else is "failed", and is logged."""
+    """Name a refusal by the store, or give a policy's reason. Anything else is "failed", and is logged."""
+    if isinstance(error, Refused):
+        return error.reason
     for refusal, word in _REFUSALS.items():
         if isinstance(error, refusal):
             return word

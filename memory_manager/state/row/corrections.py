@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 import reflex as rx
 
-from memory_manager import Memories, Memory, NotFound, StaleVersion
+from memory_manager import Memories, Memory, NotFound, Refused, StaleVersion
 from memory_manager.domain.validation import MAX_TEXT
 from memory_manager.service.conversations import removals
 from memory_manager.service.runtime import results
@@ -113,6 +113,9 @@ class EditingState(BoundState, mixin=True):
         yield
         try:
             write()
+        except Refused as refusal:
+            self.saving_id = ""
+            self.save_error = {"id": memory_id, "kind": "invalid", "message": refusal.reason}
         except Exception as error:
             reason = report(error)
             self.saving_id = ""

@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple
 import reflex as rx
 from pydantic import BaseModel, Field
 
-from memory_manager import Memories
+from memory_manager import Memories, Refused
 from memory_manager.service.conversations import removals
 from memory_manager.service.facts import bulk
 from memory_manager.service.runtime.handles import reading, writing
@@ -73,22 +73,36 @@ class BatchState(BoundState, mixin=True):
     def undo_batch(self, memories: Memories, key: str) -> Iterator[None]:
         done = dict(self._done).get(key)
         if done is not None:
-            yield from self._batch(lambda: _undo(memories, done), instead_of=key)
+            yield from self._batch(lambda: self._undo(memories, done), instead_of=key)
 
     @rx.event
     def expire_batch(self, key: str) -> None:
         self._show_batches(tuple(entry for entry in self._done if entry[0] != key))
 
+    def _undo(self, memories: Memories, done: Done) -> Done:
+        """For those that can still be put back: another tab may have erased or deleted some since."""
+        if deleted := _still_deleted(memories, done.deleted):
+            restored = self._restore(memories, deleted)
+            if restored.size < len(deleted):
+                return restored
+        if done.before:
+            with writing(memories) as step:
+                still = {record.id for record in step.owned()}
+                bulk.update(step, {id_: fields for id_, fields in done.before.items() if id_ in still})
+        return Done("undone", done.size)
 
-def _undo(memories: Memories, done: Done) -> Done:
-    """For those that can still be put back: another tab may have erased or deleted some since."""
-    if done.deleted:
-        memories.restore_many(_still_deleted(memories, done.deleted))
-    if done.before:
-        with writing(memories) as step:
-            still = {record.id for record in step.owned()}
-            bulk.update(step, {id_: fields for id_, fields in done.before.items() if id_ in still})
-    return Done("undone", done.size)
+    def _restore(self, memories: Memories, ids: Sequence[str]) -> Done:
+        """One memory that the host's policy keeps out must not keep hundreds deleted."""
+        try:
+            return Done("restored", len(memories.restore_many(ids)))
+        except Refused as refusal:
+            refused = set(refusal.ids)
+            others = [id_ for id_ in ids if id_ not in refused]
+            if not refused or not others:
+                raise
+            restored = self._restore(memories, others)
+            self._refuse(refusal.reason)
+            return restored
 
 
 def _still_deleted(memories: Memories, ids: Sequence[str]) -> list[str]:
