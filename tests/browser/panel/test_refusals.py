@@ -28,7 +28,7 @@ def test_the_whole_reason_is_shown_and_announced_with_nothing_to_press(visit, mi
 
 
 def test_an_editor_gives_the_reason_and_keeps_the_draft(visit, facts):
-    page = visit("/test/fragile")
+    page = visit("/test/panel-fragile")
     editor = start_editing(page, facts["billing"].text, "Kite & Co pays with 4242")
     editor.press("Enter")
     expect(editor).to_have_accessible_description("Card numbers are not kept.")
@@ -37,7 +37,7 @@ def test_an_editor_gives_the_reason_and_keeps_the_draft(visit, facts):
 
 def test_undo_brings_back_all_but_what_is_refused_and_says_why(visit, mine, facts):
     mine.remember("Her card is 4242, from before the policy")
-    page = visit("/test/fragile")
+    page = visit("/test/panel-fragile")
     choose(page, "Memory options", "Clear all")
     press(page.get_by_role("alertdialog"), "Clear all")
     press(page, "Undo: Cleared 4 memories.")
