@@ -189,6 +189,7 @@ class Archivist:
         """
         if not isinstance(context, Prepared) or not isinstance(reply, str):
             raise InvalidInput("observe() takes the Context from prepare(), and the reply as a string.")
+        context = context.within(self.store)
         memories, entry, scene, exchange = context.memories, context.entry, context.scene, context.exchange
         if memories is None or scene is None or (entry is None and exchange is None):
             return []

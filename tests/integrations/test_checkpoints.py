@@ -1,4 +1,5 @@
 import pickle
+from copy import deepcopy
 from dataclasses import replace
 from typing import TypedDict
 
@@ -6,7 +7,7 @@ import pytest
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, StateGraph
 
-from memory_manager import NotFound
+from memory_manager import InvalidInput, NotFound
 from memory_manager.agent import Archivist, Context
 from tests.integrations.hosts import on_sqlite, texts
 
@@ -30,12 +31,15 @@ def checkpointed(context):
     return graph.get_state(config).values["context"]
 
 
-def observe(archivist, context, reply):
+def by_ticket(archivist, context, reply):
     return archivist.observe(Context.from_ticket(context.ticket, archivist.store.as_user("dana")), reply)
 
 
-@pytest.mark.parametrize("saved", [pickled, checkpointed])
-def test_a_saved_context_is_whole_and_is_observed_once_after_a_restart(saved, dana, open_store):
+@pytest.mark.parametrize(
+    ("saved", "observe"),
+    [(pickled, by_ticket), *((saved, Archivist.observe) for saved in (pickled, checkpointed, deepcopy))],
+)
+def test_a_saved_context_is_whole_and_is_observed_once_after_a_restart(saved, observe, dana, open_store):
     dana.remember("Likes green tea")
     before = Archivist(dana.store, agent="Milky", past_conversations=True)
     context = before.prepare(dana, MESSAGE, conversation="c1")
@@ -60,5 +64,7 @@ def test_a_saved_context_is_nobody_elses_and_brings_back_nothing_after_an_erasur
     for other in (dana.store.as_user("sam"), dana.store.as_user("dana", "elsewhere")):
         with pytest.raises(NotFound):
             Context.from_ticket(copy.ticket, other)
+    with pytest.raises(InvalidInput, match="another Archivist"):
+        Archivist(dana.store, agent="Other").observe(copy, "Green tea.")
     dana.store.erase_user("dana")
-    assert observe(archivist, copy, "Green tea.") == texts(dana) == dana.past_turns().items == []
+    assert archivist.observe(copy, "Green tea.") == texts(dana) == dana.past_turns().items == []
