@@ -31,7 +31,6 @@ from memory_manager import (
 )
 from memory_manager.agent import Archivist, Context
 from memory_manager.integrations import bodies
-from memory_manager.integrations.changes import change
 
 __all__ = ["memory_api"]
 
@@ -136,7 +135,7 @@ def _add_memories(router: APIRouter) -> None:
     def change_memory(memories: Caller, id: str, body: bodies.Change) -> Memory:
         """Change all of the given fields, or none. The old text stays in the history."""
         wanted = body.given() | body.model_dump(include={"expires_at"}, exclude_unset=True)
-        return change(memories, memories.get(id), wanted.pop("text", None), **wanted)
+        return memories.update(id, **wanted)
 
     @router.delete("/memories/{id}", status_code=204)
     def delete_memory(memories: Caller, id: str) -> None:

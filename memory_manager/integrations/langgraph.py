@@ -33,7 +33,6 @@ from memory_manager import (
     NotRemembered,
 )
 from memory_manager.integrations import items
-from memory_manager.integrations.changes import change
 from memory_manager.integrations.items import Address, Namespace
 
 __all__ = ["LangGraphStore"]
@@ -187,7 +186,7 @@ def _put(memories: Memories, address: Address, op: PutOp) -> None:
         return
     if old and (text.strip() == old.text or not _is_another_items_too(address, old)):
         _require_private(old)
-        change(memories, old, text, metadata=items.without(address, old) | metadata)
+        memories.update(old.id, text=text, metadata=items.without(address, old) | metadata)
         return
     memories.remember(text, source=memories.agent, metadata=metadata)
     if old:

@@ -281,14 +281,21 @@ class Memories(Handle):
         pinned: bool | None = None,
         agent_only: bool | None = None,
         metadata: Mapping[str, Any] | None = None,
+        text: str | None = None,
+        version: int | None = None,
     ) -> Memory:
         """Change the category, the expiry or the pin. `expires_at=None` takes the expiry away.
 
         `agent_only=False` opens a fact to all of the person's agents, which only the person can do.
         `metadata` replaces all that there was, so `{}` takes it away.
+        `text` and `version` are as in `edit`, and all of the changes are made or none.
         """
         wanted = corrections.details(category, expires_at, pinned, metadata)
-        with intake(self) as write:
+        texts = [] if text is None else [validation.text(text)]
+        version = None if version is None else validation.whole_number(version, "version", least=0)
+        with intake(self, texts) as write:
+            if texts or version is not None:
+                corrections.edit(write, id, texts[0] if texts else None, version, along=wanted)
             if agent_only is not None:
                 wanted["agent"] = corrections.restriction(
                     write, id, validation.flag(agent_only, "agent_only")

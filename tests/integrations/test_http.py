@@ -91,6 +91,7 @@ def test_each_failure_has_its_status_and_changes_nothing(api, dana, team):
         ("POST", "/memories", {"text": CARD}, (403, "Refused")),
         ("PATCH", path, {"text": CARD, "category": "Cards", "metadata": {"a": 1}}, (403, "Refused")),
         ("PATCH", path, {"text": "Likes milk", "metadata": {"a": "x" * 9_000}}, (422, "InvalidInput")),
+        ("PATCH", path, {"text": CARD, "expires_at": "2001-01-01T00:00:00Z"}, (403, "Refused")),
         ("PATCH", path, {"category": "Food", "version": 2}, (409, "StaleVersion")),
         ("DELETE", f"/memories/{team[1].id}", None, (403, "NotAllowed")),
         ("POST", "/memories", {"text": "Likes jam"}, (409, "NotRemembered")),
@@ -117,6 +118,7 @@ def test_each_failure_has_its_status_and_changes_nothing(api, dana, team):
         response = api.post("/memories", content=odd, headers={"Content-Type": "application/json"})
         assert problem(response) == (422, "InvalidInput")
     assert (dana.get(tea.id), dana.count()) == (tea, 3)
+    assert [entry.action for entry in dana.history(tea.id)] == ["learned"]
 
 
 @on_sqlite

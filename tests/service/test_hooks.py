@@ -20,6 +20,7 @@ from memory_manager import (
     NewMemory,
     NotFound,
     Refused,
+    StaleVersion,
 )
 from memory_manager.agent import Archivist
 from tests.durability.contents import all_rows
@@ -217,6 +218,21 @@ def test_on_change_hears_of_every_commit_and_of_nothing_else(open_store, clock, 
     ]
     assert "on_change failed with RuntimeError" in caplog.text
     assert "zebra" not in caplog.text
+
+
+def test_a_text_and_its_details_are_judged_and_changed_together(store, open_store):
+    fact = store.as_user("dana").remember("Has a zebra", metadata={"pet": "zebra"})
+    changes = []
+    dana = open_store(policy=no_zebras, on_change=changes.append).as_user("dana")
+    with pytest.raises(Refused):
+        dana.update(fact.id, text="Has a cat", category="Pets", metadata={"was": "zebra"})
+    with pytest.raises(StaleVersion):
+        dana.update(fact.id, category="Pets", version=2)
+    assert (dana.get(fact.id), changes) == (fact, [])
+    after = dana.update(fact.id, text="Has a cat", version=1, pinned=True, metadata={"pet": "cat"})
+    assert (after.text, after.version, after.pinned, after.metadata) == ("Has a cat", 2, True, {"pet": "cat"})
+    assert [hit.memory for hit in dana.recall("cat", where={"pet": "cat"})] == [after]
+    assert ([change.action for change in changes], store.check()) == (["edited", "updated"], [])
 
 
 def test_spans_and_debug_logs_hold_no_words(tmp_path, monkeypatch, caplog):

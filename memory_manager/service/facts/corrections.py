@@ -18,19 +18,28 @@ from memory_manager.storage import conflicts, ledger
 def edit(
     write: Write,
     memory_id: str,
-    text: str,
+    text: str | None,
     version: int | None = None,
     source: tuple[str, str | None, int] | None = None,
+    *,
+    along: Mapping[str, object] | None = None,
 ) -> Memory:
-    """`text` and `source` are as `validation` returns them."""
+    """`text` and `source` are as `validation` returns them. With no text, the words stay.
+
+    `along` is what `update` is about to change. Its metadata goes in with the text, so that the policy is not
+    asked about a mix of old and new.
+    """
     record, agent = write.permitted(memory_id, "edit"), write.viewer.agent
     if version is not None and version != record.version:
         raise StaleVersion(f"This memory has changed: it is at version {record.version}, not {version}.")
+    text = record.text if text is None else text
     if text == record.text and source is None:
         return results.one(write, record)
     if agent is not None:
         text = _as_an_agent_may_word_it(write, record, text)
     changes = {"text": text, "edited_at": write.now, "edited_by_agent": agent, "touched_at": write.now}
+    if along and "metadata_json" in along:
+        changes["metadata_json"] = along["metadata_json"]
     if source is not None:
         changes.update(zip(("source_label", "source_url", "source_at"), source, strict=True))
     record = ledger.change(write.tx, write.actor, "edited", record, **changes)
