@@ -69,7 +69,8 @@ class LangGraphStore(BaseStore):
         self._store, self._resolver, self._fallback = store, resolver, fallback
         self._agent, self._min_score = agent, min_score
         # A put looks for its key and then writes, and a graph runs its tools side by side.
-        self._putting = threading.Lock()
+        # Re-entrant, since the host's `on_change` runs inside a put and may put.
+        self._putting = threading.RLock()
 
     def batch(self, ops: Iterable[Op]) -> list[Result]:
         """In order, and each by itself: a failure leaves the earlier ones done."""

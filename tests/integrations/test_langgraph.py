@@ -1,5 +1,6 @@
 import asyncio
 import json
+import threading
 from typing import TypedDict
 
 import pytest
@@ -190,3 +191,16 @@ def test_langmems_tools_and_its_manager_work_on_facts_from_either_side(items, da
     assert texts(dana) == ["Has two cats", "Likes tea", "Works from Lisbon"]
     dana.edit(dana.browse("Lisbon").items[0].id, "Works from Porto")
     assert items.get(DANA, put["key"]).value == {"kind": "Memory", "content": {"content": "Works from Porto"}}
+
+
+@on_sqlite
+def test_on_change_may_put(open_store):
+    def copy_to_sam(change):
+        if change.owner == "dana":
+            items.put(SAM, "latest", {"content": change.action})
+
+    items = LangGraphStore(open_store(on_change=copy_to_sam))
+    putting = threading.Thread(target=items.put, args=(DANA, "k", {"content": "Likes tea"}), daemon=True)
+    putting.start()
+    putting.join(10)
+    assert values(items.search(SAM)) == {"latest": {"content": "learned"}}
