@@ -9,7 +9,7 @@ import uuid
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from memory_manager import InvalidInput, Memory
+from memory_manager import InvalidInput, Memories, Memory
 
 Namespace = tuple[str, ...]
 
@@ -27,10 +27,9 @@ class Address(NamedTuple):
         # A label is never empty and holds no dot.
         return f"{'.'.join(self.namespace)}..{self.key}"
 
-    @property
-    def mark(self) -> dict[str, Any]:
+    def mark(self, memories: Memories) -> dict[str, Any]:
         """The metadata that finds its memory."""
-        return {f"{_ITEM}{self}": True}
+        return {f"{_ITEM}{self}": _place(memories)}
 
 
 class _Content(dict[str, Any]):
@@ -42,19 +41,25 @@ class _Content(dict[str, Any]):
         return "Memory"
 
 
-def addresses(memory: Memory) -> list[Address]:
-    """Those that it was put at. None for a fact that came another way."""
-    parts = (name.removeprefix(_ITEM).partition("..") for name in memory.metadata if name.startswith(_ITEM))
+def _place(memories: Memories) -> str:
+    """An import can bring a mark to another person or workspace, where its namespace does not lead."""
+    return f"{memories.workspace}/{memories.user}"
+
+
+def addresses(memories: Memories, memory: Memory) -> list[Address]:
+    """Those that it was put at here. None for a fact that came another way."""
+    here = (name for name, place in memory.metadata.items() if place == _place(memories))
+    parts = (name.removeprefix(_ITEM).partition("..") for name in here if name.startswith(_ITEM))
     return [Address(tuple(labels.split(".")), key) for labels, _, key in parts]
 
 
-def addresses_under(prefix: Namespace, memory: Memory) -> Iterator[Address]:
+def addresses_under(memories: Memories, prefix: Namespace, memory: Memory) -> Iterator[Address]:
     """A fact that came another way is keyed by its id, with the dashes that LangMem's tools add."""
-    put_at = addresses(memory) or [Address(prefix, str(uuid.UUID(memory.id)))]
+    put_at = addresses(memories, memory) or [Address(prefix, str(uuid.UUID(memory.id)))]
     return (address for address in put_at if address.namespace[: len(prefix)] == prefix)
 
 
-def split(address: Address, value: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
+def split(memories: Memories, address: Address, value: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
     """The text and the metadata. The text is under "content" or the only field, however deep."""
     path: list[str] = []
     words: Any = dict(value)
@@ -68,7 +73,7 @@ def split(address: Address, value: Mapping[str, Any]) -> tuple[str, dict[str, An
     except (TypeError, ValueError):
         raise InvalidInput("A value can hold only what JSON can.") from None
     shape = {"path": path, "json": not isinstance(words, str), "around": _with(value, path, None)}
-    return text, address.mark | ({} if shape == _PLAIN else {f"{_SHAPE}{address}": shape})
+    return text, address.mark(memories) | ({} if shape == _PLAIN else {f"{_SHAPE}{address}": shape})
 
 
 def value_at(address: Address, memory: Memory) -> dict[str, Any]:

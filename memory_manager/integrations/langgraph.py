@@ -129,7 +129,9 @@ class LangGraphStore(BaseStore):
         for hit in self._ranked(memories, query, end, seen) if query else _all(memories):
             if len(found) >= end:
                 break
-            for address in () if hit.memory.id in seen else items.addresses_under(prefix, hit.memory):
+            for address in (
+                () if hit.memory.id in seen else items.addresses_under(memories, prefix, hit.memory)
+            ):
                 item = SearchItem(**_fields(address, hit.memory), score=hit.score if query else None)
                 found += [(hit.memory, item)] if items.matches(item.value, op.filter or {}) else []
             seen.add(hit.memory.id)
@@ -165,8 +167,9 @@ class LangGraphStore(BaseStore):
             if summary.memories and "." not in summary.user and self._memories((_ROOT, summary.user)):
                 found.add((_ROOT, summary.user))
             for workspace in summary.workspaces if self._resolver else ():
-                everything = _all(self._store.as_user(summary.user, workspace))
-                found.update(at.namespace for hit in everything for at in items.addresses(hit.memory))
+                person = self._store.as_user(summary.user, workspace)
+                for hit in _all(person):
+                    found.update(at.namespace for at in items.addresses(person, hit.memory))
         conditions = op.match_conditions or ()
         found = {name[: op.max_depth] for name in found if all(_meets(name, each) for each in conditions)}
         if self._fallback is not None:
@@ -181,11 +184,11 @@ def _put(memories: Memories, address: Address, op: PutOp) -> None:
         for memory in held:
             _release(memories, address, memory)
         return
-    text, metadata = items.split(address, op.value)
+    text, metadata = items.split(memories, address, op.value)
     old = held[0] if held else None
     if old and items.value_at(address, old) == op.value:
         return
-    if old and (text.strip() == old.text or not _is_another_items_too(address, old)):
+    if old and (text.strip() == old.text or not _is_another_items_too(memories, address, old)):
         _require_private(old)
         memories.update(old.id, text=text, metadata=items.without(address, old) | metadata)
         return
@@ -195,15 +198,15 @@ def _put(memories: Memories, address: Address, op: PutOp) -> None:
 
 
 def _release(memories: Memories, address: Address, memory: Memory) -> None:
-    if _is_another_items_too(address, memory):
+    if _is_another_items_too(memories, address, memory):
         memories.update(memory.id, metadata=items.without(address, memory))
     else:
         _require_private(memory)
         memories.delete(memory.id)
 
 
-def _is_another_items_too(address: Address, memory: Memory) -> bool:
-    return any(other != address for other in items.addresses(memory))
+def _is_another_items_too(memories: Memories, address: Address, memory: Memory) -> bool:
+    return any(other != address for other in items.addresses(memories, memory))
 
 
 def _require_private(memory: Memory) -> None:
@@ -214,7 +217,7 @@ def _require_private(memory: Memory) -> None:
 def _holding(memories: Memories, address: Address) -> list[Memory]:
     """Newest first. An agent lists nothing during a pause, when it can still delete."""
     person = memories.store.as_user(memories.user, memories.workspace)
-    marked = person.browse(where=address.mark, sort="newest", include_archived=True).items
+    marked = person.browse(where=address.mark(memories), sort="newest", include_archived=True).items
     if found := [memory for memory in marked if memory.agent in (None, memories.agent)]:
         return found
     try:

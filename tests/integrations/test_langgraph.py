@@ -10,6 +10,7 @@ from langgraph.store.memory import InMemoryStore
 
 from memory_manager import InvalidInput, NotAllowed, Refused
 from memory_manager.integrations.langgraph import LangGraphStore
+from memory_manager.transfer import export_memories, import_memories
 from tests.integrations.hosts import CARD, WHY, on_sqlite, script, texts
 
 DANA, SAM = ("memories", "dana"), ("memories", "sam")
@@ -204,3 +205,21 @@ def test_on_change_may_put(open_store):
     putting.start()
     putting.join(10)
     assert values(items.search(SAM)) == {"latest": {"content": "learned"}}
+
+
+@on_sqlite
+def test_a_graph_reads_what_was_imported_from_another_namespace(store, dana):
+    items = LangGraphStore(store, lambda namespace: store.as_user(namespace[1], namespace[0]))
+    items.put(("default", "dana"), "k", {"content": "Likes tea"})
+    exported = export_memories(dana).encode()
+    for workspace, user in (("default", "sam"), ("acme", "dana")):
+        person = store.as_user(user, workspace)
+        import_memories(person, exported)
+        [item] = items.search((workspace, user), query="tea")
+        items.put((workspace, user), item.key, {"content": "Likes jam"})
+        assert texts(person) == ["Likes jam"]
+        items.delete((workspace, user), item.key)
+        assert texts(person) == []
+    store.erase_user("dana")
+    import_memories(dana, exported)
+    assert values(items.search(("default", "dana"))) == {"k": {"content": "Likes tea"}}
