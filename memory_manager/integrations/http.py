@@ -53,6 +53,7 @@ _MEANINGS = {
     422: "Something in the request cannot be used.",
     503: "The store cannot be used just now.",
 }
+_NOT_JSON = "The body must be valid JSON, sent with Content-Type: application/json."
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "5"}}
 
 
@@ -93,7 +94,13 @@ def memory_api(resolver: Resolver, archivist: Archivist | None = None, *, max_bo
         _add_turns(router, archivist)
     app = FastAPI(title="Memory", version=version("reflex-memory-manager"), docs_url=None, redoc_url=None)
     app.include_router(router)
+    for status in (404, 405):
+        app.add_exception_handler(status, _no_such_route)
     return app
+
+
+def _no_such_route(request: Request, error: Any) -> Response:
+    return _problem_of(HTTPException(error.status_code, "There is no such route.", error.headers))
 
 
 async def _caller(request: Request) -> Any:
@@ -186,15 +193,9 @@ async def _answer(
                 f"resolver must return store.as_user(...) or None, not {type(memories).__name__}."
             )
         request.state.memories = memories
-        response = await handler(request)
+        response = await _parsing(handler, request)
     except HTTPException as error:
-        name = HTTPStatus(error.status_code).phrase.replace(" ", "")
-        response = _problem(error.status_code, "TooLarge" if error.status_code == 413 else name, error.detail)
-        response.headers.update(error.headers or {})
-    except RequestValidationError as error:
-        # FastAPI's own answer quotes the input.
-        causes = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:10])
-        response = _problem(422, "InvalidInput", "; ".join(causes))
+        response = _problem_of(error)
     except MemoryManagerError as error:
         status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 503)
         if status == 503:
@@ -203,6 +204,28 @@ async def _answer(
         response = _problem(status, type(error).__name__, _MEANINGS[503] if status == 503 else error)
     # One address gives each person their own answer.
     response.headers["Cache-Control"] = "no-store"
+    return response
+
+
+async def _parsing(handler: Callable[[Request], Awaitable[Response]], request: Request) -> Response:
+    """FastAPI's own answers quote the input, and do not say that a body was not read as JSON."""
+    try:
+        return await handler(request)
+    except RequestValidationError as error:
+        if isinstance(error.body, bytes) or isinstance(error.__cause__, json.JSONDecodeError):
+            raise InvalidInput(_NOT_JSON) from None
+        causes = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:10])
+        raise InvalidInput("; ".join(causes)) from None
+    except HTTPException as error:
+        if error.status_code == 400:
+            raise InvalidInput(_NOT_JSON) from None
+        raise
+
+
+def _problem_of(error: HTTPException) -> Response:
+    name = HTTPStatus(error.status_code).phrase.replace(" ", "")
+    response = _problem(error.status_code, "TooLarge" if error.status_code == 413 else name, error.detail)
+    response.headers.update(error.headers or {})
     return response
 
 

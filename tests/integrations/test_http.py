@@ -161,3 +161,19 @@ def test_the_limit_counts_a_chunked_body_and_spares_an_app_mounted_beneath(dana)
         assert client.post("/upload", content=b" " * 1_000).json() == 1_000
         down = client.get("/memories?down=1")
         assert (problem(down), "db.internal" in down.text) == ((503, "StoreUnavailable"), False)
+
+
+@on_sqlite
+def test_an_unreadable_body_and_a_wrong_route_get_the_usual_answer(api):
+    for kind, body in [
+        ("application/x-www-form-urlencoded", b'{"text": "Sent with curl -d"}'),
+        ("application/json", b"{"),
+        ("application/json", b'{"text": "\xe9"}'),
+        ("application/json", b"[" * 100_000),
+    ]:
+        response = api.post("/memories", content=body, headers={"Content-Type": kind})
+        assert problem(response) == (422, "InvalidInput")
+        assert "Content-Type: application/json" in response.json()["detail"]
+    assert problem(api.get("/memory")) == (404, "NotFound")
+    assert problem(wrong := api.get("/recall")) == (405, "MethodNotAllowed")
+    assert wrong.headers["Allow"] == "POST"
