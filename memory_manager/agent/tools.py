@@ -1,12 +1,13 @@
 """One person's memory as functions that a model can call."""
 
+import asyncio
 import inspect
 import json
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, overload
 
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError, validate_call
 
@@ -236,7 +237,17 @@ class Tools:
         return (f"{self._agent}: {detail.strip()}" if detail.strip() else self._agent)[: validation.MAX_LABEL]
 
 
-def memory_tools(memories: Memories, response_id: str | None = None) -> list[Callable[..., str]]:
+@overload
+def memory_tools(
+    memories: Memories, response_id: str | None = None, *, asynchronous: Literal[False] = False
+) -> list[Callable[..., str]]: ...
+@overload
+def memory_tools(
+    memories: Memories, response_id: str | None = None, *, asynchronous: Literal[True]
+) -> list[Callable[..., Awaitable[str]]]: ...
+def memory_tools(
+    memories: Memories, response_id: str | None = None, *, asynchronous: bool = False
+) -> list[Callable[..., Any]]:
     """`remember`, `recall`, `list_memories`, `correct` and `forget`, for this person and no other.
 
     Each returns JSON. A refusal is `{"error": ...}`, since most frameworks end the run on an exception.
@@ -244,12 +255,14 @@ def memory_tools(memories: Memories, response_id: str | None = None) -> list[Cal
     Args:
         memories: The person's handle. The tools act as its agent, or else as "assistant".
         response_id: The reply being written. Its drawer shows what they read, and its chips what they wrote.
+        asynchronous: Return `async def` functions, which do their work off the event loop.
     """
     if not isinstance(memories, Memories):
         raise InvalidInput(f"memories must be store.as_user(...), not {type(memories).__name__}.")
     response_id = validation.optional_identifier(response_id, "response_id")
     tools = Tools(memories, memories.agent or _UNNAMED_AGENT, response_id, in_chat=True)
-    return [_as_function(getattr(tools, name)) for name in NAMES]
+    asynchronous = validation.flag(asynchronous, "asynchronous")
+    return [_as_function(getattr(tools, name), asynchronous) for name in NAMES]
 
 
 def described_as(
@@ -264,7 +277,7 @@ def described_as(
     return function
 
 
-def _as_function(tool: Callable[..., BaseModel]) -> Callable[..., str]:
+def _as_function(tool: Callable[..., BaseModel], asynchronous: bool) -> Callable[..., Any]:
     def function(*arguments: object, **named: object) -> str:
         try:
             return validate_call(tool)(*arguments, **named).model_dump_json()
@@ -274,7 +287,11 @@ def _as_function(tool: Callable[..., BaseModel]) -> Callable[..., str]:
             why = str(error)
         return json.dumps({"error": why[:BUDGET]}, ensure_ascii=False)
 
-    return described_as(function, tool, inspect.signature(tool).replace(return_annotation=str))
+    async def in_thread(*arguments: object, **named: object) -> str:
+        return await asyncio.to_thread(function, *arguments, **named)
+
+    signature = inspect.signature(tool).replace(return_annotation=str)
+    return described_as(in_thread if asynchronous else function, tool, signature)
 
 
 def _why_not(offered: Offered) -> MemoryManagerError:

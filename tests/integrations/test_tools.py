@@ -1,6 +1,8 @@
+import asyncio
 import json
 
 import pytest
+from pydantic import TypeAdapter
 
 from memory_manager import InvalidInput
 from memory_manager.agent import memory_tools
@@ -128,8 +130,50 @@ def with_anthropic(tools):
     return runner.until_done().content[0].text
 
 
+def with_async_anthropic(tools):
+    from anthropic import AsyncAnthropic, beta_async_tool
+
+    async def run():
+        async with AsyncAnthropic() as client:
+            return await client.beta.messages.tool_runner(
+                model="claude-haiku-4-5",
+                max_tokens=100,
+                tools=[beta_async_tool(tool) for tool in tools],
+                messages=[{"role": "user", "content": "Hello"}],
+            ).until_done()
+
+    return asyncio.run(run()).content[0].text
+
+
+def with_openai(tools):
+    from openai import OpenAI
+
+    client, by_name = OpenAI(), {tool.__name__: tool for tool in tools}
+    described = [
+        {
+            "type": "function",
+            "name": name,
+            "description": tool.__doc__,
+            "parameters": TypeAdapter(tool).json_schema(),
+            "strict": False,
+        }
+        for name, tool in by_name.items()
+    ]
+    items = [{"role": "user", "content": "Hello"}]
+    while True:
+        response = client.responses.create(model="test-model", input=items, tools=described)
+        if not (calls := [item for item in response.output if item.type == "function_call"]):
+            return response.output_text
+        for call in calls:
+            output = by_name[call.name](**json.loads(call.arguments))
+            items += [call, {"type": "function_call_output", "call_id": call.call_id, "output": output}]
+
+
 @on_sqlite
-@pytest.mark.parametrize("run", [with_pydantic_ai, with_langchain, with_openai_agents, with_anthropic])
+@pytest.mark.parametrize(
+    "run",
+    [with_pydantic_ai, with_langchain, with_openai_agents, with_openai, with_anthropic, with_async_anthropic],
+)
 def test_a_framework_calls_every_tool(dana, provider, run):
     tea, cat = dana.remember("Likes tea"), dana.remember("Has a cat")
     script(
@@ -141,7 +185,7 @@ def test_a_framework_calls_every_tool(dana, provider, run):
         ("forget", {"id": cat.id}),
         ("list_memories", {}),
     )
-    assert run(memory_tools(dana, "r1")) == "Done."
+    assert run(memory_tools(dana, "r1", asynchronous=run is with_async_anthropic)) == "Done."
     described = json.dumps(provider.requests[0]["tools"])
     assert "Save a lasting fact" in described
     assert "One fact, in a sentence" in described
