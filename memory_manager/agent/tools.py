@@ -33,6 +33,7 @@ from memory_manager.service.facts.intake import intake
 from memory_manager.service.memories import Memories
 from memory_manager.service.runtime import handles
 from memory_manager.service.runtime.core import Write
+from memory_manager.service.runtime.tracing import traced
 
 NAMES = ("remember", "recall", "list_memories", "correct", "forget")
 BUDGET = 10_000
@@ -105,9 +106,11 @@ class Tools:
         self._memories = memories.store.as_user(
             memories.user, memories.workspace, agent=agent, conversation=memories.conversation
         )
-        self._agent, self._response_id, self._in_chat = agent, response_id, in_chat
+        self.agent, self.response_id, self._in_chat = agent, response_id, in_chat
+        self.workspace = memories.workspace
         self._reply = response_id if in_chat else None
 
+    @traced("tools.remember")
     def remember(
         self,
         text: Annotated[str, Field(description="One fact, in a sentence that makes sense on its own.")],
@@ -132,6 +135,7 @@ class Tools:
                 self._tell(write, "saved", memory.id)
         return _facts([memory])[0]
 
+    @traced("tools.recall")
     def recall(
         self,
         query: Annotated[str, Field(description="A question or a topic.")],
@@ -141,13 +145,14 @@ class Tools:
         purpose: Annotated[Words, Field(description="What you need them for. The person sees this.")] = "",
     ) -> Recalled:
         """Find the memories that bear on a question, best first. None comes back if none is related."""
-        hits = self._memories.recall(query, k=k, response_id=self._response_id, label=self._by(purpose))
+        hits = self._memories.recall(query, k=k, response_id=self.response_id, label=self._by(purpose))
         found = [
             RecalledFact(**dict(fact), score=round(hit.score, 3), disputed=hit.disputed)
             for fact, hit in zip(_facts([hit.memory for hit in hits], query), hits, strict=True)
         ]
         return Recalled(memories=found, paused=not found and self._memories.paused)
 
+    @traced("tools.list_memories")
     def list_memories(
         self,
         category: Annotated[Words, Field(description="Only those under this heading.")] = "",
@@ -162,10 +167,11 @@ class Tools:
         shown = [memory for memory in page.items if memory.kind == "fact"]
         if self._reply:
             hits = [Hit(memory=memory, score=0) for memory in shown]
-            shown = [h.memory for h in memories.record_preloaded(self._reply, hits, label=self._agent)]
+            shown = [h.memory for h in memories.record_preloaded(self._reply, hits, label=self.agent)]
         paused = not shown and memories.paused
         return Listed(memories=_facts(shown), total=page.total, next_cursor=page.next_cursor, paused=paused)
 
+    @traced("tools.correct")
     def correct(
         self,
         id: Id,
@@ -194,6 +200,7 @@ class Tools:
             "person can choose between them."
         )
 
+    @traced("tools.forget")
     def forget(self, id: Id) -> Forgotten:
         """Delete a memory that the person wants gone. Only they can bring it back."""
         with intake(self._memories) as write:
@@ -234,7 +241,7 @@ class Tools:
             notices.add(write, self._reply, kind, memory_id, **more)
 
     def _by(self, detail: str) -> str:
-        return (f"{self._agent}: {detail.strip()}" if detail.strip() else self._agent)[: validation.MAX_LABEL]
+        return (f"{self.agent}: {detail.strip()}" if detail.strip() else self.agent)[: validation.MAX_LABEL]
 
 
 @overload

@@ -12,6 +12,7 @@ from memory_manager.domain.moments import to_datetime
 from memory_manager.service.conversations.quotes import past
 from memory_manager.service.memories import Memories
 from memory_manager.service.runtime import handles
+from memory_manager.service.runtime.tracing import traced
 from memory_manager.transfer.formats import csv_file, json_file, markdown_file
 
 Format = Literal["json", "csv", "markdown"]
@@ -23,6 +24,7 @@ _OTHER_FORMATS = {
 }
 
 
+@traced("export_memories")
 def export_memories(memories: Memories, *, format: Format = "json", ids: Iterable[str] | None = None) -> str:
     """Every live fact that the person owns. Only JSON carries history, usage and past conversations.
 
@@ -31,6 +33,7 @@ def export_memories(memories: Memories, *, format: Format = "json", ids: Iterabl
     return "".join(pieces(memories, format, None if ids is None else set(validation.ids(ids))))
 
 
+@traced("save_export")
 def save_export(memories: Memories, path: str | os.PathLike[str], *, format: Format | None = None) -> None:
     """Write an export to a file that only its owner can read. The format defaults to the path's suffix.
 

@@ -10,11 +10,13 @@ from memory_manager.service.facts.drafts import draft_all
 from memory_manager.service.facts.intake import Progress
 from memory_manager.service.memories import Memories
 from memory_manager.service.runtime import handles
+from memory_manager.service.runtime.tracing import traced
 from memory_manager.transfer.candidates import Answers, File, Reading, read
 from memory_manager.transfer.dates import DateOrder
 from memory_manager.transfer.report import ImportReport, PastImport
 
 
+@traced("import_memories")
 def import_memories(
     memories: Memories,
     file: File,
@@ -48,6 +50,7 @@ def import_memories(
     return save(memories, reading, progress, restore_deleted=restore_deleted)
 
 
+@traced("preview_import")
 def preview_import(
     memories: Memories,
     file: File,

@@ -22,7 +22,8 @@ from memory_manager import (
     Refused,
     StaleVersion,
 )
-from memory_manager.agent import Archivist
+from memory_manager.agent import Archivist, memory_tools
+from memory_manager.transfer import export_memories, import_memories, preview_import, save_export
 from tests.durability.contents import all_rows
 
 REASON = "Animals are not kept here."
@@ -255,6 +256,11 @@ def test_spans_and_debug_logs_hold_no_words(tmp_path, monkeypatch, caplog):
         archivist = Archivist(store, agent="milky")
         context = asyncio.run(archivist.aprepare(dana, "I work at Zebra Labs", conversation="c"))
         archivist.observe(context, "Zebra!")
+        add, find, show, correct, forget = tools = memory_tools(dana, "r2")
+        add("Rides a zebra"), find("zebra"), show("Zebra"), correct(fact.id, "Had a zebra"), forget("zebra")
+        save_export(dana, tmp_path / "zebra.json")
+        preview_import(dana, export_memories(dana).encode())
+        import_memories(dana, tmp_path / "zebra.json")
     remember, _, recall, edit, *_ = spans = exporter.get_finished_spans()
     assert (remember.name, remember.parent.span_id) == ("memory_manager.remember", request.context.span_id)
     assert dict(remember.attributes) == {
@@ -266,6 +272,11 @@ def test_spans_and_debug_logs_hold_no_words(tmp_path, monkeypatch, caplog):
     of_turn = [s for s in spans if s.attributes.get("memory_manager.response_id") == context.response_id]
     assert [span.name for span in of_turn] == ["memory_manager.prepare", "memory_manager.observe"]
     assert of_turn[0].context.span_id in {span.parent.span_id for span in spans if span.parent}
+    of_tools = [s for s in spans if s.attributes.get("memory_manager.response_id") == "r2"]
+    assert [s.name for s in of_tools] == [f"memory_manager.tools.{tool.__name__}" for tool in tools]
+    assert of_tools[-1].attributes["error.type"] == "NotFound"
+    for call in (save_export, export_memories, preview_import, import_memories):
+        assert f"memory_manager.{call.__name__}" in {span.name for span in spans}
     assert "edit failed with Refused" in caplog.text
     assert "zebra" not in (caplog.text + "".join(span.to_json() for span in spans)).lower()
 

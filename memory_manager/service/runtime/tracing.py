@@ -22,7 +22,7 @@ _log = logging.getLogger(_NAME)
 
 
 def traced(name: str) -> Callable[[Function], Function]:
-    """For a method, which may be async."""
+    """For a method or a function, which may be async."""
 
     def decorate(method: Function) -> Function:
         def call(*args: Any, **kwargs: Any) -> Any:
