@@ -95,9 +95,11 @@ class SelectingState(FilterState, BatchState, mixin=True):
         chosen.require(len(ids))
         return validation.ids(ids)
 
-    @action
-    def change_selecting(self, memories: Memories, selecting: bool) -> None:
-        self._selecting = selecting
+    @rx.event
+    async def change_selecting(self, selecting: bool) -> None:
+        """Not an `action`: it follows each action on a selection, whose failure it must leave on show."""
+        self._selecting = selecting is True
+        await self._identify_and_show()
 
     @action
     def delete_many(self, memories: Memories, selection: dict[str, Any]) -> Iterator[None]:

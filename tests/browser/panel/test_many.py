@@ -137,3 +137,24 @@ def test_what_was_cleared_is_found_restored_and_erased(visit, site_store, mine, 
     press(page.get_by_role("alertdialog", name="Erase 110 memories for good?"), "Erase")
     expect(page.get_by_text("No deleted memories")).to_be_visible()
     assert mine.count() == 11
+
+
+def pin_all_that_match(page):
+    choose(page, "Memory options", "Select several")
+    bar = page.get_by_role("group", name="Selection")
+    press(bar, "Select all 120 that match")
+    press(bar, "Pin")
+    return page.get_by_role("alertdialog", name="Pin 120 memories?")
+
+
+def test_an_action_on_a_selection_that_fails_says_so(visit, mine, many):
+    page = visit("/test/panel")
+    question = pin_all_that_match(page)
+    mine.remember("Written meanwhile")
+    expect(page.locator(".mm-header")).to_contain_text("121 memories")
+    press(question, "Pin")
+    expect(page.locator(".mm-notice")).to_contain_text("The list changed meanwhile")
+    mine.remember("Written after all that the press sent")
+    expect(page.locator(".mm-header")).to_contain_text("122 memories")
+    expect(page.locator(".mm-notice")).to_be_in_viewport()
+    assert mine.browse(pinned=True).total == 0
