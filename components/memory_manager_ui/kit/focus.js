@@ -30,7 +30,8 @@ export function createFocusKeeper() {
     const row = element.closest("[data-mm-key]");
     // A toast sits after the list, but the rows around it are those of the row that it replaced.
     if (row && !(row.matches(".mm-toast") && place?.key === keyOf(row))) {
-      const all = rows();
+      // One that replaced no row has none around it. The last of a long list would scroll the page to its end.
+      const all = rows().filter((other) => !row.matches(".mm-toast") || other.matches(".mm-toast"));
       const at = all.indexOf(row);
       place = {
         key: keyOf(row),
@@ -53,7 +54,7 @@ export function createFocusKeeper() {
     if (!first) return;
     paging = null;
     // The row and not its button, which a second Enter would press.
-    first.focus();
+    (first.querySelector("input[data-mm-focus]:enabled") ?? first).focus();
   }
 
   function recover() {

@@ -230,6 +230,7 @@ def _selectable(entry: Value) -> rx.Component:
         ".mm-row.mm-selectable",
         el("label.mm-checkbox", box),
         el(".mm-statement", user_text(Model(row.data).text, "p.mm-text"), details),
+        tab_index=-1,
         data_mm_key=row.id,
         data_state=imported("row/row.js", "selectionState", state),
     )

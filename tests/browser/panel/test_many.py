@@ -158,3 +158,17 @@ def test_an_action_on_a_selection_that_fails_says_so(visit, mine, many):
     expect(page.locator(".mm-header")).to_contain_text("122 memories")
     expect(page.locator(".mm-notice")).to_be_in_viewport()
     assert mine.browse(pinned=True).total == 0
+
+
+def test_show_more_and_a_toast_that_leaves_keep_the_persons_place(visit, many):
+    page = visit("/test/panel", width=360)
+    press(pin_all_that_match(page), "Pin")
+    expect(button(page, "Undo: Pinned 120 memories.")).to_be_focused()
+    page.keyboard.press("Escape")
+    expect(page.locator(".mm-toast")).to_have_count(0)
+    expect(page.locator(".mm-root:focus-within")).to_have_count(1)
+    expect(page.get_by_role("searchbox")).to_be_in_viewport()
+
+    choose(page, "Memory options", "Select several")
+    button(page, "Show more").press("Enter")
+    expect(page.locator(".mm-selectable input").nth(50)).to_be_focused()
