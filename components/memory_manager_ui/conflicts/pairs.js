@@ -1,6 +1,8 @@
 // Pairs of memories that disagree, in the manager and alone.
+import { useRef } from "react";
+import { useLatest } from "../kit/stable.js";
 import { useProps, useSurface } from "../kit/surface.js";
-import { useRows } from "../row/rows.js";
+import { keepPlaces, useRows } from "../row/rows.js";
 
 export function resolveConflicts(props) {
   const find = (side) => (typeof side === "string" ? props.memories?.find((row) => row.id === side) : side);
@@ -9,7 +11,39 @@ export function resolveConflicts(props) {
     .filter(({ first, second }) => first && second);
 }
 
-export function conflictModels(conflicts, list, can) {
+/** The pairs in order, and in the place of one that a deletion settled, its `undo`. */
+export function usePairPlaces(pairs, list) {
+  const drawn = { places: [] };
+  const previous = useLatest(drawn);
+  const pressed = useRef(null);
+  const open = pairs.map((pair) => ({ id: `${pair.first.id} ${pair.second.id}`, pair }));
+  const lostBy = ({ pair }) => [pair.first.id, pair.second.id].find((id) => list.undoIds.has(id));
+  // A memory that was in several pairs has one Undo: where the person pressed, or else in the first.
+  const before = previous.current.places;
+  const holders = new Map();
+  for (const place of before) {
+    const id = lostBy(place);
+    if (id && (!holders.has(id) || place.id === pressed.current)) holders.set(id, place.id);
+  }
+  const holding = new Set(holders.values());
+  // A parent may remove the pair in one update and send its Undo in the next.
+  drawn.places = keepPlaces(open, before, (id) => holding.has(id) || id === pressed.current);
+
+  const heights = useRef(new Map());
+  const places = drawn.places.flatMap((place) => {
+    const notePress = ({ currentTarget }) => {
+      pressed.current = place.id;
+      heights.current.set(place.id, currentTarget.getBoundingClientRect().height);
+    };
+    if (open.includes(place)) return [{ ...place, notePress }];
+    const undo = holding.has(place.id) && list.undoAt(lostBy(place), heights.current.get(place.id));
+    return undo ? [{ id: place.id, undo }] : [];
+  });
+  return { places, undoIds: places.filter(({ undo }) => undo).map(({ undo }) => undo.key) };
+}
+
+/** `after` is the key of the row under the last pair. */
+export function conflictModels(places, list, can, after) {
   // A memory may be in several pairs; only its first appearance holds the editor.
   const seen = new Set();
   function side(row, other, allowed) {
@@ -21,13 +55,21 @@ export function conflictModels(conflicts, list, can) {
       conflict: { dropId: other.id, canKeep: Boolean(can.keep) && allowed !== false },
     });
   }
-  return conflicts.map(({ first, second, ...rights }) => ({
-    key: `${first.id} ${second.id}`,
-    firstId: first.id,
-    secondId: second.id,
-    canKeepBoth: Boolean(can.keepBoth) && rights.can_keep_both !== false,
-    sides: [side(first, second, rights.can_keep_first), side(second, first, rights.can_keep_second)],
-  }));
+  const keyOf = (place) => place?.undo?.key ?? place?.pair.first.id;
+  return places.map(({ id: key, pair, undo, notePress }, at) => {
+    if (undo) return { key, settled: [undo] };
+    const { first, second, ...rights } = pair;
+    return {
+      key,
+      firstId: first.id,
+      secondId: second.id,
+      // Not its own rows, which may go far down the list.
+      nextKey: keyOf(places[at + 1]) ?? after ?? keyOf(places[at - 1]) ?? first.id,
+      group: { onClickCapture: notePress },
+      canKeepBoth: Boolean(can.keepBoth) && rights.can_keep_both !== false,
+      sides: [side(first, second, rights.can_keep_first), side(second, first, rights.can_keep_second)],
+    };
+  });
 }
 
 const sidesOf = (pairs) =>
@@ -41,14 +83,17 @@ export function useConflicts() {
   const list = useRows(props, known, { confirmDelete: props.confirmDelete });
   const pairs = given.filter(({ first, second }) => !list.undoIds.has(first.id) && !list.undoIds.has(second.id));
   const paired = sidesOf(pairs);
+  const { places, undoIds } = usePairPlaces(pairs, list);
   // What outlasts its pair: an Undo, or an editor that was open when the pair was settled elsewhere.
-  const leftovers = list.arrange(known).filter((entry) => entry.deleted || (entry.editing && !paired.has(entry.key)));
+  const leftovers = list
+    .arrange(known, { elsewhere: new Set(undoIds) })
+    .filter((entry) => entry.deleted || (entry.editing && !paired.has(entry.key)));
   return {
     controls: list.controls,
     toasts: list.toasts,
     question: list.question,
-    pairs: conflictModels(pairs, list, can),
+    pairs: conflictModels(places, list, can),
     leftovers,
-    isEmpty: pairs.length + leftovers.length === 0,
+    isEmpty: places.length + leftovers.length === 0,
   };
 }

@@ -29,17 +29,19 @@ def conflict_pair(pair: Model, controls: Value) -> rx.Component:
     keep_both = button(
         label("keep_both"),
         variant="link",
-        data_mm_next=pair.first_id,
+        data_mm_next=pair.next_key,
         on_click=call(Model(controls).keep_both, pair.first_id, pair.second_id),
     )
-    return el(
+    both = el(
         ".mm-conflict",
         note("warning", label("conflict"), tone="attention"),
         row_list(pair.sides, controls),
         when(pair.can_keep_both, keep_both),
         role="group",
         aria_label=label("conflict"),
+        spread=pair.group,
     )
+    return when(pair.settled, row_list(pair.settled, controls), otherwise=both)
 
 
 @part

@@ -1,6 +1,6 @@
 // Everything that the manager draws, from its props.
 import { useId, useState } from "react";
-import { conflictModels, resolveConflicts } from "../conflicts/pairs.js";
+import { conflictModels, resolveConflicts, usePairPlaces } from "../conflicts/pairs.js";
 import { useDeleted } from "../history/deleted.js";
 import { useChangeAnnouncement } from "../kit/changes.js";
 import { useStable } from "../kit/stable.js";
@@ -90,6 +90,7 @@ export function usePanel() {
     ({ first, second }) =>
       [first, second].some(results.matches) && ![first, second].some((row) => list.undoIds.has(row.id)),
   );
+  const { places, undoIds: settledIds } = usePairPlaces(conflicts, list);
   const paired = new Set(conflicts.flatMap(({ first, second }) => [first.id, second.id]));
   const unpaired = results.rows.filter((row) => !paired.has(row.id));
   const ordered = newFirst(grouped && !given ? byCategory(unpaired, results.categories) : unpaired, props.addedId);
@@ -116,7 +117,7 @@ export function usePanel() {
   );
   const drawn = new Set([...paired, ...page.map((row) => row.id)]);
   const related = (selecting ? [] : (props.related ?? [])).filter((row) => !drawn.has(row.id) && !list.undoIds.has(row.id));
-  const elsewhere = new Set([...paired, ...related.map((row) => row.id)]);
+  const elsewhere = new Set([...paired, ...settledIds, ...related.map((row) => row.id)]);
   const extra = (row) => ({
     hideCategory: grouped && row.id !== ordered.newId,
     isNew: row.id === ordered.newId,
@@ -125,7 +126,7 @@ export function usePanel() {
   const entries = list.arrange(page, { elsewhere, extra, query: filters.query });
 
   const filtered = Boolean(filters.query.trim() || results.category || filters.scope || filters.agent || filters.source || filters.unused);
-  const nothing = entries.length + conflicts.length === 0;
+  const nothing = entries.length + places.length === 0;
   useCountAnnouncement(filters.signature, results.total, status === "ready");
   useChangeAnnouncement(
     label(props.paused ? "paused_notice" : "resumed_announcement"),
@@ -201,7 +202,7 @@ export function usePanel() {
     batches: status === "signed_out" ? [] : batches.toasts,
     linksDeleted: offered("deleted") && (props.deletedTotal ?? props.deleted.length) > 0,
     adding: list.editingId === NEW_MEMORY ? list.entry({ id: NEW_MEMORY, text: "" }) : null,
-    conflicts: conflictModels(conflicts, list, can),
+    conflicts: conflictModels(places, list, can, entries[0]?.key),
     groups: groupEntries(entries, grouped, results.counts, names),
     related: related.map((row) => list.entry(row)),
     hasMore: given ? Boolean(props.hasMore && can.loadMore) : unpaired.length > limit,

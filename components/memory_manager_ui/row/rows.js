@@ -11,7 +11,7 @@ import { useRecycling } from "./recycling.js";
 import { removalWording, useUndoable } from "./undo.js";
 
 /** `rows`, with each of `previous` that `stays` put back after the row that it followed. */
-function keepPlaces(rows, previous, stays) {
+export function keepPlaces(rows, previous, stays) {
   const merged = [...rows];
   const present = new Set(rows.map((row) => row.id));
   previous.forEach((row, at) => {
@@ -158,7 +158,7 @@ export function useRows(
     hasRowActions: Boolean(props.rowSlots?.row_actions),
   };
   const entry = (row, extra) => intern({ key: row.id, row, ...shared, ...editing.stateOf(row), ...extra });
-  const undoEntry = (row, category, place) =>
+  const undoEntry = (row, category, place, height = heights.current.get(row.id)) =>
     intern({
       key: row.id,
       place,
@@ -166,7 +166,7 @@ export function useRows(
       name: excerpt(row.text),
       wording: removalWording(row),
       deleted: true,
-      room: place == null ? {} : { style: { minBlockSize: heights.current.get(row.id) } },
+      room: place == null ? {} : { style: { minBlockSize: height } },
       seconds: props.undoSeconds ?? 10,
     });
 
@@ -191,7 +191,7 @@ export function useRows(
     return ordered.flatMap((row) => {
       const place = places.get(row.id);
       const offered = undoIds.has(row.id) && undoable.rows.find(({ id }) => id === row.id);
-      if (offered) return undoInToast ? [] : [undoEntry({ ...row, ...offered }, row.category, place)];
+      if (offered) return undoInToast || elsewhere.has(row.id) ? [] : [undoEntry({ ...row, ...offered }, row.category, place)];
       return listedIds.has(row.id) || held(row.id) ? [entry(row, { ...extra?.(row), place })] : [];
     });
   }
@@ -201,6 +201,9 @@ export function useRows(
     entry,
     arrange,
     undoIds,
+    /** The Undo of a row that was drawn outside the main list. */
+    undoAt: (id, height) =>
+      undoInToast ? null : undoEntry(undoable.rows.find((row) => row.id === id), undefined, id, height),
     editingId: editing.id,
     toasts: undoInToast ? undoable.rows.map((row) => undoEntry(row)) : [],
     question: dialog.subject && { ...dialog.subject, name: excerpt(dialog.subject.row?.text) },

@@ -2,10 +2,11 @@
 
 from datetime import UTC, datetime, timedelta
 
+import pytest
 from playwright.sync_api import expect
 
 from memory_manager import MemoryStore, NewMemory
-from tests.browser.harness import row_of
+from tests.browser.harness import assert_accessible, row_of
 from tests.browser.panel.steps import choose, press, texts_of
 
 
@@ -116,3 +117,25 @@ def test_a_note_is_added_in_the_demo_and_back_leaves_each_view_in_turn(visit):
     page.wait_for_function("!history.state.memoryView")
     page.go_back()
     assert not page.url.endswith("/memory")
+
+
+@pytest.mark.parametrize("route", ["/test/panel", "/test/views"])
+def test_settling_one_of_many_pairs_leaves_the_others_where_they_are(visit, mine, route):
+    mine.remember_many(NewMemory(text=f"Plan {key} is {n}", key=key) for key in "ABCDEFGH" for n in (1, 2))
+    page = visit(route, width=360)
+    pairs = page.get_by_role("group", name="These two disagree")
+    expect(pairs).to_have_count(8)
+    keep = page.get_by_role("button", name="Keep this: Plan G is 1")
+    below = pairs.filter(has_text="Plan F is 1")
+    keep.hover()
+    before = below.bounding_box()["y"]
+    keep.click()
+    undo = page.get_by_role("button", name="Undo: Plan G is 2")
+    expect(undo).to_be_focused()
+    assert below.bounding_box()["y"] == pytest.approx(before, abs=2)
+    assert_accessible(page)
+    undo.press("Enter")
+    expect(pairs).to_have_count(8)
+
+    pairs.filter(has_text="Plan G is 1").get_by_role("button", name="Keep both").press("Enter")
+    expect(below.locator(".mm-row:focus-within")).to_have_count(1)
