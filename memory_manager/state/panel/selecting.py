@@ -127,7 +127,7 @@ class SelectingState(FilterState, BatchState, mixin=True):
                 r.id: {name: getattr(r, name) for name in wanted} for r in step.all_permitted(ids, "edit")
             }
             bulk.update(step, dict.fromkeys(ids, wanted))
-        return Done(word, len(ids), before=before)
+        return Done(word, len(ids), before=before, after=wanted)
 
     @action
     def export_many(self, memories: Memories, selection: dict[str, Any], format: str) -> Iterator[Any]:

@@ -38,6 +38,8 @@ class Done(NamedTuple):
     """What Undo restores."""
     before: Mapping[str, Mapping[str, object]] | None = None
     """By id, the fields that Undo puts back."""
+    after: Mapping[str, object] | None = None
+    """What the action set those fields to."""
     leaves_at: datetime | None = None
 
 
@@ -80,14 +82,15 @@ class BatchState(BoundState, mixin=True):
         self._show_batches(tuple(entry for entry in self._done if entry[0] != key))
 
     def _undo(self, memories: Memories, done: Done) -> Done:
-        """For those that can still be put back: another tab may have erased or deleted some since."""
+        """For those that can still be put back: another tab may have erased or changed some since."""
         if deleted := _still_deleted(memories, done.deleted):
             restored = self._restore(memories, deleted)
             if restored.size < len(deleted):
                 return restored
         if done.before:
             with writing(memories) as step:
-                still = {record.id for record in step.owned()}
+                after = (done.after or {}).items()
+                still = {r.id for r in step.owned() if all(getattr(r, name) == to for name, to in after)}
                 bulk.update(step, {id_: fields for id_, fields in done.before.items() if id_ in still})
         return Done("undone", done.size)
 

@@ -172,3 +172,19 @@ def test_show_more_and_a_toast_that_leaves_keep_the_persons_place(visit, many):
     choose(page, "Memory options", "Select several")
     button(page, "Show more").press("Enter")
     expect(page.locator(".mm-selectable input").nth(50)).to_be_focused()
+
+
+def test_undo_leaves_alone_what_was_changed_again_since(visit, mine):
+    tea, kayak = mine.remember_many(["Likes tea", "Owns a kayak"])
+    page = visit("/test/panel")
+    choose(page, "Memory options", "Select several")
+    page.keyboard.press("Space")
+    press(page.get_by_role("group", name="Selection"), "Change category")
+    page.get_by_role("alertdialog").get_by_label("Category").fill("Later")
+    page.keyboard.press("Enter")
+    undo = button(page, "Undo: Changed the category of 2 memories.")
+    expect(undo).to_be_focused()
+    mine.update(kayak.id, category="Boats")
+    undo.press("Enter")
+    expect(page.locator(".mm-toast")).to_have_text("Undone.")
+    assert [mine.get(one.id).category for one in (tea, kayak)] == ["General", "Boats"]
