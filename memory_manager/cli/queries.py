@@ -144,12 +144,17 @@ def _print_candidates(candidates: list["Candidate"], as_json: bool) -> None:
         rows = [
             [
                 *(f"{part:.2f}" for part in (one.score, one.meaning, one.keyword, one.strength)),
-                _WHY_NOT[one.reason],
+                _why_not(one),
                 one.memory.text,
             ]
             for one in candidates
         ]
         terminal.print_table(headers, rows, wrapped=headers[-2:])
+
+
+def _why_not(candidate: "Candidate") -> str:
+    also_weak = candidate.below_floor and candidate.reason != "below_floor"
+    return _WHY_NOT[candidate.reason] + (", and too weak a match" if also_weak else "")
 
 
 def _cells(memory: "Memory") -> list[str]:

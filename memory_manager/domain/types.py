@@ -251,6 +251,8 @@ class Candidate(Value):
     recalled: bool
     reason: Miss | None = None
     """Why it was not recalled."""
+    below_floor: bool = False
+    """It scored too low to be recalled, whatever else `reason` says kept it out."""
 
 
 class Conflict(Value):

@@ -68,3 +68,9 @@ def test_what_was_cleared_is_still_explained_and_what_was_erased_is_not(dana):
     [only] = dana.explain(QUESTION)
     assert (only.memory.text, only.reason, only.score > 0.5) == ("A kayak trip", "deleted", True)
     assert dana.explain("  ") == []
+
+
+def test_it_says_when_restoring_a_memory_would_not_get_it_recalled(dana, scene):
+    dana.delete(dana.remember("Speaks Welsh").id)
+    weak = {one.memory.text: one.reason for one in dana.explain(QUESTION, k=1) if one.below_floor}
+    assert weak == {"Plays chess": "below_floor", "Speaks Welsh": "deleted"}

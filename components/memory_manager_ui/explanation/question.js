@@ -7,10 +7,16 @@ import { allows, excerpt } from "../row/memory.js";
 
 const percent = (share) => Math.round(100 * share);
 
-function reasonFor({ memory, reason }, label) {
-  if (!reason) return "";
+function reasonFor(memory, reason, label) {
   const name = reason === "other_agent" ? memory.agent : memory.scope === "channel" && memory.channel;
   return label(label.has(`why_${reason}`) ? `why_${reason}` : "why_missed", { name, form: name ? "named" : "" });
+}
+
+/** All that keeps it out, so that nobody mends one cause and finds the other. */
+function reasonsFor(candidate, isRestricted, label) {
+  const { reason, below_floor: isWeak } = candidate;
+  const reasons = new Set([isRestricted ? "other_agent" : reason, isWeak && "below_floor"].filter(Boolean));
+  return [...reasons].map((one) => reasonFor(candidate.memory, one, label)).join(" ");
 }
 
 function partsOf({ meaning = 0, keyword = 0, strength = 1 }, keywordOnly, label) {
@@ -37,7 +43,9 @@ export function useExplanation() {
   }, [query]);
 
   const items = candidates.map((candidate) => {
-    const { memory: row, reason, recalled, standing, score = 0 } = candidate;
+    const { memory: row, reason, recalled, standing, score = 0, below_floor: isWeak } = candidate;
+    // With no agent chosen, "would be recalled" is true of only one of them.
+    const isRestricted = Boolean(recalled && row.agent && !agent);
     return {
       key: row.id,
       row,
@@ -45,10 +53,10 @@ export function useExplanation() {
       score,
       recalled,
       standing: standing && !recalled,
-      reason: reasonFor(candidate, label),
+      reason: reasonsFor(candidate, isRestricted, label),
       parts: partsOf(candidate, keywordOnly, label),
-      canRestore: Boolean(can.restore) && ["deleted", "expired"].includes(reason) && allows(row, "restore"),
-      canOpen: reason === "other_agent" && view.canOpen(row),
+      canRestore: Boolean(can.restore) && !isWeak && ["deleted", "expired"].includes(reason) && allows(row, "restore"),
+      canOpen: (isRestricted || (reason === "other_agent" && !isWeak)) && view.canOpen(row),
     };
   });
   const recalled = items.filter((item) => item.recalled);

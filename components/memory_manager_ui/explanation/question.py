@@ -25,6 +25,7 @@ class CandidateRow(TypedDict, total=False):
     strength: float
     recalled: bool
     reason: str | None
+    below_floor: bool
     standing: bool
 
 

@@ -50,6 +50,7 @@ def candidates(
                 strength=parts.strength,
                 recalled=memory.id in hits,
                 reason=None if memory.id in hits else _miss(asking, found[parts.no], parts.score < floor),
+                below_floor=memory.id not in hits and parts.score < floor,
             )
             for parts, memory in zip(best, results.several(step, (found[p.no] for p in best)), strict=True)
         ]

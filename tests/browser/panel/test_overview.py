@@ -89,7 +89,7 @@ def test_each_agent_has_its_own_budget_and_a_fact_can_be_opened_to_the_others(vi
 
 def test_a_tried_question_says_why_and_offers_the_remedy(visit, mine):
     seats, old = mine.remember_many(["Northfield has 40 seats", "Northfield had 25 seats last year"])
-    mine.delete(old.id)
+    mine.delete_many([old.id, mine.remember("Speaks Welsh").id])
     mine.remember("Likes tea", category="Preferences")
     agent_of(mine, "Editor").remember("Northfield wants cheaper seats", agent_only=True)
     agent_of(mine, "Milky").remember("Has a cat")
@@ -104,9 +104,13 @@ def test_a_tried_question_says_why_and_offers_the_remedy(visit, mine):
     expect(row_of(page, "Likes tea")).to_contain_text("Not close enough to the question.")
     expect(row_of(page, "Likes tea")).to_contain_text("gets it anyway")
     expect(row_of(page, "last year")).to_contain_text("It was deleted.")
+    expect(row_of(page, "Welsh")).to_contain_text("It was deleted. Not close enough to the question.")
+    expect(row_of(page, "Welsh").get_by_role("button")).to_have_count(0)
+    expect(row_of(page, "cheaper")).to_contain_text("Only Editor can use it.")
 
     page.get_by_role("combobox", name="Agent").select_option("Milky")
-    expect(row_of(page, "cheaper")).to_contain_text("Only Editor can use it.")
+    missed = page.get_by_role("list", name="Not recalled")
+    expect(row_of(missed, "cheaper")).to_contain_text("Only Editor can use it.")
     assert_accessible(page, "[data-mm-part=explanation]")
     assert_no_sideways_scroll(page)
     page.get_by_role("button", name="Let all agents use it").press("Enter")
