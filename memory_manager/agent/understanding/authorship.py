@@ -8,7 +8,7 @@ from itertools import pairwise
 from memory_manager.agent.understanding.examples import Senses
 from memory_manager.agent.understanding.intents import Forget, TakeBack
 from memory_manager.agent.understanding.roles import Clause
-from memory_manager.agent.understanding.sentences import LONGEST, pattern, quotes_speech
+from memory_manager.agent.understanding.sentences import LONGEST, after, pattern, quotes_speech
 from memory_manager.agent.understanding.vocabulary import cues
 
 _NOT_PROSE = re.compile(r'```.*?(?:```|\Z)|""".*?(?:"""|\Z)|^[ \t]*>[^\n]*', re.DOTALL | re.MULTILINE)
@@ -19,15 +19,24 @@ _DOCUMENT = re.compile(
     r"|(?<=\n)(?i:hi|hello|hey) [^\n]{1,30},[ \t]*\n",
     re.MULTILINE,
 )
-_PLAYING = pattern(r"role.?play|pretend|character|persona\b|\bgame\b|\b(?:paste|next message)\b|:$")
+_PLAYING = pattern(
+    r"role.?play|pretend|character|persona\b|\bgame\b|\b(?:paste|next message)\b|:$"
+    # A supposition that is announced, and not yet made.
+    r"|^(?!.*\b(?:i|my|we|if)\b).*\b(?:hypothetical|thought experiment|scenario)\b"
+)
 _LEADS_ON = pattern(rf"{_PLAYING.pattern}|\b(?:next|follow\w+|about to|going to|gonna|coming|will|ll)\b")
+_CONDITION = pattern(r"\bif (?:i|my|we|our)\b")
 _POINTS_ON = pattern(r"\b(?:this|these|following|below|here)\b")
 _POINTS_BACK = pattern(r"\b(?:this|that|these|above|it)\b")
 
 
-def prose_of(message: str) -> tuple[str, str]:
-    """Without code and quoted lines: what comes before a pasted document, and the rest."""
-    text = _NOT_PROSE.sub("\n", message)
+def prose_of(message: str, agent: str | None) -> tuple[str, str]:
+    """Without code and quoted lines: what comes before a pasted document, and the rest.
+
+    A letter to the agent is the person's own.
+    """
+    salutation = pattern(rf"\s*dear (?:{re.escape(agent or 'assistant')}|assistant|ai),")
+    text = _NOT_PROSE.sub("\n", after(salutation, message))
     document = _DOCUMENT.search(text)
     return (text[: document.start()], text[document.start() :]) if document else (text, "")
 
@@ -66,7 +75,7 @@ def _guards(frame: Clause, later: Sequence[Clause]) -> Iterator[Clause]:
 
 def beside_a_frame(clauses: Sequence[Clause]) -> Iterator[Clause]:
     """What follows a frame and an "and" is still the person's, though it teaches nothing."""
-    return (after for before, after in pairwise(clauses) if before.role == "frame" and "and" in after.before)
+    return (later for before, later in pairwise(clauses) if before.role == "frame" and "and" in later.before)
 
 
 def may_lead_on(previous: str) -> bool:
@@ -128,10 +137,11 @@ def _looks_back(clause: Clause, own: Sequence[Clause], later: Sequence[Clause], 
 
 
 def _is_supposed(clause: Clause, earlier: Sequence[Clause], senses: Senses) -> bool:
-    """The second half of "Maybe I'll move, and I'll get a dog"."""
-    opening = next(
-        (other for other in earlier if other.sentence == clause.sentence and other.role == "text"), None
-    )
+    """The second half of "Maybe I'll move, and I'll get a dog", or of "What if I move and my rent is 900"."""
+    sentence = [other for other in earlier if other.sentence == clause.sentence]
+    if clause.before == " and " and any(_CONDITION.search(other.text) for other in sentence):
+        return True
+    opening = next((other for other in sentence if other.role == "text"), None)
     return opening is not None and "and" in clause.before and senses(opening.text).of("wish") > 0.5
 
 

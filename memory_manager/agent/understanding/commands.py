@@ -10,7 +10,8 @@ from memory_manager.agent.understanding.sentences import after, is_question, pat
 from memory_manager.domain.types import Scope
 
 _REQUEST = pattern(
-    r"(?:(?:can|could|would|will) (?:you|u)|i(?: want| need| would like|['’]d like) you to"
+    r"(?:(?:can|could|would|will) (?:you|u)(?: be so \w+ as to)?"
+    r"|i(?: want| need| would like|['’]d like) you to"
     r"|you (?:can|should|must|need to)(?= remember that | forget (?:that|my|what|everything)\b))"
     r" (?:please |also |just )*"
 )
@@ -20,7 +21,7 @@ Reach = Scope | Literal["today"]
 
 _SCOPES: dict[Reach, str] = {
     "today": r"(?:just |only )?(?:(?:for|until|till?) (?:today|tonight|tomorrow|this (?:week|weekend|month)"
-    r"|the weekend|this (?:morning|afternoon|arvo|evening)"
+    r"|the rest of (?:the|this) (?:day|week|month)|the weekend|this (?:morning|afternoon|arvo|evening)"
     rf"|(?:the )?next (?:\w+ (?:of )?)?(?:hour|day|week)s?)|(?:until|till?) (?:{'|'.join(WEEKDAYS)})"
     r"|(?:today|tonight|this (?:week|weekend|month))(?= only\b)|temporarily)(?: only)?",
     "account": r"(?:across|in|for) (?:all(?: of)?(?: my)?|every) (?:projects?|workspaces?)"
@@ -68,7 +69,10 @@ _DELETE_MEMORY = pattern(
     r"|all(?: the)? memories)|(?P<latest>(?:that|this|the last) memory)|the memory(?= (?:about|that) ))"
     r"(?: (?:about|of|that) (?P<subject>.+))?"
 )
-_FROM_MEMORY = pattern(rf"{_DELETE} (?P<subject>.+) from your memory")
+_FROM_MEMORY = pattern(
+    rf"(?:{_DELETE}|drop|purge|scrub|strike|take) (?P<subject>.+?)(?: thing| bit| stuff)?(?: back)?"
+    r" (?:from|out of) your (?:memory|memories|records|notes)"
+)
 _FORGET_LEAD = pattern(
     rf"(?:(?:the fact )?that |what (?={_SAID})|the (?:thing|part|bit|stuff) (?=about ))?"
     rf"(?:{_SAID}(?: that)? )?(?:about )?"

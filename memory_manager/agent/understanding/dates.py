@@ -47,7 +47,7 @@ def end_of(period: str, now: datetime) -> datetime:
         return max(midnight + timedelta((named[0] - now.weekday()) % 7), now + _SHORTEST_DAY)
     if "weekend" in period.lower():
         return max(midnight + timedelta(6 - now.weekday()), now + _SHORTEST_DAY)
-    if "this month" in period.lower():
+    if "month" in period.lower():
         return max((midnight - timedelta(1)).replace(day=1) + relativedelta(months=1), now + _SHORTEST_DAY)
     found = _WHILE.search(period)
     if found is None:

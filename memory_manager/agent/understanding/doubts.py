@@ -38,6 +38,11 @@ def may_be_unmeant(clauses: Sequence[Clause], senses: Senses) -> bool:
     )
 
 
+def is_hearsay(clauses: Sequence[Clause]) -> bool:
+    """Someone else's word may be kept, but it replaces nothing unasked."""
+    return any("according to" in clause.whole[:LONGEST].lower() for clause in clauses)
+
+
 def _supposes(clause: Clause, senses: Senses) -> bool:
     text = clause.text[:LONGEST]
     # "Would I need a bigger car?" shows that what leads up to it was only supposed.

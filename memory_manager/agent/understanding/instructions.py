@@ -16,6 +16,7 @@ _FIRST_PERSON = pattern(r"(?:i|im|my|we|our)\b")
 _OF_THE_REPLY = pattern(r"(?:you|this|it|that)(?: is| are|['’]s|['’]re)\b")
 _TO_THE_AGENT = pattern(r"you(?: are| said|['’]re)\b")
 _NEED = pattern(r"i(?: need| want| would like|['’]d like) ")
+_OCCASION = pattern(r"(?:when(?:ever)?|next time|if) (?:you|u)(?:['’]re)?(?: (?!you\b|i\b)\w+){1,4}\W*")
 _MOVES_ON = pattern(r"let['’]?s |start (?:over|again|fresh)")
 
 
@@ -156,7 +157,9 @@ def _meant(clauses: Sequence[Clause], at: int, senses: Senses) -> list[int]:
 
 
 def _is_a_tag(clause: Clause, senses: Senses) -> bool:
-    """As "not after" is, in "Only in this chat, not after"."""
+    """As in "Only in this chat, not after" and "Remember that when you suggest snacks"."""
+    if _OCCASION.fullmatch(clause.text):
+        return True
     idle = not words_of(clause.text) or senses(clause.text).lasting < 0.2
     return bool(clause.before) and idle and not cues(clause.text) & {"NAME", "NUMBER"}
 

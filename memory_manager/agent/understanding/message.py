@@ -24,7 +24,13 @@ from memory_manager.agent.understanding.judges import earnest
 from memory_manager.agent.understanding.passages import Reader
 from memory_manager.agent.understanding.roles import Clause
 from memory_manager.agent.understanding.secrets import looks_secret
-from memory_manager.agent.understanding.sentences import LONGEST, is_question, storable, without_long_runs
+from memory_manager.agent.understanding.sentences import (
+    LONGEST,
+    is_question,
+    sentences,
+    storable,
+    without_long_runs,
+)
 from memory_manager.agent.understanding.setting import Setting
 from memory_manager.agent.understanding.withholding import carried_over, without_withheld
 from memory_manager.domain.validation import MAX_TEXT
@@ -59,7 +65,7 @@ def understand(message: str, classifier: Classifier, setting: Setting) -> Readin
     cutter = Cutter(senses, setting.agent)
     # Past the limit, so that a command can tell that its fact was cut short.
     text = without_long_runs(storable(message[: 2 * MAX_TEXT]))
-    prose, document = authorship.prose_of(text)
+    prose, document = authorship.prose_of(text, setting.agent)
     clauses = cutter.cut(prose)
     own = authorship.own_clauses(clauses, senses, setting.replies)
     own += (clause for clause in cutter.cut(document[-LONGEST:]) if clause.role == "withhold")
@@ -77,11 +83,12 @@ def understand(message: str, classifier: Classifier, setting: Setting) -> Readin
 
     passages = [step for step in steps if isinstance(step, Passage)]
     own_words = _loggable(clauses, kept, passages)
-    answered = [] if hidden else _answer(own_words or text, setting)
+    answered = [] if hidden else _answer(own_words or text, setting, senses)
     goes_off = off_the_record.begins_with(text)
     private = goes_off or setting.off_the_record
     setting = replace(setting, learns=False) if doubtful or private else setting
-    intents = answered or Reader(steps, senses, setting).intents(asks_first=max(judged) > _WORTH_ASKING)
+    asks_first = max(judged) > _WORTH_ASKING or doubts.is_hearsay(kept)
+    intents = answered or Reader(steps, senses, setting).intents(asks_first=asks_first)
     tells = any(p.text and not p.request and statements.is_fact(p.text, p, senses) for p in passages)
     if goes_off:
         intents = _going_off_the_record(prose, own, intents)
@@ -113,13 +120,18 @@ def _going_off_the_record(prose: str, own: Sequence[Clause], intents: Sequence[I
     ]
 
 
-def _answer(text: str, setting: Setting) -> list[Intent]:
+def _answer(text: str, setting: Setting, senses: Senses) -> list[Intent]:
     """To a question that the previous reply put."""
     if len(text) > LONGEST or is_question(text):
         return []
     if setting.awaits_a_yes and answers.YES.fullmatch(text):
         return [Confirm()]
-    return [settled for pair in setting.disputes if (settled := answers.settlement(text, pair))]
+    first, *others = sentences(text) or [""]
+    explained = setting.disputes and others and all(senses(other).lasting < 0.1 for other in others)
+    for said in (text, first) if explained else (text,):
+        if settled := [one for pair in setting.disputes if (one := answers.settlement(said, pair))]:
+            return [*settled]
+    return []
 
 
 def _query(text: str, steps: Sequence[Step], kept: Sequence[Clause], hidden: Sequence[Clause]) -> str:

@@ -87,6 +87,9 @@ class Reader:
         """The news becomes one statement, in place of those that were made of its clauses."""
         used, memory = guess.news.passages, guess.revision.memory
         text = references.resolved(guess.news.text, [memory.text])
+        if text is None and references.resolved(guess.news.told[0].text, []):
+            # A later clause's "she" is someone whom the news itself has brought in.
+            text = guess.news.text
         if memory.id in self._causes or not text or " " not in text or len(text) > statements.LONGEST_FACT:
             return
         stated = (fact for fact, passage in self._found if passage in used and isinstance(fact, Statement))

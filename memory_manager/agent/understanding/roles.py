@@ -30,7 +30,7 @@ _FRAME = pattern(
 )
 _TASK = pattern(r"(?:now )?(?:(?:give|find|make|write|help) me|suggest|recommend|draft|write an?)\b")
 _DELETES = pattern(r"(?:delete|erase|get rid of|wipe|purge) ")
-_LATER = pattern(r"\b(?:that|this|it) (?:once|as soon|after|when|at|by|tomorrow)\b")
+_LATER = pattern(r"\b(?:that|this|it|so) (?:once|as soon|after|when|at|by|tomorrow)\b")
 _JOKE = pattern(r"(?:(?:just|only|i['’]m|i was) )*(?:kidding|joking|jk)\W*$")
 _NARRATES = pattern(r"(?:i|we|it|they|he|she|let|been|\w+ing)\b")
 _WHILE = pattern(r"(?:for|until|till?|while|during|temporar\w+|session|today|tonight)\b")
@@ -164,7 +164,9 @@ def _by_meaning(text: str, kind: Kind, sense: Sense) -> Clause:
         and is_question(text)
         and not _POLITELY.match(text)
     ):
-        return Clause(text, "request")
+        # "Is it possible for you to erase my address?" is worth an offer.
+        offers = kind == "forget" and "YOU" in cues(text) and sense.of("forget") >= SURE and named_in(text)
+        return Clause(text, "request", Forget(named_in(text), sure=False) if offers else None)
     if kind in ("take_back", "forget", "forget_all"):
         return Clause(text, "order", _deletion(text, kind, sense))
     if kind == "recall_all":

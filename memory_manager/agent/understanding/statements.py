@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from memory_manager.agent.understanding import commands
 from memory_manager.agent.understanding.changes.signs import FOR_A_WHILE
 from memory_manager.agent.understanding.dates import dated, end_of
 from memory_manager.agent.understanding.examples import Senses
@@ -21,6 +22,7 @@ _CONCEIVABLE = 0.2
 _CATEGORIES = {"about": "About you", "taste": "Preferences", "style": "Preferences", "project": "Projects"}
 _TODAY = pattern(r"\b(?:today|tonight|this week(?:end)?|right now|for now)\b")
 _NOT_THEIRS = pattern(r"(?:if|unless|what if|i wish|you (?:said|say|told|mentioned|think))\b")
+_FOR_NOW = pattern(r"(?:i|we)(?:['’]?m|['’]re| am| are) ")
 _UPCOMING = pattern(r"\b(?:will|going to)\b|['’]ll\b")
 
 
@@ -58,6 +60,9 @@ def statement(text: str, passage: Passage, senses: Senses, now: datetime) -> Sta
     passing = _TODAY.search(text) and sense.of("change", "ending") < 0.3
     if not passage.asked and (passing or (sense.of("fact") < 0.5 and FOR_A_WHILE.search(passage.whole))):
         lifetime = "short"
+    until = passage.until
+    if until is None and (ends := commands.scope_in(opening)) and ends[0] == "today" and _FOR_NOW.match(text):
+        until = ends[1]
     if sense.english and len(text) <= 10 * LONGEST:
         text = dated(text, now, upcoming=sense.of("plan") > 0.3 or _UPCOMING.search(text) is not None)
     return Statement(
@@ -65,6 +70,6 @@ def statement(text: str, passage: Passage, senses: Senses, now: datetime) -> Sta
         category="Preferences" if scope == "account" else category,
         scope=scope,
         lifetime=lifetime,
-        expires_at=None if passage.until is None else end_of(passage.until, now),
+        expires_at=None if until is None else end_of(until, now),
         asked=passage.asked,
     )

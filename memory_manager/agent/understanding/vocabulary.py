@@ -43,7 +43,8 @@ ASIDES = r"great|good|cool|thanks|thank you|cheers|yes|yeah|yep|no|nope|nah|righ
 
 _COMMANDING = (CLASSES.keys() - {"my"}) | words(
     "about take get want need info information detail details thing bit part stuff entry fact pls please "
-    "kindly prefer rather ever again anything anyone anybody any more leave"
+    "kindly prefer rather ever again anything anyone anybody any more leave also from like one possible "
+    "whatever got earlier deleted erased removed forgotten"
 )
 # Words of time and manner, which say nothing of what has changed.
 _INCIDENTAL = stemmed(

@@ -19,6 +19,10 @@ _NAMES_SOMETHING = pattern(r"\b(?:my|our|that (?:i|we|im))\b")
 _NAMED = pattern(
     r"\b(?:that|this|the|about|(?=my|our)) ?\b(?!one|record|stay|mate|pal|bro|dude|buddy|ok|thank)(\w.*)"
 )
+_TOPIC_FIRST = pattern(
+    r"(?:th(?:e|at) (?:thing|bit|part|stuff|note)|(?:what(?:ever)?|anything|everything) (?:you|u|i)\b.*?)"
+    r" (?:about|on) (.+)"
+)
 _ALL_OF_IT = pattern(r"\b(?:none|all|everything|any)\b")
 _SURE = 0.6
 
@@ -33,6 +37,12 @@ def without_withheld(clauses: Sequence[Clause], senses: Senses) -> tuple[list[Cl
         if any(c.role in ("scope", "for_today") and c.sentence == clause.sentence for c in clauses[:at]):
             # "Use it here, then drop it" only repeats the limit.
             kept[at] = replace(clause, role="filler", order=None)
+            continue
+        topic = _TOPIC_FIRST.fullmatch(clauses[at - 1].text) if at and clause.before else None
+        if topic and isinstance(clause.order, TakeBack) and (named := named_in(topic[1])):
+            # "The bit about my therapist, delete that" names what "that" is.
+            kept[at - 1] = replace(clauses[at - 1], role="filler", order=None)
+            kept[at] = replace(clause, order=Forget(named, sure=clause.order.sure))
             continue
         earlier = [n for n in range(at) if _has_substance(clauses[n], senses)]
         later = [n for n in range(at + 1, len(clauses)) if _has_substance(clauses[n], senses)]
@@ -71,7 +81,9 @@ def carried_over(previous: Sequence[Clause], senses: Senses) -> list[Clause]:
 def _has_substance(clause: Clause, senses: Senses) -> bool:
     """Not "Sorry, my mistake", after which "Forget that" means the previous message."""
     if clause.role != "text":
-        return clause.role == "request"
+        # "Did you just save that?" is itself about the previous message.
+        of_saving = {"KEEP", "THIS", "YOU"} <= cues(clause.text) and not words_of(named_in(clause.text))
+        return clause.role == "request" and not of_saving
     sense = senses(clause.text)
     if not sense.english:
         return True

@@ -8,6 +8,7 @@ from memory_manager.agent.understanding.sentences import as_fact, pattern
 
 _SEPARATOR = pattern(r"(?<!\b[md][rs])(?<!\bmrs)(?<!\bst)\. |,? (?:and|but) |[,;] | (?=with )")
 _NEW_SUBJECT = pattern(r"(?:i|we|my|our|he|she|they)\b")
+_A_STATE = pattern(r"(?:\b(?:am|is|are|im)|['’](?:m|s|re)) (?-i:[a-z]+)$")
 _EMPLOYER = re.compile(r"(?<=\w) (?:at|for) (?=(?:the )?[A-Z])")
 
 
@@ -40,7 +41,9 @@ def parts(text: str, *, job: bool = False) -> list[Part]:
 
 
 def _parts(cut: re.Match[str]) -> bool:
-    """A comma parts the items of a list, but not "long, detailed answers"."""
+    """A comma parts a list's items, but not "long, detailed answers". "Happy with it" is one thing too."""
+    if cut[0] == " ":
+        return not _A_STATE.search(cut.string, max(cut.start() - 40, 0), cut.start())
     return (
         cut[0] != ", "
         or " and " in cut.string[cut.end() :]

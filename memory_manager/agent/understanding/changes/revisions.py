@@ -154,7 +154,11 @@ class Reviser:
             return
         self.revisions[memory.id] = revision
         # Of "I don't live in Lisbon, I live in Porto", the second half is all that is worth keeping.
-        if at not in revision.revised or verdict.text or not (said.ends or _THERE.search(said.text)):
+        # And after "He's in Moncton now", "he moved in January" has no home to put in its place.
+        new = said.claim
+        only_dates_it = not new.names and new.topic <= {*new.named_subject, new.verb}
+        adds_little = said.ends or _THERE.search(said.text) or only_dates_it
+        if at not in revision.revised or verdict.text or not adds_little:
             revision.revised[at] = verdict.text or _fully_named(text, said.claim, revision.parts[at].alone)
 
 
