@@ -6,6 +6,7 @@ import platform
 import sqlite3
 import sys
 import tempfile
+from contextlib import closing
 from importlib import import_module, metadata
 from pathlib import Path
 
@@ -17,7 +18,10 @@ STANDARD = (
     "conflicts",
     "learning",
     "conversations",
+    "turn",
+    "round_trips",
     "speed",
+    "sentences",
     "many",
     "overlap",
     "tenants",
@@ -74,8 +78,10 @@ def main(argv: list[str] | None = None) -> int:
     if arguments.scale != 1:
         print("The targets for time and memory are set for --scale 1, and mean nothing at this size.")
     missed = False
-    with tempfile.TemporaryDirectory(prefix="memory-benchmarks-") as folder:
-        bench = Bench(Path(folder), arguments.locomo, arguments.scale, arguments.model)
+    with (
+        tempfile.TemporaryDirectory(prefix="memory-benchmarks-") as folder,
+        closing(Bench(Path(folder), arguments.locomo, arguments.scale, arguments.model)) as bench,
+    ):
         for name in arguments.sections or STANDARD:
             for table in import_module(f"benchmarks.{name}").run(bench):
                 print(f"\n{table.markdown()}", flush=True)

@@ -1,11 +1,12 @@
 """What the sections share: a scratch folder, the data, and stores that are slow to fill."""
 
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
 from functools import cached_property
-from itertools import count, cycle
+from importlib import import_module
+from itertools import count
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,15 +16,8 @@ from benchmarks.floor import Floor
 from memory_manager import HashedEmbedder, MemoryStore, MiniLMEmbedder
 
 DATA = Path(__file__).parent / "data"
-PERSON = "dana"
+PERSON = facts.PERSON
 _BATCH = 5_000
-_MIX: list[dict[str, str]] = [
-    {"audience": "team"},
-    {"audience": "org"},
-    {"scope": "account"},
-    {"lifetime": "short"},
-    *[{}] * 3,
-]
 
 
 class Filled(NamedTuple):
@@ -58,6 +52,7 @@ class Bench:
         self.locomo_file = locomo_file
         self._scale = scale
         self._names = count()
+        self._servers = ExitStack()
         self._filled: dict[tuple[int, bool], Filled] = {}
 
     @cached_property
@@ -70,6 +65,17 @@ class Bench:
     def new_path(self) -> Path:
         return self._folder / f"{next(self._names)}.db"
 
+    def new_postgresql(self) -> str:
+        """The URL of an empty database, on a private server."""
+        return str(self._servers.enter_context(self._postgresql.empty_database()))
+
+    @cached_property
+    def _postgresql(self) -> Any:
+        return self._servers.enter_context(import_module("tests.servers").postgres_server(fsync=True))
+
+    def close(self) -> None:
+        self._servers.close()
+
     def model_store(self) -> MemoryStore:
         """An empty store with default settings, which must not fall back to keywords unnoticed."""
         self.model.embed(["ready"])
@@ -79,15 +85,13 @@ class Bench:
         """Made once. A section that adds to the store adds the same to the floor and to `texts`."""
         if (size, mixed) not in self._filled:
             filled = self._filled[size, mixed] = Filled(self.new_path(), self.new_path(), facts.facts(size))
-            items = facts.memories(filled.texts)
+            items = facts.memories(filled.texts, mixed=mixed)
             with (
                 MemoryStore(filled.store, HashedEmbedder()) as store,
                 closing(Floor(filled.floor, HashedEmbedder())) as floor,
             ):
                 if mixed:
-                    for member in (PERSON, *map(str, range(19))):
-                        store.workspace().add_member(member, teams=["sales"])
-                    items = [item.model_copy(update=kind) for item, kind in zip(items, cycle(_MIX))]
+                    facts.join_a_team(store)
                 for start in range(0, size, _BATCH):
                     store.as_user(PERSON).remember_many(items[start : start + _BATCH])
                     floor.add(filled.texts[start : start + _BATCH])

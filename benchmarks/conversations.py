@@ -12,6 +12,7 @@ import numpy as np
 
 from benchmarks import facts, locomo
 from benchmarks.bench import PERSON, Bench
+from benchmarks.chatter import AGENT, Chatter
 from benchmarks.dialogues import Clock
 from benchmarks.quality import off_topic_questions
 from benchmarks.tables import Table, at_least, at_most, share
@@ -25,7 +26,6 @@ from memory_manager.service.runtime import handles
 
 Recalled = Callable[[str], Sequence[str]]
 
-_AGENT = "Milky"
 _MOST_CHARACTERS = 3_000
 _PERCENT = "{:.0%}"
 _TURNS_A_CONVERSATION = 25
@@ -58,7 +58,7 @@ def _answers(bench: Bench, chats: Sequence[locomo.Chats]) -> Table:
         # A store each, since the clock cannot go back.
         clock.now = chat.sessions[0].at
         with MemoryStore(bench.new_path(), bench.model, clock) as store:
-            archivist = Archivist(store, agent=_AGENT, past_conversations=True)
+            archivist = Archivist(store, agent=AGENT, past_conversations=True)
             person = store.as_user(PERSON)
             for session in chat.sessions:
                 clock.now = session.at
@@ -150,28 +150,18 @@ def _growth(bench: Bench) -> Table:
 
 
 def _turn_among(stack: ExitStack, path: Path, texts: Sequence[str]) -> Callable[[str], None]:
-    """Conversations of ten turns, with their history, in a store that already has these quotes."""
+    """Turns in a store that already has these quotes."""
     store = stack.enter_context(MemoryStore(path, HashedEmbedder()))
-    archivist = Archivist(store, agent=_AGENT, past_conversations=True)
-    person, numbers = store.as_user(PERSON), count()
+    turn = Chatter(store).turn
     for start in range(0, len(texts), 2 * _TURNS_A_CONVERSATION):
         _keep(store, f"old-{start}", texts[start : start + 2 * _TURNS_A_CONVERSATION])
-    history: list[Message] = []
-
-    def turn(question: str) -> None:
-        conversation, place = divmod(next(numbers), 10)
-        del history[2 * place :]
-        context = archivist.prepare(person, question, conversation=f"new-{conversation}", history=history)
-        archivist.observe(context, context.plain_reply)
-        history.extend([context.messages[-1], {"role": "assistant", "content": context.plain_reply}])
-
     turn("Is the index loaded?")
     return turn
 
 
 def _keep(store: MemoryStore, conversation: str, texts: Sequence[str]) -> None:
     """Through the service, a conversation to a write: playing 25,000 turns would take most of an hour."""
-    agent = store.as_user(PERSON, agent=_AGENT, conversation=conversation)
+    agent = store.as_user(PERSON, agent=AGENT, conversation=conversation)
     drafts = [
         keeping.draft(agent, f"{conversation}-{number}", question, answer)
         for number, (question, answer) in enumerate(zip(texts[::2], texts[1::2], strict=False))

@@ -6,12 +6,21 @@ few words are common and most are rare.
 
 import random
 from functools import cache
-from itertools import accumulate, product
+from itertools import accumulate, cycle, product
+from typing import Any
 
-from memory_manager import NewMemory
+from memory_manager import MemoryStore, NewMemory
 
+PERSON = "dana"
 CATEGORIES = ("Customers", "Preferences", "Team", "Projects", "Travel", "Health", "Family", "General")
 _SOURCES = ("Call notes", "You said so", "Ticket #{}", "Invoice thread", "#eng channel")
+_MIX: list[dict[str, Any]] = [
+    {"audience": "team"},
+    {"audience": "org"},
+    {"scope": "account"},
+    {"lifetime": "short"},
+    *[{}] * 3,
+]
 _SHAPES = (
     "{name} has {number} {0} for the {1} {2} and the {3} {4}",
     "{name} prefers {0} {1} over {2} when the {3} is {4}",
@@ -51,14 +60,25 @@ def facts(count: int, seed: int = 0) -> list[str]:
     return list(made)
 
 
-def memories(texts: list[str]) -> list[NewMemory]:
+def rare_names(count: int) -> list[str]:
+    return [word.title() for word in _vocabulary(20_000)[0][-count:]]
+
+
+def join_a_team(store: MemoryStore) -> None:
+    for member in (PERSON, *map(str, range(19))):
+        store.workspace().add_member(member, teams=["sales"])
+
+
+def memories(texts: list[str], *, mixed: bool = False) -> list[NewMemory]:
+    """If `mixed`, a seventh each are team, org, account and short-term facts."""
     return [
         NewMemory(
             text=text,
             category=CATEGORIES[place % len(CATEGORIES)],
             source=_SOURCES[place % len(_SOURCES)].format(place),
+            **kind,
         )
-        for place, text in enumerate(texts)
+        for (place, text), kind in zip(enumerate(texts), cycle(_MIX if mixed else [{}]))
     ]
 
 

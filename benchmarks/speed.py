@@ -16,6 +16,7 @@ _TARGETS: dict[int, dict[str, float]] = {
     10_000: {"recall": 2.5, "usage": 4, "remember": 3, "browse": 5},
     100_000: {"recall": 0.8, "remember": 3},
 }
+_MIXED = {"recall": 2, "usage": 4, "remember": 3, "browse": 4}
 _NAMES = {
     "recall": "`recall(k=10)`",
     "usage": "`recall(k=10)`, recording usage",
@@ -38,9 +39,11 @@ def run(bench: Bench) -> Iterator[Table]:
     yield table
 
     size = bench.scaled(10_000)
-    table = Table(f"Speed with {size:,} memories of mixed kinds", ("Operation", "Store", "Floor", "Ratio"))
+    columns = ("Operation", "Store", "Floor", "Ratio", "Target")
+    table = Table(f"Speed with {size:,} memories of mixed kinds", columns)
     for name, (ours, floor) in _measure(bench, size, bench.scaled(400), mixed=True).items():
-        table.add(_NAMES[name], f"{ours:.2f}", f"{floor:.2f}", f"{ours / floor:.2f}×")
+        verdict = at_most(ours / floor, _MIXED[name])
+        table.add(_NAMES[name], f"{ours:.2f}", f"{floor:.2f}", f"{ours / floor:.2f}×", verdict)
     yield table
 
 

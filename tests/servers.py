@@ -31,7 +31,8 @@ def find_program(name):
 
 
 class Postgres:
-    def __init__(self, folder):
+    def __init__(self, folder, fsync=False):
+        self._fsync = fsync
         self.port = free_port()
         self._data = str(folder / "data")
         # PostgreSQL refuses to run as root.
@@ -55,7 +56,7 @@ class Postgres:
 
     def start(self, largest_file=None):
         """With `largest_file`, the server cannot grow a file past that many bytes, as on a full disk."""
-        settings = f"-p {self.port} -h 127.0.0.1 -c unix_socket_directories= -c fsync=off"
+        settings = f"-p {self.port} -h 127.0.0.1 -c unix_socket_directories= -c fsync={self._fsync}"
         limit = largest_file and (lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file,) * 2))
         self._run("pg_ctl", "--wait", "--log", f"{self._data}/log", "-o", settings, "start", preexec_fn=limit)
 
@@ -78,9 +79,9 @@ class Postgres:
 
 
 @contextmanager
-def postgres_server():
+def postgres_server(fsync=False):
     with tempfile.TemporaryDirectory(prefix="postgres-") as folder:
-        server = Postgres(Path(folder))
+        server = Postgres(Path(folder), fsync)
         server.start()
         try:
             yield server
