@@ -5,6 +5,7 @@ import json
 from sqlalchemy import select
 
 from memory_manager.domain.conversations import Habits
+from memory_manager.storage import meta
 from memory_manager.storage.tables import META
 from memory_manager.storage.transaction import Transaction
 
@@ -17,7 +18,7 @@ def _key(agent: str) -> str:
 
 
 def get(tx: Transaction, agent: str) -> Habits | None:
-    stored = tx.execute(select(META.c.value).where(META.c.key == _key(agent))).scalar()
+    stored = meta.value_of(tx, _key(agent))
     return None if stored is None else Habits(**json.loads(stored))
 
 

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, and_, func, select, update
+from sqlalchemy import ColumnElement, String, and_, bindparam, func, or_, select, update
 
 from memory_manager.domain.types import DEFAULT_CHANNEL
 from memory_manager.storage.agent_tables import CONVERSATION
@@ -19,16 +19,25 @@ class Key(NamedTuple):
     id: str
 
 
-def _of(person: str, workspace: str) -> ColumnElement[bool]:
-    return and_(CONVERSATION.c.person == person, CONVERSATION.c.workspace == workspace)
+_THEIRS = and_(
+    CONVERSATION.c.person == bindparam("of_person"), CONVERSATION.c.workspace == bindparam("of_workspace")
+)
+_THIS = and_(_THEIRS, CONVERSATION.c.id == bindparam("of_id"))
+_GET = select(CONVERSATION).where(_THIS)
+_CHANGE = update(CONVERSATION).where(_THIS)
 
 
-def _this(key: Key) -> ColumnElement[bool]:
-    return and_(_of(key.person, key.workspace), CONVERSATION.c.id == key.id)
+def _bound(key: Key) -> dict[str, str]:
+    return {"of_person": key.person, "of_workspace": key.workspace, "of_id": key.id}
+
+
+def _if_given(name: str) -> ColumnElement[bool]:
+    wanted = bindparam(name, type_=String)
+    return or_(wanted.is_(None), CONVERSATION.c[name] == wanted)
 
 
 def get(tx: Transaction, key: Key) -> Any:
-    return tx.execute(select(CONVERSATION).where(_this(key))).first()
+    return next(iter(tx.rows(_GET, **_bound(key))), None)
 
 
 def add(tx: Transaction, key: Key, agent: str | None, now: int) -> None:
@@ -39,7 +48,16 @@ def add(tx: Transaction, key: Key, agent: str | None, now: int) -> None:
 
 
 def change(tx: Transaction, key: Key, **values: object) -> None:
-    tx.execute(update(CONVERSATION).where(_this(key)).values(values))
+    tx.run(_CHANGE, [{**_bound(key), **values}])
+
+
+_LATEST = (
+    select(CONVERSATION)
+    .where(_THEIRS, _if_given("agent"), _if_given("channel"))
+    .order_by(CONVERSATION.c.active_at.desc(), CONVERSATION.c.id)
+    .limit(bindparam("most"))
+)
+_UNARCHIVED = _LATEST.where(CONVERSATION.c.status != "archived")
 
 
 def latest(
@@ -52,24 +70,30 @@ def latest(
     agent: str | None = None,
     channel: str | None = None,
 ) -> Sequence[Any]:
-    found = select(CONVERSATION).where(_of(person, workspace))
-    if not archived:
-        found = found.where(CONVERSATION.c.status != "archived")
-    if agent is not None:
-        found = found.where(CONVERSATION.c.agent == agent)
-    if channel is not None:
-        found = found.where(CONVERSATION.c.channel == channel)
-    return tx.rows(found.order_by(CONVERSATION.c.active_at.desc(), CONVERSATION.c.id).limit(limit))
+    return tx.rows(
+        _LATEST if archived else _UNARCHIVED,
+        of_person=person,
+        of_workspace=workspace,
+        agent=agent,
+        channel=channel,
+        most=min(limit, 2**31 - 1),
+    )
+
+
+_CHANNELS = select(CONVERSATION.c.channel).where(_THEIRS, _if_given("agent")).distinct()
 
 
 def channels(tx: Transaction, person: str, workspace: str, agent: str | None) -> set[str]:
-    found = select(CONVERSATION.c.channel).where(_of(person, workspace)).distinct()
-    return {name for (name,) in tx.rows(found.where(CONVERSATION.c.agent == agent) if agent else found)}
+    return {name for (name,) in tx.tuples(_CHANNELS, of_person=person, of_workspace=workspace, agent=agent)}
 
 
-def count_others(tx: Transaction, key: Key, agent: str | None) -> int:
-    others = and_(_of(key.person, key.workspace), CONVERSATION.c.id != key.id, CONVERSATION.c.agent == agent)
-    return tx.execute(select(func.count()).where(others)).scalar_one()  # type: ignore[no-any-return]
+_OTHERS = select(func.count()).where(
+    _THEIRS, CONVERSATION.c.id != bindparam("of_id"), CONVERSATION.c.agent == bindparam("agent")
+)
+
+
+def count_others(tx: Transaction, key: Key, agent: str) -> int:
+    return int(tx.tuples(_OTHERS, **_bound(key), agent=agent)[0][0])
 
 
 def abandoned(tx: Transaction, now: int) -> list[Key]:

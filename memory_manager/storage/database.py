@@ -13,7 +13,7 @@ from sqlalchemy import Connection, Engine
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
 from memory_manager.domain.errors import NotFound, StoreUnavailable
-from memory_manager.storage import engines, failures, migrations
+from memory_manager.storage import engines, failures, glance, migrations
 from memory_manager.storage.thread_limit import ThreadLimit
 from memory_manager.storage.transaction import Transaction
 from memory_manager.storage.writer_lock import WriterLock
@@ -63,7 +63,7 @@ class Database:
         if then_writing:
             self._drop_read_only_connections()
         with self._connect() as connection:
-            yield Transaction(connection)
+            yield Transaction(connection, may_glance=True)
 
     @contextmanager
     def snapshot(self) -> Iterator[Transaction]:
@@ -225,21 +225,23 @@ def _retire_pool(engine: Engine) -> None:
 def _transaction(connection: Connection, begin: str, *, commit: bool = True) -> Iterator[Transaction]:
     tx, committed = Transaction(connection), False
     try:
-        tx.command(begin)
+        for statement in begin.split("; "):
+            tx.command(statement)
         yield tx
         if commit:
             _commit(tx)
             committed = True
     finally:
+        glance.forget()
         if not committed:
             # A full disk or a lost connection has rolled back already.
             with suppress(SQLAlchemyError):
-                connection.exec_driver_sql("ROLLBACK")
+                tx.roll_back()
 
 
 def _commit(tx: Transaction) -> None:
     try:
-        tx.command("COMMIT")
+        tx.commit()
     except DBAPIError as error:
         if not error.connection_invalidated:
             raise

@@ -56,7 +56,7 @@ _NAMES = union_all(
 def viewer(
     tx: Transaction, user: str, workspace: str, agent: str | None = None, conversation: str | None = None
 ) -> Viewer:
-    rows = tx.tuples(_VIEWER, person=user, workspace=workspace, conversation=conversation)
+    rows = tx.glanced(_VIEWER, person=user, workspace=workspace, conversation=conversation)
     known = dict(rows)
     return Viewer(
         user=user,
@@ -91,7 +91,7 @@ def members(tx: Transaction, workspace: str) -> list[Member]:
 
 def names(tx: Transaction, workspace: str, users: Collection[str]) -> dict[str, str]:
     """Of members, and of those who have left."""
-    return dict(tx.rows(_NAMES, workspace=workspace, people=list(users)))
+    return dict(tx.glanced(_NAMES, workspace=workspace, people=tuple(users)))
 
 
 _READERS = union_all(
@@ -104,7 +104,7 @@ _READERS = union_all(
 
 def reader_counts(tx: Transaction, workspace: str) -> dict[str | None, int]:
     """By team; the whole workspace is under None."""
-    return dict(tx.tuples(_READERS, workspace=workspace))
+    return dict(tx.glanced(_READERS, workspace=workspace))
 
 
 def put_member(tx: Transaction, workspace: str, member: Member) -> None:

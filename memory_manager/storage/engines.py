@@ -10,6 +10,7 @@ from sqlalchemy import URL, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError
 
 from memory_manager.domain.errors import InvalidInput, StoreUnavailable
+from memory_manager.storage import pipeline
 
 # Transactions are begun by hand, since neither driver would emit the BEGIN that a writer needs.
 # Bound values are memories, so they stay out of error messages.
@@ -114,13 +115,13 @@ def postgresql_engine(url: URL, timeout: float, on_new_server: Callable[[], None
         engine = create_engine(
             url,
             connect_args={name: value for name, value in defaults.items() if name not in url.query},
-            pool_pre_ping=True,
             pool_size=POSTGRESQL_THREADS,
             **_OPTIONS,
         )
     except ImportError:
         raise StoreUnavailable("PostgreSQL needs the `postgres` extra of reflex-memory-manager.") from None
 
+    pipeline.install(engine)
     last_started = None
 
     @event.listens_for(engine, "connect")

@@ -142,7 +142,7 @@ def change(tx: Transaction, actor: Actor, action: Action, record: Record, **chan
         tx.insert_missing(DEPARTURE, [left])
         tx.execute(update(CONFLICT).where(CONFLICT.c.first_no == record.no).values(partition=after.partition))
     columns = {name: value for name, value in changes.items() if name not in VERSION_FIELDS}
-    tx.execute(_UPDATE_MEMORY, {"which": record.no, "revision": revise(tx, after), **columns})
+    tx.run(_UPDATE_MEMORY, [{"which": record.no, "revision": revise(tx, after), **columns}])
     if after.version != record.version:
         tx.insert(VERSION, [_version_row(after)])
     if after.state != "live":
@@ -200,7 +200,7 @@ def _end_requests(tx: Transaction, actor: Actor, removed: Sequence[Record]) -> N
 
 def touch(tx: Transaction, record: Record, now: int) -> Record:
     """Restart a memory's fading. Like a use, this is no ledger event."""
-    tx.execute(_UPDATE_MEMORY, {"which": record.no, "revision": revise(tx, record), "touched_at": now})
+    tx.run(_UPDATE_MEMORY, [{"which": record.no, "revision": revise(tx, record), "touched_at": now}])
     return record._replace(touched_at=now)
 
 

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from sqlalchemy import delete, select
+from sqlalchemy import bindparam, delete, select
 
 from memory_manager.storage.tables import META
 from memory_manager.storage.transaction import Transaction
@@ -10,8 +10,15 @@ from memory_manager.storage.transaction import Transaction
 Setting = Literal["embedder", "scrub_pending", "last_format_1_memory"]
 
 
+_VALUE = select(META.c.value).where(META.c.key == bindparam("key"))
+
+
+def value_of(tx: Transaction, key: str) -> str | None:
+    return next((value for (value,) in tx.tuples(_VALUE, key=key)), None)
+
+
 def get(tx: Transaction, key: Setting) -> str | None:
-    return tx.execute(select(META.c.value).where(META.c.key == key)).scalar()
+    return value_of(tx, key)
 
 
 def put(tx: Transaction, key: Setting, value: str) -> None:

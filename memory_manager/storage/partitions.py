@@ -43,9 +43,18 @@ def bump(tx: Transaction, key: str) -> int:
     return tx.revisions[key]
 
 
+@cache
+def _nudge(dialect: str) -> Executable:
+    statement = dialect_insert(dialect, PARTITION).inline()
+    return statement.on_conflict_do_update(
+        index_elements=[PARTITION.c.key], set_={"recalls": PARTITION.c.recalls + 1}
+    )
+
+
 def tell_panels(tx: Transaction, workspace: str, person: str) -> None:
-    """Make one person's open panels read again, after a change that is in no memory's row."""
-    bump(tx, person_partition(workspace, person))
+    """Make one person's open panels read again, after a change that is in no memory's row, and no index."""
+    if (key := person_partition(workspace, person)) not in tx.revisions:
+        tx.run(_nudge(tx.dialect), [{"key": key, "epoch": secrets.token_hex(8), "revision": 1, "recalls": 0}])
 
 
 _COUNT_RECALL = (
@@ -68,7 +77,7 @@ _MARKS = select(PARTITION).where(PARTITION.c.key.in_(bindparam("keys", expanding
 
 def marks(tx: Transaction, keys: Sequence[str]) -> dict[str, Mark]:
     """Partitions that were never written to are left out."""
-    return {row[0]: Mark(*row[1:]) for some in batches(keys) for row in tx.tuples(_MARKS, keys=some)}
+    return {row[0]: Mark(*row[1:]) for some in batches(keys) for row in tx.glanced(_MARKS, keys=tuple(some))}
 
 
 _DEPARTURES = select(DEPARTURE.c.memory_no).where(
@@ -77,7 +86,7 @@ _DEPARTURES = select(DEPARTURE.c.memory_no).where(
 
 
 def departures(tx: Transaction, key: str, after: int) -> list[int]:
-    return [no for (no,) in tx.rows(_DEPARTURES, partition=key, revision=after)]
+    return [no for (no,) in tx.tuples(_DEPARTURES, partition=key, revision=after)]
 
 
 _CHANGES = (

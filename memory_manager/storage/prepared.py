@@ -14,7 +14,7 @@ from weakref import WeakKeyDictionary
 from sqlalchemy import Boolean, Connection, Executable, Float, Integer, LargeBinary, String
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import DBAPIError
-from sqlalchemy.types import NullType, TypeEngine
+from sqlalchemy.types import NullType
 from sqlmodel import AutoString
 
 _DIALECT = sqlite.dialect()
@@ -52,7 +52,7 @@ class Prepared:
         self.lists = [name for name, bind in binds.items() if bind.expanding]
         self._forms: dict[tuple[int, ...], _Form] = {}
         columns = statement.exported_columns
-        self.make_row = _row_maker(columns.keys(), [column.type for column in columns])
+        self.make_row = row_maker(statement)
         self.ordinary = (
             all(isinstance(item.type, _NATIVE) for item in (*binds.values(), *columns))
             and not (compiled.insert_prefetch or compiled.update_prefetch or compiled.literal_execute_params)
@@ -127,13 +127,14 @@ def _directly(driver: Any, sql: str, rows: Sequence[Sequence[Any]]) -> Sequence[
     return found
 
 
-def _row_maker(names: Sequence[str], types: Sequence[TypeEngine[Any]]) -> Callable[[Sequence[Any]], Any]:
+def row_maker(statement: Any) -> Callable[[Sequence[Any]], Any]:
     """Rows that read like SQLAlchemy's: by position, by attribute and through `_mapping`."""
-    fields: Any = namedtuple("Row", names, rename=True)  # type: ignore[misc]
+    columns = statement.exported_columns
+    fields: Any = namedtuple("Row", columns.keys(), rename=True)  # type: ignore[misc]
     make = partial(
         tuple.__new__, type("Row", (fields,), {"__slots__": (), "_mapping": property(fields._asdict)})
     )
-    flags = [place for place, kind in enumerate(types) if isinstance(kind, Boolean)]
+    flags = [place for place, column in enumerate(columns) if isinstance(column.type, Boolean)]
 
     def with_booleans(row: Sequence[Any]) -> Any:
         cells = list(row)

@@ -89,7 +89,7 @@ def any_kept(tx: Transaction, partition: str, now: int) -> bool:
 
 def archives(tx: Transaction, person: str) -> list[Archive]:
     """In every workspace."""
-    return list(map(Archive._make, tx.tuples(_OF_PERSON, person=person)))
+    return list(map(Archive._make, tx.glanced(_OF_PERSON, person=person)))
 
 
 _INSERT = insert(QUOTE).returning(QUOTE.c.no)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from sqlalchemy import ColumnElement, and_, bindparam, case, func, or_, select
+from sqlalchemy import ColumnElement, Executable, and_, bindparam, case, func, or_, select
 
 from memory_manager.domain import metadata
 from memory_manager.domain.moments import NEVER, Period
@@ -30,6 +30,11 @@ _LIVE = MEMORY.c.state == "live"
 
 _BY_ID = _ALL.where(MEMORY.c.id == bindparam("id"))
 _BY_NUMBERS = _ALL.where(MEMORY.c.no.in_(bindparam("nos", expanding=True)))
+_BY_IDS = _ALL.where(MEMORY.c.id.in_(bindparam("ids", expanding=True)))
+_IN_PARTITIONS = _ALL.where(MEMORY.c.partition.in_(bindparam("keys", expanding=True)))
+_WITH_KEY = _IN_PARTITIONS.where(MEMORY.c.key == bindparam("key"), _LIVE)
+_RESTRICTED = _IN_PARTITIONS.where(MEMORY.c.agent == bindparam("agent"), _LIVE)
+_FROM_CONVERSATION = _IN_PARTITIONS.where(MEMORY.c.conversation == bindparam("conversation"))
 _SAID = VERSION.alias("said")
 _BY_FINGERPRINTS = (
     select(_SAID.c.fingerprint, *COLUMNS)
@@ -39,7 +44,11 @@ _BY_FINGERPRINTS = (
 
 
 def _where(tx: Transaction, *conditions: ColumnElement[bool]) -> list[Record]:
-    return sorted(from_row(row) for row in tx.rows(_ALL.where(*conditions)))
+    return _sorted(tx, _ALL.where(*conditions))
+
+
+def _sorted(tx: Transaction, statement: Executable, **values: object) -> list[Record]:
+    return sorted(map(from_row, tx.rows(statement, **values)))
 
 
 def by_id(tx: Transaction, memory_id: str) -> Record | None:
@@ -48,7 +57,7 @@ def by_id(tx: Transaction, memory_id: str) -> Record | None:
 
 
 def by_ids(tx: Transaction, ids: Sequence[str]) -> list[Record]:
-    return [record for some in batches(ids) for record in _where(tx, MEMORY.c.id.in_(some))]
+    return [record for some in batches(ids) for record in _sorted(tx, _BY_IDS, ids=some)]
 
 
 def by_numbers(tx: Transaction, nos: Sequence[int]) -> dict[int, Record]:
@@ -63,16 +72,16 @@ def that_ever_said(tx: Transaction, fingerprints: Sequence[str]) -> Iterator[tup
 
 
 def with_key(tx: Transaction, partitions: Sequence[str], key: str) -> list[Record]:
-    return _where(tx, MEMORY.c.partition.in_(partitions), MEMORY.c.key == key, _LIVE)
+    return _sorted(tx, _WITH_KEY, keys=partitions, key=key)
 
 
 def restricted_to(tx: Transaction, partitions: Sequence[str], agent: str) -> list[Record]:
-    return _where(tx, MEMORY.c.partition.in_(partitions), MEMORY.c.agent == agent, _LIVE)
+    return _sorted(tx, _RESTRICTED, keys=partitions, agent=agent)
 
 
 def from_conversation(tx: Transaction, partitions: Sequence[str], conversation: str) -> list[Record]:
     """In any state."""
-    return _where(tx, MEMORY.c.partition.in_(partitions), MEMORY.c.conversation == conversation)
+    return _sorted(tx, _FROM_CONVERSATION, keys=partitions, conversation=conversation)
 
 
 def imported_in(tx: Transaction, batch: str) -> list[Record]:

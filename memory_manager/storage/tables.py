@@ -21,7 +21,7 @@ class MetaRow(Row, table=True):
 class PartitionRow(Row, table=True):
     """Caches catch up when `revision` moves, and start again when `epoch` changes.
 
-    `recalls` moves when an answer uses its memories, which panels show and caches need not know.
+    `recalls` moves with whatever else panels show and caches need not know, such as an answer's uses.
     """
 
     __tablename__ = "mm_partition"

@@ -1,19 +1,27 @@
 """One connection's worth of work, the same on SQLite and PostgreSQL."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
-from typing import Any, NamedTuple, TypeVar
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import nullcontext, suppress
+from dataclasses import dataclass
+from functools import cache, lru_cache, partial
+from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 from sqlalchemy import Connection, CursorResult, Executable, Table
 from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import DBAPIError
 
 from memory_manager.domain.policy import Content, Gate
 from memory_manager.domain.types import Action, Kind
-from memory_manager.storage.prepared import Prepared, prepared, sender
+from memory_manager.storage import glance
+from memory_manager.storage.pipeline import Line
+from memory_manager.storage.prepared import Prepared, Values, prepared, row_maker, sender
 
+P = ParamSpec("P")
 T = TypeVar("T")
 
 _BATCH = 2_000
+_MOST_WAITING = 200
 
 
 def batches(values: Sequence[T], size: int = _BATCH) -> Iterator[Sequence[T]]:
@@ -28,7 +36,8 @@ def dialect_insert(dialect: str, table: Table) -> postgresql.Insert | sqlite.Ins
 
 @cache
 def _insert(dialect: str, table: Table, on_conflict: str) -> Executable:
-    statement = dialect_insert(dialect, table)
+    # Or SQLAlchemy would ask for the new row's key, and wait for it.
+    statement = dialect_insert(dialect, table).inline()
     if on_conflict == "ignore":
         return statement.on_conflict_do_nothing()
     if on_conflict == "replace":
@@ -59,6 +68,28 @@ class Changed(NamedTuple):
     """None for the transaction's own."""
 
 
+class _Asked(Exception):
+    """Ends a read once its query is in the line."""
+
+
+@dataclass(eq=False)
+class _Answer:
+    statement: Executable
+    values: Values
+    rows: Sequence[Any] | None = None
+
+    def receive(self, rows: Sequence[Any]) -> None:
+        self.rows = list(map(_rows_of(self.statement), rows))
+
+
+_rows_of = lru_cache(maxsize=100)(row_maker)
+
+
+@lru_cache(maxsize=100)
+def _tables(statement: Executable) -> frozenset[str]:
+    return frozenset(re.findall(r"\bmm_\w+", str(statement)))
+
+
 class Transaction:
     """From `Database.reading()` each statement sees the latest commit; from `writing()` all are one."""
 
@@ -68,9 +99,13 @@ class Transaction:
     """What the host is told after the commit. None if it does not listen."""
     actor: Actor | None = None
 
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Connection, *, may_glance: bool = False) -> None:
         self.connection = connection
         self._send = sender(connection)
+        self._line = Line.of(connection)
+        self._answers: list[_Answer] = glance.once(connection.engine, list) if may_glance else []
+        self._may_glance = may_glance
+        self._looking_ahead = False
         self.dialect = connection.dialect.name
         self.revisions: dict[str, int] = {}
 
@@ -78,39 +113,117 @@ class Transaction:
         return self.gate.refusal(content) if self.gate else None
 
     def execute(
-        self, statement: Executable, values: Mapping[str, Any] | Sequence[Mapping[str, Any]] | None = None
+        self, statement: Executable, values: Values | Sequence[Values] | None = None
     ) -> CursorResult[Any]:
-        return self.connection.execute(statement, values)
+        if self._answers and not statement.is_select:
+            written = getattr(statement, "table", None)
+            self._answers[:] = [
+                one
+                for one in self._answers
+                if written is not None and written.name not in _tables(one.statement)
+            ]
+        return self._reconnecting(partial(self.connection.execute, statement, values))
 
-    def command(self, sql: str) -> None:
-        self._send(sql, [()])
+    def _reconnecting(self, call: Callable[[], T]) -> T:
+        """The first round trip does the work of a ping. It commits nothing, so it is safe to repeat."""
+        try:
+            return call()
+        except DBAPIError as error:
+            if self._line is None or self._line.proven or not error.connection_invalidated:
+                raise
+        self.connection.rollback()
+        return call()
+
+    def command(self, sql: str, *values: object) -> None:
+        """One statement that returns nothing. On PostgreSQL it goes with whatever is sent next."""
+        self._answers.clear()
+        with self._line.holding() if self._line else nullcontext():
+            self._send(sql, [values])
+
+    def flush(self) -> None:
+        """Send what is waiting, and so take the locks that were asked for."""
+        if self._line and self._line.waiting:
+            self._reconnecting(partial(self._send, "SELECT 1", [()]))
+
+    def commit(self) -> None:
+        if self._line and not self._line.proven:
+            self.flush()
+        self._send("COMMIT", [()])
+
+    def roll_back(self) -> None:
+        if self._line:
+            self._line.waiting.clear()
+        self.connection.exec_driver_sql("ROLLBACK")
+
+    def ahead(self, read: Callable[P, object], *args: P.args, **kwargs: P.kwargs) -> None:
+        """Send the first query of `read` with whatever goes next, so that calling it later need not wait.
+
+        The answer serves once, and not after a lock or a write to one of its tables. `read` must do nothing
+        but read, with a statement that is built once. SQLite has no round trips to save.
+        """
+        if self._line:
+            self._looking_ahead = True
+            try:
+                with suppress(_Asked):
+                    read(*args, **kwargs)
+            finally:
+                self._looking_ahead = False
 
     def rows(self, statement: Executable, **values: Any) -> Sequence[Any]:
-        if ready := self._prepared(statement, values):
+        if self._line:
+            return self._fetch(self._line, statement, values)
+        if ready := prepared(statement, values):
             return list(map(ready.make_row, ready.run(self._send, [values])))
         return self.connection.execute(statement, values).all()
 
     def tuples(self, statement: Executable, **values: Any) -> Sequence[Any]:
         """Like `rows`, for reading by position alone. A boolean may come as a number."""
-        if ready := self._prepared(statement, values):
+        if self._line:
+            return self._fetch(self._line, statement, values)
+        if ready := prepared(statement, values):
             return ready.run(self._send, [values])
         return self.connection.execute(statement, values).all()
 
-    def run(self, statement: Executable, rows: Sequence[Mapping[str, Any]]) -> None:
+    def glanced(self, statement: Executable, **values: str | tuple[str, ...] | None) -> Sequence[Any]:
+        """Like `tuples`, but the reads of one glance share the answer."""
+        if not self._may_glance:
+            return self.tuples(statement, **values)
+        key = (self.connection.engine, statement, *values.values())
+        return glance.once(key, partial(self.tuples, statement, **values))
+
+    def _fetch(self, line: Line, statement: Executable, values: Values) -> Sequence[Any]:
+        asked = next((a for a in self._answers if a.statement is statement and a.values == values), None)
+        if self._looking_ahead:
+            if asked is None:
+                self._answers.append(answer := _Answer(statement, values))
+                with line.holding(answer.receive):
+                    self.connection.execute(statement, values)
+            raise _Asked
+        if asked:
+            self._answers.remove(asked)
+            if asked.rows is None:
+                self.flush()
+            if asked.rows is not None:
+                return asked.rows
+        return self.execute(statement, values).all()
+
+    def run(self, statement: Executable, rows: Sequence[Values]) -> None:
         """Run a statement that returns nothing, once for each row of values."""
         if not rows:
             return
         ready = self._prepared(statement, rows[0])
         if ready and (len(rows) == 1 or not ready.lists):
             ready.run(self._send, rows)
-        else:
-            self.connection.execute(statement, rows)
+            return
+        line = self._line
+        with line.holding() if line and len(line.waiting) + len(rows) <= _MOST_WAITING else nullcontext():
+            self.execute(statement, rows)
 
-    def returning(self, statement: Executable, rows: Sequence[Mapping[str, Any]]) -> Sequence[Any]:
+    def returning(self, statement: Executable, rows: Sequence[Values]) -> Sequence[Any]:
         """What an insert returns for these rows of values, in any order, as `tuples` gives it."""
         if ready := self._prepared(statement, rows[0]):
             return [row for values in rows for row in ready.run(self._send, [values])]
-        return self.connection.execute(statement, rows).all()
+        return self.execute(statement, rows).all()
 
     def _prepared(self, statement: Executable, values: Mapping[str, Any]) -> Prepared | None:
         return prepared(statement, values) if self.dialect == "sqlite" else None
@@ -130,6 +243,4 @@ class Transaction:
     def lock(self, *name: str) -> None:
         """Wait for other writers that took this lock. SQLite has one writer anyway."""
         if self.dialect == "postgresql":
-            self.connection.exec_driver_sql(
-                "SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", ("/".join(("mm", *name)),)
-            )
+            self.command("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", "/".join(("mm", *name)))

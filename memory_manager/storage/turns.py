@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, and_, case, delete, func, or_, select, update
+from sqlalchemy import ColumnElement, and_, bindparam, case, delete, func, or_, select, update
 
 from memory_manager.domain.conversations import Stage, Turn
 from memory_manager.domain.moments import to_moment
@@ -30,7 +30,7 @@ def _where(tx: Transaction, *conditions: ColumnElement[bool]) -> list[Turn]:
     return [Turn._make(row) for row in tx.rows(found)]
 
 
-def _in_log(workspace: str, agent: str) -> ColumnElement[bool]:
+def _in_log(workspace: object, agent: object) -> ColumnElement[bool]:
     return and_(TURN.c.agent == agent, TURN.c.workspace == workspace, ~TURN.c.reflected)
 
 
@@ -56,15 +56,28 @@ def drop_replies(tx: Transaction, person: str, workspace: str, response_ids: Seq
         tx.execute(theirs.where(TURN.c.response_id.in_(some)))
 
 
+_HERE = and_(*(TURN.c[name] == bindparam(name) for name in ("person", "workspace", "conversation", "agent")))
+_PENDING = select(*TURN.c[Turn._fields]).where(_HERE, _UNREVIEWED).order_by(TURN.c.no)
+_LATEST = select(*TURN.c[Turn._fields]).where(_HERE).order_by(TURN.c.no.desc()).limit(bindparam("most"))
+_WANTS_WORK = and_(_UNREVIEWED, or_(TURN.c.stage == int(Stage.NEW), TURN.c.reflected, _ENDED))
+_ANY_WORK = select(TURN.c.no).select_from(_WITH_CONVERSATION).where(_HERE, _WANTS_WORK).limit(1)
+
+
+def _here(key: Key, agent: str) -> dict[str, str]:
+    return {"person": key.person, "workspace": key.workspace, "conversation": key.id, "agent": agent}
+
+
 def unreviewed(tx: Transaction, key: Key, agent: str) -> list[Turn]:
-    here = and_(TURN.c.person == key.person, TURN.c.workspace == key.workspace, TURN.c.conversation == key.id)
-    return _where(tx, here, TURN.c.agent == agent, _UNREVIEWED)
+    return list(map(Turn._make, tx.rows(_PENDING, **_here(key, agent))))
 
 
 def latest(tx: Transaction, key: Key, agent: str, limit: int) -> list[Turn]:
-    here = and_(TURN.c.person == key.person, TURN.c.workspace == key.workspace, TURN.c.conversation == key.id)
-    found = select(*TURN.c[Turn._fields]).where(here, TURN.c.agent == agent).order_by(TURN.c.no.desc())
-    return [Turn._make(row) for row in tx.rows(found.limit(limit))]
+    return list(map(Turn._make, tx.rows(_LATEST, **_here(key, agent), most=limit)))
+
+
+def any_work(tx: Transaction, key: Key, agent: str) -> bool:
+    """Whether one of them is to be learned from or reviewed, now or later."""
+    return bool(tx.tuples(_ANY_WORK, **_here(key, agent)))
 
 
 def conversations_due(tx: Transaction, agent: str, now: int) -> list[Key]:
@@ -72,8 +85,7 @@ def conversations_due(tx: Transaction, agent: str, now: int) -> list[Key]:
     due = (
         select(TURN.c.person, TURN.c.workspace, TURN.c.conversation)
         .select_from(_WITH_CONVERSATION)
-        .where(TURN.c.agent == agent, TURN.c.due_at <= now, _UNREVIEWED)
-        .where(or_(TURN.c.stage == int(Stage.NEW), TURN.c.reflected, _ENDED))
+        .where(TURN.c.agent == agent, TURN.c.due_at <= now, _WANTS_WORK)
         .distinct()
     )
     return [Key._make(row) for row in tx.rows(due)]
@@ -107,18 +119,20 @@ def agents(tx: Transaction) -> list[str]:
     return [agent for (agent,) in tx.rows(select(TURN.c.agent).distinct())]
 
 
+_LOG_SIZES = (
+    select(
+        func.max(case((_ENDED, 1), else_=0)),
+        func.sum(func.length(TURN.c.message) + func.length(TURN.c.reply)),
+    )
+    .select_from(_WITH_CONVERSATION)
+    .where(_in_log(bindparam("workspace"), bindparam("agent")))
+    .group_by(TURN.c.person, TURN.c.conversation)
+)
+
+
 def log_size(tx: Transaction, workspace: str, agent: str) -> tuple[int, int]:
     """The finished conversations and the characters that wait for a reflection."""
-    each = (
-        select(
-            func.max(case((_ENDED, 1), else_=0)),
-            func.sum(func.length(TURN.c.message) + func.length(TURN.c.reply)),
-        )
-        .select_from(_WITH_CONVERSATION)
-        .where(_in_log(workspace, agent))
-        .group_by(TURN.c.person, TURN.c.conversation)
-    )
-    rows = tx.rows(each)
+    rows = tx.tuples(_LOG_SIZES, workspace=workspace, agent=agent)
     return sum(ended for ended, _ in rows), sum(characters for _, characters in rows)
 
 
@@ -133,10 +147,14 @@ def link_request(tx: Transaction, key: Key, memory_no: int, response_id: str) ->
     link(tx, key, [memory_no], [response_id, _REQUESTED])
 
 
+_ASKED_FOR = select(ORIGIN.c.memory_no).where(
+    ORIGIN.c.person == bindparam("person"), ORIGIN.c.response_id == _REQUESTED
+)
+
+
 def requested(tx: Transaction, person: str) -> set[int]:
     """The memories that this person told an agent to keep."""
-    theirs = select(ORIGIN.c.memory_no).where(ORIGIN.c.person == person, ORIGIN.c.response_id == _REQUESTED)
-    return {no for (no,) in tx.rows(theirs)}
+    return {no for (no,) in tx.tuples(_ASKED_FOR, person=person)}
 
 
 def ever_learned(tx: Transaction, key: Key) -> list[tuple[str, bool]]:

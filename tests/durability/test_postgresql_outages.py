@@ -74,7 +74,7 @@ def test_a_connection_lost_at_the_commit_says_that_the_outcome_is_unknown(own_po
         if statement == "COMMIT":
             own_postgres.execute(f"SELECT pg_terminate_backend({cursor.connection.info.backend_pid}, 60000)")
 
-    event.listen(engine, "do_execute", cut)
+    event.listen(engine, "do_execute", cut, insert=True)
     with pytest.raises(StoreUnavailable, match="may or may not"):
         dana.remember("Safe to repeat")
     event.remove(engine, "do_execute", cut)

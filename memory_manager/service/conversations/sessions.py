@@ -102,7 +102,7 @@ def set_last_reply(step: Step, response_id: str) -> None:
 
 
 def count_others(step: Step) -> int:
-    return conversations.count_others(step.tx, key_of(step.viewer), step.viewer.agent)
+    return conversations.count_others(step.tx, key_of(step.viewer), step.viewer.agent or "")
 
 
 def end(step: Step) -> None:
