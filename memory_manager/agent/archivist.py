@@ -31,12 +31,13 @@ from memory_manager.domain import validation
 from memory_manager.domain.conversations import LivingMemory
 from memory_manager.domain.errors import InvalidInput
 from memory_manager.domain.moments import to_datetime, to_span
-from memory_manager.domain.types import Hit, Knowledge, Memory
+from memory_manager.domain.types import Knowledge, Memory
 from memory_manager.service.conversations import sessions, turn_log
 from memory_manager.service.conversations.quotes import keeping, retention
 from memory_manager.service.conversations.reflections import Reflections
 from memory_manager.service.memories import Memories
 from memory_manager.service.runtime import handles
+from memory_manager.service.runtime.core import Step
 from memory_manager.service.runtime.tracing import traced
 from memory_manager.service.store import MemoryStore
 
@@ -194,12 +195,19 @@ class Archivist:
             return []
         if memories.store is not self.store or memories.agent != self.agent:
             raise InvalidInput("That Context was prepared by another Archivist.")
-        quotes = exchange.draft(memories, reply) if exchange else None
+        with handles.glancing():
+            quotes = exchange.draft(memories, reply) if exchange else None
+            told = told_in(memories, scene.response_ids) if context.statements else []
+            plan = Plan(replace(scene, told=told), context.statements)
         reply = storable(reply[: validation.MAX_TEXT]) if context.keeps_reply else ""
         answered = _NO_ANSWER.search(reply) is None if answered is None else bool(answered)
-        told = told_in(memories, scene.response_ids) if context.statements else []
-        plan = Plan(replace(scene, told=told), context.statements)
-        with plan.writing() as write:
+
+        def expecting(step: Step) -> None:
+            turn_log.expect_to_log(step)
+            if quotes:
+                keeping.expect(step, quotes)
+
+        with plan.writing(expecting) as write:
             logged = entry and turn_log.log(
                 write, entry, reply, answered=answered, habits=self._learner.habits
             )
@@ -267,9 +275,10 @@ class Archivist:
     def _read(self, memories: Memories | None, message: str, options: Options) -> Turn:
         request = Request.of(self._acting(memories, options.get("conversation")), message, options)
         now, learner = to_datetime(handles.now(self.store)), self._learner
-        return Turn.read(
-            request, learner.classifier, now, agent=self.agent, by_model=learner.extractor is not None
-        )
+        with handles.glancing():
+            return Turn.read(
+                request, learner.classifier, now, agent=self.agent, by_model=learner.extractor is not None
+            )
 
     def _look_up(self, turn: Turn) -> list[Knowledge] | Awaitable[Iterable[Knowledge]]:
         query = turn.inquiry.query or (turn.reading.query if turn.request.query is None else "")
@@ -285,24 +294,21 @@ class Archivist:
             self._loading.save()
         scene = turn.scene(self._learner.agent_only)
         opening, outcome = turn.apply(scene, self._idle_after)
-        removed = memories.removed_from_reply(request.response_id) if memories else []
         briefing = Briefing(
             turn=turn,
             label=request.label or (f"“{reading.label}”" if reading.label else None),
-            excluded=request.excluded.union(removed),
+            excluded=request.excluded,
             budget=self._loading.budget,
             unfiled=self._loading.unfiled,
+            knowledge=knowledge,
+            living=Knowledge(text=self._reflections(request.workspace).cached_text(), document=self.agent),
         )
-        hits: list[Hit] = []
-        doubted: frozenset[str] = frozenset()
-        if memories is not None:
+        if memories is None:
+            hits, doubted = briefing.unrecorded(handles.now(self.store)), frozenset[str]()
+        else:
             hits, doubted = briefing.recall(
                 memories, first_turn=opening.first_turn, everything=self._loading.load_all
             )
-        living = Knowledge(text=self._reflections(request.workspace).cached_text(), document=self.agent)
-        now = handles.now(self.store)
-        hits += briefing.chunks(memories, knowledge, "knowledge", now)
-        hits += briefing.chunks(memories, [living], "living_memory", now)
         return Prepared(
             response_id=request.response_id,
             prompt=text.build(hits, doubted, opening.familiarity, outcome, turn.now),

@@ -1,5 +1,6 @@
 """What the store knows of the turn before a message, which "that" and "actually" point at."""
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -10,6 +11,7 @@ from memory_manager.domain.types import Memory
 from memory_manager.service.conflicts import pairs
 from memory_manager.service.conversations import notices, sessions, turn_log
 from memory_manager.service.memories import Memories
+from memory_manager.service.retrieval import trails
 from memory_manager.service.runtime import handles, results
 
 _RELATED = 8
@@ -27,33 +29,30 @@ class Backdrop:
     earlier: Sequence[Turn]
     taught: Sequence[Memory]
     relied_on: Sequence[Memory]
-    quoted: Sequence[Memory]
-    """The quotes that the previous reply relied on, best first."""
     disputes: Sequence[tuple[Memory, Memory]]
     paused: bool
 
     @classmethod
     def of(cls, memories: Memories, queued: Turn | None = None) -> "Backdrop":
         """For the conversation's next message, or for one that has waited in the log."""
-        with handles.reading(memories) as step:
+        with handles.reading(memories, expecting=turn_log.expect) as step:
             reply = queued.follows if queued else sessions.last_reply(step)
             earlier = [turn for turn in turn_log.recent(step) if not queued or turn.no < queued.no]
+            paused = step.viewer.paused
+            previous = trails.reply_of(memories, reply) if reply and not paused else None
+            if previous:
+                step.tx.ahead(trails.memories_in, step, previous)
             told = notices.of_reply(step, reply) if reply else []
             waiting = [notice for notice in told if notice.state == "open"]
             ids = [n.memory_id for n in waiting if n.memory_id and n.kind in ("saved", "updated")]
             taught = results.several(step, map(step.find, ids))
-            paused = step.viewer.paused
-        hits = memories.recalled_for(reply) if reply and not paused else []
-        relied_on = [hit.current for hit in hits if hit.via == "match" and hit.current]
-        order = list(dict.fromkeys(memory.id for memory in (*relied_on, *taught)))
-        disputes = []
-        if taught or any(hit.disputed for hit in hits):
-            with handles.reading(memories) as step:
-                for pair in pairs.open_for(step, order):
-                    first, second = sorted(
-                        (pair.first, pair.second), key=lambda m: [*order, m.id].index(m.id)
-                    )
-                    disputes.append((first, second))
+            hits = trails.memories_in(step, previous) if previous else []
+            relied_on = [hit.current for hit in hits if hit.via == "match" and hit.current]
+            order = list(dict.fromkeys(memory.id for memory in (*relied_on, *taught)))
+            disputes = []
+            for pair in pairs.open_for(step, order) if taught or any(hit.disputed for hit in hits) else ():
+                first, second = sorted((pair.first, pair.second), key=lambda m: [*order, m.id].index(m.id))
+                disputes.append((first, second))
         return cls(
             memories=memories,
             reply=reply,
@@ -62,10 +61,14 @@ class Backdrop:
             earlier=earlier,
             taught=taught,
             relied_on=relied_on,
-            quoted=[hit.current for hit in hits if hit.via == "quote" and hit.current],
             disputes=disputes,
             paused=paused,
         )
+
+    def quoted(self) -> list[Memory]:
+        """The quotes that the previous reply relied on, best first."""
+        hits = self.memories.recalled_for(self.reply) if self.reply and not self.paused else []
+        return [hit.current for hit in hits if hit.via == "quote" and hit.current]
 
     def related(self, text: str) -> list[Memory]:
         return [hit.memory for hit in self.memories.recall(text, k=_RELATED, min_score=0)]
@@ -79,5 +82,5 @@ class Backdrop:
             at_hand=list({memory.id: memory for memory in (*self.taught, *self.relied_on)}.values()),
             disputes=self.disputes,
             awaits_a_yes=[notice.kind for notice in self.notices].count("asked") == 1,
-            related=self.related,
+            related=functools.cache(self.related),
         )

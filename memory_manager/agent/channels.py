@@ -28,11 +28,17 @@ def open_turn(step: Step, reading: Reading, idle_after: int, channel: str | None
     row = sessions.carry_on(step, idle_after)
     if reading.topic and not row.topic:
         sessions.set_topic(step, reading.topic)
-    if channel is None and row.channel == DEFAULT_CHANNEL and reading.topic and channels.can_move(step, row):
+    may_be_filed = channel is None and row.channel == DEFAULT_CHANNEL and reading.topic
+    if may_be_filed:
+        step.tx.ahead(channels.can_move, step, row)
+        step.tx.ahead(channels.names, step)
+        step.tx.ahead(channels.unfiled, step, _COMPARED_WITH)
+    familiarity = _familiarity(sessions.count_others(step))
+    if may_be_filed and channels.can_move(step, row):
         channels.move(step, row, _channel_for(step, reading.own_words))
     elif channel is not None:
         channels.move(step, row, channel, chosen=True)
-    return Opening(row.epoch, _familiarity(sessions.count_others(step)), first_turn=row.turns == 0)
+    return Opening(row.epoch, familiarity, first_turn=row.turns == 0)
 
 
 def _familiarity(earlier_conversations: int) -> Familiarity:

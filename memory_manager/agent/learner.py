@@ -27,6 +27,7 @@ from memory_manager.service.conversations import turn_log
 from memory_manager.service.conversations.reflections import Reflections, workspaces_with_log
 from memory_manager.service.conversations.turn_log import Batch
 from memory_manager.service.memories import Memories
+from memory_manager.service.retrieval import trails
 from memory_manager.service.runtime import handles
 from memory_manager.service.runtime.tracing import traced
 from memory_manager.service.store import MemoryStore
@@ -185,7 +186,9 @@ class Learner:
 
 
 def told_in(memories: Memories, response_ids: Sequence[str]) -> list[Memory]:
-    hits = (hit for response_id in response_ids for hit in memories.recalled_for(response_id))
+    with handles.reading(memories) as step:
+        replies = (trails.reply_of(memories, response_id) for response_id in response_ids)
+        hits = [hit for reply in replies for hit in trails.memories_in(step, reply)]
     return [hit.memory for hit in hits if hit.memory.kind == "fact"]
 
 

@@ -20,6 +20,7 @@ from memory_manager.service.memories import Memories
 _BARE_ANSWER = 6
 """The most words in an answer that is nothing but the thing asked for."""
 _MESSAGES_COMPARED = 200
+_QUOTES_COMPARED = 800
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -66,7 +67,7 @@ class Exchange:
         reply = _as_kept(reply)
         if looks_secret(reply) or _gives_a_secret(self.message, reply):
             return None
-        kept = _kept_so_far(memories) if self.earlier or self.again else set()
+        kept = keeping.kept_here(memories, _QUOTES_COMPARED) if self.earlier or self.again else set()
         if self.again and self.message not in kept:
             return None
         unkept = [message for message in map(_as_kept, self.earlier) if message not in kept]
@@ -94,11 +95,6 @@ def _gives_a_secret(asked: str, answer: str) -> bool:
     question = "".join(sentences(asked[-LONGEST:])[-1:])
     bare = 0 < len(answer[:LONGEST].split()) <= _BARE_ANSWER
     return bare and is_question(question) and looks_secret(f"{question.rstrip('?')} is {answer[:LONGEST]}")
-
-
-def _kept_so_far(memories: Memories) -> set[str]:
-    turns = memories.past_turns(conversation=memories.conversation, limit=2 * _MESSAGES_COMPARED).items
-    return {side.text for turn in turns for side in (turn.question, turn.answer) if side}
 
 
 def _draws_on(reply: str, private: Sequence[str], *, besides: Iterable[str]) -> bool:

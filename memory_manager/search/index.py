@@ -42,6 +42,8 @@ class Entries(NamedTuple):
     touched: Sequence[int]
     sources: Sequence[str]
     """Apart from the facet, since each row may have its own."""
+    dated: Sequence[int] = ()
+    """When it was last said to be true. The default is `touched`."""
 
 
 class PartitionIndex:
@@ -53,6 +55,8 @@ class PartitionIndex:
         self.vectors = Vectors(dim)
         self.nos = np.zeros(0, np.int64)
         self.embedded = np.zeros(0, np.bool_)
+        self.lengths = np.zeros(0, np.int32)
+        self.dated = np.zeros(0, np.int64)
         self.facet_ids = np.zeros(0, np.intp)
         self._facets, self._sources = Interned(), Interned()
         self.facets = self._facets.values
@@ -83,6 +87,7 @@ class PartitionIndex:
         """Add rows, replacing any with the same number."""
         if not set(map(len, filter(None, entries.vectors))) <= {len(self._no_vector)}:
             raise ValueError(f"This index takes vectors of {len(self._no_vector) // 4} float32 numbers.")
+        entries = entries._replace(dated=entries.dated or entries.touched)
         if self._vacant or not self._slot_of.keys().isdisjoint(entries.nos):
             slots = [self._reuse_slot(entries, row) for row in range(len(entries.nos))]
             left = [slot is None for slot in slots]
@@ -156,11 +161,11 @@ class PartitionIndex:
         return strength
 
     def _columns(self) -> tuple[NDArray[np.generic], ...]:
-        times = self._until, self._half_life, self._touched
-        return self.nos, self.embedded, self.facet_ids, self._source_ids, *times
+        times = self._until, self._half_life, self._touched, self.dated
+        return self.nos, self.embedded, self.lengths, self.facet_ids, self._source_ids, *times
 
     def _append(self, entries: Entries) -> None:
-        nos, texts, extras, vectors, facets, until, half_life, touched, sources = entries
+        nos, texts, extras, vectors, facets, until, half_life, touched, sources, dated = entries
         start, end = self.size, self.size + len(nos)
         if end > len(self.nos):
             for column in self._columns():
@@ -172,6 +177,8 @@ class PartitionIndex:
         self._until[start:end] = until
         self._half_life[start:end] = half_life
         self._touched[start:end] = touched
+        self.dated[start:end] = dated
+        self.lengths[start:end] = list(map(len, texts))
         self.texts.append(texts)
         self.extras.append(extras)
         self.vectors.append(self._matrix(vectors))
@@ -193,6 +200,7 @@ class PartitionIndex:
         self._until[slot] = entries.until[row]
         self._half_life[slot] = entries.half_life[row]
         self._touched[slot] = entries.touched[row]
+        self.dated[slot], self.lengths[slot] = entries.dated[row], len(entries.texts[row])
         self._set_words(slot, entries.texts[row], entries.extras[row])
         return slot
 

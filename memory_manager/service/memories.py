@@ -406,7 +406,10 @@ class Memories(Handle):
 
         Returns those that belong in its context, which leaves out any that the person removed from it.
         """
-        return trails.attach(self, response_id, chunks, "knowledge", validation.string(query, "query", None))
+        reply, query = reply_of(self, response_id), validation.string(query, "query", None)
+        given = validation.several(chunks, "chunks")
+        with writing(self) as step:
+            return trails.attach(step, reply, given, "knowledge", query)
 
     def remove_from_reply(self, response_id: str, id: str) -> None:
         """Drop a memory, quote or chunk from one answer's context. It stays out if that is made again."""

@@ -9,7 +9,7 @@ from sqlalchemy import bindparam, delete, exists, or_, select
 from memory_manager.domain.record import Record
 from memory_manager.storage import ledger
 from memory_manager.storage.tables import CONFLICT, KEPT_PAIR, MEMORY, UNCHECKED
-from memory_manager.storage.transaction import Transaction
+from memory_manager.storage.transaction import Transaction, batches
 
 
 class Pair(NamedTuple):
@@ -52,7 +52,8 @@ def open_in_if_few(tx: Transaction, user: str, partitions: Sequence[str]) -> lis
 
 
 def open_involving(tx: Transaction, user: str, nos: Sequence[int]) -> list[Pair]:
-    return _newest_first(tx.tuples(_INVOLVING, person=user, nos=nos))
+    found = {tuple(row) for some in batches(nos) for row in tx.tuples(_INVOLVING, person=user, nos=some)}
+    return _newest_first(list(found))
 
 
 def add(tx: Transaction, first: Record, second: Record, reason: str) -> bool:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import ColumnElement, and_, select, update
+from sqlalchemy import ColumnElement, and_, bindparam, select, update
 
 from memory_manager.storage.agent_tables import LIVING
 from memory_manager.storage.transaction import Transaction
@@ -18,12 +18,15 @@ BLANK: dict[str, Any] = {
 }
 
 
-def _this(workspace: str, agent: str) -> ColumnElement[bool]:
+def _this(workspace: object, agent: object) -> ColumnElement[bool]:
     return and_(LIVING.c.workspace == workspace, LIVING.c.agent == agent)
 
 
+_GET = select(LIVING).where(_this(bindparam("workspace"), bindparam("agent")))
+
+
 def get(tx: Transaction, workspace: str, agent: str) -> Any:
-    return tx.execute(select(LIVING).where(_this(workspace, agent))).first()
+    return next(iter(tx.rows(_GET, workspace=workspace, agent=agent)), None)
 
 
 def put(tx: Transaction, workspace: str, agent: str, **values: object) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from sqlalchemy import Executable, and_, bindparam, select, tuple_, update
+from sqlalchemy import Executable, and_, bindparam, func, select, tuple_, update
 
 from memory_manager.domain.moments import NEVER
 from memory_manager.domain.record import Facet, person_partition
@@ -102,6 +102,7 @@ _CHANGES = (
         MEMORY.c.lifetime,
         MEMORY.c.uses,
         MEMORY.c.touched_at,
+        func.coalesce(MEMORY.c.edited_at, VERSION.c.source_at),
         *(MEMORY.c[name] for name in Facet._fields),
     )
     .select_from(

@@ -48,11 +48,9 @@ _TAUGHT = (
 )
 
 
-def taught_in(tx: Transaction, quote: Quote) -> dict[int, int]:
-    """The memories that were learned or heard again in its turn, each with its latest version."""
-    return dict(
-        tx.tuples(_TAUGHT, person=quote.person, workspace=quote.workspace, response_id=quote.response_id)
-    )
+def taught_in(tx: Transaction, person: str, workspace: str, response_id: str) -> dict[int, int]:
+    """The memories that were learned or heard again in a turn, each with its latest version."""
+    return dict(tx.tuples(_TAUGHT, person=person, workspace=workspace, response_id=response_id))
 
 
 def fallen_with_facts(tx: Transaction, partition: str, at: int) -> set[int]:

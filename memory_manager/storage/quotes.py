@@ -72,6 +72,21 @@ def of_reply(tx: Transaction, partition: str, response_id: str) -> list[Quote]:
     return sorted(_found(tx, _OF_REPLY, partition=partition, response_id=response_id))
 
 
+_ASKED = QUOTE.alias("asked")
+_ANSWERS = select(_ASKED.c.id.label("asked_id"), *QUOTE.c[Quote._fields]).where(
+    _ASKED.c.id.in_(bindparam("ids", expanding=True)),
+    _ASKED.c.speaker == "user",
+    QUOTE.c.partition == _ASKED.c.partition,
+    QUOTE.c.response_id == _ASKED.c.response_id,
+    QUOTE.c.follows == _ASKED.c.no,
+)
+
+
+def answers_to(tx: Transaction, ids: Sequence[str]) -> list[tuple[str, Quote]]:
+    """The replies to these messages, in any state, each after its message's id."""
+    return [(row[0], Quote._make(row[1:])) for some in batches(ids) for row in tx.tuples(_ANSWERS, ids=some)]
+
+
 def latest(tx: Transaction, partition: str, conversation: str, most: int = NEVER) -> list[Quote]:
     """Of one conversation, newest first."""
     return _found(tx, _LATEST, partition=partition, conversation=conversation, most=min(most, 2**31 - 1))

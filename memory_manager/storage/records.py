@@ -31,10 +31,12 @@ _LIVE = MEMORY.c.state == "live"
 _BY_ID = _ALL.where(MEMORY.c.id == bindparam("id"))
 _BY_NUMBERS = _ALL.where(MEMORY.c.no.in_(bindparam("nos", expanding=True)))
 _BY_IDS = _ALL.where(MEMORY.c.id.in_(bindparam("ids", expanding=True)))
-_IN_PARTITIONS = _ALL.where(MEMORY.c.partition.in_(bindparam("keys", expanding=True)))
+_IN_KEYS = MEMORY.c.partition.in_(bindparam("keys", expanding=True))
+_BEGUN_IN = MEMORY.c.conversation == bindparam("conversation")
+_IN_PARTITIONS = _ALL.where(_IN_KEYS)
 _WITH_KEY = _IN_PARTITIONS.where(MEMORY.c.key == bindparam("key"), _LIVE)
 _RESTRICTED = _IN_PARTITIONS.where(MEMORY.c.agent == bindparam("agent"), _LIVE)
-_FROM_CONVERSATION = _IN_PARTITIONS.where(MEMORY.c.conversation == bindparam("conversation"))
+_FROM_CONVERSATION = _IN_PARTITIONS.where(_BEGUN_IN)
 _SAID = VERSION.alias("said")
 _BY_FINGERPRINTS = (
     select(_SAID.c.fingerprint, *COLUMNS)
@@ -82,6 +84,14 @@ def restricted_to(tx: Transaction, partitions: Sequence[str], agent: str) -> lis
 def from_conversation(tx: Transaction, partitions: Sequence[str], conversation: str) -> list[Record]:
     """In any state."""
     return _sorted(tx, _FROM_CONVERSATION, keys=partitions, conversation=conversation)
+
+
+_NUMBERS_FROM_CONVERSATION = select(MEMORY.c.no).where(_IN_KEYS, _BEGUN_IN)
+
+
+def numbers_from_conversation(tx: Transaction, partitions: Sequence[str], conversation: str) -> set[int]:
+    found = tx.tuples(_NUMBERS_FROM_CONVERSATION, keys=partitions, conversation=conversation)
+    return {no for (no,) in found}
 
 
 def imported_in(tx: Transaction, batch: str) -> list[Record]:

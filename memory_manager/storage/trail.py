@@ -156,6 +156,11 @@ _UNCOUNT_USE = update(MEMORY).where(_THIS_MEMORY).values(uses=MEMORY.c.uses - 1)
 _FORGET_USE = delete(USAGE).where(_of_reply(USAGE), USAGE.c.memory_no == bindparam("which"))
 
 
+def so_far(tx: Transaction, reply: Reply) -> dict[str, str]:
+    """By id, how each memory came into an answer, or "excluded"."""
+    return dict(tx.tuples(_SO_FAR, **_bound(reply)))
+
+
 def record(
     tx: Transaction, reply: Reply, now: int, via: Via, label: str | None, items: Sequence[Use]
 ) -> set[str]:
@@ -163,14 +168,14 @@ def record(
 
     Returns the ids that the person has removed from this answer, which stay out.
     """
-    so_far = dict(tx.tuples(_SO_FAR, **_bound(reply)))
+    there = so_far(tx, reply)
     person, workspace, response_id = reply
     rows, added = [], []
     for memory, version, score, match in items:
-        if memory.id in so_far:
-            if (so_far[memory.id], via) != ("preloaded", "match"):
+        if memory.id in there:
+            if (there[memory.id], via) != ("preloaded", "match"):
                 continue
-            tx.execute(_FORGET_USE, {**_bound(reply), "which": memory.no})
+            tx.run(_FORGET_USE, [{**_bound(reply), "which": memory.no}])
         start, end = match or (None, None)
         added.append(memory)
         rows.append(
@@ -193,7 +198,7 @@ def record(
         _count_uses(tx, added, now)
     elif added:
         partitions.tell_panels(tx, workspace, person)
-    return {item for item, how in so_far.items() if how == "excluded"}
+    return {item for item, how in there.items() if how == "excluded"}
 
 
 def _count_uses(tx: Transaction, used: Sequence[Record], now: int) -> None:

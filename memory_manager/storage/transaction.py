@@ -156,18 +156,18 @@ class Transaction:
         self.connection.exec_driver_sql("ROLLBACK")
 
     def ahead(self, read: Callable[P, object], *args: P.args, **kwargs: P.kwargs) -> None:
-        """Send the first query of `read` with whatever goes next, so that calling it later need not wait.
+        """Send the first unanswered query of `read` with whatever goes next, so that it need not wait later.
 
         The answer serves once, and not after a lock or a write to one of its tables. `read` must do nothing
         but read, with a statement that is built once. SQLite has no round trips to save.
         """
         if self._line:
-            self._looking_ahead = True
+            was, self._looking_ahead = self._looking_ahead, True
             try:
                 with suppress(_Asked):
                     read(*args, **kwargs)
             finally:
-                self._looking_ahead = False
+                self._looking_ahead = was
 
     def rows(self, statement: Executable, **values: Any) -> Sequence[Any]:
         if self._line:
@@ -198,7 +198,9 @@ class Transaction:
                 self._answers.append(answer := _Answer(statement, values))
                 with line.holding(answer.receive):
                     self.connection.execute(statement, values)
-            raise _Asked
+            if asked is None or asked.rows is None:
+                raise _Asked
+            return asked.rows
         if asked:
             self._answers.remove(asked)
             if asked.rows is None:

@@ -13,6 +13,7 @@ from memory_manager.agent import Archivist
 from memory_manager.agent.prompt.standing import standing
 from memory_manager.agent.prompt.unfiled import Unfiled
 from memory_manager.agent.understanding.examples import Classifier
+from memory_manager.service.retrieval import listing
 from memory_manager.service.runtime import handles
 from tests.agent.chatting import Chat, sqlite_only, texts
 
@@ -48,7 +49,7 @@ def test_the_facts_that_stand_are_in_every_prompt_however_much_else_matches(stor
         [NewMemory(text=f"Likes shade {n} of blue", category="Preferences") for n in range(30)]
     )
     dana.remember_many([f"Acme renewal note {n}: " + "the terms are long. " * 6 for n in range(5)])
-    loaded, left_out = standing(milky, 400)
+    loaded, left_out = (listing.memories(milky, briefs) for briefs in standing(milky, 400))
     assert (loaded[0].id, len(loaded) + len(left_out)) == (allergy.id, 31)
     assert 0 < len(left_out) < 30
     chat = Chat(Archivist(store, agent="Milky", budget=400), dana)
@@ -268,6 +269,6 @@ def test_a_large_import_is_judged_a_little_at_a_time_and_only_once(open_store):
     unfiled, counts = Unfiled(classifier), []
     for _ in range(4):
         embedded.clear()
-        assert texts(unfiled.personal(milky)) == PERSONAL[:1]
+        assert texts(listing.memories(milky, unfiled.personal(milky))) == PERSONAL[:1]
         counts.append(len(embedded))
     assert counts == [50, 50, 20, 0]

@@ -4,6 +4,7 @@ import uuid
 
 from memory_manager.service.conversations import sessions, turn_log
 from memory_manager.service.conversations.quotes import keeping, retention, search
+from memory_manager.service.retrieval.trails import reply_of
 from memory_manager.service.runtime import handles
 
 HOUR = 3_600_000_000
@@ -24,7 +25,7 @@ class Chat:
             epoch = sessions.carry_on(step, HOUR).epoch
         if recalls:
             self.handle.recall(question, response_id=response_id)
-            search.record(self.handle, response_id, search.find(self.handle, question, k=10))
+            record(self.handle, response_id, search.find(self.handle, question, k=10))
         draft = keeping.draft(self.handle, response_id, question, answer)
         with handles.writing(self.handle) as step:
             turn_log.link(step, [memory.id for memory in teaches], [response_id])
@@ -41,3 +42,8 @@ class Chat:
 
 def sides(page):
     return [tuple(side and side.text for side in (turn.question, turn.answer)) for turn in page.items]
+
+
+def record(handle, response_id, hits):
+    with handles.writing(handle) as step:
+        return search.record(step, reply_of(handle, response_id), hits)

@@ -3,9 +3,9 @@
 import pytest
 
 from memory_manager import InvalidInput, NotFound
-from memory_manager.service.conversations.quotes import removal, search
+from memory_manager.service.conversations.quotes import removal
 from memory_manager.service.runtime import handles
-from tests.quotes.talking import Chat, sides
+from tests.quotes.talking import Chat, record, sides
 
 
 def test_turns_are_paged_newest_first_across_agents_and_searched_by_both_sides(chat, dana):
@@ -61,7 +61,7 @@ def test_the_trail_shows_a_quote_until_it_is_removed_from_the_reply(store, chat,
     assert dana.recalled_for(reply) == [hit]
 
     dana.remove_from_reply(reply, hit.memory.id)
-    assert (dana.recalled_for(reply), search.record(chat.handle, reply, [hit])) == ([], [])
+    assert (dana.recalled_for(reply), record(chat.handle, reply, [hit])) == ([], [])
     assert hit.memory.text not in chat.finds("kayak", exclude=dana.removed_from_reply(reply))
 
 

@@ -15,7 +15,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 
 from memory_manager import NotAllowed, NotFound, Source
 from memory_manager.service.conversations.quotes import search
-from tests.quotes.talking import Chat
+from tests.quotes.talking import Chat, record
 from tests.sharing.model import Fact, Version, Who, World
 from tests.sharing.quote_model import AGENTS, Quote, Quotes
 from tests.sharing.views import audience_of, check_every_read_path, check_quotes
@@ -255,7 +255,7 @@ class SharedMemory(RuleBasedStateMachine):
         hits = search.find(chat.handle, "anything", k=100, min_score=0)
         # A reply draws on the best matches for a message that looks back.
         best = [hit.model_copy(update={"score": 1.0}) for hit in hits if hit.memory.id in wanted]
-        search.record(chat.handle, name, best)
+        record(chat.handle, name, best)
         chat.say(
             f"Remind me: asked{name}",
             f"told{name}",

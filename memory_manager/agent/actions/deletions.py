@@ -146,6 +146,7 @@ def _quotes_named(scene: Scene, named: str) -> list[str] | None:
 def take_back(scene: Scene, command: TakeBack) -> Action:
     """What the previous message saved is deleted, and what it changed is changed back."""
     before = scene.backdrop
+    quoted = before.quoted()[:1]
     no_trace = command.sure and off_the_record.asks_for_no_trace(scene.command)
 
     def act(write: Write) -> Outcome:
@@ -176,8 +177,8 @@ def take_back(scene: Scene, command: TakeBack) -> Action:
         if relied_on := [memory for memory in before.relied_on[:1] if "delete" in memory.actions]:
             if asked or not (unquoted or no_trace):
                 return _ask(write, scene, relied_on, matched=False)
-        elif asked and not no_trace and removal.sweep(write, [q.id for q in before.quoted[:1]]):
-            return outcomes.forgotten(before.quoted[:1])._replace(forgotten=())
+        elif asked and not no_trace and removal.sweep(write, [q.id for q in quoted]):
+            return outcomes.forgotten(quoted)._replace(forgotten=())
         return outcomes.WITHHELD if unquoted or no_trace else outcomes.NO_MATCH
 
     return Action(act, [notice.previous for notice in before.notices if notice.kind == "updated"])

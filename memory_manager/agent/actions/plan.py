@@ -14,6 +14,7 @@ from memory_manager.agent.understanding.topics import covers
 from memory_manager.domain.errors import Refused
 from memory_manager.service.facts.intake import intake
 from memory_manager.service.runtime.core import Write
+from memory_manager.service.runtime.handles import Expecting
 
 
 class Plan:
@@ -27,8 +28,9 @@ class Plan:
         self._actions = [action for intent in _consistent(wanted) for action in _actions(scene, intent)]
         self._actions += (additions.refusal(scene, fact) for fact in foreseen)
 
-    def writing(self) -> AbstractContextManager[Write]:
-        return intake(self._scene.memories, [text for action in self._actions for text in action.texts])
+    def writing(self, expecting: Expecting | None = None) -> AbstractContextManager[Write]:
+        texts = [text for action in self._actions for text in action.texts]
+        return intake(self._scene.memories, texts, expecting=expecting)
 
     def run(self, write: Write) -> Outcome:
         return outcomes.together([self._run(action, write) for action in self._actions])

@@ -1,27 +1,41 @@
 """Choosing what goes into one reply's prompt, within a budget, and recording it against that reply."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from typing import NamedTuple
 
 from memory_manager.agent.prompt import quotes, relevance
 from memory_manager.agent.prompt.budget import LONGEST_PART, Budget
-from memory_manager.agent.prompt.standing import CONSIDERED, EVERY, at_hand, newest, standing
+from memory_manager.agent.prompt.standing import CONSIDERED, EVERY, Standing, at_hand, newest, standing
 from memory_manager.agent.prompt.unfiled import Unfiled
 from memory_manager.agent.turn import Turn
 from memory_manager.agent.understanding.inquiry import Inquiry
 from memory_manager.agent.understanding.periods import ANY_TIME, Period
-from memory_manager.domain.record import chunk_id
+from memory_manager.domain.record import Record, chunk_id
 from memory_manager.domain.types import Audience, Hit, Knowledge, Memory, Via
+from memory_manager.service.conflicts.pairs import sides_involving
 from memory_manager.service.conversations.quotes import search
 from memory_manager.service.memories import Memories
-from memory_manager.service.retrieval import trails
+from memory_manager.service.retrieval import listing, trails
+from memory_manager.service.retrieval.listing import Brief
+from memory_manager.service.retrieval.matches import as_of
+from memory_manager.service.runtime import handles
+from memory_manager.service.runtime.core import Step
 
 _MATCHES = 5
 _MATCHES_WHEN_ASKED = 20
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
+class _Found(NamedTuple):
+    """What may go into the prompt, before the write that chooses and records it."""
+
+    matches: Sequence[Hit]
+    stands: Standing
+    nearby: Sequence[Brief]
+    quotes: Sequence[Hit]
+
+
+@dataclass(kw_only=True, repr=False)
 class Briefing:
     """What one reply may draw on."""
 
@@ -30,11 +44,32 @@ class Briefing:
     excluded: frozenset[str]
     budget: int
     unfiled: Unfiled
+    knowledge: Sequence[Knowledge]
+    living: Knowledge
 
     def recall(
         self, memories: Memories, *, first_turn: bool, everything: bool
     ) -> tuple[list[Hit], frozenset[str]]:
-        """Facts and then quotes, with the ids of the facts that are in doubt."""
+        """Facts, quotes and chunks, with the ids of the facts that are in doubt."""
+        response_id = self.turn.request.response_id
+        reply = trails.reply_of(memories, response_id)
+
+        def expecting(step: Step) -> None:
+            step.tx.ahead(trails.removed_from, step, reply)
+            listing.expect(step)
+            search.expect(step, response_id, quotes.turns_skipped(self.turn))
+
+        with handles.glancing():
+            with handles.reading(memories, expecting=expecting) as step:
+                self.excluded |= set(trails.removed_from(step, reply))
+            found = self._find(memories, first_turn, everything)
+        return self._record(memories, found, everything)
+
+    def unrecorded(self, now: int) -> list[Hit]:
+        """For an anonymous visitor."""
+        return [hit for via, chunks in self._chunks().items() for hit in trails.unrecorded(chunks, via, now)]
+
+    def _find(self, memories: Memories, first_turn: bool, everything: bool) -> _Found:
         inquiry = self.turn.inquiry if self.turn.inquiry.chosen else self.turn.inquiry.unframed()
         past = quotes.QuoteSearch(memories, self.turn, self.excluded)
         found, said = self._matches(memories, inquiry), past.matches(inquiry)
@@ -42,65 +77,88 @@ class Briefing:
             found, said = self._matches(memories, wider), past.matches(wider)
         if inquiry.about_them and not (found or said):
             said = past.matches(Inquiry(last_time=True, speaker="user"))
-        facts, doubted = self._facts(memories, found, first_turn, everything)
-        return [*facts, *self._quotes(memories, said)], doubted
+        stands = standing(memories, self.budget, self.unfiled.personal(memories))
+        return _Found(found, stands, at_hand(memories, first_turn=first_turn, everything=everything), said)
 
-    def chunks(self, memories: Memories | None, chunks: Iterable[Knowledge], via: Via, now: int) -> list[Hit]:
-        """An anonymous visitor's are returned without being recorded."""
-        budget = Budget(self.budget if via == "knowledge" else EVERY)
-        wanted = [
-            chunk
-            for chunk in sorted(chunks, key=lambda chunk: -chunk.score)
-            if chunk.text.strip() and _id_of(chunk) not in self.excluded and budget.admits(chunk.text)
-        ]
-        query = self.turn.inquiry.query if via == "knowledge" else ""
-        if memories is None or not wanted:
-            return trails.unrecorded(wanted, via, now)
-        return trails.attach(memories, self.turn.request.response_id, wanted, via, query)
+    def _record(
+        self, memories: Memories, found: _Found, everything: bool
+    ) -> tuple[list[Hit], frozenset[str]]:
+        """In one write, which checks again all that was found. A long quote gives its matching part."""
+        chunks, query = self._chunks(), self.turn.inquiry.query
+        if not (found.matches or any(found.stands) or found.nearby or found.quotes or chunks):
+            return [], frozenset()
+        reply, room = trails.reply_of(memories, self.turn.request.response_id), Budget(self.budget)
+        parts = {hit.memory.id: room.fitted(hit, query, longest=LONGEST_PART) for hit in found.quotes}
+        said = _fitting(found.quotes, parts)
+        ids = [*(hit.memory.id for hit in found.matches), *self.excluded]
+
+        def expecting(step: Step) -> None:
+            step.tx.ahead(trails.records_for, step, reply, ids)
+            step.tx.ahead(search.still_there, step, said)
+            step.tx.ahead(trails.removed_from, step, reply)
+
+        with handles.writing(memories, expecting=expecting) as step:
+            hits, doubted = self._facts(step, reply, found, trails.records_for(step, reply, ids), everything)
+            hits += _parts_of(search.record(step, reply, said), parts)
+            for via, some in chunks.items():
+                hits += trails.attach(step, reply, some, via, query if via == "knowledge" else "")
+        return hits, doubted
+
+    def _chunks(self) -> dict[Via, list[Knowledge]]:
+        offered: dict[Via, tuple[Sequence[Knowledge], Budget]] = {
+            "knowledge": (self.knowledge, Budget(self.budget)),
+            "living_memory": ([self.living], Budget(EVERY)),
+        }
+        wanted = {
+            via: [
+                chunk
+                for chunk in sorted(chunks, key=lambda chunk: -chunk.score)
+                if chunk.text.strip() and _id_of(chunk) not in self.excluded and room.admits(len(chunk.text))
+            ]
+            for via, (chunks, room) in offered.items()
+        }
+        return {via: chunks for via, chunks in wanted.items() if chunks}
 
     def _facts(
-        self, memories: Memories, found: Sequence[Hit], first_turn: bool, everything: bool
+        self, step: Step, reply: trails.Reply, found: _Found, now: Mapping[str, Record], everything: bool
     ) -> tuple[list[Hit], frozenset[str]]:
         """Pinned facts, matches, and then the background.
 
         Only the matches count as uses. They have at least half of the budget, whatever is pinned.
         """
-        stands = standing(memories, self.budget, self.unfiled.personal(memories))
-        always = {memory.id: memory for memory in stands.loaded if memory.id not in self.excluded}
-        taken = sum(len(memory.text) for memory in always.values())
-        room = Budget(max(self.budget - taken, self.budget // 2))
-        nearby = at_hand(memories, first_turn=first_turn, everything=everything)
-        unbounded = always.keys() | {memory.id for memory in nearby if everything}
+        query = self.turn.inquiry.query
+        excluded = {now[id_].no for id_ in self.excluded if id_ in now}
+        always = {fact.no: fact for fact in found.stands.loaded if fact.no not in excluded}
+        room = Budget(max(self.budget - sum(fact.length for fact in always.values()), self.budget // 2))
+        unbounded = always.keys() | {fact.no for fact in found.nearby if everything}
+        whole = {id_ for id_, record in now.items() if record.no in unbounded}
         parts = {
-            hit.memory.id: hit if hit.memory.id in unbounded else room.fitted(hit, self.turn.inquiry.query)
-            for hit in found
+            hit.memory.id: hit if hit.memory.id in whole else room.fitted(hit, query) for hit in found.matches
         }
-        matches = _recorded_whole(found, parts, partial(self._record, memories, "match"))
+        recorded = trails.add_found(step, reply, self.label, "match", _fitting(found.matches, parts), now)
+        matches = _parts_of(recorded, parts)
 
-        matched = {hit.memory.id for hit in matches}
-        written = (memory for memory in stands.left_out if memory.learned_by is None)
-        others = {memory.id: memory for memory in (*always.values(), *nearby, *written)}
+        matched = {now[hit.memory.id].no for hit in matches}
+        written = (fact for fact in found.stands.left_out if fact.facet.learned_by is None)
+        others = {fact.no: fact for fact in (*always.values(), *found.nearby, *written)}
         background = newest(
-            memory
-            for memory in others.values()
-            if memory.id not in matched and memory.id not in self.excluded
-            if memory.id in unbounded or room.admits(memory.text)
+            fact
+            for no, fact in others.items()
+            if no not in matched and no not in excluded and (no in unbounded or room.admits(fact.length))
         )
-        conflicts = memories.conflicts() if matches or background else []
-        disputed = {side.id for pair in conflicts for side in (pair.first, pair.second)}
-        preloaded = self._record(memories, "preloaded", _unscored(background))
+        nos = [fact.no for fact in background]
+        step.tx.ahead(sides_involving, step, [*matched, *nos])
+        preloaded = trails.preload(step, reply, self.label, nos)
+        pairs = [
+            frozenset([first.id, second.id]) for first, second in sides_involving(step, [*matched, *nos])
+        ]
+        disputed = frozenset[str]().union(*pairs)
         pinned = [hit for hit in preloaded if hit.memory.pinned]
         hits = [*pinned, *matches, *(hit for hit in preloaded if not hit.memory.pinned)]
         return (
-            [hit.model_copy(update={"disputed": hit.memory.id in disputed}) for hit in hits],
-            relevance.in_doubt(matches, conflicts, self.turn.inquiry.query),
+            [_marked(hit, disputed=hit.memory.id in disputed) for hit in hits],
+            relevance.in_doubt(matches, pairs, query),
         )
-
-    def _quotes(self, memories: Memories, said: Sequence[Hit]) -> list[Hit]:
-        """A long quote gives its matching part, so that no one reply takes the whole budget."""
-        room, query = Budget(self.budget), self.turn.inquiry.query
-        parts = {hit.memory.id: room.fitted(hit, query, longest=LONGEST_PART) for hit in said}
-        return _recorded_whole(said, parts, partial(search.record, memories, self.turn.request.response_id))
 
     def _matches(self, memories: Memories, inquiry: Inquiry) -> list[Hit]:
         k, period = self.turn.request.k, inquiry.period or ANY_TIME
@@ -113,29 +171,28 @@ class Briefing:
             return relevance.bearing(find, inquiry, usual if k is None else k, self.turn.request.min_score)
         wanted = inquiry.about_them or (inquiry.period and inquiry.speaker != "assistant")
         listed = self._listed(memories, period) if wanted else []
-        return _unscored(listed[:k])
+        return [Hit(memory=memory, score=0.0) for memory in listed[:k]]
 
     def _listed(self, memories: Memories, period: Period) -> list[Memory]:
         """Their own facts, pinned ones first. What they shared is about the work, and so not about them."""
         audience: Audience | None = "me" if period == ANY_TIME else None
         found = memories.browse(audience=audience, limit=CONSIDERED, **period._asdict()).items
-        own = (m for m in newest(found) if m.owner == memories.user and m.id not in self.excluded)
+        facts = sorted((m for m in found if m.kind == "fact"), key=as_of, reverse=True)
+        own = (m for m in facts if m.owner == memories.user and m.id not in self.excluded)
         return sorted(own, key=lambda memory: not memory.pinned)
 
-    def _record(self, memories: Memories, via: Via, hits: Iterable[Hit]) -> list[Hit]:
-        return trails.record_hits(memories, self.turn.request.response_id, self.label, via, hits)
+
+def _fitting(hits: Sequence[Hit], parts: Mapping[str, Hit | None]) -> list[Hit]:
+    """Whole, since the trail shows whole texts and needs the places of the matches in those."""
+    return [hit for hit in hits if parts[hit.memory.id]]
 
 
-def _recorded_whole(
-    hits: Sequence[Hit], parts: Mapping[str, Hit | None], record: Callable[[Sequence[Hit]], list[Hit]]
-) -> list[Hit]:
-    """The parts that fit. The trail shows whole texts, so it needs the places of the matches in those."""
-    recorded = record([hit for hit in hits if parts[hit.memory.id]])
+def _parts_of(recorded: Sequence[Hit], parts: Mapping[str, Hit | None]) -> list[Hit]:
     return [part for hit in recorded if (part := parts[hit.memory.id])]
 
 
-def _unscored(memories: Sequence[Memory]) -> list[Hit]:
-    return [Hit(memory=memory, score=0.0) for memory in memories]
+def _marked(hit: Hit, *, disputed: bool) -> Hit:
+    return hit if hit.disputed == disputed else hit.model_copy(update={"disputed": disputed})
 
 
 def _id_of(chunk: Knowledge) -> str:

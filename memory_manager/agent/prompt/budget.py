@@ -16,14 +16,14 @@ class Budget:
         self.left = characters
         self._shortest_part = max(min(characters, _SHORTEST_PART), _SHORTEST_PART // 2)
 
-    def admits(self, text: str) -> bool:
-        fits = len(text) <= self.left
-        self.left -= len(text) if fits else 0
+    def admits(self, length: int) -> bool:
+        fits = length <= self.left
+        self.left -= length if fits else 0
         return fits
 
     def fitted(self, hit: Hit, query: str, *, longest: int | None = None) -> Hit | None:
         """Whole if it fits and is within `longest`, and otherwise with only the part that matches."""
-        if (longest is None or len(hit.memory.text) <= longest) and self.admits(hit.memory.text):
+        if (longest is None or len(hit.memory.text) <= longest) and self.admits(len(hit.memory.text)):
             return hit
         if self.left < self._shortest_part:
             return None

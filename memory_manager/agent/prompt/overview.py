@@ -10,7 +10,7 @@ from memory_manager.agent.prompt.unfiled import Unfiled
 from memory_manager.agent.understanding.examples import Classifier
 from memory_manager.domain.types import Memory
 from memory_manager.service.memories import Memories
-from memory_manager.service.retrieval import budgets
+from memory_manager.service.retrieval import budgets, listing
 from memory_manager.service.runtime import handles
 from memory_manager.service.store import MemoryStore
 
@@ -73,9 +73,14 @@ def overview(memories: Memories, agent: str | None = None, *, preferred: str = "
     )
     stands = standing(acting, loading.budget, loading.unfiled.personal(acting))
     besides = all_learned(acting) if loading.load_all else []
-    loaded = {memory.id: memory for memory in (*stands.loaded, *besides)}
-    left_out = [memory for memory in stands.left_out if memory.id not in loaded]
-    return Overview(agent, sorted(agents), list(loaded.values()), left_out)
+    loaded = {fact.no: fact for fact in (*stands.loaded, *besides)}
+    left_out = [fact for fact in stands.left_out if fact.no not in loaded]
+    return Overview(
+        agent,
+        sorted(agents),
+        listing.memories(acting, [*loaded.values()]),
+        listing.memories(acting, left_out),
+    )
 
 
 @functools.lru_cache(maxsize=4)

@@ -28,6 +28,11 @@ _MOST_READ = 1_000
 _WHOLE_CONVERSATION = 1_000
 
 
+def turns_skipped(turn: Turn) -> int:
+    """Those in view. A regenerated reply must not draw on the one that it replaces, nor on those after it."""
+    return _WHOLE_CONVERSATION if turn.repeated else len(turn.request.history.latest("user", _MOST_READ))
+
+
 @dataclass(frozen=True, repr=False)
 class QuoteSearch:
     memories: Memories
@@ -74,10 +79,6 @@ class QuoteSearch:
     def _find(self, inquiry: Inquiry, query: str, k: int, floor: float | None) -> list[Hit]:
         """Looks further while the best are of no use, as the last ten times that this was asked are."""
         request, wanted = self.turn.request, k + _SPARE
-        # A regenerated reply must not draw on the one that it replaces, nor on those after it.
-        recent = (
-            _WHOLE_CONVERSATION if self.turn.repeated else len(request.history.latest("user", _MOST_READ))
-        )
         while True:
             found = search.find(
                 self.memories,
@@ -87,7 +88,7 @@ class QuoteSearch:
                 period=validation.period(*inquiry.period or ANY_TIME),
                 exclude=self.excluded,
                 skip_replies=[request.response_id],
-                skip_recent=recent,
+                skip_recent=turns_skipped(self.turn),
             )
             useful = {hit.memory.text: hit for hit in reversed(found) if self._is_useful(hit.memory, query)}
             if len(useful) >= k or len(found) < wanted or wanted >= _MOST_READ:

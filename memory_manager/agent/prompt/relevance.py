@@ -1,9 +1,9 @@
 """Which of the things that a search finds really bear on a message."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from memory_manager.agent.understanding.inquiry import Inquiry, subjects
-from memory_manager.domain.types import Conflict, Hit
+from memory_manager.domain.types import Hit
 from memory_manager.search.words import keywords
 
 Search = Callable[[str, int, float | None], list[Hit]]
@@ -66,9 +66,8 @@ def _contending(hits: Sequence[Hit], query: str, share: float, least: float = 0)
             yield hit
 
 
-def in_doubt(matches: Sequence[Hit], conflicts: Sequence[Conflict], query: str) -> frozenset[str]:
+def in_doubt(matches: Sequence[Hit], pairs: Iterable[frozenset[str]], query: str) -> frozenset[str]:
     """The ids of the facts whose disagreement matters to this question."""
     best = _contending(matches, query, _NEAR_THE_BEST, _DOUBTED_FROM) if query else matches
     ids = {hit.memory.id for hit in best}
-    pairs = ({conflict.first.id, conflict.second.id} for conflict in conflicts)
     return frozenset(side for pair in pairs if pair & ids for side in pair)

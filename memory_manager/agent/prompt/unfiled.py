@@ -9,11 +9,14 @@ from memory_manager.agent.understanding.sentences import pattern
 from memory_manager.agent.understanding.statements import LONGEST_FACT
 from memory_manager.agent.understanding.vocabulary import cues
 from memory_manager.domain.conversations import PROFILE
-from memory_manager.domain.types import DEFAULT_CATEGORY, Memory
+from memory_manager.domain.record import Facet, Record
+from memory_manager.domain.types import DEFAULT_CATEGORY
 from memory_manager.search.conflicts import grammar
 from memory_manager.search.words import keywords
 from memory_manager.service.memories import Memories
-from memory_manager.service.retrieval import imported
+from memory_manager.service.retrieval import listing
+from memory_manager.service.retrieval.listing import Brief
+from memory_manager.service.runtime.handles import reading
 
 _CONSIDERED = 500
 _EMBEDDED_IN_A_TURN = 50
@@ -35,15 +38,19 @@ class Unfiled:
         self._classifier = classifier
         self._verdicts: dict[tuple[str, int], _Verdict] = {}
 
-    def personal(self, memories: Memories) -> list[Memory]:
+    def personal(self, memories: Memories) -> list[Brief]:
         """After a large import some are read by their words, until a later turn has time for them."""
-        if not imported.any_kept(memories):
-            return []
+        with reading(memories) as step:
+            if not listing.any_imported(step):
+                return []
         if len(self._verdicts) > _VERDICTS_KEPT:
             self._verdicts = {}
-        latest = memories.browse(category=DEFAULT_CATEGORY, audience="me", pinned=False, limit=_CONSIDERED)
+        with listing.opened(memories) as listed:
+            latest = listed(_is_unfiled, _CONSIDERED)
+        with reading(memories) as step:
+            imported = listing.imported(step, latest)
         found, embedded = [], 0
-        for memory in imported.among(memories, latest.items):
+        for brief, memory in imported:
             if len(memory.text) > LONGEST_FACT:
                 continue
             key, has_time = (memory.id, memory.version), embedded < _EMBEDDED_IN_A_TURN
@@ -52,10 +59,10 @@ class Unfiled:
                 verdict = self._verdicts[key] = self._judge(memory, by_meaning=has_time)
                 embedded += 1
             if verdict.personal:
-                found.append(memory)
+                found.append(brief)
         return found
 
-    def _judge(self, memory: Memory, *, by_meaning: bool) -> _Verdict:
+    def _judge(self, memory: Record, *, by_meaning: bool) -> _Verdict:
         text = _in_the_first_person(memory.text)
         sense = self._classifier.read(text, by_meaning=by_meaning)
         # Reworded, every label has the shape of a personal fact.
@@ -65,6 +72,10 @@ class Unfiled:
         return _Verdict(
             shaped or (likely and not _is_of_another(text, memory.owner)), sense.vector is not None
         )
+
+
+def _is_unfiled(facet: Facet) -> bool:
+    return facet.category.lower() == DEFAULT_CATEGORY.lower() and facet.audience == "me" and not facet.pinned
 
 
 def _in_the_first_person(text: str) -> str:

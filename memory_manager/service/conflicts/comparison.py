@@ -113,6 +113,8 @@ def _candidates(
     """Similar facts that some one person can read along with this one."""
     found: dict[int, Record] = {}
     searched: set[str] = set()
+    if record.audience == "me":
+        Step(core, tx, access.Viewer(record.owner, record.workspace), now).expect_a_search()
     for reader in readers:
         step = Step(core, tx, directory.viewer(tx, reader, record.workspace), now)
         unsearched = [key for key in step.partitions if key not in searched]

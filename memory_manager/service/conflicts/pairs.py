@@ -62,17 +62,15 @@ def conflicts_touching(step: Step, matched: NDArray[np.int64]) -> list[Conflict]
 
 def disputed_among(step: Step, items: Sequence[Annotated]) -> set[int]:
     suspects = [item.record.no for item in items if item.may_be_disputed]
-    if not suspects:
-        return set()
-    pairs = _readable(step, conflicts.open_involving(step.tx, step.viewer.user, suspects))
-    return {no for pair in pairs for no in pair[:2]}
+    return {side.no for pair in sides_involving(step, suspects) for side in pair}
 
 
-def _readable(step: Step, pairs: Sequence[Pair]) -> list[Pair]:
-    """A pair exists only for someone who can read both sides."""
+def sides_involving(step: Step, nos: Sequence[int]) -> list[tuple[Record, Record]]:
+    """The open pairs with a side among these rows, newest first, for someone who can read both sides."""
+    pairs = conflicts.open_involving(step.tx, step.viewer.user, nos)
     sides = records.by_numbers(step.tx, list({no for pair in pairs for no in pair[:2]}))
-    readable = {no for no, record in sides.items() if access.can_read(step.viewer, record, step.now)}
-    return [pair for pair in pairs if pair.first_no in readable and pair.second_no in readable]
+    readable = {no: record for no, record in sides.items() if access.can_read(step.viewer, record, step.now)}
+    return [(readable[a], readable[b]) for a, b, _ in pairs if a in readable and b in readable]
 
 
 def _present(step: Step, pairs: Sequence[Pair]) -> list[Conflict]:

@@ -154,6 +154,7 @@ def _find(step: Step, notice_id: str) -> _Entry:
 def _readable(step: Step, rows: Sequence[Any]) -> Iterator[_Entry]:
     """A notice shows only while the person may see every version that it names."""
     nos = {no for row in rows for no in (row.memory_no, row.said_no) if no is not None}
+    step.tx.ahead(notices.versions, step.tx, nos)
     current, versions = records.by_numbers(step.tx, list(nos)), notices.versions(step.tx, nos)
 
     def subject(no: int, number: int) -> _Subject | None:

@@ -127,11 +127,11 @@ class Reflections:
         return bool(living_memory.get(tx, self.workspace, self.agent).lease == log.lease)
 
     def _is_due(self, tx: Transaction) -> bool:
-        row = living_memory.get(tx, self.workspace, self.agent)
-        if row is not None and row.due_at > self._core.now():
-            return False
         conversations, characters = turns.log_size(tx, self.workspace, self.agent)
-        return conversations >= REFLECT_AFTER_CONVERSATIONS or characters >= REFLECT_AFTER_CHARACTERS
+        if conversations < REFLECT_AFTER_CONVERSATIONS and characters < REFLECT_AFTER_CHARACTERS:
+            return False
+        row = living_memory.get(tx, self.workspace, self.agent)
+        return row is None or bool(row.due_at <= self._core.now())
 
 
 def moderated_by(handle: Handle, agent: str) -> Reflections:

@@ -68,6 +68,10 @@ def memories_from(tx: Transaction, key: Key) -> list[Record]:
     return [record for record in found if record.state == "live" and record.workspace == key.workspace]
 
 
+def expect(step: Step) -> None:
+    step.tx.ahead(conversations.get, step.tx, key_of(step.viewer))
+
+
 def carry_on(step: Step, idle_after: int) -> Any:
     """Mark a conversation active and return its row. A new session starts with an empty scratchpad."""
     tx, key, now = step.tx, key_of(step.viewer), step.now
@@ -81,9 +85,10 @@ def carry_on(step: Step, idle_after: int) -> Any:
     elif row.status != "active":
         _clear(tx, key, Actor(now), lambda record: record.kind == "working_note")
         changes["turns"] = 0
-    if row is None or row.status != "active":
-        step.tell_panels()
     conversations.change(tx, key, **changes)
+    if row is not None and row.status == "active":
+        return row
+    step.tell_panels()
     return conversations.get(tx, key)
 
 

@@ -44,6 +44,17 @@ class Entry(NamedTuple):
     """In ISO format, in the person's time zone."""
 
 
+def expect(step: Step) -> None:
+    """The conversation and its last turns, to go with the next round trip."""
+    sessions.expect(step)
+    step.tx.ahead(recent, step)
+
+
+def expect_to_log(step: Step) -> None:
+    expect(step)
+    step.tx.ahead(agents.get, step.tx, step.viewer.agent or "")
+
+
 def log(step: Step, entry: Entry, reply: str, *, answered: bool, habits: Habits) -> bool:
     """False if it was logged before, or memory was paused or something of theirs erased meanwhile."""
     key, agent = sessions.key_of(step.viewer), step.viewer.agent or ""
@@ -113,6 +124,9 @@ def agents_with_log(store: StoreBase) -> dict[str, Habits]:
 def take(handle: Handle, lease_for: int) -> Batch | None:
     """Nothing while another worker has this conversation, or while it waits to be tried again."""
     key = sessions.key_of(handle)
+    with core_of(handle.store).database.reading() as tx:
+        if not turns.any_work(tx, key, handle.agent or ""):
+            return None
     with writing(handle) as step:
         pending = turns.unreviewed(step.tx, key, handle.agent or "")
         if not pending or any(turn.due_at > step.now for turn in pending):
@@ -167,6 +181,7 @@ def settle(step: Step, batch: Batch) -> bool:
 def link(step: Step, memory_ids: Sequence[str], response_ids: Sequence[str]) -> None:
     """Record where memories were taught or repeated, so that an erasure finds those turns."""
     key = sessions.key_of(step.viewer)
+    sessions.expect(step)
     turns.link(step.tx, key, _unerased(step, memory_ids), response_ids)
     # A review does not know which of its turns taught what.
     if len(response_ids) == 1:

@@ -26,7 +26,10 @@ class Admitted(NamedTuple):
 
 
 def remember(handle: Handle, drafts: Sequence[Draft]) -> list[Memory]:
-    with intake(handle, texts_of(drafts)) as write:
+    def expecting(step: Step) -> None:
+        step.tx.ahead(_ever_said, step, drafts)
+
+    with intake(handle, texts_of(drafts), expecting=expecting) as write:
         admitted = admit(write, drafts)
         for (outcome, record), draft in zip(admitted, drafts, strict=True):
             if outcome == "refused":
@@ -83,15 +86,19 @@ class _Sifted(NamedTuple):
     """The ids still to be stored, each with its draft's position."""
 
 
+def _ever_said(step: Step, drafts: Sequence[Draft]) -> dict[str, list[Record]]:
+    known = defaultdict(list)
+    for mark, record in records.that_ever_said(step.tx, list({draft.fingerprint for draft in drafts})):
+        if record.owner == step.viewer.user:
+            known[mark].append(record)
+    return known
+
+
 def sift(step: Step, drafts: Sequence[Draft], *, importing: bool) -> _Sifted:
     """Sort placed drafts into new, repeated and unwanted. For an import this writes nothing."""
     if step.viewer.paused:
         return _Sifted([("paused", None)] * len(drafts), {}, {})
-    known: dict[str, list[Record]] = defaultdict(list)
-    for mark, record in records.that_ever_said(step.tx, list({draft.fingerprint for draft in drafts})):
-        if record.owner == step.viewer.user:
-            known[mark].append(record)
-
+    known = _ever_said(step, drafts)
     verdicts, latest, fresh = sifted = _Sifted([], {}, {})
     for position, draft in enumerate(drafts):
         if step.tx.gate and refusal(step, draft):
@@ -226,6 +233,7 @@ def _worth(record: Record, new: Container[int]) -> tuple[bool, bool, bool]:
 def _make_room(step: Step, agent: str, newest: Sequence[Record]) -> list[Record]:
     """Past the visitor limit, the weakest of what this agent learned unasked gives way."""
     own = [person_partition(step.viewer.workspace, step.viewer.user), account_partition(step.viewer.user)]
+    step.tx.ahead(records.restricted_to, step.tx, own, agent)
     requested = turns.requested(step.tx, step.viewer.user)
     counted = [
         record

@@ -7,7 +7,7 @@ from memory_manager.domain.policy import Content
 from memory_manager.service.conflicts import comparison
 from memory_manager.service.runtime.core import Core, Write
 from memory_manager.service.runtime.embedder import Vector
-from memory_manager.service.runtime.handles import Handle, core_of, gate_for, writing
+from memory_manager.service.runtime.handles import Expecting, Handle, core_of, gate_for, writing
 from memory_manager.storage.transaction import batches
 
 Progress = Callable[[int, int], object]
@@ -17,7 +17,10 @@ _EMBEDDED_TOGETHER = 256
 
 @contextmanager
 def intake(
-    handle: Handle, texts: Sequence[str | Content] = (), progress: Progress | None = None
+    handle: Handle,
+    texts: Sequence[str | Content] = (),
+    progress: Progress | None = None,
+    expecting: Expecting | None = None,
 ) -> Iterator[Write]:
     """One transaction for any number of additions, edits and deletions. Embedding and judging hold no lock.
 
@@ -28,7 +31,7 @@ def intake(
     if gate:
         texts = [text for text in texts if isinstance(text, str) or not gate.refusal(text)]
     embedded = _embed(core, [text if isinstance(text, str) else text.text for text in texts], progress)
-    with writing(handle, gate=gate) as step:
+    with writing(handle, gate=gate, expecting=expecting) as step:
         write = Write(core, step.tx, step.viewer, step.now, embedded, {})
         yield write
     known = {no: (record, embedded.get(record.text)) for no, record in write.changed.items() if record}

@@ -42,7 +42,7 @@ def recall(
     if not query or not k:
         return []
     vector = core_of(handle.store).embedding.vector(query)
-    with reading(handle, then_writing=reply is not None) as step:
+    with reading(handle, then_writing=reply is not None, expecting=Step.expect_a_search) as step:
         if step.viewer.paused:
             return []
         if reply is not None:
@@ -53,6 +53,7 @@ def recall(
             return [hit for _, hit in _newer_first(step, scores, query, skipped)[:k]]
         # Read inside the write, so that the trail holds exactly what is returned.
         with writing(handle, within=step) as step:
+            step.tx.ahead(trail.so_far, step.tx, reply)
             return trails.add(step, reply, label, "match", _newer_first(step, scores, query, skipped)[:k])
 
 

@@ -35,7 +35,7 @@ def browse(
     related: bool,
 ) -> Page:
     vector = core_of(handle.store).embedding.vector(query) if related and query and after is None else None
-    with reading(handle) as step:
+    with reading(handle, expecting=Step.expect_a_search) as step:
         in_view = _in_view(step, wanted.archived)
         with step.searching(lambda facet: in_view(facet) and wanted.passes(facet)) as views:
             facets: list[Any] = [facet for view in views for facet in view.index.facets.values()]

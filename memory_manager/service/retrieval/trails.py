@@ -1,6 +1,6 @@
 """From an answer to its memories, and from a memory to its answers."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from memory_manager.domain import access, validation
@@ -10,10 +10,11 @@ from memory_manager.domain.record import Record, chunk_id
 from memory_manager.domain.types import Hit, Knowledge, Memory, Source, Usage, Via
 from memory_manager.search.matching import matched_span
 from memory_manager.service.conflicts.pairs import disputed_among
-from memory_manager.service.runtime import handles, results
+from memory_manager.service.runtime import results
 from memory_manager.service.runtime.core import Step
 from memory_manager.service.runtime.handles import Handle, core_of, reading, writing
 from memory_manager.storage import directory, records, trail
+from memory_manager.storage.trail import Reply as Reply
 
 
 def reply_of(handle: Handle, response_id: object) -> trail.Reply:
@@ -24,7 +25,7 @@ def add(
     step: Step, reply: trail.Reply, label: str | None, via: Via, hits: Sequence[tuple[Record, Hit]]
 ) -> list[Hit]:
     """Returns those that belong in the answer: none during a pause, and none that the person removed."""
-    if step.viewer.paused:
+    if step.viewer.paused or not hits:
         return []
     uses = [trail.Use(record, hit.memory.version, hit.score, hit.match) for record, hit in hits]
     removed = trail.record(step.tx, reply, step.now, via, label, uses)
@@ -36,26 +37,55 @@ def record_hits(
 ) -> list[Hit]:
     """`add`, for hits that were found earlier, and so may have been deleted or made private since."""
     reply = reply_of(handle, response_id)
-    offered = {hit.memory.id: hit.model_copy(update={"via": via}) for hit in hits}
+    offered = {hit.memory.id: hit for hit in hits}
     if not offered:
         return []
     with writing(handle) as step:
-        found = records.by_ids(step.tx, list(offered))
-        readable = {r.id: r for r in found if access.can_read(step.viewer, r, step.now)}
-        return add(
-            step, reply, label, via, [(readable[id_], hit) for id_, hit in offered.items() if id_ in readable]
-        )
+        return add_found(step, reply, label, via, offered.values(), records_for(step, reply, list(offered)))
 
 
-def attach(handle: Handle, response_id: str, chunks: Iterable[Knowledge], via: Via, query: str) -> list[Hit]:
-    reply, now = reply_of(handle, response_id), handles.now(handle.store)
-    rows = [_chunk_row(chunk, via, query, now) for chunk in validation.several(chunks, "chunks")]
-    with writing(handle) as step:
-        removed = set(trail.excluded(step.tx, reply))
-        kept = list({row["id"]: row for row in rows if row["id"] not in removed}.values())
-        trail.add_chunks(step.tx, reply, kept)
-        step.tell_panels()
-    return [_chunk_hit(handle.user, row) for row in kept]
+def records_for(step: Step, reply: trail.Reply, ids: Sequence[str]) -> dict[str, Record]:
+    """As they are now, for `add_found`. Unchecked."""
+    step.tx.ahead(trail.so_far, step.tx, reply)
+    return {record.id: record for record in records.by_ids(step.tx, ids)}
+
+
+def add_found(
+    step: Step,
+    reply: trail.Reply,
+    label: str | None,
+    via: Via,
+    hits: Iterable[Hit],
+    now: Mapping[str, Record],
+) -> list[Hit]:
+    readable = [
+        (record, hit if hit.via == via else hit.model_copy(update={"via": via}))
+        for hit in hits
+        if (record := now.get(hit.memory.id)) and access.can_read(step.viewer, record, step.now)
+    ]
+    return add(step, reply, label, via, readable)
+
+
+def preload(step: Step, reply: trail.Reply, label: str | None, nos: Sequence[int]) -> list[Hit]:
+    """`add`, for the rows that were chosen from an index."""
+    if nos:
+        step.tx.ahead(trail.so_far, step.tx, reply)
+    found = results.fetch_readable(step, nos)
+    hits = (Hit(memory=memory, score=0.0, via="preloaded") for memory in results.present(step, found))
+    return add(step, reply, label, "preloaded", list(zip((item.record for item in found), hits, strict=True)))
+
+
+def attach(step: Step, reply: trail.Reply, chunks: Iterable[Knowledge], via: Via, query: str) -> list[Hit]:
+    rows = [_chunk_row(chunk, via, query, step.now) for chunk in chunks]
+    removed = set(removed_from(step, reply))
+    kept = list({row["id"]: row for row in rows if row["id"] not in removed}.values())
+    trail.add_chunks(step.tx, reply, kept)
+    step.tell_panels()
+    return [_chunk_hit(reply.person, row) for row in kept]
+
+
+def removed_from(step: Step, reply: trail.Reply) -> list[str]:
+    return trail.excluded(step.tx, reply)
 
 
 def unrecorded(chunks: Iterable[Knowledge], via: Via, now: int) -> list[Hit]:
@@ -72,6 +102,11 @@ def unrecorded(chunks: Iterable[Knowledge], via: Via, now: int) -> list[Hit]:
 def usages(step: Step, memory_id: str, limit: int) -> list[Usage]:
     rows = trail.uses(step.tx, step.viewer, [step.traceable(memory_id).no], limit)
     return [results.usage(row[1:]) for row in rows]
+
+
+def memories_in(step: Step, reply: trail.Reply) -> list[Hit]:
+    """By score."""
+    return sorted(_memory_hits(step, trail.memories_in(step.tx, reply)), key=lambda hit: -hit.score)
 
 
 def hits_in(handle: Handle, reply: trail.Reply) -> list[Hit]:

@@ -63,6 +63,9 @@ class Step:
     def partitions(self) -> list[str]:
         return access.partitions(self.viewer)
 
+    def expect_a_search(self) -> None:
+        self.tx.ahead(partitions.marks, self.tx, self.partitions)
+
     def tell_panels(self) -> None:
         partitions.tell_panels(self.tx, self.viewer.workspace, self.viewer.user)
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from memory_manager.domain.errors import InvalidInput, StoreUnavailable
 from memory_manager.domain.types import StoreStatus
 from memory_manager.search.embedders import Embedder, ModelUnavailable
-from memory_manager.storage import meta
+from memory_manager.storage import glance, meta
 from memory_manager.storage.transaction import Transaction
 
 Vector = NDArray[np.float32]
@@ -76,7 +76,7 @@ class Embedding:
             return None
 
     def vector(self, text: str) -> Vector | None:
-        vectors = self.vectors([text])
+        vectors = glance.once((self, text), lambda: self.vectors([text]))
         return None if vectors is None else vectors[0]
 
     def require_vectors(self, texts: Sequence[str]) -> Vector:

@@ -8,10 +8,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from memory_manager.domain.access import Viewer
 from memory_manager.domain.policy import Gate
 from memory_manager.service.runtime.core import Core, Step
 from memory_manager.service.runtime.embedder import Vector
 from memory_manager.storage import directory
+from memory_manager.storage.glance import glancing as glancing
 from memory_manager.storage.transaction import Transaction
 
 
@@ -64,21 +66,34 @@ def gate_for(handle: Handle) -> Gate | None:
     return None if policy is None else Gate(policy, handle.user, handle.workspace, handle.agent)
 
 
-def step_in(handle: Handle, tx: Transaction) -> Step:
-    core = core_of(handle.store)
-    viewer = directory.viewer(tx, handle.user, handle.workspace, handle.agent, handle.conversation)
-    return Step(core, tx, viewer, core.now())
+Expecting = Callable[[Step], object]
+"""Says what a step will read, with `tx.ahead`, so that it goes in the round trip that looks the person up."""
+
+
+def step_in(handle: Handle, tx: Transaction, expecting: Expecting | None = None) -> Step:
+    core, names = core_of(handle.store), (handle.user, handle.workspace)
+    if expecting:
+        # A guess. An answer is used only for the very query that it answers.
+        expecting(Step(core, tx, Viewer(*names, agent=handle.agent, conversation=handle.conversation), 0))
+    return Step(core, tx, directory.viewer(tx, *names, handle.agent, handle.conversation), core.now())
 
 
 @contextmanager
-def reading(handle: Handle, *, then_writing: bool = False) -> Iterator[Step]:
+def reading(
+    handle: Handle, *, then_writing: bool = False, expecting: Expecting | None = None
+) -> Iterator[Step]:
     with core_of(handle.store).database.reading(then_writing=then_writing) as tx:
         tx.gate = gate_for(handle)
-        yield step_in(handle, tx)
+        step = step_in(handle, tx, expecting)
+        if expecting and step.viewer.member:
+            expecting(step)
+        yield step
 
 
 @contextmanager
-def writing(handle: Handle, within: Step | None = None, gate: Gate | None = None) -> Iterator[Step]:
+def writing(
+    handle: Handle, within: Step | None = None, gate: Gate | None = None, expecting: Expecting | None = None
+) -> Iterator[Step]:
     """One person writes one thing at a time, and so do the members of one workspace.
 
     Directory changes run alone, so the viewer holds for the whole transaction. `gate` is this handle's,
@@ -86,10 +101,12 @@ def writing(handle: Handle, within: Step | None = None, gate: Gate | None = None
     """
     with core_of(handle.store).database.writing(within=within.tx if within else None) as tx:
         tx.lock("person", handle.user)
-        step = step_in(handle, tx)
+        step = step_in(handle, tx, expecting)
         tx.gate = gate or gate_for(handle)
         if tx.changed is not None:
             tx.actor = step.actor
         if step.viewer.member:
             tx.lock("workspace", handle.workspace)
+            if expecting:
+                expecting(step)
         yield step

@@ -34,6 +34,7 @@ class Contents(NamedTuple):
 
 def _catch_up_with_memories(index: PartitionIndex, tx: Transaction, key: str, after: int, tag: str) -> None:
     if after:
+        tx.ahead(next, partitions.changes(tx, key, after, tag))
         index.remove(partitions.departures(tx, key, after))
     for rows in partitions.changes(tx, key, after, tag):
         _apply(index, rows)
@@ -153,15 +154,15 @@ class Indexes:
 
 def _apply(index: PartitionIndex, rows: Sequence[Any]) -> None:
     entries: Any = [[] for _ in Entries._fields]
-    nos, texts, extras, vectors, row_facets, until, half_lives, touched, sources = entries
+    nos, texts, extras, vectors, row_facets, until, half_lives, touched, sources, dated = entries
     gone = []
     facets: dict[tuple[Any, ...], Facet] = {}
     for row in rows:
-        _, no, state, text, source, vector, expires_at, retract_at, lifetime, uses, touched_at = row[:11]
+        _, no, state, text, source, vector, expires_at, retract_at, lifetime, uses, touched_at, at = row[:12]
         if state != "live":
             gone.append(no)
             continue
-        values = row[11:]
+        values = row[12:]
         if (facet := facets.get(values)) is None:
             facet = Facet._make(values)
             # Where a fact was learned filters nothing, and would give each conversation a facet.
@@ -177,6 +178,7 @@ def _apply(index: PartitionIndex, rows: Sequence[Any]) -> None:
         half_lives.append(half_life(lifetime, facet.scope, uses, facet.pinned))
         touched.append(touched_at)
         sources.append(source)
+        dated.append(at)
     index.remove(gone)
     if nos:
         index.upsert(Entries._make(entries))

@@ -54,6 +54,8 @@ def several(step: Step, records: Iterable[Record]) -> list[Memory]:
 
 def present(step: Step, items: Sequence[Annotated]) -> list[Memory]:
     owners = {item.record.owner for item in items if item.record.audience != "me"}
+    if owners:
+        step.tx.ahead(directory.reader_counts, step.tx, step.viewer.workspace)
     names = directory.names(step.tx, step.viewer.workspace, owners) if owners else {}
     readers = directory.reader_counts(step.tx, step.viewer.workspace) if owners else {}
     return [_memory(step, item, names, readers) for item in items]

@@ -1,10 +1,10 @@
 """News that may take several clauses to tell: "The vineyard cancelled. We've signed with a boathouse"."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from memory_manager.agent.understanding import references
 from memory_manager.agent.understanding.changes.propositions import GENERIC, Proposition, is_verb
@@ -33,6 +33,8 @@ class Told(NamedTuple):
 class News:
     told: Sequence[Told]
     senses: Senses
+    worked_out: dict[Hashable, Any] = field(default_factory=dict, compare=False)
+    """For the judge. `replace` hands it on, so every part of one stretch shares it."""
 
     @property
     def passages(self) -> list[Passage]:

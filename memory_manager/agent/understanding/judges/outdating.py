@@ -30,13 +30,22 @@ def likelihoods(known: Sequence[str], news: News) -> list[float]:
 
 
 def clues(known: Sequence[str], news: News) -> list[Clues]:
-    measured = [_measures(text, news) for text in known]
+    measured = [_alone(text, news) for text in known]
     links = [one["nearest likeness"] + one["share of its words"] for one in measured]
     found: list[Clues] = []
-    for at, text in enumerate(known):
+    for at, own in enumerate(measured):
         lead = links[at] - max([0, *links[:at], *links[at + 1 :]])
         rivalry = {"behind": lead < 0, "behind by": max(-lead, 0), "ahead by": min(max(lead, 0), 0.3)}
-        found.append(measured[at] | rivalry | weights.of_wording(_wording(text, news)))
+        found.append(own | rivalry)
+    return found
+
+
+def _alone(known: str, news: News) -> dict[str, float]:
+    """The clues that do not depend on its rivals."""
+    key = (known, *news.told)
+    if key not in news.worked_out:
+        news.worked_out[key] = _measures(known, news) | weights.of_wording(_wording(known, news))
+    found: dict[str, float] = news.worked_out[key]
     return found
 
 

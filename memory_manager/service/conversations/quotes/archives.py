@@ -8,6 +8,7 @@ from memory_manager.domain import access
 from memory_manager.domain.errors import StoreUnavailable
 from memory_manager.domain.moments import NEVER, to_datetime, to_optional_datetime
 from memory_manager.domain.quotes import Quote, Silence, Tie
+from memory_manager.domain.record import quote_partition
 from memory_manager.domain.types import Memory, Source
 from memory_manager.search.words import keywords
 from memory_manager.service.conversations.quotes import echoes, retention
@@ -15,16 +16,16 @@ from memory_manager.service.conversations.quotes.index import QUOTES, QuoteIndex
 from memory_manager.service.conversations.quotes.verdicts import Wording
 from memory_manager.service.runtime import handles
 from memory_manager.service.runtime.core import Step
-from memory_manager.service.runtime.handles import Handle
+from memory_manager.service.runtime.handles import Expecting, Handle
 from memory_manager.storage import partitions, quote_ties, quotes
 from memory_manager.storage.quotes import Archive
 
 
 @contextmanager
-def reading(handle: Handle) -> Iterator[Step]:
+def reading(handle: Handle, expecting: Expecting | None = None) -> Iterator[Step]:
     with suppress(StoreUnavailable):
         retention.settle(handles.core_of(handle.store))
-    with handles.reading(handle) as step:
+    with handles.reading(handle, expecting=expecting) as step:
         yield step
 
 
@@ -32,6 +33,14 @@ def of(step: Step) -> list[Archive]:
     """An agent's own, or all of the person's here."""
     theirs = quotes.archives(step.tx, step.viewer.user)
     return [a for a in theirs if access.reaches_quotes(step.viewer, a.person, a.workspace, a.agent)]
+
+
+def expect(step: Step) -> None:
+    """What opening an agent's archive reads, to go with the next round trip."""
+    tx, viewer = step.tx, step.viewer
+    tx.ahead(of, step)
+    tx.ahead(partitions.marks, tx, [quote_partition(viewer.workspace, viewer.user, viewer.agent or "")])
+    step.expect_a_search()
 
 
 @contextmanager

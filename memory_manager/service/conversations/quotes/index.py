@@ -68,6 +68,7 @@ class QuoteIndex(PartitionIndex):
     def catch_up(self, tx: Transaction, key: str, after: int, embedder: str) -> None:
         for changed in quotes.changes(tx, key, after, embedder):
             nos = [item.quote.no for item in changed]
+            tx.ahead(quote_ties.bases_of, tx, nos)
             ties, bases = quote_ties.ties_of(tx, nos), quote_ties.bases_of(tx, nos)
             for quote, _, _ in changed:
                 node = Node(

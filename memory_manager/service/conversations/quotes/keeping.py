@@ -1,8 +1,8 @@
 """Keeping both sides of a turn, with what each one rests on."""
 
 import uuid
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,6 +22,7 @@ from memory_manager.service.runtime.core import Step
 from memory_manager.service.runtime.embedder import Vector
 from memory_manager.service.runtime.handles import Handle, core_of
 from memory_manager.storage import conversations, directory, quote_erasure, quote_ties, quotes, trail, vectors
+from memory_manager.storage.quotes import Stored
 
 _IN_THE_HISTORY = 20
 """How many of the conversation's last quotes a reply is compared with."""
@@ -44,15 +45,44 @@ class Draft(NamedTuple):
     follows: int | None = None
 
 
+class _Prompt(NamedTuple):
+    """What a reply was given."""
+
+    memories: Sequence[Any]
+    vectors: Mapping[int, bytes]
+    scores: Mapping[int, float]
+    quotes: Sequence[Stored]
+
+
 def set_wanted(step: Step, wanted: bool) -> None:
     access.require_person(step.viewer, "turn past conversations on or off")
     directory.set_keeps_conversations(step.tx, step.viewer.workspace, step.viewer.user, wanted)
     step.tell_panels()
 
 
+def kept_here(handle: Handle, most: int) -> set[str]:
+    """The words of this conversation's last quotes, as far as its agent may recall them."""
+
+    def expecting(step: Step) -> None:
+        archives.expect(step)
+        step.tx.ahead(_latest, step, most)
+        step.tx.ahead(_latest, step, 1)
+
+    with archives.reading(handle, expecting) as step:
+        return {memory.text for memory, _ in archives.shown(step, _latest(step, most)).values()}
+
+
+def _partition(step: Step) -> str:
+    return quote_partition(step.viewer.workspace, step.viewer.user, step.viewer.agent or "")
+
+
+def _latest(step: Step, most: int) -> list[Quote]:
+    return quotes.latest(step.tx, _partition(step), sessions.key_of(step.viewer).id, most)
+
+
 def draft(handle: Handle, response_id: str, question: str, answer: str) -> Draft:
     """Call it before the write. A blank side is not kept."""
-    core, key, agent = core_of(handle.store), sessions.key_of(handle), handle.agent or ""
+    core, agent = core_of(handle.store), handle.agent or ""
     nothing = Draft(validation.identifier(response_id, "response_id"))
     question, answer = _storable(question), _storable(answer)
     if not core.quote_spans.get(agent) or not (question or answer):
@@ -60,7 +90,7 @@ def draft(handle: Handle, response_id: str, question: str, answer: str) -> Draft
     with archives.reading(handle) as step:
         if not access.may_quote(step.viewer):
             return nothing
-        last = quotes.latest(step.tx, quote_partition(key.workspace, key.person, agent), key.id, 1)
+        last = _latest(step, 1)
     before = next((quote for quote in last if quote.speaker == "assistant" and quote.state == "live"), None)
     texts = [question and embedded_as(question, before.text if before else ""), answer]
     # One at a time, since a batch is padded to its longest text.
@@ -71,6 +101,16 @@ def draft(handle: Handle, response_id: str, question: str, answer: str) -> Draft
     return Draft(response_id, sides[0], sides[1], before.no if before else None)
 
 
+def expect(step: Step, turn: Draft) -> None:
+    """What `keep` reads, to go with the next round trip."""
+    tx, reply = step.tx, _reply_of(step, turn)
+    tx.ahead(_latest, step, _IN_THE_HISTORY)
+    tx.ahead(quotes.of_reply, tx, _partition(step), turn.response_id)
+    tx.ahead(trail.memories_in, tx, reply)
+    tx.ahead(trail.quotes_in, tx, reply)
+    ties.expect(step, turn.response_id)
+
+
 def keep(step: Step, turn: Draft, epoch: str | None, *, again: bool = False) -> None:
     """Nothing is kept if memory was paused, or something of theirs erased, since the turn began.
 
@@ -79,14 +119,15 @@ def keep(step: Step, turn: Draft, epoch: str | None, *, again: bool = False) -> 
     viewer, key = step.viewer, sessions.key_of(step.viewer)
     if not (turn.question or turn.answer) or not access.may_quote(viewer):
         return
+    expect(step, turn)
+    step.tx.ahead(_prompt_of, step, turn)
     row = conversations.get(step.tx, key)
     if row is None or row.epoch != epoch:
         return
     turn = turn._replace(
         question=_allowed(step, turn, turn.question), answer=_allowed(step, turn, turn.answer)
     )
-    partition = quote_partition(viewer.workspace, viewer.user, viewer.agent or "")
-    recent = quotes.latest(step.tx, partition, key.id, _IN_THE_HISTORY)
+    partition, recent = _partition(step), _latest(step, _IN_THE_HISTORY)
     replaced = quotes.of_reply(step.tx, partition, turn.response_id)
     asked = [q for q in (*replaced, *(recent if again else ())) if _is(q, "user", turn.question)]
     question = next((quote for quote in asked if quote.conversation == key.id), None)
@@ -96,13 +137,15 @@ def keep(step: Step, turn: Draft, epoch: str | None, *, again: bool = False) -> 
     elif question and any(_is(quote, "assistant", turn.answer) for quote in replaced):
         return
     quote_erasure.prune(step.tx, [quote for quote in replaced if quote != question], step.now)
+    prompt = _prompt_of(step, turn) if turn.answer else None
     if turn.question and question is None:
         question = _add(step, turn, "user", turn.question, turn.follows)
-        ties.tie_question(step, question)
-    if turn.answer:
+        ties.tie_question(step, question, ())
+    if turn.answer and prompt:
         answer = _add(step, turn, "assistant", turn.answer, question.no if question else None)
-        facts = _tie_answer(step, answer, turn.answer.vector, question.text if question else "")
-        _rest_answer(step, answer, question, [quote for quote in recent if quote not in replaced], facts)
+        facts = _tie_answer(step, answer, turn.answer.vector, question.text if question else "", prompt)
+        history = [quote for quote in recent if quote not in replaced]
+        _rest_answer(step, answer, turn.answer.vector, question, history, facts, prompt)
     step.tell_panels()
 
 
@@ -148,17 +191,27 @@ def _add(step: Step, turn: Draft, speaker: Speaker, side: Side, follows: int | N
     return quotes.add(step.tx, quote, step.core.embedding.tag, vector)
 
 
-def _reply_of(answer: Quote) -> trail.Reply:
-    return trail.Reply(answer.person, answer.workspace, answer.response_id or "")
+def _reply_of(step: Step, turn: Draft) -> trail.Reply:
+    return trail.Reply(step.viewer.user, step.viewer.workspace, turn.response_id)
 
 
-def _tie_answer(step: Step, answer: Quote, vector: Vector | None, asked: str) -> list[str]:
+def _prompt_of(step: Step, turn: Draft) -> _Prompt:
+    tx, reply, tag = step.tx, _reply_of(step, turn), step.core.embedding.tag
+    seen = trail.memories_in(tx, reply)
+    scores = {row.quote_no: row.score for row in trail.quotes_in(tx, reply)}
+    nos = [row.memory_no for row in seen]
+    tx.ahead(vectors.get, tx, tag, nos)
+    quoted = quotes.stored(tx, list(scores), tag) if scores else []
+    return _Prompt(seen, vectors.get(tx, tag, nos), scores, quoted)
+
+
+def _tie_answer(step: Step, answer: Quote, vector: Vector | None, asked: str, prompt: _Prompt) -> list[str]:
     """Returns the facts in its prompt.
 
     A standing fact is in every prompt, so it counts only if the reply shows some sign of it. So does a topic
     note, and a word that the question had too is no sign of that.
     """
-    seen, words = trail.memories_in(step.tx, _reply_of(answer)), set(keywords(answer.text))
+    seen, words = prompt.memories, set(keywords(answer.text))
     facts = [row for row in seen if not row.text.startswith(ASKED_ABOUT)]
     relied = {row.memory_no for row in facts if row.via == "match" or words.intersection(keywords(row.text))}
     others, given = [row.memory_no for row in facts if row.memory_no not in relied], set(keywords(asked))
@@ -168,9 +221,9 @@ def _tie_answer(step: Step, answer: Quote, vector: Vector | None, asked: str) ->
             relied.add(note.memory_no)
         elif subject.isdisjoint(given):
             others.append(note.memory_no)
-    if vector is not None and others:
-        for no, data in vectors.get(step.tx, step.core.embedding.tag, others).items():
-            if np.vecdot(vector, np.frombuffer(data, np.float32)) >= _DRAWS_ON:
+    if vector is not None:
+        for no in prompt.vectors.keys() & others:
+            if np.vecdot(vector, np.frombuffer(prompt.vectors[no], np.float32)) >= _DRAWS_ON:
                 relied.add(no)
     quote_ties.tie(
         step.tx, [(answer.no, Tie(r.memory_no, r.version, "relied")) for r in seen if r.memory_no in relied]
@@ -179,13 +232,17 @@ def _tie_answer(step: Step, answer: Quote, vector: Vector | None, asked: str) ->
 
 
 def _rest_answer(
-    step: Step, answer: Quote, question: Quote | None, history: Sequence[Quote], facts: Sequence[str]
+    step: Step,
+    answer: Quote,
+    own: Vector | None,
+    question: Quote | None,
+    history: Sequence[Quote],
+    facts: Sequence[str],
+    prompt: _Prompt,
 ) -> None:
     """On its question, and on what it drew on from its prompt or from its own conversation."""
-    scores = {row.quote_no: row.score for row in trail.quotes_in(step.tx, _reply_of(answer))}
-    stored = quotes.stored(step.tx, [answer.no, *scores], step.core.embedding.tag)
+    scores, stored = prompt.scores, prompt.quotes
     meanings = {item.quote.no: np.frombuffer(item.vector, np.float32) for item in stored if item.vector}
-    own = meanings.get(answer.no)
     # With no vector to compare, it may have put any of them in other words.
     alike = [no for no in scores if own is None or no not in meanings or own @ meanings[no] >= _REWORDS]
     earlier = {quote for quote in (*(item.quote for item in stored), *history) if quote.text}

@@ -9,15 +9,15 @@ from memory_manager.domain import access
 from memory_manager.domain.errors import StoreUnavailable
 from memory_manager.domain.moments import ALWAYS, Period
 from memory_manager.domain.quotes import Silence
+from memory_manager.domain.record import quote_partition
 from memory_manager.domain.types import Hit, Memory
 from memory_manager.search.highlights import matched_spans
 from memory_manager.search.ranking import rank
 from memory_manager.service.conversations.quotes import archives, backlog
 from memory_manager.service.conversations.quotes.index import QuoteIndex
-from memory_manager.service.retrieval.trails import reply_of
 from memory_manager.service.runtime.core import Step
 from memory_manager.service.runtime.embedder import Vector
-from memory_manager.service.runtime.handles import Handle, core_of, writing
+from memory_manager.service.runtime.handles import Handle, core_of
 from memory_manager.storage import quotes, records, trail
 from memory_manager.storage.quotes import Archive
 
@@ -80,35 +80,45 @@ def answers_to(
     if not question_ids:
         return {}
     with archives.reading(handle) as step:
-        asked = {quote.no: quote for quote in quotes.by_ids(step.tx, question_ids) if quote.speaker == "user"}
-        answers = {}
+        found, answers = quotes.answers_to(step.tx, question_ids), {}
         for archive in archives.of(step):
-            turns = (quotes.of_reply(step.tx, archive.partition, q.response_id or "") for q in asked.values())
-            replies = {
-                side.no: asked[side.follows].id for turn in turns for side in turn if side.follows in asked
-            }
+            replies = {side: asked for asked, side in found if side.partition == archive.partition}
             with archives.opened(step, archive) as index:
-                wanted = list(replies.keys() - _removed(step, index, exclude))
-                shown = archives.present(step, index, quotes.by_numbers(step.tx, wanted).values())
-            answers.update({replies[no]: memory for no, (memory, silence) in shown.items() if not silence})
+                left_out = _removed(step, index, exclude)
+                shown = archives.present(step, index, [side for side in replies if side.no not in left_out])
+            audible = {no: memory for no, (memory, silence) in shown.items() if not silence}
+            answers.update({asked: audible[side.no] for side, asked in replies.items() if side.no in audible})
     return answers
 
 
-def record(handle: Handle, response_id: str, hits: Sequence[Hit]) -> list[Hit]:
+def expect(step: Step, response_id: str, recent: int) -> None:
+    """What `find` reads whatever it finds, to go with the next round trip."""
+    tx, viewer = step.tx, step.viewer
+    if step.core.quote_spans.get(viewer.agent or ""):
+        partition = quote_partition(viewer.workspace, viewer.user, viewer.agent or "")
+        archives.expect(step)
+        tx.ahead(quotes.of_reply, tx, partition, response_id)
+        if recent:
+            tx.ahead(quotes.latest, tx, partition, viewer.conversation or "", 2 * recent)
+
+
+def still_there(step: Step, hits: Sequence[Hit]) -> dict[str, int]:
+    """By id, the numbers of those that may go on a trail."""
+    return {
+        quote.id: quote.no
+        for quote in quotes.by_ids(step.tx, [hit.memory.id for hit in hits])
+        if quote.state == "live" and access.can_read_quote(step.viewer, quote, Silence.NONE, step.now)
+    }
+
+
+def record(step: Step, reply: trail.Reply, hits: Sequence[Hit]) -> list[Hit]:
     """Returns those that belong in the answer: still there, and not removed from it by the person."""
-    reply = reply_of(handle, response_id)
     if not hits:
         return []
-    with writing(handle) as step:
-        removed = set(trail.excluded(step.tx, reply))
-        nos = {
-            quote.id: quote.no
-            for quote in quotes.by_ids(step.tx, [hit.memory.id for hit in hits])
-            if quote.state == "live" and access.can_read_quote(step.viewer, quote, Silence.NONE, step.now)
-        }
-        kept = [hit for hit in hits if hit.memory.id in nos and hit.memory.id not in removed]
-        trail.add_quotes(step.tx, reply, [(nos[hit.memory.id], hit.score, hit.match) for hit in kept])
-        step.tell_panels()
+    nos, removed = still_there(step, hits), set(trail.excluded(step.tx, reply))
+    kept = [hit for hit in hits if hit.memory.id in nos and hit.memory.id not in removed]
+    trail.add_quotes(step.tx, reply, [(nos[hit.memory.id], hit.score, hit.match) for hit in kept])
+    step.tell_panels()
     return kept
 
 

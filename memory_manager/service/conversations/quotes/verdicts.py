@@ -61,6 +61,7 @@ def reach(
 ) -> dict[int, Verdict]:
     """For one agent's quotes, whoever is asking."""
     person = step.viewer._replace(agent=None)
+    step.tx.ahead(notices.versions, step.tx, nos)
     found = records.by_numbers(step.tx, list(nos))
     versions = defaultdict(list)
     for (no, _), version in sorted(notices.versions(step.tx, nos).items()):

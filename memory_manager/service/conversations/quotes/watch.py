@@ -55,6 +55,8 @@ class Watch:
             after = self._marks[key].revision if known.get(key) == mark.epoch else None
             if after == mark.revision:
                 continue
+            if after is not None:
+                step.tx.ahead(partitions.departures, step.tx, key, after)
             for no, fingerprint, corrected in quote_ties.changed_facts(step.tx, key, after):
                 if corrected or no in web.verdicts:
                     stale.add(no)
