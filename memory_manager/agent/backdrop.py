@@ -46,8 +46,8 @@ class Backdrop:
             waiting = [notice for notice in told if notice.state == "open"]
             ids = [n.memory_id for n in waiting if n.memory_id and n.kind in ("saved", "updated")]
             taught = results.several(step, map(step.find, ids))
-            hits = trails.memories_in(step, previous) if previous else []
-            relied_on = [hit.current for hit in hits if hit.via == "match" and hit.current]
+            hits = trails.memories_in(step, previous, "match") if previous else []
+            relied_on = [hit.current for hit in hits if hit.current]
             order = list(dict.fromkeys(memory.id for memory in (*relied_on, *taught)))
             disputes = []
             for pair in pairs.open_for(step, order) if taught or any(hit.disputed for hit in hits) else ():

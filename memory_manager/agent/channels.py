@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from memory_manager.agent.context import Familiarity
 from memory_manager.agent.understanding.message import Reading
-from memory_manager.agent.understanding.topics import announced, covers
+from memory_manager.agent.understanding.topics import announced, is_among
 from memory_manager.domain.types import DEFAULT_CHANNEL
+from memory_manager.search.words import keywords
 from memory_manager.service.conversations import channels, sessions
 from memory_manager.service.runtime.core import Step
 
@@ -49,13 +50,14 @@ def _familiarity(earlier_conversations: int) -> Familiarity:
 
 def _channel_for(step: Step, message: str) -> str:
     """One that the message names; else a new one, for a topic that is announced or that comes up again."""
-    named = [name for name in channels.names(step) if covers(message, name)]
+    words = set(keywords(message))
+    named = [name for name in channels.names(step) if is_among(words, name)]
     if named:
         return max(named, key=len)
     if topic := announced(message):
         return topic.lower()
     for other in channels.unfiled(step, _COMPARED_WITH):
-        if " " in other.topic and covers(message, other.topic) and channels.can_move(step, other):
+        if " " in other.topic and is_among(words, other.topic) and channels.can_move(step, other):
             name: str = other.topic.lower()
             channels.move(step, other, name)
             return name

@@ -48,6 +48,10 @@ class Record(NamedTuple):
     source_url: str | None
     source_at: int
 
+    @property
+    def imported(self) -> bool:
+        return self.batch is not None
+
 
 class Facet(NamedTuple):
     """What a search may filter a row by. Many rows share one."""
@@ -62,6 +66,7 @@ class Facet(NamedTuple):
     audience: Audience
     owner: str
     pinned: bool
+    imported: bool
 
 
 def facet_of(record: Record) -> Facet:

@@ -1,5 +1,6 @@
 """Which phrase of a memory to mark as the one that matched."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
 
@@ -9,6 +10,7 @@ from memory_manager.search.words import (
     blank_punctuation,
     find_at_word_start,
     fold,
+    folded_lengths,
     is_unspaced,
     split_words,
     stems,
@@ -114,8 +116,7 @@ def _bridges(spaced: str, end: int, start: int) -> bool:
 
 
 def _in_original(text: str, span: Span) -> Span:
-    ends = list(accumulate(len(fold(character)) for character in text))
-    first = next(offset for offset, end in enumerate(ends) if end > span[0])
-    last = next(offset for offset, end in enumerate(ends) if end >= span[1])
+    ends = list(accumulate(folded_lengths(text)))
+    first, last = bisect_right(ends, span[0]), bisect_left(ends, span[1])
     # Accents fold to nothing, and belong to the letter before them.
-    return first, last + ends[last:].count(ends[last])
+    return first, bisect_right(ends, ends[last])

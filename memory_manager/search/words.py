@@ -3,7 +3,7 @@
 import re
 import threading
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import Stemmer
 
@@ -82,6 +82,10 @@ _per_thread = threading.local()
 def fold(text: str) -> str:
     """Drop case and accents. Each character folds alone, so offsets can be mapped back."""
     return text.lower() if text.isascii() else text.translate(_FOLDED)
+
+
+def folded_lengths(text: str) -> Iterator[int]:
+    return map(len, map(_FOLDED.__getitem__, map(ord, text)))
 
 
 def fold_all(texts: Sequence[str]) -> list[str]:

@@ -1,5 +1,6 @@
 """Pairs of memories that disagree, and the versions that wait to be compared."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -7,7 +8,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import bindparam, delete, exists, or_, select
 
 from memory_manager.domain.record import Record
-from memory_manager.storage import ledger
+from memory_manager.storage import keyed, ledger
 from memory_manager.storage.tables import CONFLICT, KEPT_PAIR, MEMORY, UNCHECKED
 from memory_manager.storage.transaction import Transaction, batches
 
@@ -56,15 +57,27 @@ def open_involving(tx: Transaction, user: str, nos: Sequence[int]) -> list[Pair]
     return _newest_first(list(found))
 
 
-def add(tx: Transaction, first: Record, second: Record, reason: str) -> bool:
-    """False if the pair was known."""
-    pair = {"first_no": first.no, "second_no": second.no}
-    if tx.rows(select(CONFLICT.c.reason).filter_by(**pair)):
-        return False
-    tx.insert_missing(CONFLICT, [{**pair, "partition": first.partition, "reason": reason}])
-    ledger.revise(tx, first)
-    ledger.revise(tx, second)
-    return True
+_KNOWN = select(CONFLICT.c.first_no, CONFLICT.c.second_no).where(CONFLICT.c.second_no.in_(_NUMBERS))
+
+
+def add(tx: Transaction, pairs: Mapping[tuple[Record, Record], str]) -> int:
+    """Each is the older and the newer, with the reason. Returns how many were not known."""
+    seconds = list({second.no for _, second in pairs})
+    known = {tuple(row) for some in batches(seconds) for row in tx.tuples(_KNOWN, nos=some)}
+    rows, under_a_key = [], defaultdict(list)
+    for (first, second), reason in pairs.items():
+        if reason == keyed.REASON:
+            under_a_key[second].append(first)
+        if (first.no, second.no) not in known:
+            ledger.revise(tx, first)
+            ledger.revise(tx, second)
+            rows.append(
+                {"first_no": first.no, "second_no": second.no, "partition": first.partition, "reason": reason}
+            )
+    tx.insert_missing(CONFLICT, rows)
+    for newest, older in under_a_key.items():
+        keyed.take_over(tx, newest, older)
+    return len(rows)
 
 
 def close_pairs(tx: Transaction, no: int) -> None:

@@ -6,7 +6,16 @@ from collections.abc import Collection, Sequence
 from sqlalchemy import delete, or_, update
 
 from memory_manager.domain.record import Record, account_partition, org_partition, person_partition
-from memory_manager.storage import agent_erasure, ledger, meta, notices, partitions, quote_erasure, records
+from memory_manager.storage import (
+    agent_erasure,
+    keyed,
+    ledger,
+    meta,
+    notices,
+    partitions,
+    quote_erasure,
+    records,
+)
 from memory_manager.storage import tables as t
 from memory_manager.storage.agent_tables import NOTICE
 from memory_manager.storage.conversations import Key
@@ -53,6 +62,7 @@ def _erase(tx: Transaction, actor: ledger.Actor, doomed: Sequence[Record]) -> No
 
 
 def drop_content(tx: Transaction, actor: ledger.Actor, doomed: Sequence[Record]) -> None:
+    keyed.hand_over(tx, doomed)
     for some in batches(doomed):
         nos = [record.no for record in some]
         for table in (t.VERSION, t.VECTOR, t.USAGE, t.UNCHECKED, t.NEWS):

@@ -23,6 +23,10 @@ _DDL = (
     )""",
     "CREATE INDEX mm_news_person ON mm_news (person, workspace)",
     "CREATE INDEX ix_mm_news_memory_no ON mm_news (memory_no)",
+    """CREATE INDEX mm_memory_ending ON mm_memory (partition, owner)
+        WHERE (state != 'live' OR expires_at IS NOT NULL OR retract_at IS NOT NULL)""",
+    "DROP INDEX mm_usage_memory",
+    "CREATE INDEX mm_usage_memory ON mm_usage (memory_no, person, workspace, via, version, no)",
     # Maintenance compares these again.
     """INSERT INTO mm_unchecked (memory_no, version)
         SELECT no, version FROM mm_memory WHERE no IN (SELECT second_no FROM mm_conflict WHERE edited)

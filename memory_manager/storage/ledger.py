@@ -14,7 +14,7 @@ from memory_manager.domain import access
 from memory_manager.domain.policy import Content
 from memory_manager.domain.record import Record, fingerprint, org_partition, partition_of
 from memory_manager.domain.types import Action
-from memory_manager.storage import news, partitions
+from memory_manager.storage import keyed, news, partitions
 from memory_manager.storage.records import VERSION_FIELDS
 from memory_manager.storage.tables import (
     CONFLICT,
@@ -137,6 +137,8 @@ def change(tx: Transaction, actor: Actor, action: Action, record: Record, **chan
     if tx.gate and _is_for_the_policy(action, record, after):
         tx.gate.require([(after.id, Content.of(after))])
 
+    if keyed.steps_down(record, after):
+        keyed.hand_over(tx, [record])
     if after.partition != record.partition:
         left = {"partition": record.partition, "revision": revise(tx, record), "memory_no": record.no}
         tx.insert_missing(DEPARTURE, [left])
@@ -171,6 +173,9 @@ def change_all(
         for rows in alike.values():
             tx.execute(_UPDATE_MEMORY, rows)
         after = [record._replace(changed_at=actor.at, **own) for record, own in some]
+        keyed.hand_over(
+            tx, [old for (old, _), new in zip(some, after, strict=True) if keyed.steps_down(old, new)]
+        )
         _end_requests(tx, actor, [record for record in after if record.state != "live"])
         if action == "restored":
             await_check(tx, after)

@@ -103,7 +103,8 @@ _CHANGES = (
         MEMORY.c.uses,
         MEMORY.c.touched_at,
         func.coalesce(MEMORY.c.edited_at, VERSION.c.source_at),
-        *(MEMORY.c[name] for name in Facet._fields),
+        *(MEMORY.c[name] for name in Facet._fields if name != "imported"),
+        MEMORY.c.batch.is_not(None),
     )
     .select_from(
         MEMORY.outerjoin(VERSION, CURRENT_VERSION).outerjoin(

@@ -1,15 +1,15 @@
 """Finding memories. Nothing here checks access: callers do, with `domain.access`."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
-from sqlalchemy import ColumnElement, Executable, and_, bindparam, case, func, or_, select
+from sqlalchemy import ColumnElement, Executable, and_, bindparam, case, func, or_, select, text
 
 from memory_manager.domain import metadata
 from memory_manager.domain.moments import NEVER, Period
 from memory_manager.domain.record import Record
-from memory_manager.storage.tables import MEMORY, VERSION
+from memory_manager.storage.tables import MAY_HAVE_ENDED, MEMORY, VERSION
 from memory_manager.storage.transaction import Transaction, batches
 
 CURRENT_VERSION = and_(VERSION.c.memory_no == MEMORY.c.no, VERSION.c.number == MEMORY.c.version)
@@ -142,36 +142,46 @@ def shared_by(tx: Transaction, workspace: str, owner: str) -> list[Record]:
     )
 
 
-def _run_out(now: int) -> ColumnElement[bool]:
+def _run_out(now: object) -> ColumnElement[bool]:
     return and_(_LIVE, or_(MEMORY.c.expires_at <= now, MEMORY.c.retract_at <= now))
 
 
-def _removed(partitions: Sequence[str], owner: str, moderated: str | None, now: int) -> ColumnElement[bool]:
-    whose = and_(MEMORY.c.partition.in_(partitions), MEMORY.c.owner == owner)
-    if moderated is not None:
+@cache
+def _removed(*, moderating: bool, counting: bool) -> Executable:
+    now = bindparam("now", type_=MEMORY.c.expires_at.type)
+    whose = and_(_IN_KEYS, MEMORY.c.owner == bindparam("owner"))
+    if moderating:
         for_moderators = or_(
-            MEMORY.c.reason.in_(("owner_left", "moderated")), and_(_LIVE, MEMORY.c.retract_at <= now)
+            MEMORY.c.reason == "owner_left",
+            MEMORY.c.reason == "moderated",
+            and_(_LIVE, MEMORY.c.retract_at <= now),
         )
-        whose = or_(whose, and_(MEMORY.c.workspace == moderated, MEMORY.c.audience != "me", for_moderators))
-    return and_(whose, or_(MEMORY.c.state.in_(("deleted", "retracted", "pruned")), _run_out(now)))
+        shared = and_(MEMORY.c.workspace == bindparam("moderated"), MEMORY.c.audience != "me")
+        whose = or_(whose, and_(shared, for_moderators))
+    gone = or_(*(MEMORY.c.state == state for state in ("deleted", "retracted", "pruned")), _run_out(now))
+    conditions = (text(MAY_HAVE_ENDED), whose, gone)
+    if counting:
+        return select(func.count()).where(*conditions)
+    ran_out = case((MEMORY.c.retract_at <= now, MEMORY.c.retract_at), else_=MEMORY.c.expires_at)
+    removed_at = case((_LIVE, ran_out), else_=MEMORY.c.changed_at)
+    return _ALL.where(*conditions).order_by(removed_at.desc(), MEMORY.c.no.desc()).limit(bindparam("most"))
 
 
 def removed(
     tx: Transaction, partitions: Sequence[str], owner: str, moderated: str | None, now: int, limit: int | None
 ) -> list[Record]:
     """The newest of this owner's removed memories, and of those that a moderator of a workspace restores."""
-    ran_out = case((MEMORY.c.retract_at <= now, MEMORY.c.retract_at), else_=MEMORY.c.expires_at)
-    removed_at = case((_LIVE, ran_out), else_=MEMORY.c.changed_at)
-    gone = _ALL.where(_removed(partitions, owner, moderated, now))
-    return [
-        from_row(row) for row in tx.rows(gone.order_by(removed_at.desc(), MEMORY.c.no.desc()).limit(limit))
-    ]
+    statement, most = _removed(moderating=moderated is not None, counting=False), 2**31 - 1
+    most = most if limit is None else min(limit, most)
+    rows = tx.rows(statement, keys=partitions, owner=owner, moderated=moderated, now=now, most=most)
+    return list(map(from_row, rows))
 
 
 def count_removed(
     tx: Transaction, partitions: Sequence[str], owner: str, moderated: str | None, now: int
 ) -> int:
-    [(count,)] = tx.rows(select(func.count()).where(_removed(partitions, owner, moderated, now)))
+    statement = _removed(moderating=moderated is not None, counting=True)
+    [(count,)] = tx.rows(statement, keys=partitions, owner=owner, moderated=moderated, now=now)
     return int(count)
 
 

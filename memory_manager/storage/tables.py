@@ -5,6 +5,9 @@ from sqlmodel import Field
 
 from memory_manager.storage.base import NEVER_REUSED, Row, added_flag, big, table
 
+MAY_HAVE_ENDED = "(state != 'live' OR expires_at IS NOT NULL OR retract_at IS NOT NULL)"
+"""A query must repeat it word for word, or SQLite will not use its index."""
+
 
 def _where(name: str, condition: str, *columns: str) -> Index:
     return Index(name, *columns, sqlite_where=text(condition), postgresql_where=text(condition))
@@ -38,6 +41,7 @@ class MemoryRow(Row, table=True):
     __table_args__ = (
         Index("mm_memory_changes", "partition", "revision", "no"),
         Index("mm_memory_owner", "owner", "workspace"),
+        _where("mm_memory_ending", MAY_HAVE_ENDED, "partition", "owner"),
         _where("mm_memory_key", "key IS NOT NULL", "partition", "key"),
         _where("mm_memory_batch", "batch IS NOT NULL", "batch"),
         _where("mm_memory_conversation", "conversation IS NOT NULL", "partition", "conversation"),
@@ -141,7 +145,7 @@ class UsageRow(Row, table=True):
     __tablename__ = "mm_usage"
     __table_args__ = (
         Index("mm_usage_reply", "person", "workspace", "response_id", "memory_no", unique=True),
-        Index("mm_usage_memory", "memory_no", "person", "workspace", "via", "no"),
+        Index("mm_usage_memory", "memory_no", "person", "workspace", "via", "version", "no"),
     )
     no: int = big(primary_key=True)
     person: str

@@ -74,10 +74,16 @@ def _bound(reply: Reply) -> dict[str, str]:
 USE_FIELDS = ("response_id", "label", "at", "version", "score")
 _ANY = USAGE.alias("any_use")
 _USES_OF_ROW = and_(_ANY.c.memory_no == MEMORY.c.no, _own_uses(_ANY))
-_LATEST = select(func.max(_ANY.c.no)).where(_USES_OF_ROW).correlate(MEMORY).scalar_subquery()
-_USED_BEFORE_EDIT = exists().where(
-    _USES_OF_ROW, _ANY.c.version < MEMORY.c.text_version, _ANY.c.at > bindparam("since")
-)
+
+
+def _latest(column: ColumnElement[int], *conditions: ColumnElement[bool]) -> ColumnElement[int]:
+    """In the order of the index, so that it reads one use however many there are."""
+    uses = select(column).where(_USES_OF_ROW, *conditions).correlate(MEMORY)
+    return uses.order_by(_ANY.c.version.desc(), _ANY.c.no.desc()).limit(1).scalar_subquery()
+
+
+_LATEST = _latest(_ANY.c.no)
+_USED_BEFORE_EDIT = _latest(_ANY.c.at, _ANY.c.version < MEMORY.c.text_version) > bindparam("since")
 _IN_A_PAIR = or_(
     exists().where(CONFLICT.c.first_no == MEMORY.c.no), exists().where(CONFLICT.c.second_no == MEMORY.c.no)
 )
@@ -116,7 +122,7 @@ def annotated(
 _USES = (
     select(USAGE.c.memory_no, *(USAGE.c[name] for name in USE_FIELDS))
     .where(USAGE.c.memory_no.in_(bindparam("nos", expanding=True)), _own_uses(USAGE))
-    .order_by(USAGE.c.no.desc())
+    .order_by(USAGE.c.version.desc(), USAGE.c.no.desc())
 )
 
 

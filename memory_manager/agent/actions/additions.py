@@ -17,8 +17,9 @@ from memory_manager.search.words import keywords
 from memory_manager.service.conflicts import pairs
 from memory_manager.service.conversations import turn_log
 from memory_manager.service.conversations.quotes import removal
-from memory_manager.service.facts import admission, corrections
+from memory_manager.service.facts import admission, corrections, history
 from memory_manager.service.facts.drafts import draft_all
+from memory_manager.service.runtime import handles
 from memory_manager.service.runtime.core import Write
 
 _BREADTH = ("conversation", "channel", "workspace", "account")
@@ -29,13 +30,12 @@ def refusal(scene: Scene, fact: Statement) -> Action:
     """Says why a fact will not be kept, if it will not, and stores nothing."""
     reworded = None
     if not scene.backdrop.paused:
-        person = scene.memories.store.as_user(scene.memories.user, scene.memories.workspace)
+        with handles.reading(scene.memories) as step:
+            removed = history.removed(
+                replace(step, viewer=step.viewer._replace(agent=None)), _DELETED_COMPARED
+            )
         words = keywords(fact.text)
-        gone = (
-            m
-            for m in person.recently_deleted(limit=_DELETED_COMPARED)
-            if m.state == "deleted" and not m.removed_reason
-        )
+        gone = (record for record in removed if record.state == "deleted" and not record.reason)
         reworded = next((m for m in gone if keywords(m.text) == words and restates(fact.text, m.text)), None)
 
     def act(write: Write) -> Outcome:

@@ -16,7 +16,6 @@ from memory_manager.search.words import keywords
 from memory_manager.service.memories import Memories
 from memory_manager.service.retrieval import listing
 from memory_manager.service.retrieval.listing import Brief
-from memory_manager.service.runtime.handles import reading
 
 _CONSIDERED = 500
 _EMBEDDED_IN_A_TURN = 50
@@ -40,17 +39,14 @@ class Unfiled:
 
     def personal(self, memories: Memories) -> list[Brief]:
         """After a large import some are read by their words, until a later turn has time for them."""
-        with reading(memories) as step:
-            if not listing.any_imported(step):
+        with listing.opened(memories) as listed:
+            if not listed(lambda facet: facet.imported and _is_unfiled(facet), 1):
                 return []
+            latest = [brief for brief in listed(_is_unfiled, _CONSIDERED) if brief.facet.imported]
         if len(self._verdicts) > _VERDICTS_KEPT:
             self._verdicts = {}
-        with listing.opened(memories) as listed:
-            latest = listed(_is_unfiled, _CONSIDERED)
-        with reading(memories) as step:
-            imported = listing.imported(step, latest)
         found, embedded = [], 0
-        for brief, memory in imported:
+        for brief, memory in listing.stored(memories, latest):
             if len(memory.text) > LONGEST_FACT:
                 continue
             key, has_time = (memory.id, memory.version), embedded < _EMBEDDED_IN_A_TURN

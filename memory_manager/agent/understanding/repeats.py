@@ -21,14 +21,11 @@ def restates(text: str, known: str) -> bool:
         return True
     if max(len(text), len(known)) > LONGEST_TEXT:
         return False
-    ours, other = propositions.read(text), propositions.read(known)
-    if None not in (ours.subject, other.subject) and not ours.has_subject_of(other):
-        return False
-    text, known = _SPEAKER.sub("", fold(text)), fold(known)
-    words, theirs = keywords(text), keywords(known)
+    unspoken, folded = _SPEAKER.sub("", fold(text)), fold(known)
+    words, theirs = keywords(unspoken), keywords(folded)
     remaining = iter(theirs)
-    return (
-        2 * len(words) >= len(theirs) > 0
-        and denies(text) == denies(known)
-        and all(word in remaining for word in words)
-    )
+    if not (2 * len(words) >= len(theirs) > 0 and all(word in remaining for word in words)):
+        return False
+    ours, other = propositions.read(text), propositions.read(known)
+    same_subject = None in (ours.subject, other.subject) or ours.has_subject_of(other)
+    return same_subject and denies(unspoken) == denies(folded)

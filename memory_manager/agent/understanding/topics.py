@@ -1,7 +1,7 @@
 """What a sentence is about, by a plain rule: runs of words between the words that carry no topic."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from itertools import takewhile
 
 from memory_manager.agent.understanding.examples import Sense, Senses
@@ -128,5 +128,9 @@ def announced(message: str) -> str:
 
 def covers(text: str, topic: str) -> bool:
     """Whether every word of a topic is in a text, in any inflection."""
+    return is_among(set(keywords(text)), topic)
+
+
+def is_among(words: Set[str], topic: str) -> bool:
     wanted = set(keywords(topic))
-    return bool(wanted) and wanted <= set(keywords(text))
+    return bool(wanted) and wanted <= words

@@ -17,7 +17,7 @@ from memory_manager.search.conflicts import contradiction, reading_each_once
 from memory_manager.search.ranking import neighbours
 from memory_manager.service.runtime.core import Core, Step
 from memory_manager.service.runtime.embedder import Vector
-from memory_manager.storage import conflicts, directory, ledger, records, vectors
+from memory_manager.storage import conflicts, directory, keyed, ledger, records, vectors
 from memory_manager.storage.transaction import Transaction, batches
 
 Written = Mapping[int, tuple[Record, Vector | None]]
@@ -135,13 +135,15 @@ def _disagreements(
 ) -> Iterator[tuple[tuple[Record, Record], str]]:
     text = normalise(record.text)
     judge = reading_each_once() if core.judge is contradiction else core.judge
+    values = [other for other in others if record.key is not None and other.key == record.key]
+    superseded, said = keyed.superseded([record, *values]), canonical(record.text) if values else ""
     for other in others:
-        if normalise(other.text) == text:
-            continue
         first, second = sorted((record, other))
         if record.key is not None and record.key == other.key:
-            if canonical(other.text) != canonical(record.text):
-                yield (first, second), "key"
+            if second.no not in superseded and canonical(other.text) != said:
+                yield (first, second), keyed.REASON
+            continue
+        if normalise(other.text) == text:
             continue
         try:
             verdict = judge(first.text, second.text)
@@ -162,10 +164,11 @@ def _save(tx: Transaction, pairs: dict[tuple[Record, Record], str], owner: str |
     if owner is not None:
         tx.lock("person", owner)
     latest = records.by_numbers(tx, list({record.no for pair in pairs for record in pair}))
-    return sum(
-        conflicts.add(tx, latest[first.no], latest[second.no], reason)
+    unchanged = {
+        (latest[first.no], latest[second.no]): reason
         for (first, second), reason in pairs.items()
         if latest[first.no].text == first.text
         and latest[second.no].text == second.text
         and owner in (None, _sole_reader([latest[first.no], latest[second.no]]))
-    )
+    }
+    return conflicts.add(tx, unchanged)

@@ -29,7 +29,7 @@ def dispute(step: Step, memory_id: str, other_id: str) -> None:
     """Put two memories side by side, because one may have replaced the other."""
     first, second = sorted((step.readable(memory_id), step.readable(other_id)))
     if first.no != second.no:
-        conflicts.add(step.tx, first, second, "change")
+        conflicts.add(step.tx, {(first, second): "change"})
 
 
 def open_for(step: Step, memory_ids: Sequence[str]) -> list[Conflict]:

@@ -15,7 +15,7 @@ from memory_manager.service.retrieval.orders import category_order
 from memory_manager.service.runtime import results
 from memory_manager.service.runtime.core import Step
 from memory_manager.service.runtime.handles import Handle, reading
-from memory_manager.storage import imports, records
+from memory_manager.storage import records
 
 
 class Brief(NamedTuple):
@@ -54,7 +54,6 @@ def learned_here(handle: Handle) -> set[int]:
 def expect(step: Step) -> None:
     """What listing may read, to go with the next round trip."""
     step.expect_a_search()
-    step.tx.ahead(any_imported, step)
     step.tx.ahead(_learned_here, step)
 
 
@@ -62,15 +61,12 @@ def _learned_here(step: Step) -> set[int]:
     return records.numbers_from_conversation(step.tx, step.partitions, step.viewer.conversation or "")
 
 
-def any_imported(step: Step) -> bool:
-    return imports.any_left(step.tx, step.partitions, step.viewer.user)
-
-
-def imported(step: Step, briefs: Sequence[Brief]) -> list[tuple[Brief, Record]]:
-    """Those that came in by an import."""
-    found = records.by_numbers(step.tx, [brief.no for brief in briefs])
-    pairs = ((brief, found[brief.no]) for brief in briefs if brief.no in found)
-    return [pair for pair in pairs if pair[1].batch and access.can_read(step.viewer, pair[1], step.now)]
+def stored(handle: Handle, briefs: Sequence[Brief]) -> list[tuple[Brief, Record]]:
+    """Those that can still be read, in order."""
+    with reading(handle) as step:
+        found = records.by_numbers(step.tx, [brief.no for brief in briefs])
+    readable = {no for no, record in found.items() if access.can_read(step.viewer, record, step.now)}
+    return [(brief, found[brief.no]) for brief in briefs if brief.no in readable]
 
 
 def _reaches(step: Step, facet: Any) -> bool:

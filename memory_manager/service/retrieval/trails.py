@@ -104,9 +104,10 @@ def usages(step: Step, memory_id: str, limit: int) -> list[Usage]:
     return [results.usage(row[1:]) for row in rows]
 
 
-def memories_in(step: Step, reply: trail.Reply) -> list[Hit]:
+def memories_in(step: Step, reply: trail.Reply, via: Via | None = None) -> list[Hit]:
     """By score."""
-    return sorted(_memory_hits(step, trail.memories_in(step.tx, reply)), key=lambda hit: -hit.score)
+    rows = [row for row in trail.memories_in(step.tx, reply) if via in (None, row.via)]
+    return sorted(_memory_hits(step, rows), key=lambda hit: -hit.score)
 
 
 def hits_in(handle: Handle, reply: trail.Reply) -> list[Hit]:
