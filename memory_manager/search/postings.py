@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 
 from memory_manager.search.words import END_OF_TEXT, fold, fold_all, split_texts, split_words, stems
 
-# Measured with tracemalloc: a word's string, array, stem and dictionary entries; a text's list entries.
-_BYTES_PER_WORD = 400
+# Measured with tracemalloc: a word's string, array and entries; a stem's strings and entry; a text's entries.
+_BYTES_PER_WORD = 250
+_BYTES_PER_STEM = 150
 _BYTES_PER_TEXT = 16
 _MANY = 512
 
@@ -30,6 +31,7 @@ class Postings:
         self._replaced: set[int] = set()
         self._slots: defaultdict[str, array[int]] = defaultdict(partial(array, "i"))
         # By stem, with spaces between: unlike tuples, strings give the garbage collector nothing to walk.
+        # A number is its own stem, so it has no entry.
         self._spellings: dict[str, str] = {}
         self._alphabetical: list[str] | None = None
         self._text_bytes = 0
@@ -38,7 +40,7 @@ class Postings:
     def nbytes(self) -> int:
         # A four-byte posting for each word comes to less than the text's own size.
         texts = self._text_bytes * 3 // 2 + len(self._texts) * _BYTES_PER_TEXT
-        return texts + len(self._slots) * _BYTES_PER_WORD
+        return texts + len(self._slots) * _BYTES_PER_WORD + len(self._spellings) * _BYTES_PER_STEM
 
     @property
     def texts(self) -> list[str]:
@@ -68,7 +70,11 @@ class Postings:
     def with_stems(self, wanted: Iterable[str]) -> list[NDArray[np.intp]]:
         """For each stem, the slots that hold any form of it, each once."""
         self._catch_up()
-        return [self._holding_once(self._spellings.get(stem, "").split()) for stem in wanted]
+        return [self._holding_once(self._forms_of(stem)) for stem in wanted]
+
+    def _forms_of(self, stem: str) -> list[str]:
+        itself = [stem] if stem.isdecimal() and stem in self._slots else []
+        return itself + self._spellings.get(stem, "").split()
 
     def with_prefix(self, prefix: str) -> NDArray[np.intp]:
         """The slots that hold a word with this beginning, perhaps repeated."""
@@ -121,7 +127,8 @@ class Postings:
                 self._slots[word].frombytes(slots[start:end].tobytes())
 
     def _learn(self, words: list[str]) -> None:
-        for word, stem in zip(words, stems(words), strict=True):
+        spelt = [word for word in words if not word.isdecimal()]
+        for word, stem in zip(spelt, stems(spelt), strict=True):
             self._spellings[stem] = f"{self._spellings[stem]} {word}" if stem in self._spellings else word
         if len(words) >= _MANY:
             self._alphabetical = None
@@ -131,9 +138,10 @@ class Postings:
 
     def _forget(self, word: str) -> None:
         del self._slots[word]
-        [stem] = stems([word])
-        self._spellings[stem] = " ".join(other for other in self._spellings[stem].split() if other != word)
-        if not self._spellings[stem]:
-            del self._spellings[stem]
+        if not word.isdecimal():
+            [stem] = stems([word])
+            self._spellings[stem] = " ".join(one for one in self._spellings[stem].split() if one != word)
+            if not self._spellings[stem]:
+                del self._spellings[stem]
         if self._alphabetical is not None:
             del self._alphabetical[bisect_left(self._alphabetical, word)]
