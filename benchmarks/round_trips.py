@@ -18,7 +18,6 @@ from memory_manager import HashedEmbedder, MemoryStore
 
 _TARGETS = {"`remember`": 8, "`recall`, recording usage": 6}
 _A_TURN = 30
-_SAMPLES = 10
 
 
 class Relay:
@@ -75,16 +74,16 @@ def relayed(url: str) -> Iterator[tuple[MemoryStore, Relay]]:
         yield store, relay
 
 
-def measure(url: str, *, member: bool) -> dict[str, int]:
+def measure(url: str, *, member: bool, samples: int) -> dict[str, int]:
     """By operation, with 200 facts and some earlier conversations. A member has shared facts too."""
-    texts, replies = facts.facts(200 + _SAMPLES), map(str, count())
+    texts, replies = facts.facts(200 + samples), map(str, count())
     known, new = texts[:200], texts[200:]
     with relayed(url) as (store, relay):
         person = store.as_user(PERSON)
         if member:
             facts.join_a_team(store)
         person.remember_many(facts.memories(known, mixed=member))
-        chatter, said = Chatter(store), messages(known, _SAMPLES)
+        chatter, said = Chatter(store), messages(known, samples)
         for question in said["a question"]:
             chatter.turn(question)
         recall = partial(person.recall, k=10, min_score=0)
@@ -99,7 +98,10 @@ def measure(url: str, *, member: bool) -> dict[str, int]:
 
 def run(bench: Bench) -> Iterator[Table]:
     table = Table("Round trips to PostgreSQL", ("Operation", "Private facts", "Target", "Mixed, in a team"))
-    alone, member = (measure(bench.new_postgresql(), member=member) for member in (False, True))
+    alone, member = (
+        measure(bench.new_postgresql(), member=member, samples=bench.scaled(20, least=2))
+        for member in (False, True)
+    )
     for name, trips in alone.items():
         table.add(name, str(trips), at_most(trips, _TARGETS.get(name, _A_TURN), "{}"), str(member[name]))
     yield table

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from itertools import compress, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -141,15 +141,17 @@ class PartitionIndex:
         held = rows.nonzero()[0]
         if len(held) > most:
             held = held[np.argpartition(rows[held], -most - 1)[-most - 1 :]]
-        names = map(self._sources.values.__getitem__, held.tolist())
-        return {str(name): count for name, count in zip(names, rows[held].tolist(), strict=True) if name}
+        names: Iterable[Any] = map(self._sources.values.__getitem__, held.tolist())
+        counts = dict(zip(names, rows[held].tolist(), strict=True))
+        counts.pop("", None)
+        return counts
 
     def slots_of(self, nos: Collection[int]) -> Sequence[int] | NDArray[np.intp]:
         if isinstance(nos, np.ndarray):
             if len(nos) > _LOOKED_UP_SINGLY:
                 return np.isin(self.nos[: self.size], nos).nonzero()[0]
             nos = nos.tolist()
-        return [self._slot_of[no] for no in nos if no in self._slot_of]
+        return list(map(self._slot_of.__getitem__, filter(self._slot_of.__contains__, nos)))
 
     def strength(self, slots: NDArray[np.intp], now: int) -> NDArray[np.float64] | None:
         """From 1 (fresh) down to 0 for each slot, or None when none of them fades."""

@@ -85,6 +85,8 @@ class Database:
             self._only_writer(),
             _transaction(connection, self._begin(alone)) as tx,
         ):
+            if alone:
+                tx.flush()
             if self.after_commit:
                 tx.changed = []
             yield tx

@@ -72,6 +72,18 @@ def viewer(
     )
 
 
+_LOCK_IF_MEMBER = (
+    "SELECT pg_advisory_xact_lock(hashtextextended('mm/workspace/' || workspace, 0)) "
+    "FROM mm_member WHERE workspace = %s AND person = %s"
+)
+
+
+def lock_if_member(tx: Transaction, workspace: str, user: str) -> None:
+    """The workspace's lock, without a round trip to ask whether it is needed. Lock the person first."""
+    if tx.dialect == "postgresql":
+        tx.command(_LOCK_IF_MEMBER, workspace, user)
+
+
 _MEMBERS = select(MEMBER).where(MEMBER.c.workspace == bindparam("workspace"))
 _TEAMS = select(TEAM_MEMBER).where(TEAM_MEMBER.c.workspace == bindparam("workspace"))
 

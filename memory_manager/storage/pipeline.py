@@ -26,8 +26,8 @@ class Line:
 
     def __init__(self) -> None:
         self.waiting: list[_Waiting] = []
-        self.proven = False
-        """Whether the server has answered since the connection left the pool."""
+        self.used = False
+        """Whether anything was sent since the connection left the pool."""
         self._holding = False
         self._receive: Receive | None = None
 
@@ -53,16 +53,15 @@ class Line:
         if self._holding:
             self.waiting.append(_Waiting(send, arguments, self._receive))
             return
-        if self.waiting:
-            cursors = [cursor.connection.cursor() for _ in self.waiting]
-            _send_together([*self.waiting, _Waiting(send, arguments, None)], [*cursors, cursor])
-            for waiting, own in zip(self.waiting, cursors, strict=True):
-                if waiting.receive:
-                    waiting.receive(own.fetchall())
-            self.waiting.clear()
-        else:
+        waiting, self.waiting, self.used = self.waiting, [], True
+        if not waiting:
             send(cursor, *arguments)
-        self.proven = True
+            return
+        cursors = [cursor.connection.cursor() for _ in waiting]
+        _send_together([*waiting, _Waiting(send, arguments, None)], [*cursors, cursor])
+        for statement, own in zip(waiting, cursors, strict=True):
+            if statement.receive:
+                statement.receive(own.fetchall())
 
 
 def _send_together(statements: Sequence[_Waiting], cursors: Sequence[Any]) -> None:

@@ -126,12 +126,16 @@ class Transaction:
 
     def _reconnecting(self, call: Callable[[], T]) -> T:
         """The first round trip does the work of a ping. It commits nothing, so it is safe to repeat."""
+        if self._line is None or self._line.used:
+            return call()
+        waiting = self._line.waiting
         try:
             return call()
         except DBAPIError as error:
-            if self._line is None or self._line.proven or not error.connection_invalidated:
+            if not error.connection_invalidated:
                 raise
         self.connection.rollback()
+        self._line.waiting = waiting
         return call()
 
     def command(self, sql: str, *values: object) -> None:
@@ -146,7 +150,7 @@ class Transaction:
             self._reconnecting(partial(self._send, "SELECT 1", [()]))
 
     def commit(self) -> None:
-        if self._line and not self._line.proven:
+        if self._line and not self._line.used:
             self.flush()
         self._send("COMMIT", [()])
 

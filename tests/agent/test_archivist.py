@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memory_manager import InvalidInput, Knowledge, Memories, NewMemory
+from memory_manager import InvalidInput, Knowledge, NewMemory
 from memory_manager.agent import Archivist
+from memory_manager.agent.prompt import briefing
 from memory_manager.agent.prompt.text import data_block
 from tests.agent.chatting import Chat, sqlite_only, stored, texts
 
@@ -231,19 +232,19 @@ def test_a_context_can_be_logged_without_quoting_anyone(chat):
     assert "Lisbon" not in repr(chat.say("Remember that I live in Lisbon. Where is Lisbon?"))
 
 
-@pytest.mark.parametrize(("message", "read"), [("Do I live in Oslo?", "recall"), ("Hello", "conflicts")])
-def test_a_pause_while_the_prompt_is_gathered_keeps_facts_out_of_it(chat, dana, monkeypatch, message, read):
+@pytest.mark.parametrize("message", ["Do I live in Oslo?", "Hello"])
+def test_a_pause_while_the_prompt_is_gathered_keeps_facts_out_of_it(chat, dana, monkeypatch, message):
     chat.say("I live in Oslo.")
     [memory] = dana.browse().items
     recording, writing = [], dana.store._core.database.writing
-    last_read = getattr(Memories, read)
+    last = briefing.at_hand
 
     def pausing_first(**options):
         if recording and recording.pop():
             dana.pause()
         return writing(**options)
 
-    monkeypatch.setattr(Memories, read, lambda *args, **kw: recording.append(True) or last_read(*args, **kw))
+    monkeypatch.setattr(briefing, "at_hand", lambda *args, **kw: recording.append(True) or last(*args, **kw))
     monkeypatch.setattr(dana.store._core.database, "writing", pausing_first)
     context = chat.prepare(message)
 

@@ -70,14 +70,14 @@ def test_a_crash_under_busy_writers_loses_nothing_that_was_acknowledged(own_post
 def test_a_connection_lost_at_the_commit_says_that_the_outcome_is_unknown(own_postgres, store, dana):
     engine = store._core.database._engine
 
-    def cut(cursor, statement, *_):
+    def cut(_connection, cursor, statement, *_):
         if statement == "COMMIT":
             own_postgres.execute(f"SELECT pg_terminate_backend({cursor.connection.info.backend_pid}, 60000)")
 
-    event.listen(engine, "do_execute", cut, insert=True)
+    event.listen(engine, "before_cursor_execute", cut)
     with pytest.raises(StoreUnavailable, match="may or may not"):
         dana.remember("Safe to repeat")
-    event.remove(engine, "do_execute", cut)
+    event.remove(engine, "before_cursor_execute", cut)
 
     dana.remember("Safe to repeat")
     assert texts(dana) == ["Safe to repeat"]

@@ -55,17 +55,17 @@ def at_hand(memories: Memories, *, first_turn: bool, everything: bool) -> list[B
     """
     with listing.opened(memories) as listed:
         found = [*_within(listed, "conversation"), *_within(listed, "channel")]
+        learned = _learned(listed, memories.agent, EVERY if everything else CONSIDERED)
     if everything:
-        return found + all_learned(memories)
-    learned = all_learned(memories, CONSIDERED)
+        return found + learned
     here = set() if first_turn or not learned else listing.learned_here(memories)
     return found + [fact for fact in learned if fact.no not in here][:_LATEST]
 
 
-def all_learned(memories: Memories, limit: int = EVERY) -> list[Brief]:
+def all_learned(memories: Memories) -> list[Brief]:
     """What this agent learned about the person, newest first."""
     with listing.opened(memories) as listed:
-        return newest(listed(lambda f: f.learned_by == memories.agent and f.audience == "me", limit))
+        return _learned(listed, memories.agent, EVERY)
 
 
 def newest(briefs: Iterable[Brief]) -> list[Brief]:
@@ -80,3 +80,7 @@ def _unpinned_under(category: str) -> Callable[[Facet], bool]:
 def _within(listed: Lister, scope: str) -> list[Brief]:
     here = newest(listed(lambda facet: facet.scope == scope, CONSIDERED))
     return [fact for fact in here if fact.facet.channel != DEFAULT_CHANNEL][:_PER_SCOPE]
+
+
+def _learned(listed: Lister, agent: str | None, limit: int) -> list[Brief]:
+    return newest(listed(lambda facet: facet.learned_by == agent and facet.audience == "me", limit))

@@ -9,6 +9,8 @@ from memory_manager.agent.understanding.sentences import is_question, sentences
 from memory_manager.search.conflicts.clauses import is_past
 from memory_manager.search.words import STOP_WORDS, fold, keywords
 
+_EDGE = re.compile(r"\b")
+_COMPLETION = re.compile(r"( (?:(?:of|with)(?: the| an?| my)?|an?|my|our)) (.+)")
 _TOKEN = re.compile(r"[^\W_]+(?:(?:['’&\-]| & (?=[A-Z]))[^\W_]+)*|\S")
 _FILLER = STOP_WORDS | frozenset(
     """
@@ -85,9 +87,9 @@ def whole_topic_of(sentence: str) -> str:
 
 
 def _completed(topic: str, sentence: str) -> str:
-    completed = re.search(
-        rf"\b{re.escape(topic)}( (?:(?:of|with)(?: the| an?| my)?|an?|my|our)) (.+)", sentence
-    )
+    completed, at = None, -1
+    while completed is None and (at := sentence.find(topic, at + 1)) >= 0:
+        completed = _COMPLETION.match(sentence, at + len(topic)) if _EDGE.match(sentence, at) else None
     if completed is None:
         return topic
     more = list(takewhile(_carries_topic, _TOKEN.findall(completed[2])))[:_MOST_WORDS]

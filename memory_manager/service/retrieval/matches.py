@@ -15,7 +15,7 @@ from memory_manager.search.highlights import matched_spans
 from memory_manager.search.identifiers import names_only
 from memory_manager.search.index import View
 from memory_manager.search.ranking import rank
-from memory_manager.service.conflicts.pairs import disputed_among, open_for
+from memory_manager.service.conflicts.pairs import sides_involving
 from memory_manager.service.retrieval import filters, trails
 from memory_manager.service.retrieval.filters import EVERYTHING, Filter
 from memory_manager.service.runtime import backlog, results
@@ -23,8 +23,10 @@ from memory_manager.service.runtime.core import Step
 from memory_manager.service.runtime.embedder import Vector
 from memory_manager.service.runtime.handles import Handle, core_of, reading, writing
 from memory_manager.storage import records, trail
+from memory_manager.storage.trail import Annotated
 
 _BACKLOG_PER_RECALL = 64
+_MOST_PAIRS = 20
 _FRESH_MATCH = {"via": "match", "since": "unchanged", "current": None}
 _build_hit = trusted.builder(Hit)
 
@@ -107,26 +109,27 @@ def _newer_first(
 
     Not if the query has an identifier that only the older has.
     """
-    hits = _hits(step, scores, query)
-    disputed = [record.id for record, hit in hits if hit.disputed]
-    if not disputed:
-        return hits
-    pairs = [sorted((pair.first, pair.second), key=as_of) for pair in open_for(step, disputed)]
-    sides = {r.id: r for r in records.by_ids(step.tx, list({side.id for pair in pairs for side in pair}))}
-    raised = dict(scores)
-    for older, newer in sorted(pairs, key=lambda pair: as_of(pair[0])):
-        score, rival = raised.get(sides[older.id].no), sides[newer.id]
-        wanted = reaches(step, facet_of(rival)) and rival.no not in skipped
-        if score is not None and wanted and not names_only(query, older.text, newer.text):
-            raised[rival.no] = max(score, raised.get(rival.no, 0))
-    if raised != scores:
-        hits = _hits(step, raised, query)
-    return sorted(hits, key=lambda found: (found[1].score, as_of(found[1].memory), found[0].no), reverse=True)
-
-
-def _hits(step: Step, scores: Mapping[int, float], query: str) -> list[tuple[Record, Hit]]:
     found = results.fetch_readable(step, list(scores), disputes=True)
-    disputed = disputed_among(step, found)
+    pairs = sides_involving(step, [item.record.no for item in found if item.may_be_disputed])
+    raised = dict(scores)
+    by_age = (sorted(pair, key=_said_at) for pair in pairs[:_MOST_PAIRS])
+    for older, newer in sorted(by_age, key=lambda pair: _said_at(pair[0])):
+        wanted = reaches(step, facet_of(newer)) and newer.no not in skipped
+        if older.no in raised and wanted and not names_only(query, older.text, newer.text):
+            raised[newer.no] = max(raised[older.no], raised.get(newer.no, 0))
+    if pairs:
+        found += results.fetch_readable(step, [no for no in raised if no not in scores])
+        found.sort(key=lambda one: (raised[one.record.no], _said_at(one.record), one.record.no), reverse=True)
+    return _hits(step, found, raised, {side.no for pair in pairs for side in pair}, query)
+
+
+def _said_at(record: Record) -> int:
+    return record.source_at if record.edited_at is None else record.edited_at
+
+
+def _hits(
+    step: Step, found: Sequence[Annotated], scores: Mapping[int, float], disputed: Collection[int], query: str
+) -> list[tuple[Record, Hit]]:
     spans = matched_spans([item.record.text for item in found], query)
     hits = []
     for item, memory, span in zip(found, results.present(step, found), spans, strict=True):

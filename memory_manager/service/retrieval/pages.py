@@ -1,6 +1,6 @@
 """A person's own view: search as they type, exact counts, and pages."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, get_args
 
@@ -126,7 +126,8 @@ def _by_category(matches: Mapping[Any, Numbers], present: Sequence[Facet]) -> di
 
 
 def _sources(views: Sequence[View], now: int) -> list[str]:
-    counts: Counter[str] = Counter()
+    counts: dict[str, int] = {}
     for index, allows in views:
-        counts.update(index.commonest_sources(allows, now, _MOST_SOURCES))
-    return sorted((name for name, _ in counts.most_common(_MOST_SOURCES)), key=str.casefold)
+        more = index.commonest_sources(allows, now, _MOST_SOURCES)
+        counts |= more | {name: counts[name] + more[name] for name in counts.keys() & more.keys()}
+    return sorted(sorted(counts, key=counts.__getitem__, reverse=True)[:_MOST_SOURCES], key=str.casefold)

@@ -75,7 +75,10 @@ def step_in(handle: Handle, tx: Transaction, expecting: Expecting | None = None)
     if expecting:
         # A guess. An answer is used only for the very query that it answers.
         expecting(Step(core, tx, Viewer(*names, agent=handle.agent, conversation=handle.conversation), 0))
-    return Step(core, tx, directory.viewer(tx, *names, handle.agent, handle.conversation), core.now())
+    step = Step(core, tx, directory.viewer(tx, *names, handle.agent, handle.conversation), core.now())
+    if expecting and step.viewer.member:
+        expecting(step)
+    return step
 
 
 @contextmanager
@@ -84,10 +87,7 @@ def reading(
 ) -> Iterator[Step]:
     with core_of(handle.store).database.reading(then_writing=then_writing) as tx:
         tx.gate = gate_for(handle)
-        step = step_in(handle, tx, expecting)
-        if expecting and step.viewer.member:
-            expecting(step)
-        yield step
+        yield step_in(handle, tx, expecting)
 
 
 @contextmanager
@@ -101,12 +101,9 @@ def writing(
     """
     with core_of(handle.store).database.writing(within=within.tx if within else None) as tx:
         tx.lock("person", handle.user)
+        directory.lock_if_member(tx, handle.workspace, handle.user)
         step = step_in(handle, tx, expecting)
         tx.gate = gate or gate_for(handle)
         if tx.changed is not None:
             tx.actor = step.actor
-        if step.viewer.member:
-            tx.lock("workspace", handle.workspace)
-            if expecting:
-                expecting(step)
         yield step
