@@ -62,15 +62,19 @@ def hand_over(tx: Transaction, leaving: Sequence[Record]) -> None:
         if first in others and others[first].state == "live":
             led[second].append(others[first])
     for no, values in led.items():
-        heir = max((r for r in values if duplicate_key(r) == duplicate_key(leaders[no])), default=None)
-        if heir is None:
-            continue
-        said = canonical(heir.text)
-        rows = [
-            {"first_no": record.no, "second_no": heir.no, "partition": record.partition, "reason": REASON}
-            for record in values
-            if record.no < heir.no and canonical(record.text) != said
-        ]
-        tx.insert_missing(CONFLICT, rows)
-        # A value that agreed with the one that is leaving was in no pair. Maintenance finds it.
-        tx.replace(UNCHECKED, [{"memory_no": heir.no, "version": heir.version}])
+        alike = [record for record in values if duplicate_key(record) == duplicate_key(leaders[no])]
+        outlived = superseded(alike)
+        for heir in (record for record in alike if record.no not in outlived):
+            _lead(tx, heir, values)
+
+
+def _lead(tx: Transaction, heir: Record, values: Sequence[Record]) -> None:
+    said = canonical(heir.text)
+    rows = [
+        {"first_no": record.no, "second_no": heir.no, "partition": record.partition, "reason": REASON}
+        for record in values
+        if record.no < heir.no and canonical(record.text) != said
+    ]
+    tx.insert_missing(CONFLICT, rows)
+    # A value that agreed with the one that is leaving was in no pair. Maintenance finds it.
+    tx.replace(UNCHECKED, [{"memory_no": heir.no, "version": heir.version}])

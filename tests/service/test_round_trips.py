@@ -10,6 +10,7 @@ from memory_manager.service.conversations import sessions
 from memory_manager.service.runtime import handles
 from memory_manager.storage import conversations, meta
 from memory_manager.storage.tables import META
+from tests.durability.workers import in_threads
 
 
 @pytest.fixture
@@ -99,6 +100,6 @@ def test_a_glance_sees_its_own_writes_and_ends_with_its_block(store, open_store,
         assert (dana.count(), dana.paused) == (0, False)
         dana.remember("Likes tea")
         assert dana.count() == 1
-        elsewhere.remember("Keeps bees")
+        in_threads(1, lambda _: elsewhere.remember("Keeps bees"))
         assert dana.count() == 1
     assert dana.count() == 2
