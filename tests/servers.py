@@ -24,7 +24,7 @@ def free_port():
 def find_program(name):
     """In CI a missing server is a failure; elsewhere the tests that need it are skipped."""
     debian = sorted(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"), key=lambda path: float(path.parts[-3]))
-    found = str(debian[-1]) if debian else shutil.which(name)
+    found = str(debian[-1]) if debian else shutil.which(name) or shutil.which(name, path="/usr/sbin")
     if found is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
     return found
@@ -89,21 +89,45 @@ def postgres_server():
 
 
 @contextmanager
+def _listening(command, port, **options):
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, **options)
+    try:
+        for _ in range(200):
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", port)) == 0:
+                    break
+            time.sleep(0.05)
+        else:
+            pytest.fail(f"{command[0]} did not start")
+        yield
+    finally:
+        process.terminate()
+        process.wait()
+
+
+@contextmanager
 def redis_server():
     """Yields its URL."""
     port = free_port()
     with tempfile.TemporaryDirectory(prefix="redis-") as folder:
         command = [find_program("redis-server"), "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
-        process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
-        try:
-            for _ in range(200):
-                with socket.socket() as probe:
-                    if probe.connect_ex(("127.0.0.1", port)) == 0:
-                        break
-                time.sleep(0.05)
-            else:
-                pytest.fail("redis-server did not start")
+        with _listening(command, port, cwd=folder):
             yield f"redis://127.0.0.1:{port}"
-        finally:
-            process.terminate()
-            process.wait()
+
+
+@contextmanager
+def pgbouncer(postgres):
+    """Yields the URL of an empty database, pooled by transaction over three connections that take turns."""
+    port, name = free_port(), f"pooled_{uuid.uuid4().hex}"
+    postgres.execute(f"CREATE DATABASE {name}")
+    with tempfile.TemporaryDirectory(prefix="pgbouncer-") as folder:
+        os.chmod(folder, 0o755)
+        Path(folder, "pgbouncer.ini").write_text(
+            f"[databases]\n{name} = host=127.0.0.1 port={postgres.port} user=test\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+            "auth_type = any\n"
+            "pool_mode = transaction\ndefault_pool_size = 3\nserver_round_robin = 1\nserver_login_retry = 0\n"
+        )
+        user = {"user": "nobody"} if os.geteuid() == 0 else {}
+        with _listening([find_program("pgbouncer"), "--quiet", "pgbouncer.ini"], port, cwd=folder, **user):
+            yield f"postgresql://test@127.0.0.1:{port}/{name}"

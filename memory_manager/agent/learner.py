@@ -78,10 +78,10 @@ class Learner:
             self.reflect(workspace)
 
     @traced("learn")
-    def learn(self, memories: Memories) -> list[Memory]:
+    def learn(self, memories: Memories, *, briefly: bool = False) -> list[Memory]:
         """Work through one conversation's turns. Returns the new memories."""
         learned: list[Memory] = []
-        while batch := turn_log.take(memories, self.lease_for):
+        while batch := turn_log.take(memories, self.lease_for, briefly=briefly):
             replies = [turn.response_id for turn in batch.turns]
             scene = Scene(
                 backdrop=Backdrop.of(memories, batch.turns[0]),
@@ -126,7 +126,8 @@ class Learner:
 
     def learn_everywhere(self) -> None:
         for key in turn_log.waiting(self.store, self.agent, self.patience):
-            self.learn(self.store.as_user(key.person, key.workspace, agent=self.agent, conversation=key.id))
+            memories = self.store.as_user(key.person, key.workspace, agent=self.agent, conversation=key.id)
+            self.learn(memories, briefly=True)
 
     def _find(self, scene: Scene, batch: Batch) -> list[Statement | Change]:
         messages = [turn.message for turn in batch.turns if turn.message]

@@ -1,14 +1,15 @@
 """Writing down what time has done, and catching up on work that was put off.
 
-Each step reads its rows again under the write lock, so any number of workers may run it at once.
+Each step reads its rows again under their lock, so any number of workers may run it at once.
 """
 
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from memory_manager.domain import access, decay, metadata
 from memory_manager.domain.errors import InvalidInput
-from memory_manager.domain.record import Record, duplicate_key, fingerprint
+from memory_manager.domain.record import Record, duplicate_key
 from memory_manager.domain.types import MaintenanceReport, Reason
 from memory_manager.domain.wording import normalise
 from memory_manager.service.conflicts import comparison
@@ -17,11 +18,9 @@ from memory_manager.service.conversations.quotes import backlog as quote_backlog
 from memory_manager.service.conversations.quotes import retention
 from memory_manager.service.runtime import backlog, scrub
 from memory_manager.service.runtime.core import Core
-from memory_manager.storage import conflicts, ledger, records
+from memory_manager.storage import conflicts, ledger, locks, records
 from memory_manager.storage.ledger import Actor
-from memory_manager.storage.transaction import batches
-
-_TOGETHER = 200
+from memory_manager.storage.transaction import Transaction, batches
 
 
 def maintain(core: Core) -> MaintenanceReport:
@@ -49,48 +48,55 @@ def _prune(core: Core) -> int:
     now = core.now()
     with core.database.reading() as tx:
         due = [
-            no
+            record
             for some in batches(records.prunable_numbers(tx, now))
-            for no, record in records.by_numbers(tx, some).items()
+            for record in records.by_numbers(tx, some).values()
             if _why_prune(record, now)
         ]
-    pruned = 0
-    for some in batches(due, _TOGETHER):
-        with core.database.writing(alone=True) as tx:
-            for record in records.by_numbers(tx, some).values():
-                if reason := _why_prune(record, now):
-                    ledger.change(tx, Actor(now), "pruned", record, state="pruned", reason=reason)
-                    pruned += 1
-    return pruned
+
+    def prune(tx: Transaction, some: Sequence[Record]) -> int:
+        reasons = {r: reason for r in records.still_in_place(tx, some) if (reason := _why_prune(r, now))}
+        for record, reason in reasons.items():
+            ledger.change(tx, Actor(now), "pruned", record, state="pruned", reason=reason)
+        return len(reasons)
+
+    return core.database.write_apart(due, locks.of, prune)
 
 
 def _merge(core: Core) -> int:
-    """Of exact duplicates the pinned or oldest long-term one stays, with the longest life of them all."""
     with core.database.reading() as tx:
-        repeated = records.repeated_fingerprints(tx)
-    merged = 0
-    for some in batches(repeated, _TOGETHER):
-        with core.database.writing(alone=True) as tx:
-            actor = Actor(core.now())
-            groups: dict[tuple[object, ...], set[Record]] = defaultdict(set)
-            for mark, record in records.that_ever_said(tx, some):
-                current = mark == fingerprint(record.owner, record.text)
-                if current and record.kind == "fact" and access.is_live(record, actor.at):
-                    groups[normalise(record.text), *duplicate_key(record)].add(record)
-            for group in groups.values():
-                kept, *others = sorted(group, key=lambda r: (not r.pinned, r.lifetime != "long", r.no))
-                for other in others:
-                    lifetime, expires_at = decay.longer_life(kept, other)
-                    life: dict[str, object] = {
-                        "lifetime": lifetime,
-                        "expires_at": expires_at,
-                        "touched_at": max(kept.touched_at, other.touched_at),
-                    }
-                    # What does not fit stays with the merged memory, which can be restored.
-                    with suppress(InvalidInput):
-                        life["metadata_json"] = metadata.joined(other.metadata_json, kept.metadata_json)
-                    if kept._replace(**life) != kept:  # type: ignore[arg-type]
-                        kept = ledger.change(tx, actor, "updated", kept, **life)
-                    ledger.change(tx, actor, "pruned", other, state="pruned", reason="merged")
-                merged += len(others)
-    return merged
+        said = {record for _, record in records.that_ever_said(tx, records.repeated_fingerprints(tx))}
+
+    def merge(tx: Transaction, groups: Sequence[list[Record]]) -> int:
+        actor = Actor(core.now())
+        latest = records.still_in_place(tx, [record for group in groups for record in group])
+        return sum(_merge_group(tx, actor, group) for group in _duplicates(latest, actor.at))
+
+    return core.database.write_apart(_duplicates(said, core.now()), lambda group: locks.of(*group), merge)
+
+
+def _duplicates(found: Iterable[Record], now: int) -> list[list[Record]]:
+    groups = defaultdict(list)
+    for record in sorted(found):
+        if record.kind == "fact" and access.is_live(record, now):
+            groups[normalise(record.text), *duplicate_key(record)].append(record)
+    return [group for group in groups.values() if len(group) > 1]
+
+
+def _merge_group(tx: Transaction, actor: Actor, group: Sequence[Record]) -> int:
+    """Of exact duplicates the pinned or oldest long-term one stays, with the longest life of them all."""
+    kept, *others = sorted(group, key=lambda r: (not r.pinned, r.lifetime != "long", r.no))
+    for other in others:
+        lifetime, expires_at = decay.longer_life(kept, other)
+        life: dict[str, object] = {
+            "lifetime": lifetime,
+            "expires_at": expires_at,
+            "touched_at": max(kept.touched_at, other.touched_at),
+        }
+        # What does not fit stays with the merged memory, which can be restored.
+        with suppress(InvalidInput):
+            life["metadata_json"] = metadata.joined(other.metadata_json, kept.metadata_json)
+        if kept._replace(**life) != kept:  # type: ignore[arg-type]
+            kept = ledger.change(tx, actor, "updated", kept, **life)
+        ledger.change(tx, actor, "pruned", other, state="pruned", reason="merged")
+    return len(others)

@@ -84,7 +84,7 @@ class MemoryStore(StoreBase):
         indexes = Indexes(embedding, cache_bytes)
         self._core = Core(
             visitor_limit=validation.whole_number(visitor_limit, "visitor_limit"),
-            database=Database(database, timeout, create=create, drop_caches=indexes.clear),
+            database=Database(database, timeout, create=create),
             embedding=embedding,
             indexes=indexes,
             clock=clock or (lambda: datetime.now(UTC)),

@@ -12,7 +12,7 @@ from memory_manager.service.runtime.core import Core
 from memory_manager.service.runtime.tracing import all_traced
 from memory_manager.service.sharing import ownership
 from memory_manager.service.sharing.requests import close_moot_requests
-from memory_manager.storage import directory, ledger, partitions, records
+from memory_manager.storage import directory, ledger, locks, partitions, records
 from memory_manager.storage.transaction import Transaction
 
 
@@ -36,7 +36,8 @@ class Workspace:
         # A database's 0 and 1 pass. The string "false" would make a moderator.
         if moderator not in (True, False):
             raise InvalidInput("moderator must be True or False.")
-        with self._core.database.writing(alone=True) as tx:
+        with self._core.database.writing() as tx:
+            locks.take(tx, locks.member(user, self.name))
             name = name or directory.names(tx, self.name, [user]).get(user, user)
             member = Member(user=user, name=name, teams=tuple(joined), moderator=bool(moderator))
             before = directory.viewer(tx, user, self.name)
@@ -48,7 +49,8 @@ class Workspace:
     def remove_member(self, user: str) -> None:
         """They lose access to shared facts at once. Their own private memories stay."""
         user = validation.identifier(user, "user")
-        with self._core.database.writing(alone=True) as tx:
+        with self._core.database.writing() as tx:
+            locks.take(tx, locks.member(user, self.name))
             directory.remove_member(tx, self.name, user)
             self._follow_change(tx, user)
 

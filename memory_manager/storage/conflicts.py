@@ -79,8 +79,14 @@ def unchecked(tx: Transaction) -> list[int]:
     return [no for (no,) in tx.rows(select(UNCHECKED.c.memory_no).order_by(UNCHECKED.c.memory_no))]
 
 
+_MARKER = UNCHECKED.alias("marker")
+# Among them are other people's markers. One that a long write holds is left to maintenance.
 _CHECKED = delete(UNCHECKED).where(
-    UNCHECKED.c.memory_no == bindparam("which"), UNCHECKED.c.version <= bindparam("seen")
+    UNCHECKED.c.memory_no
+    == select(_MARKER.c.memory_no)
+    .where(_MARKER.c.memory_no == bindparam("which"), _MARKER.c.version <= bindparam("seen"))
+    .with_for_update(skip_locked=True)
+    .scalar_subquery()
 )
 
 

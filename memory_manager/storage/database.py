@@ -5,29 +5,32 @@ import os
 import threading
 import time
 import weakref
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
+from typing import TypeVar
 
 from sqlalchemy import Connection, Engine
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
+from memory_manager.domain import patience
 from memory_manager.domain.errors import NotFound, StoreUnavailable
-from memory_manager.storage import engines, failures, migrations
+from memory_manager.storage import engines, failures, locks, migrations
 from memory_manager.storage.thread_limit import ThreadLimit
-from memory_manager.storage.transaction import Transaction
+from memory_manager.storage.transaction import Transaction, batches
 from memory_manager.storage.writer_lock import WriterLock
 
+T = TypeVar("T")
+
 _CHECKPOINT_TRY_SECONDS = 0.1
+_BRIEF_SECONDS = 0.5
 
 
 class Database:
     """Safe to share between threads, and to inherit through a fork."""
 
-    def __init__(
-        self, location: object, timeout: float, *, create: bool, drop_caches: Callable[[], None]
-    ) -> None:
-        """After a failover the database may have gone back in time, which no revision would show."""
+    def __init__(self, location: object, timeout: float, *, create: bool) -> None:
         place = engines.locate(location)
         self._timeout = timeout
         self._closed = False
@@ -43,7 +46,7 @@ class Database:
                 raise missing
             self._engine = engines.sqlite_engine(place, timeout)
         else:
-            self._engine = engines.postgresql_engine(place, timeout, drop_caches)
+            self._engine = engines.postgresql_engine(place, timeout)
         self._was_read_only = self.path is not None and not os.access(self.path, os.W_OK)
         weakref.finalize(self, _retire_pool, self._engine).atexit = False
         with _forking:
@@ -73,17 +76,26 @@ class Database:
             yield tx
 
     @contextmanager
-    def writing(self, *, alone: bool = False, within: Transaction | None = None) -> Iterator[Transaction]:
+    def writing(
+        self,
+        *,
+        alone: bool = False,
+        within: Transaction | None = None,
+        gather: locks.Attempt | None = None,
+        briefly: bool = False,
+    ) -> Iterator[Transaction]:
         """One durable transaction. On PostgreSQL it runs beside other writers unless it is `alone`.
 
-        `within` is an open `reading(then_writing=True)`, whose connection it may use.
+        Args:
+            within: An open `reading(then_writing=True)`, whose connection it may use.
+            gather: Takes its locks on PostgreSQL, if they are more than one person's and one workspace's.
+            briefly: On PostgreSQL, raise `Locked` sooner than wait for someone's long write.
         """
         if within is None:
             self._drop_read_only_connections()
         with (
             nullcontext(within.connection) if within else self._connect() as connection,
-            self._only_writer(),
-            _transaction(connection, self._begin(alone)) as tx,
+            self._write(connection, locks.whole_store if alone else gather, briefly) as tx,
         ):
             if self.after_commit:
                 tx.changed = []
@@ -91,6 +103,35 @@ class Database:
         # With no lock held, so that the host may use the store.
         if self.after_commit and tx.changed:
             self.after_commit(tx)
+
+    def write_apart(
+        self,
+        items: Iterable[T],
+        locks_of: Callable[[T], locks.Locks],
+        work: Callable[[Transaction, Sequence[T]], int | None],
+        *,
+        together: int = 200,
+        briefly: bool = True,
+    ) -> int:
+        """Work on many people's rows, each one's in transactions of their own. Returns the sum of `work`.
+
+        With `briefly`, the items of whoever is in a long write are left out, for the next run to find.
+        """
+        groups = defaultdict(list)
+        for item in items:
+            groups[locks.Locks() if self.path else locks_of(item)].append(item)
+        total = 0
+        for needed, group in groups.items():
+            with self.unless_busy() if briefly else nullcontext():
+                for some in batches(group, together):
+                    with self.writing(briefly=briefly) as tx:
+                        locks.take(tx, needed)
+                        total += work(tx, some) or 0
+        return total
+
+    def unless_busy(self) -> AbstractContextManager[None]:
+        """Around `writing(briefly=True)`. On SQLite there is nobody else's work to go on with."""
+        return nullcontext() if self.path else suppress(failures.Locked)
 
     def scrub(self) -> None:
         """Rewrite a SQLite file so that nothing deleted is left in it or in its log.
@@ -102,7 +143,7 @@ class Database:
         with self._connect() as connection:
             with self._only_writer():
                 connection.exec_driver_sql("VACUUM")
-            deadline = time.monotonic() + self._timeout
+            deadline = time.monotonic() + patience.left(self._timeout)
             while not self._empty_the_log(connection):
                 if time.monotonic() >= deadline:
                     raise StoreUnavailable("Another connection is still reading the database.")
@@ -124,15 +165,20 @@ class Database:
             finally:
                 connection.exec_driver_sql(f"PRAGMA busy_timeout={self._timeout * 1000:.0f}")
 
-    def _begin(self, alone: bool) -> str:
-        if self.path:
-            return "BEGIN IMMEDIATE"
-        lock = "pg_advisory_xact_lock" if alone else "pg_advisory_xact_lock_shared"
-        return (
-            "BEGIN ISOLATION LEVEL READ COMMITTED; "
-            f"SET LOCAL lock_timeout = {max(1, round(self._timeout * 1000))}; "
-            f"SELECT {lock}(hashtextextended('mm', 0))"
-        )
+    @contextmanager
+    def _write(
+        self, connection: Connection, gather: locks.Attempt | None, briefly: bool = False
+    ) -> Iterator[Transaction]:
+        if self._writer_lock:
+            with self._writer_lock, _transaction(connection, "BEGIN IMMEDIATE") as tx:
+                yield tx
+            return
+        seconds = patience.left(min(self._timeout, _BRIEF_SECONDS) if briefly else self._timeout)
+        begin = f"{engines.BEGIN_POSTGRESQL_WRITE}; {locks.wait_at_most(seconds)}"
+        with _transaction(connection, begin if gather else f"{begin}; SELECT {locks.SHARE_THE_STORE}") as tx:
+            if gather:
+                locks.gather(tx, gather, seconds)
+            yield tx
 
     def _prepare(self, if_missing: Exception | None) -> None:
         with self._connect() as connection:
@@ -148,7 +194,7 @@ class Database:
                 with self._only_writer():
                     connection.exec_driver_sql("PRAGMA journal_mode=WAL")
             if version < migrations.latest_version():
-                with self._only_writer(), _transaction(connection, self._begin(alone=True)):
+                with self._write(connection, locks.whole_store):
                     migrations.upgrade(connection)
 
     @contextmanager

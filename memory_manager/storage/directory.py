@@ -107,6 +107,12 @@ def reader_counts(tx: Transaction, workspace: str) -> dict[str | None, int]:
     return dict(tx.tuples(_READERS, workspace=workspace))
 
 
+def listed_in(tx: Transaction, user: str) -> list[str]:
+    """The workspaces of which this person is or was a member."""
+    both = (select(table.c.workspace).where(table.c.person == user) for table in (MEMBER, FORMER_MEMBER))
+    return sorted(workspace for (workspace,) in tx.rows(union_all(*both)))
+
+
 def put_member(tx: Transaction, workspace: str, member: Member) -> None:
     _strike_out(tx, workspace, member.user)
     who = {"workspace": workspace, "person": member.user}

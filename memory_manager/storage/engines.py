@@ -2,7 +2,6 @@
 
 import os
 import sqlite3
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -25,11 +24,13 @@ POSTGRESQL_THREADS = 10
 
 # By default a machine that vanishes is noticed after two hours, and its locks are held until then.
 _KEEPALIVES = {"keepalives_idle": 15, "keepalives_interval": 5, "keepalives_count": 3}
-_SESSION = "; ".join(
+# Settings last for one transaction, since a pooler gives the next to another server connection.
+BEGIN_POSTGRESQL_WRITE = "; ".join(
     [
-        *(f"SET tcp_{name} = {value}" for name, value in _KEEPALIVES.items()),
+        "BEGIN ISOLATION LEVEL READ COMMITTED",
+        *(f"SET LOCAL tcp_{name} = {value}" for name, value in _KEEPALIVES.items()),
         # With "off", the server acknowledges commits that a crash can still lose.
-        "SELECT set_config('synchronous_commit', 'local', false) "
+        "SELECT set_config('synchronous_commit', 'local', true) "
         "WHERE current_setting('synchronous_commit') = 'off'",
     ]
 )
@@ -102,16 +103,17 @@ def sqlite_engine(path: Path, timeout: float) -> Engine:
     return engine
 
 
-def postgresql_engine(url: URL, timeout: float, on_new_server: Callable[[], None]) -> Engine:
-    """`on_new_server` is called when the server has restarted, or another has taken its place."""
+def postgresql_engine(url: URL, timeout: float) -> Engine:
     defaults = {
         "connect_timeout": max(2, round(timeout)),
         "client_encoding": "utf8",
         "tcp_user_timeout": 30_000,
+        # A prepared statement stays on one server connection, which a pooler does not promise.
+        "prepare_threshold": None,
         **_KEEPALIVES,
     }
     try:
-        engine = create_engine(
+        return create_engine(
             url,
             connect_args={name: value for name, value in defaults.items() if name not in url.query},
             pool_pre_ping=True,
@@ -120,17 +122,3 @@ def postgresql_engine(url: URL, timeout: float, on_new_server: Callable[[], None
         )
     except ImportError:
         raise StoreUnavailable("PostgreSQL needs the `postgres` extra of reflex-memory-manager.") from None
-
-    last_started = None
-
-    @event.listens_for(engine, "connect")
-    def configure(connection: Any, _: object) -> None:
-        nonlocal last_started
-        connection.execute(_SESSION)
-        (started,) = connection.execute("SELECT pg_postmaster_start_time()").fetchone()
-        connection.commit()
-        if last_started not in (None, started):
-            on_new_server()
-        last_started = started
-
-    return engine

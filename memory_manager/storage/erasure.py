@@ -1,12 +1,20 @@
 """Removing every row that holds a memory's content or a person's name."""
 
-import secrets
 from collections.abc import Collection, Sequence
 
 from sqlalchemy import delete, or_, update
 
 from memory_manager.domain.record import Record, account_partition, org_partition, person_partition
-from memory_manager.storage import agent_erasure, ledger, meta, notices, partitions, quote_erasure, records
+from memory_manager.storage import (
+    agent_erasure,
+    directory,
+    ledger,
+    meta,
+    notices,
+    partitions,
+    quote_erasure,
+    records,
+)
 from memory_manager.storage import tables as t
 from memory_manager.storage.agent_tables import NOTICE
 from memory_manager.storage.conversations import Key
@@ -49,7 +57,7 @@ def _erase_notes(tx: Transaction, actor: ledger.Actor, notes: Sequence[Record]) 
 def _erase(tx: Transaction, actor: ledger.Actor, doomed: Sequence[Record]) -> None:
     drop_content(tx, actor, doomed)
     partitions.start_again(tx, sorted({record.partition for record in doomed}))
-    meta.put(tx, "scrub_pending", secrets.token_hex(8))
+    meta.await_scrub(tx)
 
 
 def drop_content(tx: Transaction, actor: ledger.Actor, doomed: Sequence[Record]) -> None:
@@ -70,6 +78,7 @@ def erase_person(
 ) -> list[Record]:
     """Erase what they own, and take their name off everything else. Returns what was erased."""
     doomed = [record for record in records.owned_anywhere(tx, user) if record.state != "erased"]
+    listed_in = directory.listed_in(tx, user)
     agent_erasure.purge_person(tx, user)
     quote_erasure.purge_person(tx, user)
     erase_records(tx, ledger.Actor(now), doomed, echoes)
@@ -99,6 +108,6 @@ def erase_person(
     own = [account_partition(user), *(person_partition(workspace, user) for workspace in workspaces)]
     tx.execute(delete(t.DEPARTURE).where(t.DEPARTURE.c.partition.in_(own)))
     tx.execute(delete(t.PARTITION).where(t.PARTITION.c.key.in_(own)))
-    for workspace in workspaces:
+    for workspace in listed_in:
         partitions.bump(tx, org_partition(workspace))
     return doomed

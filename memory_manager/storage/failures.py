@@ -3,14 +3,13 @@
 from pathlib import Path
 
 from memory_manager.domain.errors import IncompatibleStore, MemoryManagerError, StoreUnavailable
-from memory_manager.storage.writer_lock import LOCKED
 
+LOCKED = "The database is locked by another writer."
 DAMAGED = "The database is damaged. Restore it from a backup."
 _FULL = "The database's disk is full."
 _READ_ONLY = "The database is read-only."
 
 _SQLITE = {
-    "BUSY": LOCKED,
     "FULL": _FULL,
     "CORRUPT": DAMAGED,
     "READONLY": f"{_READ_ONLY} The file, its -wal and -shm files and their folder must be writable.",
@@ -19,10 +18,14 @@ _SQLITE = {
 _POSTGRESQL = {
     "25006": _READ_ONLY,
     "53100": _FULL,
-    "55P03": LOCKED,
     "XX001": DAMAGED,
     "XX002": DAMAGED,
 }
+
+
+class Locked(StoreUnavailable):
+    def __init__(self, message: str = LOCKED) -> None:
+        super().__init__(message)
 
 
 def _code(error: BaseException | None) -> str:
@@ -35,12 +38,18 @@ def is_damage(error: BaseException | None) -> bool:
     return _code(error) == "CORRUPT"
 
 
+def is_locked(error: BaseException | None) -> bool:
+    return _code(error) in ("BUSY", "55P03")
+
+
 def is_read_only(error: BaseException | None) -> bool:
     return _code(error) in ("READONLY", "25006")
 
 
 def explain(error: BaseException | None, path: Path | None) -> MemoryManagerError:
     code = _code(error)
+    if is_locked(error):
+        return Locked()
     if code == "NOTADB":
         return IncompatibleStore(f"{path} is not a memory store: it is not a SQLite file.")
     if code == "CANTOPEN":

@@ -1,5 +1,6 @@
 """Settings that belong to the whole store."""
 
+import secrets
 from typing import Literal
 
 from sqlalchemy import delete, select
@@ -16,6 +17,12 @@ def get(tx: Transaction, key: Setting) -> str | None:
 
 def put(tx: Transaction, key: Setting, value: str) -> None:
     tx.replace(META, [{"key": key, "value": value}])
+
+
+def await_scrub(tx: Transaction) -> None:
+    """PostgreSQL has no files for us to clean, and there every tenant's erasure would wait for this row."""
+    if tx.dialect == "sqlite":
+        put(tx, "scrub_pending", secrets.token_hex(8))
 
 
 def put_if_missing(tx: Transaction, key: Setting, value: str) -> None:

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from sqlalchemy import Executable, and_, bindparam, select, tuple_, update
+from sqlalchemy import Executable, String, and_, bindparam, select, tuple_, update
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.functions import FunctionElement
 
 from memory_manager.domain.moments import NEVER
 from memory_manager.domain.record import Facet, person_partition
@@ -63,7 +65,24 @@ def start_again(tx: Transaction, keys: Sequence[str] | None = None) -> None:
     tx.execute(statement if keys is None else statement.where(PARTITION.c.key.in_(keys)))
 
 
-_MARKS = select(PARTITION).where(PARTITION.c.key.in_(bindparam("keys", expanding=True)))
+class _OnThisServer(FunctionElement[str]):
+    """An epoch that also changes with the server. A failover can go back in time, which no revision shows."""
+
+    type = String()
+    inherit_cache = True
+
+
+@compiles(_OnThisServer)
+def _on_this_server(element: _OnThisServer, compiler: Any, **options: Any) -> str:
+    started = " || extract(epoch FROM pg_postmaster_start_time())"
+    epoch: str = compiler.process(element.clauses, **options)
+    return epoch if compiler.dialect.name == "sqlite" else epoch + started
+
+
+EPOCH = _OnThisServer(PARTITION.c.epoch).label("epoch")
+_MARKS = select(PARTITION.c.key, EPOCH, PARTITION.c.revision, PARTITION.c.recalls).where(
+    PARTITION.c.key.in_(bindparam("keys", expanding=True))
+)
 
 
 def marks(tx: Transaction, keys: Sequence[str]) -> dict[str, Mark]:

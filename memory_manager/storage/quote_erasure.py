@@ -1,6 +1,5 @@
 """Taking the words out of quotes, for an erasure or because their time is up."""
 
-import secrets
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
@@ -65,7 +64,7 @@ def erase(tx: Transaction, nos: Collection[int], facts: Collection[str] = ()) ->
         answering = [q for q in quotes.latest(tx, partition, conversation) if q.follows in asking]
         quotes.change(tx, answering, embedder=None, vector=None)
     partitions.start_again(tx, sorted({quote.partition for quote in found}))
-    meta.put(tx, "scrub_pending", secrets.token_hex(8))
+    meta.await_scrub(tx)
     return found
 
 
@@ -96,10 +95,10 @@ def prune(tx: Transaction, doomed: Sequence[Quote], now: int) -> None:
     _blank(tx, [quote for quote in doomed if quote.state == "deleted"], state="erased", expires_at=now)
 
 
-def unneeded_numbers(tx: Transaction) -> list[int]:
-    """The wordless quotes on which no other rests."""
-    unneeded = select(QUOTE.c.no).where(~quotes.HAS_WORDS, ~exists().where(BASIS.c.basis_no == QUOTE.c.no))
-    return [no for (no,) in tx.rows(unneeded)]
+def unneeded(tx: Transaction) -> dict[int, str]:
+    """The wordless quotes on which no other rests, and whose each is."""
+    bare = ~exists().where(BASIS.c.basis_no == QUOTE.c.no)
+    return dict(tx.rows(select(QUOTE.c.no, QUOTE.c.person).where(~quotes.HAS_WORDS, bare)))
 
 
 def drop(tx: Transaction, nos: Sequence[int]) -> None:

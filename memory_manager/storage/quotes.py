@@ -129,24 +129,35 @@ def note(tx: Transaction, action: Action, quotes: Iterable[Quote]) -> None:
         tx.changed += (Changed(action, q.id, "quote", q.person, q.workspace) for q in quotes)
 
 
-def shorten_lives(tx: Transaction, agent: str, span: int) -> None:
-    too_long = and_(QUOTE.c.agent == agent, QUOTE.c.expires_at > QUOTE.c.at + span)
+def _outlives(agent: str, span: int) -> ColumnElement[bool]:
+    return and_(QUOTE.c.agent == agent, QUOTE.c.expires_at > QUOTE.c.at + span)
+
+
+def _archives_of(people: Sequence[str]) -> Any:
+    return select(QUOTED.c.partition).where(QUOTED.c.person.in_(people))
+
+
+def kept_longer(tx: Transaction, agent: str, span: int) -> list[str]:
+    """The people of whom an agent keeps some quote for longer than this."""
+    return [person for (person,) in tx.rows(select(QUOTE.c.person).where(_outlives(agent, span)).distinct())]
+
+
+def shorten_lives(agent: str, span: int, tx: Transaction, people: Sequence[str]) -> None:
+    too_long = and_(_outlives(agent, span), QUOTE.c.partition.in_(_archives_of(people)))
     affected = [key for (key,) in tx.rows(select(QUOTE.c.partition).where(too_long).distinct())]
     tx.execute(update(QUOTE).where(too_long).values(expires_at=QUOTE.c.at + span))
     for some in batches(affected):
         partitions.start_again(tx, some)
 
 
-def expired_numbers(tx: Transaction, now: int) -> list[int]:
-    return _numbers(tx, QUOTE.c.expires_at <= now)
+def expired(tx: Transaction, now: int) -> dict[int, str]:
+    """By row number, whose each is."""
+    return dict(tx.rows(select(QUOTE.c.no, QUOTE.c.person).where(HAS_WORDS, QUOTE.c.expires_at <= now)))
 
 
 def unembedded_numbers(tx: Transaction, embedder: str) -> list[int]:
-    return _numbers(tx, QUOTE.c.embedder.is_distinct_from(embedder))
-
-
-def _numbers(tx: Transaction, condition: ColumnElement[bool]) -> list[int]:
-    return [no for (no,) in tx.rows(select(QUOTE.c.no).where(HAS_WORDS, condition).order_by(QUOTE.c.no))]
+    lacking = select(QUOTE.c.no).where(HAS_WORDS, QUOTE.c.embedder.is_distinct_from(embedder))
+    return [no for (no,) in tx.rows(lacking.order_by(QUOTE.c.no))]
 
 
 _BEFORE = QUOTE.alias("before")

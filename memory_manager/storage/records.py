@@ -55,6 +55,12 @@ def by_numbers(tx: Transaction, nos: Sequence[int]) -> dict[int, Record]:
     return {row[0]: from_row(row) for some in batches(nos) for row in tx.rows(_BY_NUMBERS, nos=some)}
 
 
+def still_in_place(tx: Transaction, earlier: Sequence[Record]) -> list[Record]:
+    """These as they are now, without any that has moved to a partition which another lock guards."""
+    latest = by_numbers(tx, [record.no for record in earlier])
+    return [latest[record.no] for record in earlier if latest[record.no].partition == record.partition]
+
+
 def that_ever_said(tx: Transaction, fingerprints: Sequence[str]) -> Iterator[tuple[str, Record]]:
     """Memories, as they are now, of which some version has one of these fingerprints."""
     for some in batches(fingerprints):

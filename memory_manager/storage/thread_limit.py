@@ -2,6 +2,7 @@
 
 import threading
 
+from memory_manager.domain import patience
 from memory_manager.domain.errors import StoreUnavailable
 
 
@@ -24,7 +25,9 @@ class ThreadLimit:
         """Returns what `leave` takes, since a generator may be finished by another thread than began it."""
         thread = threading.get_ident()
         with self._lock:
-            if thread not in self._loans and not self._changed.wait_for(self._has_room, self._timeout):
+            if not (
+                thread in self._loans or self._changed.wait_for(self._has_room, patience.left(self._timeout))
+            ):
                 raise StoreUnavailable("Every connection to the database is busy.")
             self._loans[thread] = self._loans.get(thread, 0) + 1
         return thread

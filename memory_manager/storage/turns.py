@@ -44,10 +44,14 @@ def of_person(tx: Transaction, person: str) -> list[Turn]:
     return _where(tx, TURN.c.person == person)
 
 
-def said_by(tx: Transaction, agent: str, moment: int) -> list[int]:
-    """An agent's turns from that moment or earlier. One with no time of its own goes by when it was due."""
-    logged = tx.rows(select(TURN.c.no, TURN.c.said_at, TURN.c.due_at).where(TURN.c.agent == agent))
-    return [no for no, at, due in logged if (to_moment(datetime.fromisoformat(at)) if at else due) <= moment]
+def said_by(tx: Transaction, agent: str, moment: int) -> dict[int, str]:
+    """By number, the person of each turn up to that moment. One with no time goes by when it was due."""
+    logged = tx.rows(select(*TURN.c["no", "person", "said_at", "due_at"]).where(TURN.c.agent == agent))
+    return {
+        no: person
+        for no, person, at, due in logged
+        if (to_moment(datetime.fromisoformat(at)) if at else due) <= moment
+    }
 
 
 def drop_replies(tx: Transaction, person: str, workspace: str, response_ids: Sequence[str]) -> None:
@@ -83,6 +87,12 @@ def change(tx: Transaction, nos: Sequence[int], **values: object) -> None:
     for some in batches(nos):
         tx.execute(update(TURN).where(TURN.c.no.in_(some)).values(values))
         tx.execute(delete(TURN).where(TURN.c.no.in_(some), TURN.c.reflected, ~_UNREVIEWED))
+
+
+def hold(tx: Transaction, nos: Sequence[int]) -> None:
+    """Lock these rows until the commit."""
+    for some in batches(nos):
+        tx.execute(select(TURN.c.no).where(TURN.c.no.in_(some)).with_for_update())
 
 
 def drop(tx: Transaction, nos: Sequence[int]) -> None:

@@ -13,9 +13,10 @@ from pathlib import Path
 
 from filelock import lock_descriptor, unlock_descriptor
 
+from memory_manager.domain import patience
 from memory_manager.domain.errors import StoreUnavailable
+from memory_manager.storage.failures import Locked
 
-LOCKED = "The database is locked by another writer."
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.0002, 0.01
 
 
@@ -37,7 +38,7 @@ class WriterLock:
         self._threads_queue, self._thread_lock = threading.Lock(), threading.Lock()
 
     def __enter__(self) -> None:
-        deadline = time.monotonic() + self._timeout
+        deadline = time.monotonic() + patience.left(self._timeout)
         _acquire(self._threads_queue, deadline)
         try:
             _acquire(self._thread_lock, deadline)
@@ -91,7 +92,7 @@ class WriterLock:
 
 def _acquire(lock: threading.Lock, deadline: float) -> None:
     if not lock.acquire(timeout=max(0, deadline - time.monotonic())):
-        raise StoreUnavailable(LOCKED)
+        raise Locked
 
 
 def _wait_for(descriptor: int, deadline: float) -> None:
@@ -99,7 +100,7 @@ def _wait_for(descriptor: int, deadline: float) -> None:
     try:
         while not lock_descriptor(descriptor, blocking=False):
             if (now := time.monotonic()) >= deadline:
-                raise StoreUnavailable(LOCKED)
+                raise Locked
             # A writer that has waited long must not poll much less often than a newcomer.
             time.sleep(min(_SHORTEST_PAUSE + (now - started) / 100, _LONGEST_PAUSE))
     except OSError as error:

@@ -5,7 +5,7 @@ and a slow judge holds no lock. The write leaves a marker, which maintenance pic
 """
 
 import logging
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -17,9 +17,10 @@ from memory_manager.search.conflicts import contradiction, reading_each_once
 from memory_manager.search.ranking import neighbours
 from memory_manager.service.runtime.core import Core, Step
 from memory_manager.service.runtime.embedder import Vector
-from memory_manager.storage import conflicts, directory, ledger, records, vectors
+from memory_manager.storage import conflicts, directory, ledger, locks, records, vectors
 from memory_manager.storage.transaction import Transaction, batches
 
+Pair = tuple[Record, Record]
 Written = Mapping[int, tuple[Record, Vector | None]]
 
 _log = logging.getLogger("memory_manager")
@@ -51,7 +52,7 @@ def compare(
     """Returns how many new pairs were found."""
     found = 0
     for some in batches(nos, 200):
-        pairs: dict[tuple[Record, Record], str] = {}
+        pairs: dict[Pair, str] = {}
         done = []
         with core.database.reading() as tx:
             now = core.now()
@@ -69,12 +70,33 @@ def compare(
         if most_readers is not None and not pairs and _markers_can_wait(core, done):
             core.indexes.compared.extend(record.no for record in done)
             continue
-        owner = _sole_reader(record for pair in pairs for record in pair)
-        with core.database.writing(alone=bool(pairs) and owner is None) as tx:
-            found += _save(tx, pairs, owner)
-            waiting, core.indexes.compared = core.indexes.compared, []
-            versions = dict.fromkeys(waiting, ledger.AS_ADDED) | {r.no: r.version for r in done}
-            conflicts.mark_checked(tx, versions)
+        found += _settle(core, pairs, done, briefly=most_readers is None)
+    return found
+
+
+def _settle(core: Core, pairs: Mapping[Pair, str], done: Sequence[Record], *, briefly: bool) -> int:
+    """Save the pairs and clear the markers: in one transaction, unless the pairs are several people's."""
+    unsaved = set(pairs)
+
+    def clear_markers(tx: Transaction) -> None:
+        unfinished = {record.no for pair in unsaved for record in pair}
+        waiting, core.indexes.compared = core.indexes.compared, []
+        versions = {record.no: record.version for record in done if record.no not in unfinished}
+        conflicts.mark_checked(tx, dict.fromkeys(waiting, ledger.AS_ADDED) | versions)
+
+    def save(tx: Transaction, some: Sequence[Pair]) -> int:
+        added = _save(tx, {pair: pairs[pair] for pair in some})
+        unsaved.difference_update(some)
+        if not unsaved:
+            clear_markers(tx)
+        return added
+
+    found = core.database.write_apart(
+        pairs, lambda pair: locks.of(*pair), save, together=len(pairs), briefly=briefly
+    )
+    if unsaved or not pairs:
+        with core.database.writing() as tx:
+            clear_markers(tx)
     return found
 
 
@@ -149,21 +171,11 @@ def _disagreements(
             yield (first, second), verdict.replace("\0", "") if isinstance(verdict, str) else "judge"
 
 
-def _sole_reader(sides: Iterable[Record]) -> str | None:
-    """The one person to whom all of these are private, if there is one."""
-    readers = {record.owner if record.audience == "me" else None for record in sides}
-    return readers.pop() if len(readers) == 1 else None
-
-
-def _save(tx: Transaction, pairs: dict[tuple[Record, Record], str], owner: str | None) -> int:
-    """With an `owner`, only their lock is taken. A side that changed meanwhile has its own comparison."""
-    if owner is not None:
-        tx.lock("person", owner)
+def _save(tx: Transaction, pairs: Mapping[Pair, str]) -> int:
+    """A side that changed or moved meanwhile has its own comparison."""
     latest = records.by_numbers(tx, list({record.no for pair in pairs for record in pair}))
     return sum(
         conflicts.add(tx, latest[first.no], latest[second.no], reason)
         for (first, second), reason in pairs.items()
-        if latest[first.no].text == first.text
-        and latest[second.no].text == second.text
-        and owner in (None, _sole_reader([latest[first.no], latest[second.no]]))
+        if all((r.text, r.partition) == (latest[r.no].text, latest[r.no].partition) for r in (first, second))
     )

@@ -12,7 +12,7 @@ from memory_manager.service.conversations.quotes.likeness import Gist
 from memory_manager.service.runtime import scrub
 from memory_manager.service.runtime.core import Core, Step
 from memory_manager.service.runtime.handles import Handle, reading, writing
-from memory_manager.storage import directory, erasure, notices, quote_erasure, quotes, records
+from memory_manager.storage import directory, erasure, locks, notices, quote_erasure, quotes, records
 from memory_manager.storage.conversations import Key
 from memory_manager.storage.quotes import Archive
 from memory_manager.storage.transaction import Transaction
@@ -31,7 +31,10 @@ def erase(handle: Handle, ids: Sequence[str]) -> int:
     with reading(handle) as step:
         quote_ids, memory_ids = removal.parted(step, ids)
         found = _search(step.core, step.tx, _erasable(step, memory_ids))
-    with writing(handle) as step:
+    reach = locks.found_by(
+        lambda tx: _reach(tx, handle.user, records.by_ids(tx, memory_ids), handle.workspace)
+    )
+    with writing(handle, gather=reach) as step:
         said = removal.held(step, quote_ids, erased_too=True) if quote_ids else []
         doomed = _erasable(step, memory_ids)
         if said:
@@ -67,12 +70,20 @@ def _erase_quotes(step: Step, doomed: Sequence[Quote], whole: Key | None = None)
 def erase_person(core: Core, user: str) -> int:
     with core.database.reading() as tx:
         found = _search(core, tx, records.owned_anywhere(tx, user), but=user)
-    with core.database.writing(alone=True) as tx:
+    reach = locks.found_by(lambda tx: _reach(tx, user, records.owned_anywhere(tx, user)))
+    with core.database.writing(gather=reach) as tx:
         now = core.now()
         others = _echoes(tx, records.owned_anywhere(tx, user), found, but=user)
         erased = erasure.erase_person(tx, now, user, sorted(directory.presence(tx, now, user)[user]), others)
     scrub.finish(core)
     return len(erased)
+
+
+def _reach(tx: Transaction, user: str, doomed: Sequence[Record], only_in: str | None = None) -> locks.Locks:
+    """An erasure also writes the logs, notes and quotes of whoever taught a fact or was told it."""
+    exposed = quote_erasure.exposed_to(tx, [record.no for record in doomed])
+    workspaces = (name for name in directory.listed_in(tx, user) if only_in in (None, name))
+    return locks.Locks(frozenset([user, *exposed]), frozenset(workspaces))
 
 
 def _wordings(tx: Transaction, doomed: Sequence[Record], but: str | None) -> dict[Archive, list[Gist]]:

@@ -1,6 +1,7 @@
 """Living memory: when a reflection is due, who gets to write it, and the copy that prompts read."""
 
 import secrets
+from functools import partial
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -15,7 +16,7 @@ from memory_manager.domain.conversations import (
 from memory_manager.domain.moments import to_optional_datetime
 from memory_manager.domain.record import org_partition
 from memory_manager.service.runtime.handles import Handle, StoreBase, core_of, reading
-from memory_manager.storage import living_memory, partitions, turns
+from memory_manager.storage import living_memory, locks, partitions, turns
 from memory_manager.storage.database import Database
 from memory_manager.storage.transaction import Transaction
 
@@ -65,7 +66,8 @@ class Reflections:
 
     def reset(self) -> None:
         """A reflection that is under way is abandoned. Its log waits for the next."""
-        with self._core.database.writing(alone=True) as tx:
+        with self._core.database.writing() as tx:
+            self._lock(tx)
             self._write(tx)
         self._remember("")
 
@@ -74,7 +76,8 @@ class Reflections:
         with self._core.database.reading() as tx:
             if not self._is_due(tx):
                 return None
-        with self._core.database.writing(alone=True) as tx:
+        with self._core.database.writing() as tx:
+            self._lock(tx)
             if not self._is_due(tx):
                 return None
             row = living_memory.get(tx, self.workspace, self.agent)
@@ -84,7 +87,8 @@ class Reflections:
             return Log(lease, attempts, turns.unreflected(tx, self.workspace, self.agent))
 
     def put_back(self, log: Log) -> None:
-        with self._core.database.writing(alone=True) as tx:
+        with self._core.database.writing() as tx:
+            self._lock(tx)
             if self._holds(tx, log):
                 again = retry_at(self._core.now(), log.attempts)
                 living_memory.put(tx, self.workspace, self.agent, lease=None, due_at=again)
@@ -94,7 +98,7 @@ class Reflections:
 
         A log that gave no text leaves the last one standing, or one person's long chat would wipe it.
         """
-        with self._core.database.writing(alone=True) as tx:
+        with self._core.database.writing(gather=partial(self._lock_with, log)) as tx:
             if not self._holds(tx, log):
                 return False
             now = {turn.no: turn.reply for turn in turns.unreflected(tx, self.workspace, self.agent)}
@@ -110,6 +114,17 @@ class Reflections:
                 latest = {name: getattr(last, name) for name in latest}
             self._write(tx, **latest)
         self._remember(text or last.text)
+        return True
+
+    def _lock(self, tx: Transaction) -> None:
+        tx.lock("living", self.workspace, self.agent)
+
+    def _lock_with(self, log: Log, tx: Transaction) -> bool:
+        """The log's rows, and not their people, so that an erasure is waited for and an import is not."""
+        locks.beside_others(tx)
+        self._lock(tx)
+        turns.hold(tx, [turn.no for turn in log.turns])
+        partitions.bump(tx, org_partition(self.workspace))
         return True
 
     @property

@@ -1,6 +1,6 @@
 """A person's conversations, and the start and the end of a session in one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from memory_manager.domain.access import Viewer
@@ -11,7 +11,7 @@ from memory_manager.domain.policy import Content
 from memory_manager.domain.record import Record, account_partition, person_partition
 from memory_manager.service.runtime.core import Core, Step
 from memory_manager.service.runtime.handles import Handle, core_of
-from memory_manager.storage import conversations, ledger, partitions, records
+from memory_manager.storage import conversations, ledger, locks, partitions, records
 from memory_manager.storage.conversations import Key
 from memory_manager.storage.ledger import Actor
 from memory_manager.storage.transaction import Transaction
@@ -114,12 +114,14 @@ def end_abandoned(core: Core) -> None:
     now = core.now()
     with core.database.reading() as tx:
         quiet = conversations.abandoned(tx, now)
-    for key in quiet:
-        with core.database.writing() as tx:
-            tx.lock("person", key.person)
+
+    def end_them(tx: Transaction, keys: Sequence[Key]) -> None:
+        for key in keys:
             row = conversations.get(tx, key)
             if row is not None and row.idle_at <= now:
                 _end(tx, key, now)
+
+    core.database.write_apart(quiet, lambda key: locks.person(key.person), end_them, together=20)
 
 
 def _bring_back(step: Step, key: Key) -> None:

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import NamedTuple
 
 from memory_manager.domain.conversations import Habits, Stage, Turn, retry_at
@@ -110,10 +111,14 @@ def agents_with_log(store: StoreBase) -> dict[str, Habits]:
         return {agent: agents.get(tx, agent) or Habits() for agent in turns.agents(tx)}
 
 
-def take(handle: Handle, lease_for: int) -> Batch | None:
-    """Nothing while another worker has this conversation, or while it waits to be tried again."""
+def take(handle: Handle, lease_for: int, *, briefly: bool = False) -> Batch | None:
+    """Nothing while another worker has this conversation, or while it waits to be tried again.
+
+    With `briefly`, nothing either while the person is in a long write.
+    """
     key = sessions.key_of(handle)
-    with writing(handle) as step:
+    unless_busy = core_of(handle.store).database.unless_busy() if briefly else nullcontext()
+    with unless_busy, writing(handle, briefly=briefly) as step:
         pending = turns.unreviewed(step.tx, key, handle.agent or "")
         if not pending or any(turn.due_at > step.now for turn in pending):
             return None
@@ -133,6 +138,7 @@ def take(handle: Handle, lease_for: int) -> Batch | None:
         turns.change(step.tx, nos, lease=lease, due_at=step.now + lease_for, attempts=attempts)
         chosen = [turn._replace(attempts=attempts) for turn in chosen]
         return Batch(lease, chosen, not new, active, row.channel, turns.ever_learned(step.tx, key))
+    return None
 
 
 def _first_few(pending: Sequence[Turn]) -> list[Turn]:

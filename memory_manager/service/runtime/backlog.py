@@ -1,10 +1,12 @@
 """Embedding the memories that were saved without a vector."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 
+from memory_manager.domain.record import Record
 from memory_manager.service.runtime.core import Core
-from memory_manager.storage import ledger, meta, partitions, records, vectors
-from memory_manager.storage.transaction import batches
+from memory_manager.storage import ledger, locks, meta, partitions, records, vectors
+from memory_manager.storage.transaction import Transaction, batches
 
 _TOGETHER = 256
 
@@ -21,19 +23,21 @@ def embed(core: Core, nos: Sequence[int], *, moving: bool = False) -> int:
         embedded = vectors_of([record.text for record in waiting])
         if embedded is None:
             break
-        with core.database.writing(alone=True) as tx:
-            latest = records.by_numbers(tx, some)
-            unchanged = [
-                (latest[record.no], vector.tobytes())
-                for record, vector in zip(waiting, embedded, strict=True)
-                if latest[record.no].text == record.text
-            ]
-            vectors.put_late(tx, core.embedding.tag, unchanged)
-            if not moving:
-                # Without a vector, they were compared only with facts that share their words.
-                ledger.await_check(tx, [record for record, _ in unchanged])
-        done += len(unchanged)
+        by_text = {record.text: vector.tobytes() for record, vector in zip(waiting, embedded, strict=True)}
+        save = partial(_save, core.embedding.tag, by_text, moving)
+        done += core.database.write_apart(waiting, locks.of, save, together=_TOGETHER, briefly=not moving)
     return done
+
+
+def _save(
+    tag: str, by_text: Mapping[str, bytes], moving: bool, tx: Transaction, some: Sequence[Record]
+) -> int:
+    unchanged = [record for record in records.still_in_place(tx, some) if record.text in by_text]
+    vectors.put_late(tx, tag, [(record, by_text[record.text]) for record in unchanged])
+    if not moving:
+        # Without a vector, they were compared only with facts that share their words.
+        ledger.await_check(tx, unchanged)
+    return len(unchanged)
 
 
 def embed_all(core: Core) -> int:
@@ -47,8 +51,10 @@ def reembed(core: Core) -> int:
     """If this is cut short, what is left is an ordinary backlog."""
     # Prove that the new embedder works before the old vectors go.
     core.embedding.require_vectors(["ready"])
-    with core.database.writing(alone=True) as tx:
-        if meta.get(tx, "embedder") != core.embedding.tag:
+    with core.database.reading() as tx:
+        moved = meta.get(tx, "embedder") == core.embedding.tag
+    if not moved:
+        with core.database.writing(alone=True) as tx:
             meta.put(tx, "embedder", core.embedding.tag)
             vectors.drop_others(tx, core.embedding.tag)
             partitions.start_again(tx)

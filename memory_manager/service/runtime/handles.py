@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from memory_manager.domain.policy import Gate
 from memory_manager.service.runtime.core import Core, Step
 from memory_manager.service.runtime.embedder import Vector
-from memory_manager.storage import directory
+from memory_manager.storage import directory, locks
 from memory_manager.storage.transaction import Transaction
 
 
@@ -78,13 +78,21 @@ def reading(handle: Handle, *, then_writing: bool = False) -> Iterator[Step]:
 
 
 @contextmanager
-def writing(handle: Handle, within: Step | None = None, gate: Gate | None = None) -> Iterator[Step]:
+def writing(
+    handle: Handle,
+    within: Step | None = None,
+    gate: Gate | None = None,
+    *,
+    gather: locks.Attempt | None = None,
+    briefly: bool = False,
+) -> Iterator[Step]:
     """One person writes one thing at a time, and so do the members of one workspace.
 
-    Directory changes run alone, so the viewer holds for the whole transaction. `gate` is this handle's,
-    if it has been asked already.
+    A directory change takes the person's lock, so the viewer holds for the whole transaction. `gate` is
+    this handle's, if it has been asked already. `gather` and `briefly` are `Database.writing`'s.
     """
-    with core_of(handle.store).database.writing(within=within.tx if within else None) as tx:
+    database = core_of(handle.store).database
+    with database.writing(within=within.tx if within else None, gather=gather, briefly=briefly) as tx:
         tx.lock("person", handle.user)
         step = step_in(handle, tx)
         tx.gate = gate or gate_for(handle)

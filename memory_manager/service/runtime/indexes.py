@@ -139,6 +139,8 @@ class Indexes:
         self, tx: Transaction, key: str, slot: _Slot, mark: partitions.Mark, contents: Contents
     ) -> PartitionIndex:
         if slot.index is None or slot.epoch != mark.epoch:
+            if slot.index is not None:
+                self.compared = []
             self._embedding.read_recorded(tx)
             slot.index, slot.epoch, slot.revision = contents.new(self._embedding.dim), mark.epoch, 0
         if slot.revision < mark.revision:

@@ -1,11 +1,13 @@
 """Embedding the quotes that have no vector from the store's embedder."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 
 from memory_manager.service.conversations.quotes.index import embedded_as
 from memory_manager.service.runtime.core import Core
-from memory_manager.storage import quotes
-from memory_manager.storage.transaction import batches
+from memory_manager.storage import locks, quotes
+from memory_manager.storage.quotes import Stored
+from memory_manager.storage.transaction import Transaction, batches
 
 _TOGETHER = 64
 
@@ -19,12 +21,15 @@ def embed(core: Core, nos: Sequence[int]) -> None:
         vectors = core.embedding.vectors([embedded_as(quote.text, before) for quote, before, _ in waiting])
         if vectors is None:
             return
-        with core.database.writing(alone=True) as tx:
-            # Either text may have been erased meanwhile.
-            unchanged = set(quotes.stored(tx, some, tag))
-            for item, vector in zip(waiting, vectors, strict=True):
-                if item in unchanged:
-                    quotes.change(tx, [item.quote], embedder=tag, vector=vector.tobytes())
+        save = partial(_save, tag, {item: v.tobytes() for item, v in zip(waiting, vectors, strict=True)})
+        core.database.write_apart(waiting, lambda item: locks.person(item.quote.person), save)
+
+
+def _save(tag: str, vectors: Mapping[Stored, bytes], tx: Transaction, some: Sequence[Stored]) -> None:
+    # Either text may have been erased meanwhile.
+    for item in quotes.stored(tx, [item.quote.no for item in some], tag):
+        if item in vectors:
+            quotes.change(tx, [item.quote], embedder=tag, vector=vectors[item])
 
 
 def embed_all(core: Core) -> None:
