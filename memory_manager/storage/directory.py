@@ -72,18 +72,6 @@ def viewer(
     )
 
 
-_LOCK_IF_MEMBER = (
-    "SELECT pg_advisory_xact_lock(hashtextextended('mm/workspace/' || workspace, 0)) "
-    "FROM mm_member WHERE workspace = %s AND person = %s"
-)
-
-
-def lock_if_member(tx: Transaction, workspace: str, user: str) -> None:
-    """The workspace's lock, without a round trip to ask whether it is needed. Lock the person first."""
-    if tx.dialect == "postgresql":
-        tx.command(_LOCK_IF_MEMBER, workspace, user)
-
-
 _MEMBERS = select(MEMBER).where(MEMBER.c.workspace == bindparam("workspace"))
 _TEAMS = select(TEAM_MEMBER).where(TEAM_MEMBER.c.workspace == bindparam("workspace"))
 
@@ -117,6 +105,12 @@ _READERS = union_all(
 def reader_counts(tx: Transaction, workspace: str) -> dict[str | None, int]:
     """By team; the whole workspace is under None."""
     return dict(tx.glanced(_READERS, workspace=workspace))
+
+
+def listed_in(tx: Transaction, user: str) -> list[str]:
+    """The workspaces of which this person is or was a member."""
+    both = (select(table.c.workspace).where(table.c.person == user) for table in (MEMBER, FORMER_MEMBER))
+    return sorted(workspace for (workspace,) in tx.rows(union_all(*both)))
 
 
 def put_member(tx: Transaction, workspace: str, member: Member) -> None:

@@ -139,10 +139,11 @@ class Transaction:
         return call()
 
     def command(self, sql: str, *values: object) -> None:
-        """One statement that returns nothing. On PostgreSQL it goes with whatever is sent next."""
+        """Statements that return nothing, parted by "; ". On PostgreSQL they go with whatever is sent next."""
         self._answers.clear()
         with self._line.holding() if self._line else nullcontext():
-            self._send(sql, [values])
+            for statement in sql.split("; "):
+                self._send(statement, [values])
 
     def flush(self) -> None:
         """Send what is waiting, and so take the locks that were asked for."""

@@ -12,7 +12,7 @@ from memory_manager.domain.access import Viewer
 from memory_manager.domain.policy import Gate
 from memory_manager.service.runtime.core import Core, Step
 from memory_manager.service.runtime.embedder import Vector
-from memory_manager.storage import directory
+from memory_manager.storage import directory, locks
 from memory_manager.storage.glance import glancing as glancing
 from memory_manager.storage.transaction import Transaction
 
@@ -92,16 +92,23 @@ def reading(
 
 @contextmanager
 def writing(
-    handle: Handle, within: Step | None = None, gate: Gate | None = None, expecting: Expecting | None = None
+    handle: Handle,
+    within: Step | None = None,
+    gate: Gate | None = None,
+    *,
+    gather: locks.Attempt | None = None,
+    briefly: bool = False,
+    expecting: Expecting | None = None,
 ) -> Iterator[Step]:
     """One person writes one thing at a time, and so do the members of one workspace.
 
-    Directory changes run alone, so the viewer holds for the whole transaction. `gate` is this handle's,
-    if it has been asked already.
+    A directory change takes the person's lock, so the viewer holds for the whole transaction. `gate` is
+    this handle's, if it has been asked already. `gather` and `briefly` are `Database.writing`'s.
     """
-    with core_of(handle.store).database.writing(within=within.tx if within else None) as tx:
+    database = core_of(handle.store).database
+    with database.writing(within=within.tx if within else None, gather=gather, briefly=briefly) as tx:
         tx.lock("person", handle.user)
-        directory.lock_if_member(tx, handle.workspace, handle.user)
+        locks.take_if_member(tx, handle.user, handle.workspace)
         step = step_in(handle, tx, expecting)
         tx.gate = gate or gate_for(handle)
         if tx.changed is not None:
