@@ -139,7 +139,7 @@ class Transaction:
         return call()
 
     def command(self, sql: str, *values: object) -> None:
-        """Statements that return nothing, parted by "; ". On PostgreSQL they go with whatever is sent next."""
+        """Statements that return nothing, parted by "; ". On PostgreSQL they wait for the next query."""
         self._answers.clear()
         with self._line.holding() if self._line else nullcontext():
             for statement in sql.split("; "):

@@ -158,11 +158,11 @@ def test_a_fact_that_is_shared_while_it_is_being_judged_is_still_paired(open_sto
 
 
 def test_among_many_conflicts_a_page_shows_those_of_its_matches(dana, pair):
-    dana.remember_many([NewMemory(text=f"Desk d{number}", key="desk") for number in range(16)])
+    dana.remember_many([NewMemory(text=f"Desk d{number}", key="desk") for number in range(121)])
     dana.remember_many([f"Desk note n{number}" for number in range(30)])
     assert len(dana.conflicts()) == 121
     assert [(c.first.text, c.second.text) for c in dana.browse("northfield 25").conflicts] == [(OLD, NEW)]
     assert dana.browse("note").conflicts == []
     shown = [(c.first.text, c.second.text) for c in dana.browse("desk").conflicts]
     assert len(set(shown)) == len(shown) == 20
-    assert shown[0] == ("Desk d14", "Desk d15")
+    assert shown[0] == ("Desk d119", "Desk d120")
