@@ -1,12 +1,13 @@
 """One person's memory as functions that a model can call."""
 
+import asyncio
 import inspect
 import json
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, overload
 
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError, validate_call
 
@@ -32,6 +33,7 @@ from memory_manager.service.facts.intake import intake
 from memory_manager.service.memories import Memories
 from memory_manager.service.runtime import handles
 from memory_manager.service.runtime.core import Write
+from memory_manager.service.runtime.tracing import traced
 
 NAMES = ("remember", "recall", "list_memories", "correct", "forget")
 BUDGET = 10_000
@@ -104,9 +106,11 @@ class Tools:
         self._memories = memories.store.as_user(
             memories.user, memories.workspace, agent=agent, conversation=memories.conversation
         )
-        self._agent, self._response_id, self._in_chat = agent, response_id, in_chat
+        self.agent, self.response_id, self._in_chat = agent, response_id, in_chat
+        self.workspace = memories.workspace
         self._reply = response_id if in_chat else None
 
+    @traced("tools.remember")
     def remember(
         self,
         text: Annotated[str, Field(description="One fact, in a sentence that makes sense on its own.")],
@@ -131,6 +135,7 @@ class Tools:
                 self._tell(write, "saved", memory.id)
         return _facts([memory])[0]
 
+    @traced("tools.recall")
     def recall(
         self,
         query: Annotated[str, Field(description="A question or a topic.")],
@@ -140,13 +145,14 @@ class Tools:
         purpose: Annotated[Words, Field(description="What you need them for. The person sees this.")] = "",
     ) -> Recalled:
         """Find the memories that bear on a question, best first. None comes back if none is related."""
-        hits = self._memories.recall(query, k=k, response_id=self._response_id, label=self._by(purpose))
+        hits = self._memories.recall(query, k=k, response_id=self.response_id, label=self._by(purpose))
         found = [
             RecalledFact(**dict(fact), score=round(hit.score, 3), disputed=hit.disputed)
             for fact, hit in zip(_facts([hit.memory for hit in hits], query), hits, strict=True)
         ]
         return Recalled(memories=found, paused=not found and self._memories.paused)
 
+    @traced("tools.list_memories")
     def list_memories(
         self,
         category: Annotated[Words, Field(description="Only those under this heading.")] = "",
@@ -161,10 +167,11 @@ class Tools:
         shown = [memory for memory in page.items if memory.kind == "fact"]
         if self._reply:
             hits = [Hit(memory=memory, score=0) for memory in shown]
-            shown = [h.memory for h in memories.record_preloaded(self._reply, hits, label=self._agent)]
+            shown = [h.memory for h in memories.record_preloaded(self._reply, hits, label=self.agent)]
         paused = not shown and memories.paused
         return Listed(memories=_facts(shown), total=page.total, next_cursor=page.next_cursor, paused=paused)
 
+    @traced("tools.correct")
     def correct(
         self,
         id: Id,
@@ -193,6 +200,7 @@ class Tools:
             "person can choose between them."
         )
 
+    @traced("tools.forget")
     def forget(self, id: Id) -> Forgotten:
         """Delete a memory that the person wants gone. Only they can bring it back."""
         with intake(self._memories) as write:
@@ -233,10 +241,20 @@ class Tools:
             notices.add(write, self._reply, kind, memory_id, **more)
 
     def _by(self, detail: str) -> str:
-        return (f"{self._agent}: {detail.strip()}" if detail.strip() else self._agent)[: validation.MAX_LABEL]
+        return (f"{self.agent}: {detail.strip()}" if detail.strip() else self.agent)[: validation.MAX_LABEL]
 
 
-def memory_tools(memories: Memories, response_id: str | None = None) -> list[Callable[..., str]]:
+@overload
+def memory_tools(
+    memories: Memories, response_id: str | None = None, *, asynchronous: Literal[False] = False
+) -> list[Callable[..., str]]: ...
+@overload
+def memory_tools(
+    memories: Memories, response_id: str | None = None, *, asynchronous: Literal[True]
+) -> list[Callable[..., Awaitable[str]]]: ...
+def memory_tools(
+    memories: Memories, response_id: str | None = None, *, asynchronous: bool = False
+) -> list[Callable[..., Any]]:
     """`remember`, `recall`, `list_memories`, `correct` and `forget`, for this person and no other.
 
     Each returns JSON. A refusal is `{"error": ...}`, since most frameworks end the run on an exception.
@@ -244,12 +262,14 @@ def memory_tools(memories: Memories, response_id: str | None = None) -> list[Cal
     Args:
         memories: The person's handle. The tools act as its agent, or else as "assistant".
         response_id: The reply being written. Its drawer shows what they read, and its chips what they wrote.
+        asynchronous: Return `async def` functions, which do their work off the event loop.
     """
     if not isinstance(memories, Memories):
         raise InvalidInput(f"memories must be store.as_user(...), not {type(memories).__name__}.")
     response_id = validation.optional_identifier(response_id, "response_id")
     tools = Tools(memories, memories.agent or _UNNAMED_AGENT, response_id, in_chat=True)
-    return [_as_function(getattr(tools, name)) for name in NAMES]
+    asynchronous = validation.flag(asynchronous, "asynchronous")
+    return [_as_function(getattr(tools, name), asynchronous) for name in NAMES]
 
 
 def described_as(
@@ -264,7 +284,7 @@ def described_as(
     return function
 
 
-def _as_function(tool: Callable[..., BaseModel]) -> Callable[..., str]:
+def _as_function(tool: Callable[..., BaseModel], asynchronous: bool) -> Callable[..., Any]:
     def function(*arguments: object, **named: object) -> str:
         try:
             return validate_call(tool)(*arguments, **named).model_dump_json()
@@ -274,7 +294,11 @@ def _as_function(tool: Callable[..., BaseModel]) -> Callable[..., str]:
             why = str(error)
         return json.dumps({"error": why[:BUDGET]}, ensure_ascii=False)
 
-    return described_as(function, tool, inspect.signature(tool).replace(return_annotation=str))
+    async def in_thread(*arguments: object, **named: object) -> str:
+        return await asyncio.to_thread(function, *arguments, **named)
+
+    signature = inspect.signature(tool).replace(return_annotation=str)
+    return described_as(in_thread if asynchronous else function, tool, signature)
 
 
 def _why_not(offered: Offered) -> MemoryManagerError:

@@ -91,6 +91,7 @@ def test_each_failure_has_its_status_and_changes_nothing(api, dana, team):
         ("POST", "/memories", {"text": CARD}, (403, "Refused")),
         ("PATCH", path, {"text": CARD, "category": "Cards", "metadata": {"a": 1}}, (403, "Refused")),
         ("PATCH", path, {"text": "Likes milk", "metadata": {"a": "x" * 9_000}}, (422, "InvalidInput")),
+        ("PATCH", path, {"text": CARD, "expires_at": "2001-01-01T00:00:00Z"}, (403, "Refused")),
         ("PATCH", path, {"category": "Food", "version": 2}, (409, "StaleVersion")),
         ("DELETE", f"/memories/{team[1].id}", None, (403, "NotAllowed")),
         ("POST", "/memories", {"text": "Likes jam"}, (409, "NotRemembered")),
@@ -117,6 +118,7 @@ def test_each_failure_has_its_status_and_changes_nothing(api, dana, team):
         response = api.post("/memories", content=odd, headers={"Content-Type": "application/json"})
         assert problem(response) == (422, "InvalidInput")
     assert (dana.get(tea.id), dana.count()) == (tea, 3)
+    assert [entry.action for entry in dana.history(tea.id)] == ["learned"]
 
 
 @on_sqlite
@@ -159,3 +161,19 @@ def test_the_limit_counts_a_chunked_body_and_spares_an_app_mounted_beneath(dana)
         assert client.post("/upload", content=b" " * 1_000).json() == 1_000
         down = client.get("/memories?down=1")
         assert (problem(down), "db.internal" in down.text) == ((503, "StoreUnavailable"), False)
+
+
+@on_sqlite
+def test_an_unreadable_body_and_a_wrong_route_get_the_usual_answer(api):
+    for kind, body in [
+        ("application/x-www-form-urlencoded", b'{"text": "Sent with curl -d"}'),
+        ("application/json", b"{"),
+        ("application/json", b'{"text": "\xe9"}'),
+        ("application/json", b"[" * 100_000),
+    ]:
+        response = api.post("/memories", content=body, headers={"Content-Type": kind})
+        assert problem(response) == (422, "InvalidInput")
+        assert "Content-Type: application/json" in response.json()["detail"]
+    assert problem(api.get("/memory")) == (404, "NotFound")
+    assert problem(wrong := api.get("/recall")) == (405, "MethodNotAllowed")
+    assert wrong.headers["Allow"] == "POST"

@@ -1,5 +1,6 @@
 import asyncio
 import json
+import threading
 from typing import TypedDict
 
 import pytest
@@ -9,6 +10,7 @@ from langgraph.store.memory import InMemoryStore
 
 from memory_manager import InvalidInput, NotAllowed, Refused
 from memory_manager.integrations.langgraph import LangGraphStore
+from memory_manager.transfer import export_memories, import_memories
 from tests.integrations.hosts import CARD, WHY, on_sqlite, script, texts
 
 DANA, SAM = ("memories", "dana"), ("memories", "sam")
@@ -190,3 +192,34 @@ def test_langmems_tools_and_its_manager_work_on_facts_from_either_side(items, da
     assert texts(dana) == ["Has two cats", "Likes tea", "Works from Lisbon"]
     dana.edit(dana.browse("Lisbon").items[0].id, "Works from Porto")
     assert items.get(DANA, put["key"]).value == {"kind": "Memory", "content": {"content": "Works from Porto"}}
+
+
+@on_sqlite
+def test_on_change_may_put(open_store):
+    def copy_to_sam(change):
+        if change.owner == "dana":
+            items.put(SAM, "latest", {"content": change.action})
+
+    items = LangGraphStore(open_store(on_change=copy_to_sam))
+    putting = threading.Thread(target=items.put, args=(DANA, "k", {"content": "Likes tea"}), daemon=True)
+    putting.start()
+    putting.join(10)
+    assert values(items.search(SAM)) == {"latest": {"content": "learned"}}
+
+
+@on_sqlite
+def test_a_graph_reads_what_was_imported_from_another_namespace(store, dana):
+    items = LangGraphStore(store, lambda namespace: store.as_user(namespace[1], namespace[0]))
+    items.put(("default", "dana"), "k", {"content": "Likes tea"})
+    exported = export_memories(dana).encode()
+    for workspace, user in (("default", "sam"), ("acme", "dana")):
+        person = store.as_user(user, workspace)
+        import_memories(person, exported)
+        [item] = items.search((workspace, user), query="tea")
+        items.put((workspace, user), item.key, {"content": "Likes jam"})
+        assert texts(person) == ["Likes jam"]
+        items.delete((workspace, user), item.key)
+        assert texts(person) == []
+    store.erase_user("dana")
+    import_memories(dana, exported)
+    assert values(items.search(("default", "dana"))) == {"k": {"content": "Likes tea"}}
