@@ -13,7 +13,9 @@ from memory_manager.agent import Archivist
 from memory_manager.agent.prompt.standing import standing
 from memory_manager.agent.prompt.unfiled import Unfiled
 from memory_manager.agent.understanding.examples import Classifier
+from memory_manager.domain.moments import to_datetime
 from memory_manager.service.retrieval import listing
+from memory_manager.service.retrieval.matches import as_of
 from memory_manager.service.runtime import handles
 from tests.agent.chatting import Chat, sqlite_only, texts
 
@@ -272,3 +274,23 @@ def test_a_large_import_is_judged_a_little_at_a_time_and_only_once(open_store):
         assert texts(listing.memories(milky, unfiled.personal(milky))) == PERSONAL[:1]
         counts.append(len(embedded))
     assert counts == [50, 50, 20, 0]
+
+
+def test_the_indexes_list_what_browse_would_with_its_lengths_and_dates(store, dana, clock):
+    milky = store.as_user("dana", "acme", agent="Milky", conversation="c1")
+    kinds = [{"category": "Work"}, {"category": "éclairs", "scope": "account"}, {"category": "work"}, {}]
+    deleted, edited, *_ = dana.remember_many(
+        [NewMemory(text=f"Fact f{n}", **kinds[n % 4]) for n in range(12)]
+    )
+    store.as_user("dana", "acme", agent="Other").remember("Not for Milky", agent_only=True)
+    assert milky.count() == 12
+    clock.advance(hours=1)
+    dana.edit(edited.id, "A much longer fact than it was")
+    dana.delete(deleted.id)
+    with listing.opened(milky) as listed:
+        briefs = listed(lambda _: True, 10)
+    page = milky.browse(limit=10).items
+    assert listing.memories(milky, briefs) == page
+    assert [(brief.length, to_datetime(brief.as_of)) for brief in briefs] == [
+        (len(m.text), as_of(m)) for m in page
+    ]

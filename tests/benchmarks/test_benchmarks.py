@@ -142,9 +142,10 @@ def test_a_model_is_scored_and_one_that_cannot_be_used_is_not(capsys, monkeypatc
 
 def test_every_store_section_runs_at_a_small_scale(locomo_file, capsys):
     sections = ["quality", "conflicts", "learning", "conversations", "speed", "overlap", "tenants", "cold"]
+    sections += ["turn", "sentences"]
     assert main([*sections, "--locomo", str(locomo_file), "--scale", "0.001"]) == 0
     printed = capsys.readouterr().out
-    assert printed.count("### ") == 15
+    assert printed.count("### ") == 18
     assert "set for --scale 1" in printed
     assert "| `recall(k=10)` | 1.000 |" in printed
     assert "| Its quotes alone | 1 of 1 " in printed
