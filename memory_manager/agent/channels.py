@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from memory_manager.agent.context import Familiarity
 from memory_manager.agent.understanding.message import Reading
-from memory_manager.agent.understanding.topics import announced, covers
+from memory_manager.agent.understanding.topics import announced, is_among
 from memory_manager.domain.types import DEFAULT_CHANNEL
+from memory_manager.search.words import keywords
 from memory_manager.service.conversations import channels, sessions
 from memory_manager.service.runtime.core import Step
 
@@ -28,11 +29,17 @@ def open_turn(step: Step, reading: Reading, idle_after: int, channel: str | None
     row = sessions.carry_on(step, idle_after)
     if reading.topic and not row.topic:
         sessions.set_topic(step, reading.topic)
-    if channel is None and row.channel == DEFAULT_CHANNEL and reading.topic and channels.can_move(step, row):
+    may_be_filed = channel is None and row.channel == DEFAULT_CHANNEL and reading.topic
+    if may_be_filed:
+        step.tx.ahead(channels.can_move, step, row)
+        step.tx.ahead(channels.names, step)
+        step.tx.ahead(channels.unfiled, step, _COMPARED_WITH)
+    familiarity = _familiarity(sessions.count_others(step))
+    if may_be_filed and channels.can_move(step, row):
         channels.move(step, row, _channel_for(step, reading.own_words))
     elif channel is not None:
         channels.move(step, row, channel, chosen=True)
-    return Opening(row.epoch, _familiarity(sessions.count_others(step)), first_turn=row.turns == 0)
+    return Opening(row.epoch, familiarity, first_turn=row.turns == 0)
 
 
 def _familiarity(earlier_conversations: int) -> Familiarity:
@@ -43,13 +50,14 @@ def _familiarity(earlier_conversations: int) -> Familiarity:
 
 def _channel_for(step: Step, message: str) -> str:
     """One that the message names; else a new one, for a topic that is announced or that comes up again."""
-    named = [name for name in channels.names(step) if covers(message, name)]
+    words = set(keywords(message))
+    named = [name for name in channels.names(step) if is_among(words, name)]
     if named:
         return max(named, key=len)
     if topic := announced(message):
         return topic.lower()
     for other in channels.unfiled(step, _COMPARED_WITH):
-        if " " in other.topic and covers(message, other.topic) and channels.can_move(step, other):
+        if " " in other.topic and is_among(words, other.topic) and channels.can_move(step, other):
             name: str = other.topic.lower()
             channels.move(step, other, name)
             return name

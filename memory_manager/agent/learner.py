@@ -27,6 +27,7 @@ from memory_manager.service.conversations import turn_log
 from memory_manager.service.conversations.reflections import Reflections, workspaces_with_log
 from memory_manager.service.conversations.turn_log import Batch
 from memory_manager.service.memories import Memories
+from memory_manager.service.retrieval import trails
 from memory_manager.service.runtime import handles
 from memory_manager.service.runtime.tracing import traced
 from memory_manager.service.store import MemoryStore
@@ -78,10 +79,10 @@ class Learner:
             self.reflect(workspace)
 
     @traced("learn")
-    def learn(self, memories: Memories) -> list[Memory]:
+    def learn(self, memories: Memories, *, briefly: bool = False) -> list[Memory]:
         """Work through one conversation's turns. Returns the new memories."""
         learned: list[Memory] = []
-        while batch := turn_log.take(memories, self.lease_for):
+        while batch := turn_log.take(memories, self.lease_for, briefly=briefly):
             replies = [turn.response_id for turn in batch.turns]
             scene = Scene(
                 backdrop=Backdrop.of(memories, batch.turns[0]),
@@ -126,7 +127,8 @@ class Learner:
 
     def learn_everywhere(self) -> None:
         for key in turn_log.waiting(self.store, self.agent, self.patience):
-            self.learn(self.store.as_user(key.person, key.workspace, agent=self.agent, conversation=key.id))
+            memories = self.store.as_user(key.person, key.workspace, agent=self.agent, conversation=key.id)
+            self.learn(memories, briefly=True)
 
     def _find(self, scene: Scene, batch: Batch) -> list[Statement | Change]:
         messages = [turn.message for turn in batch.turns if turn.message]
@@ -185,7 +187,9 @@ class Learner:
 
 
 def told_in(memories: Memories, response_ids: Sequence[str]) -> list[Memory]:
-    hits = (hit for response_id in response_ids for hit in memories.recalled_for(response_id))
+    with handles.reading(memories) as step:
+        replies = (trails.reply_of(memories, response_id) for response_id in response_ids)
+        hits = [hit for reply in replies for hit in trails.memories_in(step, reply)]
     return [hit.memory for hit in hits if hit.memory.kind == "fact"]
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from itertools import compress, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,6 +42,8 @@ class Entries(NamedTuple):
     touched: Sequence[int]
     sources: Sequence[str]
     """Apart from the facet, since each row may have its own."""
+    dated: Sequence[int] = ()
+    """When it was last said to be true. The default is `touched`."""
 
 
 class PartitionIndex:
@@ -53,6 +55,8 @@ class PartitionIndex:
         self.vectors = Vectors(dim)
         self.nos = np.zeros(0, np.int64)
         self.embedded = np.zeros(0, np.bool_)
+        self.lengths = np.zeros(0, np.int32)
+        self.dated = np.zeros(0, np.int64)
         self.facet_ids = np.zeros(0, np.intp)
         self._facets, self._sources = Interned(), Interned()
         self.facets = self._facets.values
@@ -83,6 +87,7 @@ class PartitionIndex:
         """Add rows, replacing any with the same number."""
         if not set(map(len, filter(None, entries.vectors))) <= {len(self._no_vector)}:
             raise ValueError(f"This index takes vectors of {len(self._no_vector) // 4} float32 numbers.")
+        entries = entries._replace(dated=entries.dated or entries.touched)
         if self._vacant or not self._slot_of.keys().isdisjoint(entries.nos):
             slots = [self._reuse_slot(entries, row) for row in range(len(entries.nos))]
             left = [slot is None for slot in slots]
@@ -136,15 +141,17 @@ class PartitionIndex:
         held = rows.nonzero()[0]
         if len(held) > most:
             held = held[np.argpartition(rows[held], -most - 1)[-most - 1 :]]
-        names = map(self._sources.values.__getitem__, held.tolist())
-        return {str(name): count for name, count in zip(names, rows[held].tolist(), strict=True) if name}
+        names: Iterable[Any] = map(self._sources.values.__getitem__, held.tolist())
+        counts = dict(zip(names, rows[held].tolist(), strict=True))
+        counts.pop("", None)
+        return counts
 
     def slots_of(self, nos: Collection[int]) -> Sequence[int] | NDArray[np.intp]:
         if isinstance(nos, np.ndarray):
             if len(nos) > _LOOKED_UP_SINGLY:
                 return np.isin(self.nos[: self.size], nos).nonzero()[0]
             nos = nos.tolist()
-        return [self._slot_of[no] for no in nos if no in self._slot_of]
+        return list(map(self._slot_of.__getitem__, filter(self._slot_of.__contains__, nos)))
 
     def strength(self, slots: NDArray[np.intp], now: int) -> NDArray[np.float64] | None:
         """From 1 (fresh) down to 0 for each slot, or None when none of them fades."""
@@ -156,11 +163,11 @@ class PartitionIndex:
         return strength
 
     def _columns(self) -> tuple[NDArray[np.generic], ...]:
-        times = self._until, self._half_life, self._touched
-        return self.nos, self.embedded, self.facet_ids, self._source_ids, *times
+        times = self._until, self._half_life, self._touched, self.dated
+        return self.nos, self.embedded, self.lengths, self.facet_ids, self._source_ids, *times
 
     def _append(self, entries: Entries) -> None:
-        nos, texts, extras, vectors, facets, until, half_life, touched, sources = entries
+        nos, texts, extras, vectors, facets, until, half_life, touched, sources, dated = entries
         start, end = self.size, self.size + len(nos)
         if end > len(self.nos):
             for column in self._columns():
@@ -172,6 +179,8 @@ class PartitionIndex:
         self._until[start:end] = until
         self._half_life[start:end] = half_life
         self._touched[start:end] = touched
+        self.dated[start:end] = dated
+        self.lengths[start:end] = list(map(len, texts))
         self.texts.append(texts)
         self.extras.append(extras)
         self.vectors.append(self._matrix(vectors))
@@ -193,6 +202,7 @@ class PartitionIndex:
         self._until[slot] = entries.until[row]
         self._half_life[slot] = entries.half_life[row]
         self._touched[slot] = entries.touched[row]
+        self.dated[slot], self.lengths[slot] = entries.dated[row], len(entries.texts[row])
         self._set_words(slot, entries.texts[row], entries.extras[row])
         return slot
 

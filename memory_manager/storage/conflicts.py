@@ -1,5 +1,6 @@
 """Pairs of memories that disagree, and the versions that wait to be compared."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -7,9 +8,9 @@ from typing import Any, NamedTuple
 from sqlalchemy import bindparam, delete, exists, or_, select
 
 from memory_manager.domain.record import Record
-from memory_manager.storage import ledger
+from memory_manager.storage import keyed, ledger
 from memory_manager.storage.tables import CONFLICT, KEPT_PAIR, MEMORY, UNCHECKED
-from memory_manager.storage.transaction import Transaction
+from memory_manager.storage.transaction import Transaction, batches
 
 
 class Pair(NamedTuple):
@@ -52,18 +53,31 @@ def open_in_if_few(tx: Transaction, user: str, partitions: Sequence[str]) -> lis
 
 
 def open_involving(tx: Transaction, user: str, nos: Sequence[int]) -> list[Pair]:
-    return _newest_first(tx.tuples(_INVOLVING, person=user, nos=nos))
+    found = {tuple(row) for some in batches(nos) for row in tx.tuples(_INVOLVING, person=user, nos=some)}
+    return _newest_first(list(found))
 
 
-def add(tx: Transaction, first: Record, second: Record, reason: str) -> bool:
-    """False if the pair was known."""
-    pair = {"first_no": first.no, "second_no": second.no}
-    if tx.rows(select(CONFLICT.c.reason).filter_by(**pair)):
-        return False
-    tx.insert_missing(CONFLICT, [{**pair, "partition": first.partition, "reason": reason}])
-    ledger.revise(tx, first)
-    ledger.revise(tx, second)
-    return True
+_KNOWN = select(CONFLICT.c.first_no, CONFLICT.c.second_no).where(CONFLICT.c.second_no.in_(_NUMBERS))
+
+
+def add(tx: Transaction, pairs: Mapping[tuple[Record, Record], str]) -> int:
+    """Each is the older and the newer, with the reason. Returns how many were not known."""
+    seconds = list({second.no for _, second in pairs})
+    known = {tuple(row) for some in batches(seconds) for row in tx.tuples(_KNOWN, nos=some)}
+    rows, under_a_key = [], defaultdict(list)
+    for (first, second), reason in pairs.items():
+        if reason == keyed.REASON:
+            under_a_key[second].append(first)
+        if (first.no, second.no) not in known:
+            ledger.revise(tx, first)
+            ledger.revise(tx, second)
+            rows.append(
+                {"first_no": first.no, "second_no": second.no, "partition": first.partition, "reason": reason}
+            )
+    tx.insert_missing(CONFLICT, rows)
+    for newest, older in under_a_key.items():
+        keyed.take_over(tx, newest, older)
+    return len(rows)
 
 
 def close_pairs(tx: Transaction, no: int) -> None:
@@ -79,8 +93,14 @@ def unchecked(tx: Transaction) -> list[int]:
     return [no for (no,) in tx.rows(select(UNCHECKED.c.memory_no).order_by(UNCHECKED.c.memory_no))]
 
 
+_MARKER = UNCHECKED.alias("marker")
+# Among them are other people's markers. One that a long write holds is left to maintenance.
 _CHECKED = delete(UNCHECKED).where(
-    UNCHECKED.c.memory_no == bindparam("which"), UNCHECKED.c.version <= bindparam("seen")
+    UNCHECKED.c.memory_no
+    == select(_MARKER.c.memory_no)
+    .where(_MARKER.c.memory_no == bindparam("which"), _MARKER.c.version <= bindparam("seen"))
+    .with_for_update(skip_locked=True)
+    .scalar_subquery()
 )
 
 

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from sqlalchemy import Executable, and_, bindparam, select, tuple_, update
+from sqlalchemy import Executable, String, and_, bindparam, func, select, tuple_, update
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.functions import FunctionElement
 
 from memory_manager.domain.moments import NEVER
 from memory_manager.domain.record import Facet, person_partition
@@ -43,9 +45,18 @@ def bump(tx: Transaction, key: str) -> int:
     return tx.revisions[key]
 
 
+@cache
+def _nudge(dialect: str) -> Executable:
+    statement = dialect_insert(dialect, PARTITION).inline()
+    return statement.on_conflict_do_update(
+        index_elements=[PARTITION.c.key], set_={"recalls": PARTITION.c.recalls + 1}
+    )
+
+
 def tell_panels(tx: Transaction, workspace: str, person: str) -> None:
-    """Make one person's open panels read again, after a change that is in no memory's row."""
-    bump(tx, person_partition(workspace, person))
+    """Make one person's open panels read again, after a change that is in no memory's row, and no index."""
+    if (key := person_partition(workspace, person)) not in tx.revisions:
+        tx.run(_nudge(tx.dialect), [{"key": key, "epoch": secrets.token_hex(8), "revision": 1, "recalls": 0}])
 
 
 _COUNT_RECALL = (
@@ -63,12 +74,29 @@ def start_again(tx: Transaction, keys: Sequence[str] | None = None) -> None:
     tx.execute(statement if keys is None else statement.where(PARTITION.c.key.in_(keys)))
 
 
-_MARKS = select(PARTITION).where(PARTITION.c.key.in_(bindparam("keys", expanding=True)))
+class _OnThisServer(FunctionElement[str]):
+    """An epoch that also changes with the server. A failover can go back in time, which no revision shows."""
+
+    type = String()
+    inherit_cache = True
+
+
+@compiles(_OnThisServer)
+def _on_this_server(element: _OnThisServer, compiler: Any, **options: Any) -> str:
+    started = " || extract(epoch FROM pg_postmaster_start_time())"
+    epoch: str = compiler.process(element.clauses, **options)
+    return epoch if compiler.dialect.name == "sqlite" else epoch + started
+
+
+EPOCH = _OnThisServer(PARTITION.c.epoch).label("epoch")
+_MARKS = select(PARTITION.c.key, EPOCH, PARTITION.c.revision, PARTITION.c.recalls).where(
+    PARTITION.c.key.in_(bindparam("keys", expanding=True))
+)
 
 
 def marks(tx: Transaction, keys: Sequence[str]) -> dict[str, Mark]:
     """Partitions that were never written to are left out."""
-    return {row[0]: Mark(*row[1:]) for some in batches(keys) for row in tx.tuples(_MARKS, keys=some)}
+    return {row[0]: Mark(*row[1:]) for some in batches(keys) for row in tx.glanced(_MARKS, keys=tuple(some))}
 
 
 _DEPARTURES = select(DEPARTURE.c.memory_no).where(
@@ -77,7 +105,7 @@ _DEPARTURES = select(DEPARTURE.c.memory_no).where(
 
 
 def departures(tx: Transaction, key: str, after: int) -> list[int]:
-    return [no for (no,) in tx.rows(_DEPARTURES, partition=key, revision=after)]
+    return [no for (no,) in tx.tuples(_DEPARTURES, partition=key, revision=after)]
 
 
 _CHANGES = (
@@ -93,7 +121,9 @@ _CHANGES = (
         MEMORY.c.lifetime,
         MEMORY.c.uses,
         MEMORY.c.touched_at,
-        *(MEMORY.c[name] for name in Facet._fields),
+        func.coalesce(MEMORY.c.edited_at, VERSION.c.source_at),
+        *(MEMORY.c[name] for name in Facet._fields if name != "imported"),
+        MEMORY.c.batch.is_not(None),
     )
     .select_from(
         MEMORY.outerjoin(VERSION, CURRENT_VERSION).outerjoin(

@@ -72,6 +72,21 @@ def of_reply(tx: Transaction, partition: str, response_id: str) -> list[Quote]:
     return sorted(_found(tx, _OF_REPLY, partition=partition, response_id=response_id))
 
 
+_ASKED = QUOTE.alias("asked")
+_ANSWERS = select(_ASKED.c.id.label("asked_id"), *QUOTE.c[Quote._fields]).where(
+    _ASKED.c.id.in_(bindparam("ids", expanding=True)),
+    _ASKED.c.speaker == "user",
+    QUOTE.c.partition == _ASKED.c.partition,
+    QUOTE.c.response_id == _ASKED.c.response_id,
+    QUOTE.c.follows == _ASKED.c.no,
+)
+
+
+def answers_to(tx: Transaction, ids: Sequence[str]) -> list[tuple[str, Quote]]:
+    """The replies to these messages, in any state, each after its message's id."""
+    return [(row[0], Quote._make(row[1:])) for some in batches(ids) for row in tx.tuples(_ANSWERS, ids=some)]
+
+
 def latest(tx: Transaction, partition: str, conversation: str, most: int = NEVER) -> list[Quote]:
     """Of one conversation, newest first."""
     return _found(tx, _LATEST, partition=partition, conversation=conversation, most=min(most, 2**31 - 1))
@@ -89,7 +104,7 @@ def any_kept(tx: Transaction, partition: str, now: int) -> bool:
 
 def archives(tx: Transaction, person: str) -> list[Archive]:
     """In every workspace."""
-    return list(map(Archive._make, tx.tuples(_OF_PERSON, person=person)))
+    return list(map(Archive._make, tx.glanced(_OF_PERSON, person=person)))
 
 
 _INSERT = insert(QUOTE).returning(QUOTE.c.no)
@@ -129,24 +144,35 @@ def note(tx: Transaction, action: Action, quotes: Iterable[Quote]) -> None:
         tx.changed += (Changed(action, q.id, "quote", q.person, q.workspace) for q in quotes)
 
 
-def shorten_lives(tx: Transaction, agent: str, span: int) -> None:
-    too_long = and_(QUOTE.c.agent == agent, QUOTE.c.expires_at > QUOTE.c.at + span)
+def _outlives(agent: str, span: int) -> ColumnElement[bool]:
+    return and_(QUOTE.c.agent == agent, QUOTE.c.expires_at > QUOTE.c.at + span)
+
+
+def _archives_of(people: Sequence[str]) -> Any:
+    return select(QUOTED.c.partition).where(QUOTED.c.person.in_(people))
+
+
+def kept_longer(tx: Transaction, agent: str, span: int) -> list[str]:
+    """The people of whom an agent keeps some quote for longer than this."""
+    return [person for (person,) in tx.rows(select(QUOTE.c.person).where(_outlives(agent, span)).distinct())]
+
+
+def shorten_lives(agent: str, span: int, tx: Transaction, people: Sequence[str]) -> None:
+    too_long = and_(_outlives(agent, span), QUOTE.c.partition.in_(_archives_of(people)))
     affected = [key for (key,) in tx.rows(select(QUOTE.c.partition).where(too_long).distinct())]
     tx.execute(update(QUOTE).where(too_long).values(expires_at=QUOTE.c.at + span))
     for some in batches(affected):
         partitions.start_again(tx, some)
 
 
-def expired_numbers(tx: Transaction, now: int) -> list[int]:
-    return _numbers(tx, QUOTE.c.expires_at <= now)
+def expired(tx: Transaction, now: int) -> dict[int, str]:
+    """By row number, whose each is."""
+    return dict(tx.rows(select(QUOTE.c.no, QUOTE.c.person).where(HAS_WORDS, QUOTE.c.expires_at <= now)))
 
 
 def unembedded_numbers(tx: Transaction, embedder: str) -> list[int]:
-    return _numbers(tx, QUOTE.c.embedder.is_distinct_from(embedder))
-
-
-def _numbers(tx: Transaction, condition: ColumnElement[bool]) -> list[int]:
-    return [no for (no,) in tx.rows(select(QUOTE.c.no).where(HAS_WORDS, condition).order_by(QUOTE.c.no))]
+    lacking = select(QUOTE.c.no).where(HAS_WORDS, QUOTE.c.embedder.is_distinct_from(embedder))
+    return [no for (no,) in tx.rows(lacking.order_by(QUOTE.c.no))]
 
 
 _BEFORE = QUOTE.alias("before")

@@ -1,15 +1,15 @@
 """Finding memories. Nothing here checks access: callers do, with `domain.access`."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
-from sqlalchemy import ColumnElement, and_, bindparam, case, func, or_, select
+from sqlalchemy import ColumnElement, Executable, and_, bindparam, case, func, or_, select, text
 
 from memory_manager.domain import metadata
 from memory_manager.domain.moments import NEVER, Period
 from memory_manager.domain.record import Record
-from memory_manager.storage.tables import MEMORY, VERSION
+from memory_manager.storage.tables import MAY_HAVE_ENDED, MEMORY, VERSION
 from memory_manager.storage.transaction import Transaction, batches
 
 CURRENT_VERSION = and_(VERSION.c.memory_no == MEMORY.c.no, VERSION.c.number == MEMORY.c.version)
@@ -30,6 +30,13 @@ _LIVE = MEMORY.c.state == "live"
 
 _BY_ID = _ALL.where(MEMORY.c.id == bindparam("id"))
 _BY_NUMBERS = _ALL.where(MEMORY.c.no.in_(bindparam("nos", expanding=True)))
+_BY_IDS = _ALL.where(MEMORY.c.id.in_(bindparam("ids", expanding=True)))
+_IN_KEYS = MEMORY.c.partition.in_(bindparam("keys", expanding=True))
+_BEGUN_IN = MEMORY.c.conversation == bindparam("conversation")
+_IN_PARTITIONS = _ALL.where(_IN_KEYS)
+_WITH_KEY = _IN_PARTITIONS.where(MEMORY.c.key == bindparam("key"), _LIVE)
+_RESTRICTED = _IN_PARTITIONS.where(MEMORY.c.agent == bindparam("agent"), _LIVE)
+_FROM_CONVERSATION = _IN_PARTITIONS.where(_BEGUN_IN)
 _SAID = VERSION.alias("said")
 _BY_FINGERPRINTS = (
     select(_SAID.c.fingerprint, *COLUMNS)
@@ -39,7 +46,11 @@ _BY_FINGERPRINTS = (
 
 
 def _where(tx: Transaction, *conditions: ColumnElement[bool]) -> list[Record]:
-    return sorted(from_row(row) for row in tx.rows(_ALL.where(*conditions)))
+    return _sorted(tx, _ALL.where(*conditions))
+
+
+def _sorted(tx: Transaction, statement: Executable, **values: object) -> list[Record]:
+    return sorted(map(from_row, tx.rows(statement, **values)))
 
 
 def by_id(tx: Transaction, memory_id: str) -> Record | None:
@@ -48,11 +59,17 @@ def by_id(tx: Transaction, memory_id: str) -> Record | None:
 
 
 def by_ids(tx: Transaction, ids: Sequence[str]) -> list[Record]:
-    return [record for some in batches(ids) for record in _where(tx, MEMORY.c.id.in_(some))]
+    return [record for some in batches(ids) for record in _sorted(tx, _BY_IDS, ids=some)]
 
 
 def by_numbers(tx: Transaction, nos: Sequence[int]) -> dict[int, Record]:
     return {row[0]: from_row(row) for some in batches(nos) for row in tx.rows(_BY_NUMBERS, nos=some)}
+
+
+def still_in_place(tx: Transaction, earlier: Sequence[Record]) -> list[Record]:
+    """These as they are now, without any that has moved to a partition which another lock guards."""
+    latest = by_numbers(tx, [record.no for record in earlier])
+    return [latest[record.no] for record in earlier if latest[record.no].partition == record.partition]
 
 
 def that_ever_said(tx: Transaction, fingerprints: Sequence[str]) -> Iterator[tuple[str, Record]]:
@@ -63,16 +80,24 @@ def that_ever_said(tx: Transaction, fingerprints: Sequence[str]) -> Iterator[tup
 
 
 def with_key(tx: Transaction, partitions: Sequence[str], key: str) -> list[Record]:
-    return _where(tx, MEMORY.c.partition.in_(partitions), MEMORY.c.key == key, _LIVE)
+    return _sorted(tx, _WITH_KEY, keys=partitions, key=key)
 
 
 def restricted_to(tx: Transaction, partitions: Sequence[str], agent: str) -> list[Record]:
-    return _where(tx, MEMORY.c.partition.in_(partitions), MEMORY.c.agent == agent, _LIVE)
+    return _sorted(tx, _RESTRICTED, keys=partitions, agent=agent)
 
 
 def from_conversation(tx: Transaction, partitions: Sequence[str], conversation: str) -> list[Record]:
     """In any state."""
-    return _where(tx, MEMORY.c.partition.in_(partitions), MEMORY.c.conversation == conversation)
+    return _sorted(tx, _FROM_CONVERSATION, keys=partitions, conversation=conversation)
+
+
+_NUMBERS_FROM_CONVERSATION = select(MEMORY.c.no).where(_IN_KEYS, _BEGUN_IN)
+
+
+def numbers_from_conversation(tx: Transaction, partitions: Sequence[str], conversation: str) -> set[int]:
+    found = tx.tuples(_NUMBERS_FROM_CONVERSATION, keys=partitions, conversation=conversation)
+    return {no for (no,) in found}
 
 
 def imported_in(tx: Transaction, batch: str) -> list[Record]:
@@ -123,36 +148,46 @@ def shared_by(tx: Transaction, workspace: str, owner: str) -> list[Record]:
     )
 
 
-def _run_out(now: int) -> ColumnElement[bool]:
+def _run_out(now: object) -> ColumnElement[bool]:
     return and_(_LIVE, or_(MEMORY.c.expires_at <= now, MEMORY.c.retract_at <= now))
 
 
-def _removed(partitions: Sequence[str], owner: str, moderated: str | None, now: int) -> ColumnElement[bool]:
-    whose = and_(MEMORY.c.partition.in_(partitions), MEMORY.c.owner == owner)
-    if moderated is not None:
+@cache
+def _removed(*, moderating: bool, counting: bool) -> Executable:
+    now = bindparam("now", type_=MEMORY.c.expires_at.type)
+    whose = and_(_IN_KEYS, MEMORY.c.owner == bindparam("owner"))
+    if moderating:
         for_moderators = or_(
-            MEMORY.c.reason.in_(("owner_left", "moderated")), and_(_LIVE, MEMORY.c.retract_at <= now)
+            MEMORY.c.reason == "owner_left",
+            MEMORY.c.reason == "moderated",
+            and_(_LIVE, MEMORY.c.retract_at <= now),
         )
-        whose = or_(whose, and_(MEMORY.c.workspace == moderated, MEMORY.c.audience != "me", for_moderators))
-    return and_(whose, or_(MEMORY.c.state.in_(("deleted", "retracted", "pruned")), _run_out(now)))
+        shared = and_(MEMORY.c.workspace == bindparam("moderated"), MEMORY.c.audience != "me")
+        whose = or_(whose, and_(shared, for_moderators))
+    gone = or_(*(MEMORY.c.state == state for state in ("deleted", "retracted", "pruned")), _run_out(now))
+    conditions = (text(MAY_HAVE_ENDED), whose, gone)
+    if counting:
+        return select(func.count()).where(*conditions)
+    ran_out = case((MEMORY.c.retract_at <= now, MEMORY.c.retract_at), else_=MEMORY.c.expires_at)
+    removed_at = case((_LIVE, ran_out), else_=MEMORY.c.changed_at)
+    return _ALL.where(*conditions).order_by(removed_at.desc(), MEMORY.c.no.desc()).limit(bindparam("most"))
 
 
 def removed(
     tx: Transaction, partitions: Sequence[str], owner: str, moderated: str | None, now: int, limit: int | None
 ) -> list[Record]:
     """The newest of this owner's removed memories, and of those that a moderator of a workspace restores."""
-    ran_out = case((MEMORY.c.retract_at <= now, MEMORY.c.retract_at), else_=MEMORY.c.expires_at)
-    removed_at = case((_LIVE, ran_out), else_=MEMORY.c.changed_at)
-    gone = _ALL.where(_removed(partitions, owner, moderated, now))
-    return [
-        from_row(row) for row in tx.rows(gone.order_by(removed_at.desc(), MEMORY.c.no.desc()).limit(limit))
-    ]
+    statement, most = _removed(moderating=moderated is not None, counting=False), 2**31 - 1
+    most = most if limit is None else min(limit, most)
+    rows = tx.rows(statement, keys=partitions, owner=owner, moderated=moderated, now=now, most=most)
+    return list(map(from_row, rows))
 
 
 def count_removed(
     tx: Transaction, partitions: Sequence[str], owner: str, moderated: str | None, now: int
 ) -> int:
-    [(count,)] = tx.rows(select(func.count()).where(_removed(partitions, owner, moderated, now)))
+    statement = _removed(moderating=moderated is not None, counting=True)
+    [(count,)] = tx.rows(statement, keys=partitions, owner=owner, moderated=moderated, now=now)
     return int(count)
 
 

@@ -74,10 +74,16 @@ def _bound(reply: Reply) -> dict[str, str]:
 USE_FIELDS = ("response_id", "label", "at", "version", "score")
 _ANY = USAGE.alias("any_use")
 _USES_OF_ROW = and_(_ANY.c.memory_no == MEMORY.c.no, _own_uses(_ANY))
-_LATEST = select(func.max(_ANY.c.no)).where(_USES_OF_ROW).correlate(MEMORY).scalar_subquery()
-_USED_BEFORE_EDIT = exists().where(
-    _USES_OF_ROW, _ANY.c.version < MEMORY.c.text_version, _ANY.c.at > bindparam("since")
-)
+
+
+def _latest(column: ColumnElement[int], *conditions: ColumnElement[bool]) -> ColumnElement[int]:
+    """In the order of the index, so that it reads one use however many there are."""
+    uses = select(column).where(_USES_OF_ROW, *conditions).correlate(MEMORY)
+    return uses.order_by(_ANY.c.version.desc(), _ANY.c.no.desc()).limit(1).scalar_subquery()
+
+
+_LATEST = _latest(_ANY.c.no)
+_USED_BEFORE_EDIT = _latest(_ANY.c.at, _ANY.c.version < MEMORY.c.text_version) > bindparam("since")
 _IN_A_PAIR = or_(
     exists().where(CONFLICT.c.first_no == MEMORY.c.no), exists().where(CONFLICT.c.second_no == MEMORY.c.no)
 )
@@ -116,7 +122,7 @@ def annotated(
 _USES = (
     select(USAGE.c.memory_no, *(USAGE.c[name] for name in USE_FIELDS))
     .where(USAGE.c.memory_no.in_(bindparam("nos", expanding=True)), _own_uses(USAGE))
-    .order_by(USAGE.c.no.desc())
+    .order_by(USAGE.c.version.desc(), USAGE.c.no.desc())
 )
 
 
@@ -156,6 +162,11 @@ _UNCOUNT_USE = update(MEMORY).where(_THIS_MEMORY).values(uses=MEMORY.c.uses - 1)
 _FORGET_USE = delete(USAGE).where(_of_reply(USAGE), USAGE.c.memory_no == bindparam("which"))
 
 
+def so_far(tx: Transaction, reply: Reply) -> dict[str, str]:
+    """By id, how each memory came into an answer, or "excluded"."""
+    return dict(tx.tuples(_SO_FAR, **_bound(reply)))
+
+
 def record(
     tx: Transaction, reply: Reply, now: int, via: Via, label: str | None, items: Sequence[Use]
 ) -> set[str]:
@@ -163,14 +174,14 @@ def record(
 
     Returns the ids that the person has removed from this answer, which stay out.
     """
-    so_far = dict(tx.tuples(_SO_FAR, **_bound(reply)))
+    there = so_far(tx, reply)
     person, workspace, response_id = reply
     rows, added = [], []
     for memory, version, score, match in items:
-        if memory.id in so_far:
-            if (so_far[memory.id], via) != ("preloaded", "match"):
+        if memory.id in there:
+            if (there[memory.id], via) != ("preloaded", "match"):
                 continue
-            tx.execute(_FORGET_USE, {**_bound(reply), "which": memory.no})
+            tx.run(_FORGET_USE, [{**_bound(reply), "which": memory.no}])
         start, end = match or (None, None)
         added.append(memory)
         rows.append(
@@ -193,7 +204,7 @@ def record(
         _count_uses(tx, added, now)
     elif added:
         partitions.tell_panels(tx, workspace, person)
-    return {item for item, how in so_far.items() if how == "excluded"}
+    return {item for item, how in there.items() if how == "excluded"}
 
 
 def _count_uses(tx: Transaction, used: Sequence[Record], now: int) -> None:

@@ -1,7 +1,7 @@
 """What a sentence is about, by a plain rule: runs of words between the words that carry no topic."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from itertools import takewhile
 
 from memory_manager.agent.understanding.examples import Sense, Senses
@@ -9,6 +9,8 @@ from memory_manager.agent.understanding.sentences import is_question, sentences
 from memory_manager.search.conflicts.clauses import is_past
 from memory_manager.search.words import STOP_WORDS, fold, keywords
 
+_EDGE = re.compile(r"\b")
+_COMPLETION = re.compile(r"( (?:(?:of|with)(?: the| an?| my)?|an?|my|our)) (.+)")
 _TOKEN = re.compile(r"[^\W_]+(?:(?:['’&\-]| & (?=[A-Z]))[^\W_]+)*|\S")
 _FILLER = STOP_WORDS | frozenset(
     """
@@ -85,9 +87,9 @@ def whole_topic_of(sentence: str) -> str:
 
 
 def _completed(topic: str, sentence: str) -> str:
-    completed = re.search(
-        rf"\b{re.escape(topic)}( (?:(?:of|with)(?: the| an?| my)?|an?|my|our)) (.+)", sentence
-    )
+    completed, at = None, -1
+    while completed is None and (at := sentence.find(topic, at + 1)) >= 0:
+        completed = _COMPLETION.match(sentence, at + len(topic)) if _EDGE.match(sentence, at) else None
     if completed is None:
         return topic
     more = list(takewhile(_carries_topic, _TOKEN.findall(completed[2])))[:_MOST_WORDS]
@@ -128,5 +130,9 @@ def announced(message: str) -> str:
 
 def covers(text: str, topic: str) -> bool:
     """Whether every word of a topic is in a text, in any inflection."""
+    return is_among(set(keywords(text)), topic)
+
+
+def is_among(words: Set[str], topic: str) -> bool:
     wanted = set(keywords(topic))
-    return bool(wanted) and wanted <= set(keywords(text))
+    return bool(wanted) and wanted <= words

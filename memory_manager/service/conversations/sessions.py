@@ -1,6 +1,6 @@
 """A person's conversations, and the start and the end of a session in one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from memory_manager.domain.access import Viewer
@@ -11,7 +11,7 @@ from memory_manager.domain.policy import Content
 from memory_manager.domain.record import Record, account_partition, person_partition
 from memory_manager.service.runtime.core import Core, Step
 from memory_manager.service.runtime.handles import Handle, core_of
-from memory_manager.storage import conversations, ledger, partitions, records
+from memory_manager.storage import conversations, ledger, locks, partitions, records
 from memory_manager.storage.conversations import Key
 from memory_manager.storage.ledger import Actor
 from memory_manager.storage.transaction import Transaction
@@ -68,6 +68,10 @@ def memories_from(tx: Transaction, key: Key) -> list[Record]:
     return [record for record in found if record.state == "live" and record.workspace == key.workspace]
 
 
+def expect(step: Step) -> None:
+    step.tx.ahead(conversations.get, step.tx, key_of(step.viewer))
+
+
 def carry_on(step: Step, idle_after: int) -> Any:
     """Mark a conversation active and return its row. A new session starts with an empty scratchpad."""
     tx, key, now = step.tx, key_of(step.viewer), step.now
@@ -81,9 +85,10 @@ def carry_on(step: Step, idle_after: int) -> Any:
     elif row.status != "active":
         _clear(tx, key, Actor(now), lambda record: record.kind == "working_note")
         changes["turns"] = 0
-    if row is None or row.status != "active":
-        step.tell_panels()
     conversations.change(tx, key, **changes)
+    if row is not None and row.status == "active":
+        return row
+    step.tell_panels()
     return conversations.get(tx, key)
 
 
@@ -102,7 +107,7 @@ def set_last_reply(step: Step, response_id: str) -> None:
 
 
 def count_others(step: Step) -> int:
-    return conversations.count_others(step.tx, key_of(step.viewer), step.viewer.agent)
+    return conversations.count_others(step.tx, key_of(step.viewer), step.viewer.agent or "")
 
 
 def end(step: Step) -> None:
@@ -114,12 +119,14 @@ def end_abandoned(core: Core) -> None:
     now = core.now()
     with core.database.reading() as tx:
         quiet = conversations.abandoned(tx, now)
-    for key in quiet:
-        with core.database.writing() as tx:
-            tx.lock("person", key.person)
+
+    def end_them(tx: Transaction, keys: Sequence[Key]) -> None:
+        for key in keys:
             row = conversations.get(tx, key)
             if row is not None and row.idle_at <= now:
                 _end(tx, key, now)
+
+    core.database.write_apart(quiet, lambda key: locks.person(key.person), end_them, together=20)
 
 
 def _bring_back(step: Step, key: Key) -> None:

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import NamedTuple
 
 from memory_manager.domain.conversations import Habits, Stage, Turn, retry_at
@@ -42,6 +43,17 @@ class Entry(NamedTuple):
     """The response id of the turn before it."""
     said_at: str
     """In ISO format, in the person's time zone."""
+
+
+def expect(step: Step) -> None:
+    """The conversation and its last turns, to go with the next round trip."""
+    sessions.expect(step)
+    step.tx.ahead(recent, step)
+
+
+def expect_to_log(step: Step) -> None:
+    expect(step)
+    step.tx.ahead(agents.get, step.tx, step.viewer.agent or "")
 
 
 def log(step: Step, entry: Entry, reply: str, *, answered: bool, habits: Habits) -> bool:
@@ -110,10 +122,17 @@ def agents_with_log(store: StoreBase) -> dict[str, Habits]:
         return {agent: agents.get(tx, agent) or Habits() for agent in turns.agents(tx)}
 
 
-def take(handle: Handle, lease_for: int) -> Batch | None:
-    """Nothing while another worker has this conversation, or while it waits to be tried again."""
+def take(handle: Handle, lease_for: int, *, briefly: bool = False) -> Batch | None:
+    """Nothing while another worker has this conversation, or while it waits to be tried again.
+
+    With `briefly`, nothing either while the person is in a long write.
+    """
     key = sessions.key_of(handle)
-    with writing(handle) as step:
+    with core_of(handle.store).database.reading() as tx:
+        if not turns.any_work(tx, key, handle.agent or ""):
+            return None
+    unless_busy = core_of(handle.store).database.unless_busy() if briefly else nullcontext()
+    with unless_busy, writing(handle, briefly=briefly) as step:
         pending = turns.unreviewed(step.tx, key, handle.agent or "")
         if not pending or any(turn.due_at > step.now for turn in pending):
             return None
@@ -133,6 +152,7 @@ def take(handle: Handle, lease_for: int) -> Batch | None:
         turns.change(step.tx, nos, lease=lease, due_at=step.now + lease_for, attempts=attempts)
         chosen = [turn._replace(attempts=attempts) for turn in chosen]
         return Batch(lease, chosen, not new, active, row.channel, turns.ever_learned(step.tx, key))
+    return None
 
 
 def _first_few(pending: Sequence[Turn]) -> list[Turn]:
@@ -167,6 +187,7 @@ def settle(step: Step, batch: Batch) -> bool:
 def link(step: Step, memory_ids: Sequence[str], response_ids: Sequence[str]) -> None:
     """Record where memories were taught or repeated, so that an erasure finds those turns."""
     key = sessions.key_of(step.viewer)
+    sessions.expect(step)
     turns.link(step.tx, key, _unerased(step, memory_ids), response_ids)
     # A review does not know which of its turns taught what.
     if len(response_ids) == 1:

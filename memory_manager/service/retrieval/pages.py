@@ -1,6 +1,6 @@
 """A person's own view: search as they type, exact counts, and pages."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, get_args
 
@@ -35,7 +35,7 @@ def browse(
     related: bool,
 ) -> Page:
     vector = core_of(handle.store).embedding.vector(query) if related and query and after is None else None
-    with reading(handle) as step:
+    with reading(handle, expecting=Step.expect_a_search) as step:
         in_view = _in_view(step, wanted.archived)
         with step.searching(lambda facet: in_view(facet) and wanted.passes(facet)) as views:
             facets: list[Any] = [facet for view in views for facet in view.index.facets.values()]
@@ -126,7 +126,8 @@ def _by_category(matches: Mapping[Any, Numbers], present: Sequence[Facet]) -> di
 
 
 def _sources(views: Sequence[View], now: int) -> list[str]:
-    counts: Counter[str] = Counter()
+    counts: dict[str, int] = {}
     for index, allows in views:
-        counts.update(index.commonest_sources(allows, now, _MOST_SOURCES))
-    return sorted((name for name, _ in counts.most_common(_MOST_SOURCES)), key=str.casefold)
+        more = index.commonest_sources(allows, now, _MOST_SOURCES)
+        counts |= more | {name: counts[name] + more[name] for name in counts.keys() & more.keys()}
+    return sorted(sorted(counts, key=counts.__getitem__, reverse=True)[:_MOST_SOURCES], key=str.casefold)
