@@ -27,7 +27,7 @@ from memory_manager.agent.understanding.examples import Classifier
 from memory_manager.agent.understanding.findings import CATEGORIES
 from memory_manager.agent.understanding.host_extractor import HostExtractor, HostFunction
 from memory_manager.agent.understanding.sentences import storable
-from memory_manager.domain import validation
+from memory_manager.domain import interrupts, validation
 from memory_manager.domain.conversations import LivingMemory
 from memory_manager.domain.errors import InvalidInput
 from memory_manager.domain.moments import to_datetime, to_span
@@ -245,6 +245,7 @@ class Archivist:
         """The latest reflection, read past the cache."""
         return self._reflections(workspace).read()
 
+    @interrupts.guarded
     def reset_living_memory(self, workspace: str = "default") -> None:
         """Empty it until the next reflection. Other processes follow within five minutes."""
         self._reflections(workspace).reset()

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError, validate_call
 
-from memory_manager.domain import validation
+from memory_manager.domain import interrupts, validation
 from memory_manager.domain.conversations import NoticeKind
 from memory_manager.domain.errors import (
     InvalidInput,
@@ -274,7 +274,9 @@ def _as_function(tool: Callable[..., BaseModel]) -> Callable[..., str]:
             why = str(error)
         return json.dumps({"error": why[:BUDGET]}, ensure_ascii=False)
 
-    return described_as(function, tool, inspect.signature(tool).replace(return_annotation=str))
+    return described_as(
+        interrupts.guarded(function), tool, inspect.signature(tool).replace(return_annotation=str)
+    )
 
 
 def _why_not(offered: Offered) -> MemoryManagerError:

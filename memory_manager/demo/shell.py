@@ -7,11 +7,12 @@ from reflex_base.utils.imports import ImportDict
 from reflex_components_core.core.banner import has_connection_errors
 
 from memory_manager.demo.discovery import DemoPage
+from memory_manager_ui import assets
 
 
 class _Styled(rx.el.Div):
     def add_imports(self) -> ImportDict:
-        return {"": rx.asset("shell.css", shared=True).importable_path}
+        return {"": assets.beside(__file__, "shell.css")}
 
 
 def new_app() -> rx.App:

@@ -4,6 +4,7 @@ import math
 import unicodedata
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
+from itertools import islice
 from typing import Any, TypeVar, get_args
 
 from memory_manager.domain.errors import InvalidInput
@@ -14,6 +15,7 @@ MAX_TEXT = 20_000
 MAX_NAME = 200
 MAX_LABEL = 1_000
 MAX_URL = 4_000
+MAX_ITEMS = 500_000
 _MAX_NUMBER = 2**31 - 1
 
 T = TypeVar("T")
@@ -141,4 +143,7 @@ def several(values: Iterable[T], what: str) -> list[T]:
     """A collection, and not a string that would be taken letter by letter."""
     if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
         raise InvalidInput(f"{what} must be a list, not {type(values).__name__}.")
-    return list(values)
+    items = list(islice(values, MAX_ITEMS + 1))
+    if len(items) > MAX_ITEMS:
+        raise InvalidInput(f"{what} is too long: the limit is {MAX_ITEMS:,} items.")
+    return items

@@ -1,7 +1,6 @@
 """When two texts are one fact in other words."""
 
-import unicodedata
-
+from memory_manager.domain.normal_forms import normal_form
 from memory_manager.domain.spelling import spell_out
 from memory_manager.domain.word_order import in_usual_order
 
@@ -12,8 +11,8 @@ def normalise(text: str) -> str:
     """The form in which two texts are exact twins: case, spacing, curly quotes and Unicode spelling aside."""
     if text.isascii():
         return " ".join(text.lower().split())
-    words = unicodedata.normalize("NFD", text).casefold().split()
-    return unicodedata.normalize("NFC", " ".join(words)).translate(_STRAIGHT_QUOTES)
+    words = normal_form("NFD", text).casefold().split()
+    return normal_form("NFC", " ".join(words)).translate(_STRAIGHT_QUOTES)
 
 
 def canonical(text: str) -> str:

@@ -11,13 +11,13 @@ from typing import Any, NamedTuple, Protocol, runtime_checkable
 import numpy as np
 from numpy.typing import NDArray
 
+from memory_manager.domain import patience
+from memory_manager.domain.errors import InvalidInput
+from memory_manager.search import model_files
+from memory_manager.search.model_files import MODEL_DIR_VARIABLE, ModelUnavailable
 from memory_manager.search.words import fold, keywords
 
-MODEL_DIR_VARIABLE = "MEMORY_MANAGER_MODEL_DIR"
-
-_REPOSITORY = "Xenova/all-MiniLM-L6-v2"
-_TOKENIZER = "tokenizer.json"
-_WEIGHTS = "onnx/model_quantized.onnx"
+_BRIEF_SECONDS = 2.0
 _LONGEST_INPUT = 256
 _PLACES_PER_WORD = 8
 
@@ -37,10 +37,6 @@ class Embedder(Protocol):
         ...
 
 
-class ModelUnavailable(RuntimeError):
-    """The model's files could not be found, fetched or read."""
-
-
 class _Model(NamedTuple):
     encode: Callable[[str], Any]
     session: Any
@@ -51,19 +47,26 @@ class MiniLMEmbedder:
 
     The files come from `folder`, else from the folder that `MEMORY_MANAGER_MODEL_DIR` names, else from the
     Hugging Face cache, which is filled on first use. Nothing is loaded until the first text arrives.
+
+    A call waits for that download until `wait` seconds after it began, and then raises while it goes on. By
+    default a script waits for all of it, and a server's request for two seconds.
     """
 
     name = "all-MiniLM-L6-v2-quantized"
     dim = 384
 
-    def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
-        self._folder = folder
+    def __init__(self, folder: str | os.PathLike[str] | None = None, *, wait: float | None = None) -> None:
+        if wait is not None and not (isinstance(wait, int | float) and 0 <= wait <= 86_400):
+            raise InvalidInput("wait must be a number of seconds, at most a day.")
+        self._folder, self._wait = folder, wait
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         vectors = np.empty((len(texts), self.dim), np.float32)
         if not len(texts):
             return vectors
-        encode, session = _shared_model(self._folder or os.environ.get(MODEL_DIR_VARIABLE) or None)
+        encode, session = _shared_model(
+            self._folder or os.environ.get(MODEL_DIR_VARIABLE) or None, self._wait
+        )
         # One text a run: the model quantizes over a whole batch, so a text's vector would depend on the rest.
         for row, text in enumerate(texts):
             ids = encode(text).ids
@@ -112,12 +115,14 @@ def _unit(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
     return vectors
 
 
-def _shared_model(folder: str | os.PathLike[str] | None) -> _Model:
+def _shared_model(folder: str | os.PathLike[str] | None, wait: float | None) -> _Model:
     key = None if folder is None else os.fspath(folder)
     if key not in _models:
+        wait = _BRIEF_SECONDS if wait is None and patience.in_a_request() else wait
+        files = model_files.from_hub(wait) if key is None else model_files.from_folder(Path(key).expanduser())
         with _loading:
             if key not in _models:
-                _models[key] = _load(*(_from_hub() if key is None else _from_folder(Path(key).expanduser())))
+                _models[key] = _load(*files)
     return _models[key]
 
 
@@ -131,34 +136,6 @@ def _start_afresh() -> None:
 
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_start_afresh)
-
-
-def _from_folder(folder: Path) -> tuple[Path, Path]:
-    weights = next(
-        (path for path in (folder / _WEIGHTS, folder / Path(_WEIGHTS).name) if path.is_file()), None
-    )
-    if weights is None or not (folder / _TOKENIZER).is_file():
-        raise ModelUnavailable(f"{folder} must hold {_TOKENIZER} and {_WEIGHTS} from {_REPOSITORY}.")
-    return folder / _TOKENIZER, weights
-
-
-def _from_hub() -> tuple[Path, Path]:
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
-    def fetch(name: str) -> Path:
-        cached = try_to_load_from_cache(_REPOSITORY, name)
-        if isinstance(cached, str):
-            return Path(cached)
-        try:
-            return Path(hf_hub_download(_REPOSITORY, name, token=False))
-        except Exception as error:
-            raise ModelUnavailable(
-                f"{name} of {_REPOSITORY} could not be downloaded ({type(error).__name__}). "
-                f"Check the network, or set {MODEL_DIR_VARIABLE} to a folder that holds the model."
-            ) from error
-
-    return fetch(_TOKENIZER), fetch(_WEIGHTS)
 
 
 def _load(tokenizer: Path, weights: Path) -> _Model:

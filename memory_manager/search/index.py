@@ -104,13 +104,13 @@ class PartitionIndex:
             self._vacant.append(slot)
         self._set_vectors(dict.fromkeys(self._vacant[vacant:]))
 
-    def unembedded(self, limit: int) -> list[int]:
+    def unembedded(self, limit: int, but: Collection[int] = ()) -> list[int]:
         """The numbers of rows that have no vector yet."""
         if np.count_nonzero(self.embedded) == len(self):
             return []
         waiting = ~self.embedded[: self.size] & (self._until[: self.size] != _VACANT)
-        nos: list[int] = self.nos[waiting.nonzero()[0][:limit]].tolist()
-        return nos
+        nos: list[int] = self.nos[waiting.nonzero()[0][: limit + len(but)]].tolist()
+        return [no for no in nos if no not in but][:limit]
 
     def visible(self, allows: Callable[[Hashable], bool], now: int) -> NDArray[np.bool_]:
         """Which slots hold a row that has not expired and whose facet is allowed."""

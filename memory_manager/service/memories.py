@@ -418,7 +418,8 @@ class Memories(Handle):
 
     def discard_trail(self, *response_ids: str) -> None:
         """Forget what went into a failed reply, or a deleted chat's replies. They no longer count as uses."""
-        trails.discard(self, [reply_of(self, response_id) for response_id in response_ids])
+        replies = [reply_of(self, one) for one in validation.several(response_ids, "response_ids")]
+        trails.discard(self, replies)
 
     def notices(self, response_id: str) -> list[Notice]:
         """What a chat turn did to memory, in order, as far as this person may still see it."""

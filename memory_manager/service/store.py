@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import Self
 
-from memory_manager.domain import validation
+from memory_manager.domain import interrupts, validation
 from memory_manager.domain.errors import InvalidInput
 from memory_manager.domain.moments import to_span
 from memory_manager.domain.policy import Policy
@@ -35,6 +35,7 @@ from memory_manager.storage.database import Database
 class MemoryStore(StoreBase):
     """Everyone's memories, in a SQLite file or a PostgreSQL database. Make one per process and share it."""
 
+    @interrupts.guarded
     def __init__(
         self,
         database: str | os.PathLike[str],
@@ -171,7 +172,7 @@ class MemoryStore(StoreBase):
         """For each handle, a token that changes with any write that it could show. One query in all."""
         watched = [
             (person_partition(h.workspace, h.user), account_partition(h.user), org_partition(h.workspace))
-            for h in handles
+            for h in validation.several(handles, "handles")
         ]
         with self._core.database.reading() as tx:
             marks = partitions.marks(tx, list({key for keys in watched for key in keys}))

@@ -12,11 +12,12 @@ import reflex as rx
 from reflex.istate.proxy import StateProxy
 from reflex.state import _override_base_method
 
-from memory_manager import Memories, Memory
+from memory_manager import Memories, Memory, StoreUnavailable
 from memory_manager.agent import Archivist, Context
 from memory_manager.agent.understanding.sentences import storable
 from memory_manager.domain.validation import MAX_TEXT
-from memory_manager.state.kit.failures import logger
+from memory_manager.state.kit.allowance import Allowance
+from memory_manager.state.kit.failures import logger, report
 from memory_manager.state.kit.identity import Resolver, current_memories
 from memory_manager.state.transcript import ChatTurn, Transcript
 
@@ -164,4 +165,8 @@ async def end_chat(state: ChatSession, transcript: str, *, archivist: Archivist,
         state.transcript = state.partial = state.replying = state._latest = ""
         state.saved = {}
     if session.turns:
-        await archivist.aend(person, conversation=session.conversation)
+        # Maintenance ends a conversation that this could not, and a logout must not wait or fail for it.
+        try:
+            await Allowance().write(archivist.end, person, conversation=session.conversation)
+        except StoreUnavailable as error:
+            report(error)

@@ -14,7 +14,7 @@ from typing import TypeVar
 from sqlalchemy import Connection, Engine
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
-from memory_manager.domain import patience
+from memory_manager.domain import interrupts, patience
 from memory_manager.domain.errors import NotFound, StoreUnavailable
 from memory_manager.storage import engines, failures, locks, migrations
 from memory_manager.storage.thread_limit import ThreadLimit
@@ -141,7 +141,7 @@ class Database:
         if not self.path:
             return
         with self._connect() as connection:
-            with self._only_writer():
+            with self._only_writer(), self._in_time(connection):
                 connection.exec_driver_sql("VACUUM")
             deadline = time.monotonic() + patience.left(self._timeout)
             while not self._empty_the_log(connection):
@@ -157,20 +157,34 @@ class Database:
 
     def _empty_the_log(self, connection: Connection) -> bool:
         """One short try, because every writer waits while this waits for a reader."""
-        with self._only_writer():
-            connection.exec_driver_sql(f"PRAGMA busy_timeout={_CHECKPOINT_TRY_SECONDS * 1000:.0f}")
-            try:
-                # An open reader blocks the checkpoint without raising.
-                return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()[0]
-            finally:
+        with self._only_writer(), self._sqlite_waiting(connection, _CHECKPOINT_TRY_SECONDS):
+            # An open reader blocks the checkpoint without raising.
+            return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()[0]
+
+    @contextmanager
+    def _sqlite_waiting(self, connection: Connection, seconds: float) -> Iterator[None]:
+        connection.exec_driver_sql(f"PRAGMA busy_timeout={seconds * 1000:.0f}")
+        try:
+            yield
+        finally:
+            with suppress(SQLAlchemyError):
                 connection.exec_driver_sql(f"PRAGMA busy_timeout={self._timeout * 1000:.0f}")
+
+    def _in_time(self, connection: Connection) -> AbstractContextManager[None]:
+        """Another program takes SQLite's own lock and not ours, and SQLite does that waiting."""
+        seconds = patience.left(self._timeout)
+        return self._sqlite_waiting(connection, seconds) if seconds < self._timeout else nullcontext()
 
     @contextmanager
     def _write(
         self, connection: Connection, gather: locks.Attempt | None, briefly: bool = False
     ) -> Iterator[Transaction]:
         if self._writer_lock:
-            with self._writer_lock, _transaction(connection, "BEGIN IMMEDIATE") as tx:
+            with (
+                self._writer_lock.held(),
+                self._in_time(connection),
+                _transaction(connection, "BEGIN IMMEDIATE") as tx,
+            ):
                 yield tx
             return
         seconds = patience.left(min(self._timeout, _BRIEF_SECONDS) if briefly else self._timeout)
@@ -238,7 +252,7 @@ class Database:
             raise StoreUnavailable(f"{self.path} cannot be opened: {error.strerror}.") from None
 
     def _only_writer(self) -> AbstractContextManager[None]:
-        return self._writer_lock or nullcontext()
+        return self._writer_lock.held() if self._writer_lock else nullcontext()
 
     def _new_thread_limit(self) -> ThreadLimit:
         return ThreadLimit(math.inf if self.path else engines.POSTGRESQL_THREADS, self._timeout)
@@ -270,6 +284,16 @@ def _retire_pool(engine: Engine) -> None:
 @contextmanager
 def _transaction(connection: Connection, begin: str, *, commit: bool = True) -> Iterator[Transaction]:
     tx, committed = Transaction(connection), False
+    driver = connection.connection.driver_connection
+
+    def abandon() -> None:
+        if driver is not None and not connection.closed:
+            with suppress(Exception):
+                driver.rollback()
+                connection.invalidate()
+
+    if commit:
+        interrupts.expect(abandon)
     try:
         tx.command(begin)
         yield tx
@@ -281,6 +305,7 @@ def _transaction(connection: Connection, begin: str, *, commit: bool = True) -> 
             # A full disk or a lost connection has rolled back already.
             with suppress(SQLAlchemyError):
                 connection.exec_driver_sql("ROLLBACK")
+        interrupts.done(abandon)
 
 
 def _commit(tx: Transaction) -> None:

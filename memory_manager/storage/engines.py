@@ -19,6 +19,9 @@ _OPTIONS: dict[str, Any] = {
     "pool_use_lifo": True,
 }
 
+_OLDEST_SQLITE = (3, 35)
+"""The first with RETURNING."""
+
 POSTGRESQL_THREADS = 10
 """How many threads of one process use PostgreSQL at once."""
 
@@ -76,6 +79,12 @@ def _make_folder(folder: Path) -> None:
 
 
 def sqlite_engine(path: Path, timeout: float) -> Engine:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        found, needed = (".".join(map(str, v)) for v in (sqlite3.sqlite_version_info, _OLDEST_SQLITE))
+        raise StoreUnavailable(
+            f"The store needs SQLite {needed} or later, and this Python has {found}. "
+            "Use a Python with a newer SQLite, or PostgreSQL."
+        )
     try:
         _make_folder(path.parent)
         if not path.exists():
@@ -96,6 +105,9 @@ def sqlite_engine(path: Path, timeout: float) -> Engine:
             "foreign_keys=ON",
             "secure_delete=ON",
             "synchronous=FULL",
+            # On macOS a plain fsync leaves the commit in the drive's cache. Elsewhere this does nothing.
+            "fullfsync=ON",
+            "checkpoint_fullfsync=ON",
             "journal_size_limit=8388608",
         ):
             connection.execute(f"PRAGMA {pragma}")

@@ -8,12 +8,14 @@ database if another connection writes at that instant.
 import os
 import threading
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from io import FileIO
 from pathlib import Path
 
 from filelock import lock_descriptor, unlock_descriptor
 
-from memory_manager.domain import patience
+from memory_manager.domain import interrupts, patience
 from memory_manager.domain.errors import StoreUnavailable
 from memory_manager.storage.failures import Locked
 
@@ -27,53 +29,54 @@ class WriterLock:
         self._database = database
         self._timeout = timeout
         self._queue_path, self._lock_path = f"{database}-queue", f"{database}-lock"
-        self._descriptors: list[int] = []
-        """Only the thread that holds the thread lock has any."""
+        self._files: list[FileIO] = []
         self.start_afresh()
 
     def start_afresh(self) -> None:
         """In a forked child, whose copy of a descriptor would keep a dead parent's lock."""
-        while self._descriptors:
-            os.close(self._descriptors.pop())
-        self._threads_queue, self._thread_lock = threading.Lock(), threading.Lock()
+        while self._files:
+            self._files.pop().close()
+        # Re-entrant only so that a thread can release them without knowing whether it got them.
+        self._threads_queue, self._thread_lock = threading.RLock(), threading.RLock()
 
-    def __enter__(self) -> None:
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        locks, files = [self._threads_queue, self._thread_lock], list[FileIO]()
+
+        def release() -> None:
+            for file in files:
+                self._unlock(file)
+            for lock in locks:
+                with suppress(RuntimeError):
+                    lock.release()
+            locks.clear()
+            interrupts.done(release)
+
         deadline = time.monotonic() + patience.left(self._timeout)
-        _acquire(self._threads_queue, deadline)
+        interrupts.expect(release)
         try:
-            _acquire(self._thread_lock, deadline)
+            for lock in locks:
+                if not lock.acquire(timeout=max(0, deadline - time.monotonic())):
+                    raise Locked
+            locks[0].release()
+            del locks[0]
+            for path in (self._queue_path, self._lock_path):
+                files.append(FileIO(self._open(path)))
+                self._files.append(files[-1])
+                _wait_for(files[-1].fileno(), deadline)
+            self._unlock(files[0])
+            yield
         finally:
-            self._threads_queue.release()
-        try:
-            self._lock_file(self._queue_path, deadline)
-            try:
-                self._lock_file(self._lock_path, deadline)
-            finally:
-                self._unlock_file(0)
-        except BaseException:
-            self.__exit__()
-            raise
+            release()
 
-    def __exit__(self, *_: object) -> None:
-        try:
-            while self._descriptors:
-                self._unlock_file(-1)
-        finally:
-            self._thread_lock.release()
-
-    def _lock_file(self, path: str, deadline: float) -> None:
-        self._descriptors.append(self._open(path))
-        _wait_for(self._descriptors[-1], deadline)
-
-    def _unlock_file(self, place: int) -> None:
-        descriptor = self._descriptors[place]
-        try:
-            # After a failed wait there is no lock to undo, and closing lets go in any case.
+    def _unlock(self, file: FileIO) -> None:
+        """Safe to repeat. After a failed wait there is no lock to undo, and closing lets go in any case."""
+        if not file.closed:
             with suppress(OSError):
-                unlock_descriptor(descriptor)
-        finally:
-            del self._descriptors[place]
-            os.close(descriptor)
+                unlock_descriptor(file.fileno())
+            file.close()
+        if file in self._files:
+            self._files.remove(file)
 
     def _open(self, path: str) -> int:
         try:
@@ -88,11 +91,6 @@ class WriterLock:
             os.fchmod(descriptor, like.st_mode & 0o666)
             os.fchown(descriptor, like.st_uid, like.st_gid)
         return descriptor
-
-
-def _acquire(lock: threading.Lock, deadline: float) -> None:
-    if not lock.acquire(timeout=max(0, deadline - time.monotonic())):
-        raise Locked
 
 
 def _wait_for(descriptor: int, deadline: float) -> None:

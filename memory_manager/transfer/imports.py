@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from memory_manager.domain import validation
+from memory_manager.domain import interrupts, validation
 from memory_manager.domain.errors import NotRemembered
 from memory_manager.domain.moments import to_datetime
 from memory_manager.service.facts import imports
@@ -79,6 +79,7 @@ def preview(memories: Memories, reading: Reading, *, restore_deleted: bool = Fal
     return _report(reading, verdicts, restoring, None)
 
 
+@interrupts.guarded
 def save(
     memories: Memories, reading: Reading, progress: Progress | None, *, restore_deleted: bool = False
 ) -> ImportReport:

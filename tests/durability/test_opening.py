@@ -1,6 +1,7 @@
 """Opening a database: from many workers at once, and when it is missing or moves."""
 
 import os
+import sqlite3
 import stat
 from pathlib import Path
 
@@ -132,3 +133,16 @@ def test_an_operation_that_begins_as_the_store_closes_leaves_the_file_closed(tmp
     monkeypatch.setattr(threads, "enter", lambda: store.close() or enter())
     assert store.users() == []
     assert not (tmp_path / "memory.db-wal").exists()
+
+
+def test_an_old_sqlite_is_refused_before_any_file_is_made(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    with pytest.raises(StoreUnavailable, match=r"needs SQLite 3\.35 or later, and this Python has 3\.34\.1"):
+        MemoryStore(tmp_path / "data" / "memory.db", HashedEmbedder())
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_commits_and_checkpoints_ask_macos_to_flush_the_drive(tmp_path):
+    with MemoryStore(tmp_path / "memory.db", HashedEmbedder()) as store, store._core.database.writing() as tx:
+        for pragma in ("fullfsync", "checkpoint_fullfsync"):
+            assert tx.execute(text(f"PRAGMA {pragma}")).scalar() == 1

@@ -7,7 +7,7 @@ import huggingface_hub
 import numpy as np
 import pytest
 
-from memory_manager.search import embedders
+from memory_manager.search import embedders, model_files
 from memory_manager.search.embedders import HashedEmbedder, MiniLMEmbedder, ModelUnavailable
 
 TEXTS = ["Adopted a puppy", "Has a young dog", "Invoices are sent in GBP", "", "模型 🙂", "word " * 4_000]
@@ -16,7 +16,7 @@ TEXTS = ["Adopted a puppy", "Has a young dog", "Invoices are sent in GBP", "", "
 @pytest.fixture
 def files():
     """The model's cached files, with no model loaded."""
-    return embedders._from_hub()
+    return model_files.from_hub()
 
 
 @pytest.fixture
@@ -46,7 +46,7 @@ def test_a_cached_model_needs_no_network_and_knows_meaning(files, unloaded, monk
 
 
 def test_a_model_that_cannot_be_fetched_says_what_to_do(unloaded, monkeypatch):
-    monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda *_: None)
+    monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda *_, **__: None)
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", no_network)
     with pytest.raises(ModelUnavailable, match=r"ConnectionError.*MEMORY_MANAGER_MODEL_DIR"):
         MiniLMEmbedder().embed(["hello"])

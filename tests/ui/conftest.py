@@ -8,5 +8,5 @@ def _host_folder(tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def _outside_the_checkout(_host_folder, monkeypatch):
-    """Creating a component links its assets into the current directory."""
+    """Creating a component copies its assets into the current directory."""
     monkeypatch.chdir(_host_folder)

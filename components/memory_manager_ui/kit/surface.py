@@ -84,7 +84,7 @@ class Surface(_FromSurfaceModule):
 
     @classmethod
     def create(cls, *children: Any, **props: Any) -> Any:
-        assets.link_into(Path.cwd())
+        assets.copy_into(Path.cwd())
         slots: dict[str, Any] = props.pop("slots", {})
         slots |= {name: props.pop(name, None) for name in cls.component_slots}
         slots["children"] = rx.fragment(*children) if children else None
@@ -119,7 +119,7 @@ class Surface(_FromSurfaceModule):
 
 def labels_provider(*children: rx.Component, labels: Labels | Value) -> rx.Component:
     """Sets the labels of every component inside."""
-    assets.link_into(Path.cwd())
+    assets.copy_into(Path.cwd())
     return _LabelsProvider.create(*children, labels=labels)
 
 

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from memory_manager.agent.understanding import vocabulary
 from memory_manager.agent.understanding.sentences import LONGEST
+from memory_manager.domain import patience
 from memory_manager.search.cache import cached_arrays
 
 Kind = Literal[
@@ -210,7 +211,8 @@ class Classifier:
 
     def prepare(self) -> None:
         """Fit now, so that no message waits for it."""
-        self.read("Hello")
+        with patience.within(math.inf):
+            self.read("Hello")
 
     def read(self, text: str, *, by_meaning: bool = True) -> Sense:
         examples, english = self._vectors() if by_meaning else None, _is_english(text)
@@ -235,7 +237,9 @@ class Classifier:
         found = [] if self._identity is None else _cached(self._identity, self._embed_examples)
         return found[0] if found else None
 
+    @patience.within(math.inf)
     def _embed_examples(self) -> list[Matrix] | None:
+        """To the end, even if the caller has stopped waiting, or each in turn would begin again."""
         texts = _examples().texts
         batches = []
         for start in range(0, len(texts), _EMBEDDED_TOGETHER):

@@ -12,6 +12,7 @@ from memory_manager.demo.agents.conversations import conversations
 from memory_manager.demo.pages.answer import ANSWER_URL, NOVELISTS_ANSWER_URL
 from memory_manager.demo.store import ASSISTANT, current, store
 from memory_manager.state import living_memory, memory_panel
+from memory_manager_ui import assets
 
 
 class AgentPages(rx.State):
@@ -44,7 +45,7 @@ async def _operator(state: rx.State) -> Memories:
 
 class _Page(rx.el.Main):
     def add_imports(self) -> ImportDict:
-        return {"": rx.asset("agents.css", shared=True).importable_path}
+        return {"": assets.beside(__file__, "agents.css")}
 
 
 def _page(title: str, introduction: str, *content: rx.Component) -> rx.Component:

@@ -10,6 +10,7 @@ from memory_manager.demo.pages.answer import ANSWER_URL
 from memory_manager.demo.store import ASSISTANT, current
 from memory_manager.state import memory_chips, memory_panel, past_answer, recalled_drawer
 from memory_manager.state.transcript import ChatTurn
+from memory_manager_ui import assets
 
 # mypy cannot see that `rx.event` leaves a handler callable.
 _EVENTS: Any = Chat
@@ -22,7 +23,7 @@ _SUGGESTIONS = (
 
 class _Layout(rx.el.Div):
     def add_imports(self) -> ImportDict:
-        return {"": rx.asset("chat.css", shared=True).importable_path}
+        return {"": assets.beside(__file__, "chat.css")}
 
 
 def chat_page() -> rx.Component:

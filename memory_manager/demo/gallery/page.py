@@ -9,12 +9,12 @@ from reflex.experimental.client_state import ClientStateVar
 from memory_manager.demo.discovery import modules_in
 from memory_manager.demo.gallery import sections
 from memory_manager.demo.gallery.languages import languages
-from memory_manager_ui import labels_provider
+from memory_manager_ui import assets, labels_provider
 
 
 class _Page(rx.el.Main):
     def add_imports(self) -> dict[str, Any]:
-        return {"": rx.asset("gallery.css", shared=True).importable_path}
+        return {"": assets.beside(__file__, "gallery.css")}
 
 
 def gallery_sections() -> list[ModuleType]:

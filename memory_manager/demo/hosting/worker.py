@@ -19,7 +19,7 @@ def _stop_when_the_launcher_is_gone() -> None:
 def main(port: int) -> None:
     environment.REFLEX_ENV_MODE.set(Env.PROD)
     environment.REFLEX_SKIP_COMPILE.set(True)
-    # Keeps `rx.asset` from linking files into the finished build.
+    # Keeps assets from being copied into the finished build.
     environment.REFLEX_BACKEND_ONLY.set(True)
     threading.Thread(target=_stop_when_the_launcher_is_gone, daemon=True).start()
     run_backend_prod("127.0.0.1", port, LogLevel.ERROR, mount_frontend_compiled_app=True)

@@ -12,6 +12,7 @@ from memory_manager.demo.team import samples
 from memory_manager.demo.team.samples import PEOPLE, PROPOSALS, WORKSPACE, Person
 from memory_manager.state import memory_panel, request_queue, shared_ledger, teach_chip
 from memory_manager.state.sharing.news import sharing_news
+from memory_manager_ui import assets
 
 
 @functools.cache
@@ -80,7 +81,7 @@ async def sample_person(state: rx.State) -> Memories:
 
 class _Page(rx.el.Main):
     def add_imports(self) -> ImportDict:
-        return {"": rx.asset("team.css", shared=True).importable_path}
+        return {"": assets.beside(__file__, "team.css")}
 
 
 def _person_button(person: Person) -> rx.Component:

@@ -116,7 +116,7 @@ def draft(handle: Handle, item: str | NewMemory, now: int, *, importing: bool = 
     if audience != "me" and importing:
         raise InvalidInput("Imported memories are always private.")
     earlier = []
-    for version in item.earlier:
+    for version in validation.several(item.earlier, "earlier"):
         label, url, at = validation.source(version.source or item.source, learned_at)
         said = validation.text(version.text, "An earlier version's text")
         replaced_at = validation.optional_moment(version.replaced_at, "replaced_at")

@@ -36,13 +36,13 @@ def intake(
 
 
 def _embed(core: Core, texts: Sequence[str], progress: Progress | None) -> dict[str, Vector]:
-    """All of them, or none if the embedder fails."""
+    """Those that the embedder does not refuse, until it goes down."""
     embedded: dict[str, Vector] = {}
     done = 0
     for some in batches(texts, _EMBEDDED_TOGETHER):
-        if (found := core.embedding.vectors(some)) is None:
-            return {}
-        embedded.update(zip(some, found, strict=True))
+        if (found := core.embedding.each(some)) is None:
+            break
+        embedded.update((text, row) for text, row in zip(some, found, strict=True) if row is not None)
         done += len(some)
         if progress:
             progress(done, len(texts))

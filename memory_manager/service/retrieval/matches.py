@@ -89,7 +89,8 @@ def _rank(
     allows = partial(reaches, step)
     with step.searching(allows) as views:
         embeddable = [] if vector is None else views
-        waiting = [no for view in embeddable for no in view.index.unembedded(_BACKLOG_PER_RECALL)]
+        aside = step.core.embedding.refused_memories.at(step.now)
+        waiting = [no for view in embeddable for no in view.index.unembedded(_BACKLOG_PER_RECALL, aside)]
         if not waiting:
             return best(views)
     # The embedder works again. A store that cannot be written can still be read.

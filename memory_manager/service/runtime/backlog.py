@@ -1,8 +1,10 @@
 """Embedding the memories that were saved without a vector."""
 
+import math
 from collections.abc import Mapping, Sequence
 from functools import partial
 
+from memory_manager.domain import patience
 from memory_manager.domain.record import Record
 from memory_manager.service.runtime.core import Core
 from memory_manager.storage import ledger, locks, meta, partitions, records, vectors
@@ -12,10 +14,11 @@ _TOGETHER = 256
 
 
 def embed(core: Core, nos: Sequence[int], *, moving: bool = False) -> int:
-    """Returns how many were embedded. A failing embedder ends it, with an error only when `moving`."""
-    vectors_of = core.embedding.require_vectors if moving else core.embedding.vectors
+    """Returns how many were embedded. An embedder that is down ends it, with an error only when `moving`."""
+    vectors_of = core.embedding.require_each if moving else core.embedding.each
     done = 0
-    for some in batches(nos, _TOGETHER):
+    aside = core.embedding.refused_memories.at(core.now())
+    for some in batches([no for no in nos if no not in aside], _TOGETHER):
         with core.database.reading() as tx:
             waiting = [record for record in records.by_numbers(tx, some).values() if record.state == "live"]
         if not waiting:
@@ -23,9 +26,13 @@ def embed(core: Core, nos: Sequence[int], *, moving: bool = False) -> int:
         embedded = vectors_of([record.text for record in waiting])
         if embedded is None:
             break
-        by_text = {record.text: vector.tobytes() for record, vector in zip(waiting, embedded, strict=True)}
-        save = partial(_save, core.embedding.tag, by_text, moving)
-        done += core.database.write_apart(waiting, locks.of, save, together=_TOGETHER, briefly=not moving)
+        by_text = {r.text: row.tobytes() for r, row in zip(waiting, embedded, strict=True) if row is not None}
+        core.embedding.refused_memories.add([r.no for r in waiting if r.text not in by_text], core.now())
+        ready, save = (
+            [r for r in waiting if r.text in by_text],
+            partial(_save, core.embedding.tag, by_text, moving),
+        )
+        done += core.database.write_apart(ready, locks.of, save, together=_TOGETHER, briefly=not moving)
     return done
 
 
@@ -50,7 +57,10 @@ def embed_all(core: Core) -> int:
 def reembed(core: Core) -> int:
     """If this is cut short, what is left is an ordinary backlog."""
     # Prove that the new embedder works before the old vectors go.
-    core.embedding.require_vectors(["ready"])
+    with patience.within(math.inf):
+        core.embedding.require_each([])
+    core.embedding.refused_memories.clear()
+    core.embedding.refused_quotes.clear()
     with core.database.reading() as tx:
         moved = meta.get(tx, "embedder") == core.embedding.tag
     if not moved:

@@ -1,29 +1,61 @@
 """The embedder, and what the store does when it cannot use it."""
 
 import logging
+import math
 import time
 from collections.abc import Sequence
+from concurrent.futures import Future, wait
 
 import numpy as np
 from numpy.typing import NDArray
 
+from memory_manager.domain import patience
 from memory_manager.domain.errors import InvalidInput, StoreUnavailable
 from memory_manager.domain.types import StoreStatus
-from memory_manager.search.embedders import Embedder, ModelUnavailable
+from memory_manager.search.embedders import Embedder
+from memory_manager.search.model_files import ModelUnavailable, StillDownloading
 from memory_manager.storage import meta
 from memory_manager.storage.transaction import Transaction
 
 Vector = NDArray[np.float32]
 
 _log = logging.getLogger("memory_manager")
-# An embedder that fails slowly is left alone for this many times as long, so it cannot stall every request.
+# An embedder that is down is left alone for this many times as long as it took to fail.
 _BACK_OFF = 20
 _QUICK_FAILURE_SECONDS = 0.05
 _LONGEST_WAIT_SECONDS = 300
+_CAP_SECONDS = 3_600
+"""How long batches stay small, since the failure that made them so may have been a passing one."""
+_SET_ASIDE_FOR = 3_600_000_000
+_PROBE = ["ready"]
 
 
 class _BadVectors(Exception):
     pass
+
+
+class _TooSlow(Exception):
+    pass
+
+
+class SetAside:
+    """The rows whose text the embedder refused, which the backlog leaves alone for an hour."""
+
+    def __init__(self) -> None:
+        self._nos: frozenset[int] = frozenset()
+        self._since = 0
+
+    def at(self, now: int) -> frozenset[int]:
+        return self._nos if 0 <= now - self._since < _SET_ASIDE_FOR else frozenset()
+
+    def add(self, nos: Sequence[int], now: int) -> None:
+        if nos:
+            _log.warning("The embedder refused %d texts, which are found by keyword alone.", len(nos))
+            earlier = self.at(now)
+            self._nos, self._since = earlier.union(nos), self._since if earlier else now
+
+    def clear(self) -> None:
+        self._nos = frozenset()
 
 
 class Embedding:
@@ -33,9 +65,13 @@ class Embedding:
         self._embedder = embedder
         self.dim = embedder.dim
         self.tag = f"{embedder.name}/{embedder.dim}"
+        self.refused_memories, self.refused_quotes = SetAside(), SetAside()
         self._recorded: str | None = None
         self._failure: str | None = None
         self._retry_at = 0.0
+        self._cap, self._cap_until = 0, 0.0
+        self._overdue: Future[Vector] | None = None
+        self._overdue_until = 0.0
 
     @property
     def matches(self) -> bool:
@@ -66,38 +102,90 @@ class Embedding:
             )
         return StoreStatus(search="hybrid")
 
-    def vectors(self, texts: Sequence[str]) -> Vector | None:
-        """Unit vectors, or None if the store has to do without."""
+    def each(self, texts: Sequence[str]) -> list[Vector | None] | None:
+        """Unit vectors, with None for a text that is refused. None if the store has to do without."""
         if not self.matches or not texts or time.monotonic() < self._retry_at:
             return None
         try:
-            return self.require_vectors(texts)
+            return self.require_each(texts)
         except StoreUnavailable:
             return None
 
-    def vector(self, text: str) -> Vector | None:
-        vectors = self.vectors([text])
-        return None if vectors is None else vectors[0]
+    def vectors(self, texts: Sequence[str]) -> Vector | None:
+        """For comparing: a refused text gets zeros, and so is like no other."""
+        found = self.each(texts)
+        if found is None:
+            return None
+        return np.array([np.zeros(self.dim, np.float32) if row is None else row for row in found])
 
-    def require_vectors(self, texts: Sequence[str]) -> Vector:
+    def vector(self, text: str) -> Vector | None:
+        found = self.each([text])
+        return None if found is None else found[0]
+
+    def require_each(self, texts: Sequence[str]) -> list[Vector | None]:
+        """With no texts, this only proves that the embedder works."""
         started = time.monotonic()
         try:
-            vectors = self._unit(self._embedder.embed(list(texts)), len(texts))
+            if self._failure or not texts:
+                self._call(_PROBE)
+            found = self._in_batches(list(texts))
         except Exception as error:
-            # Another embedder's message may quote the text that it was given.
-            ours = isinstance(error, ModelUnavailable | _BadVectors)
-            first, self._failure = (
-                not self._failure,
-                str(error) if ours else f"it raised {type(error).__name__}.",
-            )
-            took = time.monotonic() - started
-            if took > _QUICK_FAILURE_SECONDS:
-                self._retry_at = time.monotonic() + min(took * _BACK_OFF, _LONGEST_WAIT_SECONDS)
-            if first:
-                _log.warning("%s", self.status().message)
-            raise StoreUnavailable(f"The embedder is unavailable: {self._failure}") from None
+            raise self._down(error, time.monotonic() - started) from None
         self._failure, self._retry_at = None, 0.0
-        return vectors
+        return found
+
+    def _in_batches(self, texts: list[str], *, probed: bool = False) -> list[Vector | None]:
+        found: list[Vector | None] = []
+        while (done := len(found)) < len(texts):
+            size = self._cap if time.monotonic() < self._cap_until else len(texts)
+            found += self._batch(texts[done : done + size], probed)
+        return found
+
+    def _batch(self, texts: list[str], probed: bool) -> list[Vector | None]:
+        """A failure is the texts' own if a harmless one still works. If not, that one's error is raised."""
+        if (found := self._try(texts)) is not None:
+            return list(found)
+        if len(texts) == 1 or not probed:
+            self._call(_PROBE)
+        if len(texts) == 1:
+            found = self._try(texts)
+            return [None if found is None else found[0]]
+        half = (len(texts) + 1) // 2
+        both = [row for some in (texts[:half], texts[half:]) for row in self._in_batches(some, probed=True)]
+        capped = time.monotonic() < self._cap_until and self._cap <= half
+        if not capped and all(row is not None for row in both):
+            self._cap, self._cap_until = half, time.monotonic() + _CAP_SECONDS
+        return both
+
+    def _try(self, texts: list[str]) -> Vector | None:
+        try:
+            return self._call(texts)
+        except (ModelUnavailable, _TooSlow):
+            raise
+        except Exception:
+            return None
+
+    def _call(self, texts: list[str]) -> Vector:
+        """A caller with a deadline gives it half of the time left, and none while an earlier call hangs."""
+        if (seconds := patience.left()) == math.inf:
+            return self._unit(self._embedder.embed(list(texts)), len(texts))
+        if self._overdue and not self._overdue.done() and time.monotonic() < self._overdue_until:
+            raise _TooSlow("it is slow to answer.")
+        call = patience.in_background(lambda: self._unit(self._embedder.embed(list(texts)), len(texts)))
+        if not wait([call], seconds / 2).done:
+            self._overdue, self._overdue_until = call, time.monotonic() + seconds * _BACK_OFF
+            raise _TooSlow("it is slow to answer.")
+        return call.result()
+
+    def _down(self, error: Exception, took: float) -> StoreUnavailable:
+        # Another embedder's message may quote the text that it was given.
+        ours = isinstance(error, ModelUnavailable | _BadVectors | _TooSlow)
+        first, self._failure = not self._failure, str(error) if ours else f"it raised {type(error).__name__}."
+        if took > _QUICK_FAILURE_SECONDS and not isinstance(error, StillDownloading | _TooSlow):
+            self._retry_at = time.monotonic() + min(took * _BACK_OFF, _LONGEST_WAIT_SECONDS)
+        if first:
+            _log.warning("%s", self.status().message)
+        return StoreUnavailable(f"The embedder is unavailable: {self._failure}")
 
     def _unit(self, raw: object, count: int) -> Vector:
         vectors = np.asarray(raw, dtype=np.float32)

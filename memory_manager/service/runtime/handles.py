@@ -41,8 +41,9 @@ def now(store: StoreBase) -> int:
 
 
 def embed(store: StoreBase, texts: Sequence[str]) -> Vector | None:
-    """Unit vectors from the store's embedder, or None while it cannot be used."""
-    return core_of(store).embedding.vectors(texts)
+    """Unit vectors from the store's embedder, or None while it cannot be used or refuses them all."""
+    vectors = core_of(store).embedding.vectors(texts)
+    return vectors if vectors is not None and vectors.any() else None
 
 
 def report_model(store: StoreBase, agent: str, problem: str | None) -> None:

@@ -5,10 +5,11 @@ import os
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from memory_manager.domain import interrupts
 from memory_manager.domain.decay import half_life
 from memory_manager.domain.moments import NEVER
 from memory_manager.domain.record import Facet, Record, visible_until
@@ -44,7 +45,7 @@ _MEMORIES = Contents(PartitionIndex, _catch_up_with_memories)
 
 @dataclass(slots=True)
 class _Slot:
-    # Re-entrant, so that a thread interrupted just as it took the lock does not hang on it later.
+    # Re-entrant, so that an interrupted thread can release it without knowing whether it got it.
     lock: "threading.RLock" = field(default_factory=threading.RLock)
     index: PartitionIndex | None = None
     epoch: str = ""
@@ -96,18 +97,25 @@ class Indexes:
         with self._lock:
             # One order for every thread, so that none waits for another that waits for it.
             slots = {key: self._most_recent(key) for key in sorted(marks)}
-        held = []
+        held = [slot.lock for slot in slots.values()]
+
+        def release() -> None:
+            for lock in held:
+                with suppress(RuntimeError):
+                    lock.release()
+            held.clear()
+            interrupts.done(release)
+
+        interrupts.expect(release)
         try:
-            for slot in slots.values():
-                slot.lock.acquire()
-                held.append(slot.lock)
+            for lock in held:
+                lock.acquire()
             try:
                 yield [self._catch_up(tx, key, slot, marks[key], contents) for key, slot in slots.items()]
             finally:
                 self._account(slots)
         finally:
-            for lock in held:
-                lock.release()
+            release()
 
     def _most_recent(self, key: str) -> _Slot:
         if key not in self._slots:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
+from memory_manager.domain import interrupts
 from memory_manager.domain.types import Memory, Page
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ _log = logging.getLogger(_NAME)
 
 
 def traced(name: str) -> Callable[[Function], Function]:
-    """For a method, which may be async."""
+    """For a method, which may be async. One that is not is also guarded against interrupts."""
 
     def decorate(method: Function) -> Function:
         def call(*args: Any, **kwargs: Any) -> Any:
@@ -38,9 +39,8 @@ def traced(name: str) -> Callable[[Function], Function]:
                 results.append(await method(*args, **kwargs))
             return results[0]
 
-        return cast(
-            Function, functools.wraps(method)(call_async if inspect.iscoroutinefunction(method) else call)
-        )
+        wrapper = call_async if inspect.iscoroutinefunction(method) else interrupts.guarded(call)
+        return cast(Function, functools.wraps(method)(wrapper))
 
     return decorate
 

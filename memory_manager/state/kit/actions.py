@@ -1,6 +1,5 @@
 """`@action`: an event handler that acts on the store as whoever is signed in."""
 
-import asyncio
 import functools
 import inspect
 from collections.abc import AsyncIterator, Callable
@@ -9,6 +8,7 @@ from typing import Any, cast, get_type_hints
 from pydantic import TypeAdapter, ValidationError
 from reflex_base.event import EventHandler
 
+from memory_manager.state.kit.allowance import Allowance
 from memory_manager.state.kit.bound import BoundState
 from memory_manager.state.kit.failures import report
 from memory_manager.state.kit.watcher import watcher
@@ -39,7 +39,7 @@ def action(method: Callable[..., Any]) -> EventHandler:
     async def handler(state: BoundState, /, **sent: Any) -> AsyncIterator[Any]:
         if (arguments := checked(state, sent)) is None:
             return
-        shown_to = state._person
+        shown_to, allowance = state._person, Allowance()
         try:
             memories = await state._identify()
         except Exception:
@@ -50,14 +50,14 @@ def action(method: Callable[..., Any]) -> EventHandler:
             if state.action_error:
                 state.action_error = ""
             try:
-                follow_up = await asyncio.to_thread(method, state, memories, **arguments)
+                follow_up = await allowance.write(method, state, memories, **arguments)
                 if inspect.isgenerator(follow_up):
                     steps, follow_up = follow_up, None
-                    while (event := await asyncio.to_thread(next, steps, _FINISHED)) is not _FINISHED:
+                    while (event := await allowance.write(next, steps, _FINISHED)) is not _FINISHED:
                         yield event
             except Exception as error:
                 state._refuse(report(error))
-        await state._show(memories)
+        await state._show(memories, allowance)
         watcher.check_now()
         if follow_up is not None:
             yield follow_up

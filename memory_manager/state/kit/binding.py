@@ -13,6 +13,7 @@ from reflex_base.event import passthrough_event_spec
 
 from memory_manager.state.kit.bound import BoundState
 from memory_manager.state.kit.identity import Resolver
+from memory_manager_ui import assets
 
 StateT = TypeVar("StateT", bound=BoundState)
 
@@ -103,8 +104,8 @@ def bind(
     Components that share a state in `rx.foreach` each give a `subject`; `_read` finds them in `_subjects`.
     """
     attachment = _Attachment.create(
-        # Named here, since `rx.asset` writes into the current folder and an import should not.
-        library=rx.asset("attachment.js", shared=True).importable_path,
+        # Named here, since this writes into the current folder and an import should not.
+        library=assets.beside(__file__, "attachment.js"),
         state=state.get_name(),
         subject=subject,
         socket=rx.State.router.session.session_id,

@@ -1,6 +1,5 @@
 """The base of every bound component's state: check who is asking, read in a thread, watch for changes."""
 
-import asyncio
 import hashlib
 import time
 from collections.abc import Mapping
@@ -12,6 +11,7 @@ from reflex_base.event import Event
 from reflex_base.registry import RegistrationContext
 
 from memory_manager import Memories
+from memory_manager.state.kit.allowance import Allowance
 from memory_manager.state.kit.failures import logger, report
 from memory_manager.state.kit.identity import Resolver, current_memories, person_of, without_agent
 from memory_manager.state.kit.transient import TransientState
@@ -133,7 +133,7 @@ class BoundState(TransientState, mixin=True):
             return
         await self._show(memories)
 
-    async def _show(self, memories: Memories | None) -> None:
+    async def _show(self, memories: Memories | None, allowance: Allowance | None = None) -> None:
         if not self._subjects:
             return
         if memories is None:
@@ -141,7 +141,7 @@ class BoundState(TransientState, mixin=True):
             watcher.remove(self._watch_key())
             return
         try:
-            revision, values = await asyncio.to_thread(self._read_with_revision, memories)
+            revision, values = await (allowance or Allowance()).read(self._read_with_revision, memories)
         except Exception as error:
             report(error)
             self._show_failure(keep_rows=self._holds_draft() or self._keeps_rows_on_failure)

@@ -11,6 +11,7 @@ from reflex_base.vars import VarData
 
 from memory_manager.state.kit.bound import BoundState
 from memory_manager.state.kit.rows import Row
+from memory_manager_ui import assets
 
 PAGE_SIZE = 50
 
@@ -80,7 +81,7 @@ def all_rows(state: type[PagedState], name: str) -> rx.Var[list[Row]]:
     call = f"useAllRows({', '.join(map(str, arguments))})"
     result = f"allRows_{hashlib.blake2b(call.encode(), digest_size=4).hexdigest()}"
     hook = VarData(
-        imports={rx.asset("paging.js", shared=True).importable_path: [rx.ImportVar(tag="useAllRows")]},
+        imports={assets.beside(__file__, "paging.js"): [rx.ImportVar(tag="useAllRows")]},
         hooks=[f"const {result} = {call};"],
     )
     needs = VarData.merge(*(argument._get_all_var_data() for argument in arguments), hook)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any
 
+from memory_manager.domain.normal_forms import normal_form
 from memory_manager.transfer.dates import means_no_date
 from memory_manager.transfer.entries import Entry
 from memory_manager.transfer.report import Skip
@@ -79,7 +80,7 @@ def tidy(value: object) -> str:
     if value is None or isinstance(value, dict | list):
         return ""
     text = _ODD.sub(lambda odd: _TIDIED.get(odd[0], "\ufffd"), str(value))
-    return unicodedata.normalize("NFC", text).strip()
+    return normal_form("NFC", text).strip()
 
 
 @lru_cache(maxsize=1024)

@@ -13,16 +13,21 @@ _TOGETHER = 64
 
 
 def embed(core: Core, nos: Sequence[int]) -> None:
-    """A failing embedder ends it."""
-    tag = core.embedding.tag
-    for some in batches(nos, _TOGETHER):
+    """An embedder that is down ends it."""
+    tag, aside = core.embedding.tag, core.embedding.refused_quotes.at(core.now())
+    for some in batches([no for no in nos if no not in aside], _TOGETHER):
         with core.database.reading() as tx:
             waiting = [item for item in quotes.stored(tx, some, tag) if item.quote.text]
-        vectors = core.embedding.vectors([embedded_as(quote.text, before) for quote, before, _ in waiting])
+        vectors = core.embedding.each([embedded_as(quote.text, before) for quote, before, _ in waiting])
         if vectors is None:
             return
-        save = partial(_save, tag, {item: v.tobytes() for item, v in zip(waiting, vectors, strict=True)})
-        core.database.write_apart(waiting, lambda item: locks.person(item.quote.person), save)
+        ready = {item: row.tobytes() for item, row in zip(waiting, vectors, strict=True) if row is not None}
+        core.embedding.refused_quotes.add(
+            [item.quote.no for item in waiting if item not in ready], core.now()
+        )
+        core.database.write_apart(
+            ready, lambda item: locks.person(item.quote.person), partial(_save, tag, ready)
+        )
 
 
 def _save(tag: str, vectors: Mapping[Stored, bytes], tx: Transaction, some: Sequence[Stored]) -> None:

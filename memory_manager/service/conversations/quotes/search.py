@@ -132,7 +132,7 @@ def hits_in(handle: Handle, reply: trail.Reply) -> list[Hit]:
 def _embed_a_few(step: Step, archive: Archive) -> None:
     """The embedder works again. A store that cannot be written can still be read."""
     with archives.unjudged(step, archive) as index:
-        waiting = index.unembedded(_BACKLOG_PER_SEARCH)
+        waiting = index.unembedded(_BACKLOG_PER_SEARCH, step.core.embedding.refused_quotes.at(step.now))
     with suppress(StoreUnavailable):
         backlog.embed(step.core, waiting)
 
