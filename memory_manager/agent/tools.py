@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal, overload
 
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError, validate_call
 
-from memory_manager.domain import validation
+from memory_manager.domain import interrupts, validation
 from memory_manager.domain.conversations import NoticeKind
 from memory_manager.domain.errors import (
     InvalidInput,
@@ -285,6 +285,7 @@ def described_as(
 
 
 def _as_function(tool: Callable[..., BaseModel], asynchronous: bool) -> Callable[..., Any]:
+    @interrupts.guarded
     def function(*arguments: object, **named: object) -> str:
         try:
             return validate_call(tool)(*arguments, **named).model_dump_json()
