@@ -198,6 +198,7 @@ def _print_report_json(report: "ImportReport", dry_run: bool) -> None:
             "restorable": report.restorable,
             "skipped": report.skipped,
             "warnings": [{"kind": warning.kind, "message": warning.message} for warning in report.warnings],
+            "left_out": report.left_out,
             "rows": [{name: getattr(row, name) for name in row.__slots__} for row in report.rows],
         }
     )

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from memory_manager.transfer import limits
 from memory_manager.transfer.errors import UnreadableFile
 
-_READABLE = {".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".txt", ".md", ".gz"}
+_READABLE = {".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".txt", ".md", ".markdown", ".af", ".gz"}
 _DOCUMENT_PARTS = {"content.xml", "Index/Document.iwa", "[Content_Types].xml"}
 _EXCEL_PART = "xl/workbook.xml"
 _MOST_MEMBERS = 50_000
@@ -26,13 +26,21 @@ class Workbook(NamedTuple):
     data: bytes
 
 
-def unpack(data: bytes, name: str) -> tuple[bytes, str] | Workbook:
-    """The contents and name of the file to read: `data` itself unless it is an archive."""
+class Unpacked(NamedTuple):
+    data: bytes
+    name: str
+    others: list[str]
+    """The archive's other text files."""
+
+
+def unpack(data: bytes, name: str) -> Unpacked | Workbook:
+    """The file to read: `data` itself unless it is an archive."""
+    others: list[str] = []
     try:
         if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
             if isinstance(inner := _from_zip(data), Workbook):
                 return inner
-            data, name = inner
+            data, name, others = inner
         if data.startswith(b"\x1f\x8b"):
             with gzip.GzipFile(fileobj=io.BytesIO(data)) as packed:
                 data, name = packed.read(limits.MAX_BYTES + 1), name.removesuffix(".gz")
@@ -42,7 +50,7 @@ def unpack(data: bytes, name: str) -> tuple[bytes, str] | Workbook:
         raise UnreadableFile("damaged", "The archive is damaged or needs a password.") from None
     if len(data) > limits.MAX_BYTES:
         raise limits.too_large("Unzipped, the file")
-    return data, name
+    return Unpacked(data, name, others)
 
 
 def spreadsheet() -> UnreadableFile:
@@ -50,7 +58,7 @@ def spreadsheet() -> UnreadableFile:
     return UnreadableFile("spreadsheet", message)
 
 
-def _from_zip(data: bytes) -> tuple[bytes, str] | Workbook:
+def _from_zip(data: bytes) -> Unpacked | Workbook:
     if data.count(_ZIP_DIRECTORY_ENTRY) > _MOST_MEMBERS:
         raise UnreadableFile("too_large", f"The archive is over the limit of {_MOST_MEMBERS:,} files.")
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -60,10 +68,13 @@ def _from_zip(data: bytes) -> tuple[bytes, str] | Workbook:
             return Workbook(data)
         if names & _DOCUMENT_PARTS:
             raise spreadsheet()
-        member = _choose([member for member in archive.infolist() if _is_readable(member)])
+        texts = [member for member in archive.infolist() if _is_text(member)]
+        member = _choose([m for m in texts if PurePosixPath(m.filename).name != "conversations.json"])
+        same = (member.filename, member.filename.replace("memories.json", "memories.jsonl.gz"))
+        others = [other.filename for other in texts if other.file_size and other.filename not in same]
         _check_size([member])
         with archive.open(member) as packed:
-            return packed.read(member.file_size + 1), member.filename
+            return Unpacked(packed.read(member.file_size + 1), member.filename, others)
 
 
 def _check_size(members: list[zipfile.ZipInfo]) -> None:
@@ -74,10 +85,10 @@ def _check_size(members: list[zipfile.ZipInfo]) -> None:
         raise UnreadableFile("unsupported", "The archive's compression is unusual. Unzip it first.")
 
 
-def _is_readable(member: zipfile.ZipInfo) -> bool:
+def _is_text(member: zipfile.ZipInfo) -> bool:
     path = PurePosixPath(member.filename)
     hidden = path.name.startswith(".") or "__MACOSX" in path.parts
-    return not hidden and path.suffix.lower() in _READABLE and path.name != "conversations.json"
+    return not hidden and path.suffix.lower() in _READABLE
 
 
 def _choose(members: list[zipfile.ZipInfo]) -> zipfile.ZipInfo:

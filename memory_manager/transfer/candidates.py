@@ -15,10 +15,13 @@ from memory_manager.transfer.dates import DateOrder, Orders
 from memory_manager.transfer.entries import Contents, Entry
 from memory_manager.transfer.errors import UnreadableFile
 from memory_manager.transfer.readers import detection, workbooks
-from memory_manager.transfer.readers.fields import says_yes
+from memory_manager.transfer.readers.fields import says_yes, tidy
 from memory_manager.transfer.report import Caution, ImportRow, Shape, Skip
 
 File = str | os.PathLike[str] | bytes | IO[bytes] | IO[str]
+
+_LONGEST_NAME = 80
+_NAMES_IN_A_MESSAGE = 20
 
 
 class Answers(NamedTuple):
@@ -37,6 +40,7 @@ class Reading:
     shape: Shape
     warnings: list[Caution]
     encoding: str | None = None
+    left_out: list[str] = field(default_factory=list)
     rows: list[ImportRow] = field(default_factory=list)
     items: list[ImportedMemory] = field(default_factory=list)
 
@@ -73,9 +77,10 @@ def _contents(file: File, answers: Answers) -> Contents:
         return detection.read(data, name, answers.column)
     if isinstance(unpacked := archives.unpack(data, name), archives.Workbook):
         return workbooks.read(unpacked.data, answers.column)
-    (text, encoding), name = encodings.decode(unpacked[0], answers.encoding), unpacked[1]
+    (text, encoding), (name, others) = encodings.decode(unpacked.data, answers.encoding), unpacked[1:]
     del data, unpacked
-    return replace(detection.read(text, name, answers.column), encoding=encoding)
+    contents = detection.read(text, name, answers.column)
+    return replace(contents, encoding=encoding, left_out=[*contents.left_out, *others])
 
 
 def _from_path(path: Path) -> bytes:
@@ -105,7 +110,8 @@ def _is_blank(text: str) -> bool:
 
 
 def _dated(contents: Contents, orders: Orders, now: datetime) -> Reading:
-    reading = Reading(contents.shape, contents.warnings, contents.encoding)
+    left_out = [tidy(name)[:_LONGEST_NAME] for name in dict.fromkeys(contents.left_out)]
+    reading = Reading(contents.shape, contents.warnings, contents.encoding, left_out)
     if contents.encoding:
         message = f"The file was read as {contents.encoding}. If its text looks wrong, name another encoding."
         reading.warnings.append(Caution("encoding", message))
@@ -152,6 +158,16 @@ def _dated(contents: Contents, orders: Orders, now: datetime) -> Reading:
     if kept := sum(any((i.only_agent, i.only_channel, i.only_conversation)) for i in reading.items):
         message = "Memories that were kept to one agent, channel or conversation keep that limit"
         reading.warnings.append(Caution("restricted", f"{message} ({kept:,} in the file)."))
+    # Its names mean nothing here, so keeping to another product's limit would hide them from every agent.
+    if freed := sum(entry.limited and not entry.skip for entry in contents.entries):
+        message = "Memories filed under one agent, run or session are imported for every agent to recall"
+        reading.warnings.append(Caution("unrestricted", f"{message} ({freed:,} in the file)."))
+    if left_out:
+        named, more = ", ".join(left_out[:_NAMES_IN_A_MESSAGE]), len(left_out) - _NAMES_IN_A_MESSAGE
+        message = f"These hold text that is not imported: {named}" + (
+            f" and {more:,} more." if more > 0 else "."
+        )
+        reading.warnings.append(Caution("left_out", message))
     return reading
 
 

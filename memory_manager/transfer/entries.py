@@ -34,6 +34,8 @@ class Entry:
     only_conversation: str = ""
     pinned: str = ""
     metadata: dict[str, Any] | None = None
+    limited: bool = False
+    """Another product kept it to one of its own agents or sessions."""
 
 
 def restrictions(memory: Memory) -> tuple[str, str, str]:
@@ -50,6 +52,8 @@ class Contents:
     unit: str = "Line"
     """What `Entry.row` counts, for messages."""
     encoding: str | None = None
+    left_out: list[str] = field(default_factory=list)
+    """The fields, columns, sheets or files that hold text and gave no entry."""
 
 
 def collect(entries: Iterable[Entry]) -> list[Entry]:

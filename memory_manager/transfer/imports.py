@@ -106,4 +106,11 @@ def _report(
             rows[at] = replace(rows[at], outcome=outcome, reason=verdicts.reasons[position])
         if twin:
             twins.add(twin.id)
-    return ImportReport(reading.shape, tuple(rows), tuple(reading.warnings), batch_id, reading.encoding)
+    return ImportReport(
+        reading.shape,
+        tuple(rows),
+        tuple(reading.warnings),
+        batch_id,
+        reading.encoding,
+        tuple(reading.left_out),
+    )

@@ -13,6 +13,7 @@ Shape = Literal[
     "open-webui",
     "librechat",
     "mcp-memory",
+    "letta",
     "claude",
     "chatgpt",
     "list",
@@ -57,7 +58,14 @@ class Caution:
     """Something to check that did not stop the import."""
 
     kind: Literal[
-        "partial", "maybe_partial", "undated", "restricted", "unrestricted", "encoding", "conversations"
+        "partial",
+        "maybe_partial",
+        "undated",
+        "restricted",
+        "unrestricted",
+        "encoding",
+        "conversations",
+        "left_out",
     ]
     message: str
 
@@ -82,6 +90,8 @@ class ImportReport:
     """For `Memories.undo_import`. None for a preview, and when nothing was added or restored."""
     encoding: str | None = None
     """What the file was read as, such as "windows-1251". None for Unicode and for plain ASCII."""
+    left_out: tuple[str, ...] = ()
+    """The names of the fields, columns, sheets and zipped files that hold text and were not read."""
 
     @property
     def added(self) -> int:

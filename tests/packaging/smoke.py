@@ -22,13 +22,20 @@ options = ["--db", "memory.db", "--user", "dana"]
 for name, data in {
     "a.xlsx": sheet.getvalue(),
     "b.json": b"[{text: 'Has a dog',}]",
+    "d.md": b"# Home\n\nKeeps bees on the\nroof.\n\n```sh\nmake honey\n```\n",
     "c.txt": "Prefers the café in Málaga".encode("cp1252"),
 }.items():
     with open(name, "wb") as file:
         file.write(data)
     assert run(["import", name, *options]) == 0
 assert (run(["list", *options]), run(["list", "--nonsense"])) == (0, 2)
-assert [dana.browse(word).total for word in ("sailing", "dog", "Málaga")] == [1, 1, 1]
+assert [dana.browse(word).total for word in ("sailing", "dog", "Málaga", "bees roof", "honey")] == [
+    1,
+    1,
+    1,
+    1,
+    0,
+]
 
 dana.remember_many(f"Invoice {n} was paid" for n in range(300))
 assert store.status().search == "hybrid"

@@ -49,6 +49,7 @@ KEYS = [
     ),
     *("relationType", "conversations_memory", "project_memories", "next", "count", "key", "value", "history"),
     *("users", "dana", "0", "columns", "data", "id", "supersedes"),
+    *("memory_files", "path", "content", "agents", "blocks", "block_ids", "label", "limit"),
 ]
 pieces = st.lists(
     st.sampled_from(SYNTAX) | st.text(st.characters(codec="utf-8", exclude_characters="\0"), max_size=4),
@@ -129,7 +130,7 @@ def test_any_day_is_read_back(day, pattern):
 
 @settings(max_examples=300)
 @given(
-    st.sampled_from(sorted(SAMPLES.iterdir())),
+    st.sampled_from(sorted([*SAMPLES.iterdir(), *(SAMPLES.parent / "notes").iterdir()])),
     st.integers(0, 800),
     st.integers(0, 40),
     st.binary(max_size=4) | st.sampled_from(SYNTAX).map(str.encode),

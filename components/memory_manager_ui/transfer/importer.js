@@ -133,7 +133,10 @@ export function useReport() {
     encoding,
     shape: label(known(label, `import_shape_${shape?.replaceAll("-", "_")}`, "import_shape_json")),
     unlisted: added - rows.length,
-    warnings: warnings.map((kind) => ({ key: kind, text: label(`import_warning_${kind}`, { encoding }) })),
+    warnings: warnings.map((kind) => ({
+      key: kind,
+      text: label(`import_warning_${kind}`, { encoding, names: report.left_out }),
+    })),
     rows: rows.map((row, key) => ({
       key,
       text: row.text,

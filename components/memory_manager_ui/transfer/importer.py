@@ -176,7 +176,7 @@ class MemoryImport(Loadable):
     # {option, choices: [{value, example}]}.
     question: rx.Var[Any]
     # {shape, added, restored, restorable, rows, skipped: [{reason, count, rows}], warnings, encoding,
-    # batch_id}.
+    # left_out, batch_id}.
     report: rx.Var[Any]
     # {done, total}, while saving.
     progress: rx.Var[Any]

@@ -31,6 +31,8 @@ def report(report: ImportReport) -> Shown:
             for detail, rows in _by_detail(by_outcome[reason]).items()
         ],
         "warnings": [warning.kind for warning in report.warnings],
+        "left_out": ", ".join(report.left_out[:_SKIPPED_SHOWN])
+        + "…" * (len(report.left_out) > _SKIPPED_SHOWN),
         "encoding": report.encoding,
         "batch_id": report.batch_id,
     }

@@ -34,6 +34,7 @@ _NAMES = {
     "only_agent": "onlyagent",
     "only_channel": "onlychannel",
     "only_conversation": "onlyconversation",
+    "limited": "agentid runid sessionid threadid conversationid",
     "pinned": "pinned ispinned",
     "state": "lifecyclestate state status event zustand statut etat estado 状態 ステータス الحالة",
     "deleted": "deleted isdeleted deletedat deletedon datedeleted removed isremoved removedat trashed "
@@ -66,7 +67,17 @@ _NO = {
 }
 SIDE_NOTES = {"note", "notes", "description"}
 """Names for the text that are as often a remark beside it."""
-_FROM_METADATA = ("category", "source", "url", "learned", "expires", "deleted", "replaced", "inactive")
+_FROM_METADATA = (
+    "category",
+    "source",
+    "url",
+    "learned",
+    "expires",
+    "deleted",
+    "replaced",
+    "inactive",
+    "limited",
+)
 _STANDS_FOR_AN_OBJECT = ("$date", "$oid", "user_id", "name", "id", "_id", "username", "email")
 # How pandas writes a list into a cell.
 _PRINTED_LIST = re.compile(r"""\[(?:(['"])(.*?)\1(?:,.*)?)?\]""")
@@ -92,7 +103,7 @@ def keyword(name: str) -> str:
 def meaning_of(name: str) -> str | None:
     """None also for "Name" and its like, which head too many other things to show that a row is a header."""
     meaning = _MEANINGS.get(keyword(name), (None,))[0]
-    return None if meaning in ("name", "surname") else meaning
+    return None if meaning in ("name", "surname", "limited") else meaning
 
 
 def says_yes(flag: str) -> bool:
@@ -144,6 +155,7 @@ def entry_of(row: int, record: Mapping[str, Any], clean: Callable[[object], str]
         only_channel=found.get("only_channel", ""),
         only_conversation=found.get("only_conversation", ""),
         pinned=found.get("pinned", ""),
+        limited="limited" in found,
         skip=_why_not_live(found),
     )
 

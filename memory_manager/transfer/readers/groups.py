@@ -34,5 +34,6 @@ def inherit(entry: Entry, around: Entry) -> Entry:
     entry.person = entry.person or around.person
     entry.category = entry.category or around.category
     entry.skip = entry.skip or around.skip
+    entry.limited = entry.limited or around.limited
     entry.group = around.group
     return entry

@@ -1,19 +1,17 @@
-"""Text with a memory on each line: plain lists, Markdown, and what Claude and ChatGPT write out."""
+"""The memories among a text's blocks: in plain lists, in notes, and in what Claude and ChatGPT write out."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from memory_manager.transfer import dates, limits
-from memory_manager.transfer.entries import Contents, Entry, collect
-from memory_manager.transfer.readers.fields import tidy
-from memory_manager.transfer.report import Shape
+from memory_manager.transfer.entries import Entry, collect
+from memory_manager.transfer.readers import marks, wrapping
+from memory_manager.transfer.readers.blocks import Block
+from memory_manager.transfer.readers.fields import SIDE_NOTES, entry_of, keyword, meaning_of
 
-_BULLET = re.compile(r"(?:[-*+–—](?:\s+|$)|[•‣◦▪●·・○■\uf0a7\uf0b7]\s*|o\t\s*)(?:\[[ xX]\]\s+)?")
-_NUMBER = re.compile(r"[(（]?(\d{1,6})(?:[.)](?:\s+|$)|[．）](?!\d)\s*)")
-_BRACKETED = re.compile(r"(?:\*\*)?\[([^\[\]]{1,40})\](?!\()(?:\*\*)?(?:\s*[-–—.:](?=\s|$))?\s*")
-_HEADING = re.compile(r"#{1,6}\s+(.+)|\*\*([^*]{1,60})\*\*:?")
-_RULE = re.compile(r"[-*_=\s]{3,}|(?:```|~~~)[\w-]*")
-_TITLE = re.compile(r"model set context|(?:\w+ ){0,2}memor(?:y|ies)(?: export| list)?", re.IGNORECASE)
+_EMPHASISED = re.compile(r"\*\*([^*]{1,60})\*\*:?|\*([^*\s][^*]{0,30})\*:?|<summary>([^<]{1,60})</summary>")
+_TITLE = re.compile(
+    r"model set context|(?:[\w-]+ ){0,2}memor(?:y|ies)(?: export| list)?|\w+\.md(?: .*)?", re.IGNORECASE
+)
 # With no mark of a heading, only these are safe to take for one: "Has a poor memory" is a fact.
 _BARE_TITLE = re.compile(
     r"model set context|(?:(?:my|your|all|saved|stored|exported|user|ai|assistant|chatgpt|claude) ){0,2}"
@@ -22,7 +20,13 @@ _BARE_TITLE = re.compile(
 )
 _CLAUDE_SECTIONS = {"instructions", "identity", "career", "projects", "preferences"}
 _GREETING = re.compile(
-    r"(?:sure|certainly|of course|absolutely|okay)[!,.]|here(?:['’]s| is| are)\b|below (?:is|are)\b",
+    r"(?:sure|certainly|of course|absolutely|okay|gerne?|klar|bien sûr|¡?claro)[!,.]"
+    r"|here(?:['’]s| is| are)\b|below (?:is|are)\b|hier (?:ist|sind)\b|voici\b|aquí (?:está|tienes)",
+    re.IGNORECASE,
+)
+_ABOUT_THE_LIST = re.compile(
+    r"\b(?:about you|your (?:\w+ )?memor(?:y|ies)|(?:saved|stored) memories|I (?:\w+ )?remember"
+    r"|I know so far|I(?: have|['’]ve) (?:saved|stored))\b|覚えて|記憶して",
     re.IGNORECASE,
 )
 _OFFER = re.compile(
@@ -30,135 +34,175 @@ _OFFER = re.compile(
     r"(?:like|want)\b|is there anything\b",
     re.IGNORECASE,
 )
+_DENIAL = re.compile(
+    r"\b(?:not|never|no|avoids?|cannot|\w+n['’]t|nie|nicht|keine?|jamais|nunca)\b", re.IGNORECASE
+)
+_PROHIBITION = re.compile(
+    r"^\W*(?:never|avoid|do not|don['’]ts?)\b|\b(?:not to do|to avoid|allergic to)$", re.IGNORECASE
+)
 _BOLD = re.compile(r"(?<![\w*])\*\*(?=\S)([^*]+)(?<=\S)\*\*(?![\w*])")
 _STRUCK_OUT = re.compile(r"~~([^~]+)~~")
-_COMMENT = re.compile(r"<!--.*-->")
-_FRONT_MATTER = re.compile(r"---[ \t]*\r?\n(?:[\w-]+:.*\n(?:[ \t]+\S.*\n|- .*\n)*+)++---[ \t]*(?=\r?\n)")
+_PROVENANCE = re.compile(r"\[(?:stated|(observed|inferred))\]\s+", re.IGNORECASE)
+_NEXT_SENTENCE = re.compile(r"(?<=\w{3}[.!?])\s+(?=[A-Z])|(?<=。)")
 _LONGEST_LABEL = 60
-_SIGN_OFF = re.compile(r"\b(?:complete|full) (?:set|list|export)\b", re.IGNORECASE)
-# Left by a program whose output was redirected, and they would hide a bullet or a date.
-_COLOUR = re.compile(r"\x1b\[[\d;]*m")
-_QUOTED_ITEM = re.compile(r"^> ?(?=[ \t]*(?:[-*•] |\d+\. |\[|#+ )|[ \t\r]*$)", re.MULTILINE)
-_MOST_LINES_PER_ROW = 4
+_LONGEST_LEAD_IN = 200
+_BELOW_ANY_HEADING = 7
+_NOTHING = Block(0, "aside", "")
 
 
-def lines_of(text: str) -> list[str]:
-    if max(text.count("\n"), text.count("\r")) > limits.MAX_ROWS * _MOST_LINES_PER_ROW:
-        raise limits.too_many_rows()
-    return re.split(r"\r\n?|\n", text)
+def entries(blocks: Sequence[Block]) -> list[Entry]:
+    found = collect(_Reader(blocks).entries())
+    found += (Entry(block.row, block.text, skip="not_a_memory") for block in blocks if block.kind == "aside")
+    return sorted(found, key=lambda entry: entry.row)
 
 
-def is_item(line: str) -> bool:
-    """Whether a line begins with a bullet, a number or a date."""
-    line = line.strip()
-    return bool(_BULLET.match(line) or _NUMBER.match(line) or _split_date(line))
+def is_remark(text: str) -> bool:
+    """Whether it is what an assistant says before or after its list."""
+    return bool(_GREETING.match(text) or _OFFER.match(text) or _ABOUT_THE_LIST.search(text))
 
 
-def without_colour(text: str) -> str:
-    return _COLOUR.sub("", text)
+def is_title(heading: str) -> bool:
+    return bool(_TITLE.fullmatch(heading[:100]))
 
 
-def read(text: str) -> Contents:
-    text = _QUOTED_ITEM.sub("", without_colour(text))
-    lines = [(row, line) for row, line in enumerate(lines_of(text), 1) if tidy(line)]
-    entries = collect(_entries(lines))
-    _leave_out_remarks(entries, text, [row for row, line in lines if is_item(tidy(line))])
-    shape: Shape = "list"
-    if any("model set context" in tidy(line).casefold() for _, line in lines[:5]):
-        shape = "chatgpt"
-        for entry in entries:
-            entry.source = "ChatGPT"
-    elif any(entry.learned for entry in entries):
-        shape = "claude"
-    if shape != "list" and entries and not entries[-1].learned and _SIGN_OFF.search(entries[-1].text):
-        entries[-1].skip = "not_a_memory"
-    return Contents(shape, entries)
+class _Reader:
+    def __init__(self, blocks: Sequence[Block]) -> None:
+        self._blocks = [block for block in blocks if block.kind != "aside"]
+        texts = [block for block in blocks if block.kind == "text"]
+        self._item_rows = [block.row for block in texts if marks.is_item(block.text)]
+        # On its own, "3. Oktober ist frei" is a sentence.
+        numbers = [found[1] for block in texts if (found := marks.NUMBER.match(block.text))]
+        self._numbered = len(numbers) > 1 or numbers == ["1"]
+        self._at = 0
+        self._category = ""
+        self._labels: list[tuple[int, str]] = []
+        """What introduces the items that are indented further: "Peanuts" needs its "Allergic to:"."""
 
+    def entries(self) -> Iterator[Entry]:
+        while (block := self._next) is not _NOTHING:
+            self._at += 1
+            if not marks.is_item(block.text) or block.kind != "text":
+                self._labels = [label for label in self._labels if 0 <= label[0] < block.indent]
+            if block.kind == "row":
+                yield self._row(block)
+            elif heading := self._heading(block):
+                yield from self._section(block, heading)
+            elif (mark := self._mark(block.text)) or marks.split_date(block.text):
+                yield from self._item(block, block.text[len(mark) :])
+            else:
+                yield from self._prose(block)
 
-def _leave_out_remarks(entries: list[Entry], text: str, item_rows: list[int]) -> None:
-    """A note's front matter and comments, and what an assistant says before and after its list."""
-    front_matter = _FRONT_MATTER.match(text[:10_000])
-    front_rows = front_matter[0].count("\n") if front_matter else 0
-    for entry in entries:
-        greets = item_rows and entry.row < item_rows[0] and _GREETING.match(entry.text)
-        offers = item_rows and entry.row > item_rows[-1] and _OFFER.match(entry.text)
-        if greets or offers or entry.row <= front_rows or _COMMENT.fullmatch(entry.text):
-            entry.skip = "not_a_memory"
+    @property
+    def _next(self) -> Block:
+        return self._blocks[self._at] if self._at < len(self._blocks) else _NOTHING
 
+    @property
+    def _before_an_item(self) -> bool:
+        return self._next.kind == "text" and marks.is_item(self._next.text)
 
-def _entries(lines: list[tuple[int, str]]) -> Iterator[Entry]:
-    # On its own, "3. Oktober ist frei" is a sentence.
-    numbers = [found[1] for _, line in lines if (found := _NUMBER.match(line.strip()))]
-    numbered = len(numbers) > 1 or numbers == ["1"]
-    category = ""
-    labels: list[tuple[int, str]] = []
-    position = 0
-    while position < len(lines):
-        row, raw = lines[position]
-        line = tidy(raw)
-        position += 1
-        following = tidy(lines[position][1]) if position < len(lines) else ""
-        if _RULE.fullmatch(line):
-            continue
-        while labels and labels[-1][0] >= _indent(raw):
-            labels.pop()
-        if heading := _heading(line, following, first=position == 1):
-            category = "" if _TITLE.fullmatch(heading) else heading
-            continue
-        marker = _BULLET.match(line) or (_NUMBER.match(line) if numbered else None)
-        body = line[marker.end() :] if marker else line
-        learned, body = _split_date(body) or ("", body)
-        if not marker and not learned:
-            introduces = line.endswith(":") and is_item(following)
-            yield Entry(row, _BOLD.sub(r"\1", body), category, skip="not_a_memory" if introduces else None)
-            continue
-        wrapped = [body]
-        while position < len(lines) and _continues(raw, lines[position][1]):
-            wrapped.append(tidy(lines[position][1]))
-            position += 1
-        body = _BOLD.sub(r"\1", " ".join(wrapped).strip())
-        below = lines[position][1] if position < len(lines) else ""
-        has_children = _indent(below) > _indent(raw) and is_item(below)
-        if struck := _STRUCK_OUT.fullmatch(body):
-            yield Entry(row, struck[1], category, skip="deleted")
-        elif has_children and body.endswith(":") and len(body) <= _LONGEST_LABEL and not learned:
-            # Under "Allergic to:", "Peanuts" means nothing on its own.
-            labels.append((_indent(raw), body))
+    def _mark(self, text: str) -> str:
+        found = marks.BULLET.match(text) or (marks.NUMBER.match(text) if self._numbered else None)
+        return found[0] if found else ""
+
+    def _heading(self, block: Block) -> str | None:
+        line = block.text
+        if block.kind == "heading":
+            return _without_number(line.strip("*: "))
+        if len(line) > 2 * _LONGEST_LABEL:
+            return None
+        if found := _EMPHASISED.fullmatch(line):
+            words = found[found.lastindex or 0].strip(": ")
+            return _without_number(words) if _is_topic(words) else None
+        if _without_number(line).casefold() in _CLAUDE_SECTIONS and marks.is_dated(self._next.text):
+            return _without_number(line)
+        if len(line) > _LONGEST_LABEL or marks.is_item(line):
+            return None
+        labels = line.endswith(":") and len(line.split()) <= 3 and _is_topic(line[:-1])
+        titles = _BARE_TITLE.fullmatch(line) and (self._before_an_item or (self._at == 1 and self._next.text))
+        return line.rstrip(": ") if titles or (labels and self._before_an_item) else None
+
+    def _section(self, block: Block, heading: str) -> Iterator[Entry]:
+        self._category, self._labels = "" if is_title(heading) else heading, []
+        level, below = block.indent if block.kind == "heading" else _BELOW_ANY_HEADING, self._next
+        if below is _NOTHING or (below.kind == "heading" and below.indent <= level):
+            yield Entry(block.row, heading, skip="not_a_memory")
+        elif len(heading) <= _LONGEST_LABEL and _PROHIBITION.search(heading):
+            self._labels = [(-1, f"{heading}:")]
+
+    def _row(self, block: Block) -> Entry:
+        names = {keyword(name) for name, _ in block.cells if meaning_of(name) == "text"}
+        if names - SIDE_NOTES - {"value"}:
+            entry = entry_of(block.row, dict(block.cells))
         else:
-            whole = body and " ".join([*(label for _, label in labels), body])
-            yield Entry(row, whole, category, learned=learned)
+            said = (f"{name}: {cell}" if name else cell for name, cell in block.cells if cell)
+            entry = Entry(block.row, _plain("; ".join(said)))
+        entry.category = entry.category or self._category
+        return entry
+
+    def _item(self, block: Block, body: str) -> Iterator[Entry]:
+        while self._labels and self._labels[-1][0] >= block.indent:
+            self._labels.pop()
+        learned, body = marks.split_date(body) or ("", body)
+        parts = [body]
+        while (more := self._next).kind == "text" and more.indent > block.indent + 1:
+            if marks.is_item(more.text):
+                break
+            parts.append(more.text)
+            self._at += 1
+        body = wrapping.joined(parts)
+        # Claude's memory files say how each fact came to be known.
+        known = _PROVENANCE.match(body)
+        text = _plain(body[known.end() :] if known else body)
+        if struck := _STRUCK_OUT.fullmatch(text):
+            yield Entry(block.row, struck[1], self._category, skip="deleted")
+        elif (
+            self._before_an_item
+            and self._next.indent > block.indent
+            and not learned
+            and (text.endswith((":", "：")) or _EMPHASISED.fullmatch(body))
+        ):
+            yield from self._introduce(block, text if wrapping.is_closed(text) else f"{text}:", block.indent)
+        else:
+            whole = text and " ".join([*(label for _, label in self._labels), text])
+            yield Entry(block.row, whole, self._category, (known and known[1]) or "", learned=learned)
+
+    def _prose(self, block: Block) -> Iterator[Entry]:
+        text, items = _plain(block.text), self._item_rows
+        introduces = text.endswith((":", "：")) and self._before_an_item
+        greets = items and (introduces or block.row < items[0]) and _GREETING.match(text)
+        if (
+            (greets and not (introduces and (self._category or _DENIAL.search(text))))
+            or (items and block.row > items[-1] and _OFFER.match(text))
+            or (introduces and (marks.is_dated(self._next.text) or _ABOUT_THE_LIST.search(text)))
+        ):
+            yield Entry(block.row, text, skip="not_a_memory")
+        elif introduces or (self._before_an_item and _EMPHASISED.fullmatch(block.text) and text[-1] != "."):
+            yield from self._introduce(block, text if introduces else f"{text}:", -1)
+        elif struck := _STRUCK_OUT.fullmatch(text):
+            yield Entry(block.row, struck[1], self._category, skip="deleted")
+        else:
+            yield Entry(block.row, text, self._category)
+
+    def _introduce(self, block: Block, text: str, indent: int) -> Iterator[Entry]:
+        """The last sentence leads each item below it, and those before it are a memory of their own."""
+        start = max((gap.end() for gap in _NEXT_SENTENCE.finditer(text)), default=0)
+        above = [label for _, label in self._labels]
+        if sum(map(len, above)) + len(text) - start > _LONGEST_LEAD_IN:
+            start = len(text)
+        if start:
+            yield Entry(block.row, " ".join([*above, text[:start].strip()]), self._category)
+        if text[start:]:
+            self._labels.append((indent, text[start:]))
 
 
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())
+def _is_topic(words: str) -> bool:
+    """As a category, "Never do these" would leave its items saying the opposite."""
+    return not (_DENIAL.search(words) or wrapping.is_unfinished(words) or words.endswith("."))
 
 
-def _heading(line: str, following: str, *, first: bool) -> str | None:
-    if found := _HEADING.fullmatch(line):
-        words = (found[1] or found[2]).removesuffix(" #").strip("*: ")
-        return _NUMBER.sub("", words, count=1) if _NUMBER.match(words) else words
-    section = line[number.end() :] if (number := _NUMBER.match(line)) else line
-    if section.casefold() in _CLAUDE_SECTIONS and _split_date(following.lstrip("-*• ")):
-        return section
-    if len(line) > _LONGEST_LABEL or is_item(line):
-        return None
-    underlined = re.fullmatch(r"={3,}", following)
-    labels = line.endswith(":") and len(line.split()) <= 3
-    titles = _BARE_TITLE.fullmatch(line) and (is_item(following) or (first and following))
-    if underlined or titles or (labels and is_item(following)):
-        return line.rstrip(": ")
-    return None
+def _without_number(text: str) -> str:
+    return text[number.end() :] if (number := marks.NUMBER.match(text)) else text
 
 
-def _continues(item: str, line: str) -> bool:
-    """An indented line with no mark of its own is the rest of the item above."""
-    deeper = _indent(line) > _indent(item) + 1 or line.startswith("\t")
-    return deeper and not is_item(line)
-
-
-def _split_date(line: str) -> tuple[str, str] | None:
-    """Other words in brackets, such as "[urgent]", belong to the memory."""
-    found = _BRACKETED.match(line)
-    if found and (dates.means_no_date(found[1].strip()) or dates.looks_like_date(found[1].strip())):
-        return found[1].strip() or "unknown", line[found.end() :]
-    return None
+def _plain(text: str) -> str:
+    return _BOLD.sub(r"\1", text)

@@ -14,7 +14,7 @@ Record = dict[str, Any]
 
 CHAT_KEYS = {"mapping", "chat_messages", "messages", "role"}
 GRAPH_KEYS = {"observations", "relationType", "entityType"}
-CLAUDE_KEYS = {"conversations_memory", "project_memories"}
+CLAUDE_KEYS = {"conversations_memory", "project_memories", "memory_files"}
 
 _OWN_SHAPES = CHAT_KEYS | GRAPH_KEYS | CLAUDE_KEYS
 _HOLDER = re.compile(
@@ -69,7 +69,7 @@ class _Search:
         self.envelopes.append(value)
         # Its lists, such as OpenMemory's "categories", are catalogues and not labels.
         said = entry_of(0, {key: field for key, field in value.items() if not isinstance(field, list)})
-        around = replace(around, person=said.person or around.person)
+        around = replace(around, person=said.person or around.person, limited=said.limited or around.limited)
         if listed:
             # Only one group among others: at the top, "deleted" is more likely a count.
             around = replace(around, category=said.category or around.category, skip=said.skip or around.skip)

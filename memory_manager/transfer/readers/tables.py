@@ -12,8 +12,9 @@ from memory_manager.transfer import dates, limits
 from memory_manager.transfer.entries import Contents, Entry, collect
 from memory_manager.transfer.errors import ImportQuestion, UnreadableFile
 from memory_manager.transfer.formats import csv_file
+from memory_manager.transfer.readers import leftovers
 from memory_manager.transfer.readers.fields import SIDE_NOTES, entry_of, keyword, meaning_of, tidy
-from memory_manager.transfer.readers.lists import is_item, lines_of
+from memory_manager.transfer.readers.marks import is_item, lines_of
 
 Row = tuple[int, list[str]]
 
@@ -68,7 +69,30 @@ def read(text: str, layout: Layout, column: str | None) -> Contents:
     if not layout.header_line and _DECLARED_SEPARATOR.match(text[:100]):
         del rows[0]
     ours = tuple(layout.names) == csv_file.COLUMNS
-    return Contents("table", collect(_entries(rows, layout, names, verbatim=ours)))
+    entries = collect(_entries(rows, layout, names, verbatim=ours))
+    return Contents("table", entries, left_out=[] if ours else _left_out(text, layout, names, rows, entries))
+
+
+def _left_out(
+    text: str, layout: Layout, names: list[str], rows: list[Row], entries: list[Entry]
+) -> list[str]:
+    """The lines above the header, and the columns with words that no entry has."""
+    above = [
+        f"line {line}"
+        for line, cells in _sample(text, layout.separator)
+        if line < layout.header_line and leftovers.holds_words("", " ".join(cells))
+    ]
+    cells_at = dict(rows)
+    unread = {
+        place
+        for entry in (entries if len(names) > 1 else ())
+        for place, (name, cell) in enumerate(zip(names, cells_at[entry.row], strict=False))
+        if cell != entry.text
+        and leftovers.holds_words(name, cell)
+        and csv_file.unguard(tidy(cell)) not in (entry.text, entry.name)
+    }
+    header = layout.names if layout.header_line else [""] * len(names)
+    return above + [header[place] or f"column {place + 1}" for place in sorted(unread)]
 
 
 def _sample(text: str, separator: str) -> list[Row]:
@@ -80,7 +104,7 @@ def _header_score(rows: list[Row], position: int, named_as_table: bool) -> int:
     """How many columns a row names, if it can be the header."""
     cells = rows[position][1]
     meanings = {meaning for cell in cells if (meaning := meaning_of(cell))}
-    if "text" not in meanings or is_item(cells[0]) or cells[0].startswith(("# ", "##", "**")):
+    if "text" not in meanings or is_item(cells[0]) or cells[0].startswith(("# ", "##", "**", ">", "<")):
         return 0
     below = [row for _, row in rows[position + 1 :]]
     if sum(map(bool, cells)) == 1 and below and _heads_a_table(below[0]):

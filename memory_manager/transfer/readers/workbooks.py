@@ -12,6 +12,7 @@ from memory_manager.transfer import limits
 from memory_manager.transfer.entries import Contents, Entry
 from memory_manager.transfer.errors import UnreadableFile
 from memory_manager.transfer.readers import groups, lists, tables
+from memory_manager.transfer.readers.blocks import line_by_line
 from memory_manager.transfer.readers.fields import keyword, meaning_of, tidy
 
 _LAST_ROW = 2**20
@@ -26,7 +27,8 @@ class _Sheet:
 
 
 def read(data: bytes, column: str | None) -> Contents:
-    sheets = [_Table(sheet) for sheet in _load(data) if sheet.rows]
+    visible, left_out = _load(data)
+    sheets = [_Table(sheet) for sheet in visible if sheet.rows]
     if not sheets:
         raise UnreadableFile("empty", "The workbook is empty.")
     # A cover page or a summary is left out. With no header anywhere, nothing tells the sheets apart.
@@ -38,14 +40,16 @@ def read(data: bytes, column: str | None) -> Contents:
             continue
         around = groups.under(table.sheet.name if len(wanted) > 1 else "", Entry(0, ""))
         entries += (groups.inherit(entry, around) for entry in table.entries(column))
+        left_out += table.left_out
     if len(entries) > limits.MAX_ROWS:
         raise limits.too_many_rows()
-    return Contents("table", entries, unit="Row")
+    return Contents("table", entries, unit="Row", left_out=left_out)
 
 
 class _Table:
     def __init__(self, sheet: _Sheet) -> None:
         self.sheet = sheet
+        self.left_out: list[str] = []
         self._width = max(map(len, sheet.rows.values()))
         self._row_at: dict[int, int] = {}
         text = io.StringIO()
@@ -67,11 +71,11 @@ class _Table:
     def entries(self, column: str | None) -> Iterator[Entry]:
         if self._layout or self._width > 1:
             layout = self._layout or tables.Layout(",", 0, [""] * self._width)
-            entries = tables.read(self._text, layout, column).entries
-            row_at = self._row_at
+            contents = tables.read(self._text, layout, column)
+            entries, self.left_out, row_at = contents.entries, contents.left_out, self._row_at
         else:
             lines = (cells[0].replace("\n", " ") for cells in self.sheet.rows.values())
-            entries = lists.read("\n".join(lines)).entries
+            entries = lists.entries(list(line_by_line(lines)))
             row_at = dict(enumerate(self.sheet.rows, 1))
         for entry in entries:
             entry.row = row_at[entry.row]
@@ -80,7 +84,8 @@ class _Table:
             yield entry
 
 
-def _load(data: bytes) -> list[_Sheet]:
+def _load(data: bytes) -> tuple[list[_Sheet], list[str]]:
+    """The visible sheets, and the names of the others."""
     # Imported here, since it is slow to load and few files need it.
     import openpyxl
 
@@ -88,7 +93,7 @@ def _load(data: bytes) -> list[_Sheet]:
         # It warns of every Excel feature that it leaves out.
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
-            return _visible_sheets(book)
+            return _visible_sheets(book), [s.title for s in book.worksheets if s.sheet_state != "visible"]
     except UnreadableFile:
         raise
     except Exception:
