@@ -19,6 +19,7 @@ STANDARD = (
     "conversations",
     "speed",
     "many",
+    "leaving",
     "overlap",
     "tenants",
     "cold",

@@ -17,7 +17,7 @@ from memory_manager.service.conversations.quotes import backlog as quote_backlog
 from memory_manager.service.conversations.quotes import retention
 from memory_manager.service.runtime import backlog, scrub
 from memory_manager.service.runtime.core import Core
-from memory_manager.storage import conflicts, ledger, records
+from memory_manager.storage import conflicts, ledger, living_memory, partitions, records, trail_retention
 from memory_manager.storage.ledger import Actor
 from memory_manager.storage.transaction import batches
 
@@ -30,12 +30,30 @@ def maintain(core: Core) -> MaintenanceReport:
         chore()
     merged, pruned, embedded = _merge(core), _prune(core), backlog.embed_all(core)
     retention.prune(core)
+    _shorten_trails(core)
     quote_backlog.embed_all(core)
     with core.database.reading() as tx:
         unchecked = conflicts.unchecked(tx)
     found = comparison.compare(core, unchecked)
     scrub.finish(core)
     return MaintenanceReport(pruned=pruned, merged=merged, embedded=embedded, conflicts_found=found)
+
+
+def _shorten_trails(core: Core) -> None:
+    if core.trail_retention is None:
+        return
+    before = core.now() - core.trail_retention
+    with core.database.reading() as tx:
+        due = trail_retention.begun_before(tx, before)
+    for (person, workspace), response_ids in due.items():
+        for some in batches(response_ids, _TOGETHER):
+            with core.database.writing() as tx:
+                tx.lock("person", person)
+                trail_retention.drop(tx, person, workspace, some, before)
+                partitions.tell_panels(tx, workspace, person)
+    if due:
+        with core.database.writing() as tx:
+            living_memory.drop_unused(tx, before)
 
 
 def _why_prune(record: Record, now: int) -> Reason | None:

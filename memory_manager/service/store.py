@@ -49,6 +49,7 @@ class MemoryStore(StoreBase):
         timeout: float = 30.0,
         policy: Policy | None = None,
         on_change: OnChange | None = None,
+        trail_retention: timedelta | None = None,
     ) -> None:
         """Open a store, creating or migrating it as needed.
 
@@ -64,7 +65,13 @@ class MemoryStore(StoreBase):
             timeout: Seconds to wait for another writer.
             policy: Given a `ProposedWrite`, returns the reason to refuse it, or None. Raising refuses too.
             on_change: Given a `Change` for each thing that a commit did. If it raises, nothing is lost.
+            trail_retention: The age at which `maintain()` drops an answer's trail. Counts of uses stay.
         """
+        if trail_retention is not None and not (
+            isinstance(trail_retention, timedelta)
+            and timedelta(0) < trail_retention <= timedelta(days=36_500)
+        ):
+            raise InvalidInput("trail_retention must be a timedelta above zero, at most a hundred years.")
         if not isinstance(leaver_window, timedelta) or not timedelta(0) <= leaver_window <= timedelta(
             days=36_500
         ):
@@ -91,6 +98,7 @@ class MemoryStore(StoreBase):
             judge=judge or contradiction,
             leaver_window=to_span(leaver_window),
             policy=policy,
+            trail_retention=None if trail_retention is None else to_span(trail_retention),
         )
         if on_change is not None:
             self._core.database.after_commit = partial(announce, on_change, self._core.clock)

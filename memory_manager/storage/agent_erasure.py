@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, select, union, update
 
 from memory_manager.domain.conversations import ASKED_ABOUT
 from memory_manager.domain.mentions import Mentions, raises_topic
@@ -15,7 +15,7 @@ from memory_manager.domain.types import DEFAULT_CHANNEL
 from memory_manager.storage import conversations, partitions, records, topic_notes, turns
 from memory_manager.storage.agent_tables import CONVERSATION, NOTICE, ORIGIN, TURN
 from memory_manager.storage.conversations import Key
-from memory_manager.storage.tables import MEMORY, USAGE, VERSION
+from memory_manager.storage.tables import MEMORY, TALLY, USAGE, VERSION
 from memory_manager.storage.transaction import Transaction, batches
 
 
@@ -79,6 +79,7 @@ def _purge(
         mentions = Mentions(exposure.texts)
         _purge_log(tx, person, exposure, mentions)
         _purge_names(tx, person, exposure, mentions)
+        _purge_labels(tx, person, exposure, mentions)
         for note in _notes(tx, person):
             if (note.workspace, note.conversation) in exposure.conversations or any(
                 text in mentions for text in (note.key or "", *_wordings(tx, [note.no])[note.no])
@@ -112,7 +113,9 @@ def _exposures(tx: Transaction, doomed: Sequence[Record]) -> dict[str, _Exposure
             found[record.owner].texts |= wordings[record.no]
             if record.kind == "fact" and record.conversation is not None:
                 found[record.owner].conversations.add((record.workspace, record.conversation))
-        told = select(USAGE.c.memory_no, USAGE.c.person).where(USAGE.c.memory_no.in_(nos)).distinct()
+        told = union(
+            *(select(t.c.memory_no, t.c.person).where(t.c.memory_no.in_(nos)) for t in (USAGE, TALLY))
+        )
         for no, person in tx.rows(told):
             found[person].texts |= wordings[no]
         for origin in tx.rows(delete(ORIGIN).where(ORIGIN.c.memory_no.in_(nos)).returning(ORIGIN)):
@@ -137,24 +140,27 @@ def _purge_log(tx: Transaction, person: str, exposure: _Exposure, mentions: Ment
 
 
 def _purge_names(tx: Transaction, person: str, exposure: _Exposure, mentions: Mentions) -> None:
-    """Topics, and the channels and answer labels named after them, are the person's own words."""
+    """Topics, and the channels named after them, are the person's own words."""
     theirs = tx.rows(select(CONVERSATION).where(CONVERSATION.c.person == person))
-    if not theirs:
-        return
     for row in theirs:
         origin = (row.workspace, row.id) in exposure.conversations
         blanked = {part: "" for part in ("name", "topic") if getattr(row, part) in mentions}
         if origin or blanked:
             conversations.change(tx, Key(person, row.workspace, row.id), **{**blanked, "topic": ""})
-    for workspace, channel in {(row.workspace, row.channel) for row in theirs}:
-        chosen = any(r.channel_chosen for r in theirs if (r.workspace, r.channel) == (workspace, channel))
-        if channel != DEFAULT_CHANNEL and not chosen and channel in mentions:
+    chosen = {(row.workspace, row.channel) for row in theirs if row.channel_chosen}
+    for workspace, channel in {(row.workspace, row.channel) for row in theirs} - chosen:
+        if channel != DEFAULT_CHANNEL and channel in mentions:
             _rename_channel(tx, person, workspace, channel)
-    labelled = select(USAGE).where(USAGE.c.person == person, USAGE.c.label.is_not(None))
+
+
+def _purge_labels(tx: Transaction, person: str, exposure: _Exposure, mentions: Mentions) -> None:
+    uses = select(*USAGE.c["no", "workspace", "response_id", "label"])
+    labelled = tx.rows(uses.where(USAGE.c.person == person, USAGE.c.label.is_not(None)))
+    telling = {label for label in {use.label for use in labelled} if label in mentions}
     tainted = [
         use.no
-        for use in tx.rows(labelled)
-        if (use.workspace, use.response_id) in exposure.replies or use.label in mentions
+        for use in labelled
+        if (use.workspace, use.response_id) in exposure.replies or use.label in telling
     ]
     for some in batches(tainted):
         tx.execute(update(USAGE).where(USAGE.c.no.in_(some)).values(label=None))
@@ -183,7 +189,7 @@ def _topic_notes(tx: Transaction, said: Mapping[str, set[str]]) -> Iterator[Reco
     for owner, texts in said.items():
         mentions = Mentions(texts)
         for note in topic_notes.of_person(tx, owner):
-            if note.text in mentions or any(raises_topic(text, note.text) for text in texts):
+            if note.text in mentions or mentions.raise_topic(note.text):
                 yield note
 
 

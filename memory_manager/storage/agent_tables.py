@@ -85,6 +85,17 @@ class LivingRow(Row, table=True):
     text: str
 
 
+class ReflectionRow(Row, table=True):
+    """A text that living memory has had since it was last reset. Answers' trails refer to it by `id`."""
+
+    __tablename__ = "mm_reflection"
+    workspace: str = Field(primary_key=True)
+    id: str = Field(primary_key=True)
+    agent: str
+    at: int = big()
+    text: str
+
+
 class NoticeRow(Row, table=True):
     """One thing that a reply did to memory. `version` is the one that it left, and `was` the one before."""
 
@@ -109,4 +120,5 @@ CONVERSATION = table(ConversationRow)
 TURN = table(TurnRow)
 ORIGIN = table(OriginRow)
 LIVING = table(LivingRow)
+REFLECTION = table(ReflectionRow)
 NOTICE = table(NoticeRow)

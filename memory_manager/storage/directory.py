@@ -22,7 +22,16 @@ from memory_manager.domain.access import Viewer
 from memory_manager.domain.types import DEFAULT_CHANNEL, Member
 from memory_manager.storage.agent_tables import CONVERSATION
 from memory_manager.storage.quote_tables import QUOTED, QUOTES_OFF
-from memory_manager.storage.tables import CHUNK, FORMER_MEMBER, MEMBER, MEMORY, PAUSED, TEAM_MEMBER, USAGE
+from memory_manager.storage.tables import (
+    CHUNK,
+    FORMER_MEMBER,
+    MEMBER,
+    MEMORY,
+    PAUSED,
+    TALLY,
+    TEAM_MEMBER,
+    USAGE,
+)
 from memory_manager.storage.transaction import Transaction
 
 
@@ -155,7 +164,7 @@ def archived_conversations(tx: Transaction, workspace: str, user: str) -> set[st
 def presence(tx: Transaction, now: int, user: str | None = None) -> dict[str, dict[str, int]]:
     """By person, each workspace that holds something of theirs, and their live memories in it."""
     found: dict[str, dict[str, int]] = defaultdict(dict)
-    for table in (MEMBER, FORMER_MEMBER, PAUSED, CONVERSATION, USAGE, CHUNK, QUOTED, QUOTES_OFF):
+    for table in (MEMBER, FORMER_MEMBER, PAUSED, CONVERSATION, USAGE, TALLY, CHUNK, QUOTED, QUOTES_OFF):
         seen = select(table.c.person, table.c.workspace).distinct()
         for person, workspace in tx.rows(seen if user is None else seen.where(table.c.person == user)):
             found[person][workspace] = 0

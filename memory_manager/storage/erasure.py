@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import delete, or_, update
+from sqlalchemy import delete, or_, select, tuple_, update
 
 from memory_manager.domain.record import Record, account_partition, org_partition, person_partition
 from memory_manager.storage import agent_erasure, ledger, meta, notices, partitions, quote_erasure, records
@@ -25,7 +25,22 @@ def erase_records(
         quote_erasure.erase(tx, tainted, [version.text for version in notices.versions(tx, nos).values()])
     notes = agent_erasure.purge_traces(tx, doomed)
     quote_erasure.erase_repeats_of(tx, notes)
+    _drop_labels(tx, doomed)
     _erase(tx, actor, [*doomed, *notes])
+
+
+def _drop_labels(tx: Transaction, doomed: Sequence[Record]) -> None:
+    """An answer's label is on the row of each memory that it used, in the trail of whoever asked."""
+    reply, used = ("person", "workspace", "response_id"), t.USAGE.alias("used")
+    for some in batches(doomed):
+        for replies in (
+            select(*used.c[reply]).where(used.c.memory_no.in_([record.no for record in some])),
+            select(*t.EXCLUSION.c[reply]).where(t.EXCLUSION.c.item_id.in_([record.id for record in some])),
+        ):
+            theirs = update(t.USAGE).where(
+                tuple_(*t.USAGE.c[reply]).in_(replies), t.USAGE.c.label.is_not(None)
+            )
+            tx.execute(theirs.values(label=None))
 
 
 def erase_quotes(
@@ -55,7 +70,7 @@ def _erase(tx: Transaction, actor: ledger.Actor, doomed: Sequence[Record]) -> No
 def drop_content(tx: Transaction, actor: ledger.Actor, doomed: Sequence[Record]) -> None:
     for some in batches(doomed):
         nos = [record.no for record in some]
-        for table in (t.VERSION, t.VECTOR, t.USAGE, t.UNCHECKED, t.NEWS):
+        for table in (t.VERSION, t.VECTOR, t.USAGE, t.TALLY, t.UNCHECKED, t.NEWS):
             tx.execute(delete(table).where(table.c.memory_no.in_(nos)))
         for table in (t.CONFLICT, t.KEPT_PAIR):
             tx.execute(delete(table).where(or_(table.c.first_no.in_(nos), table.c.second_no.in_(nos))))
@@ -74,8 +89,11 @@ def erase_person(
     quote_erasure.purge_person(tx, user)
     erase_records(tx, ledger.Actor(now), doomed, echoes)
 
-    # Facts that they handed on live on, without the versions that were private to them.
+    # Facts that they handed on live on, without the names that they gave and the versions private to them.
     theirs = t.VERSION.c.owner == user
+    handed_on = update(t.MEMORY).where(t.MEMORY.c.no.in_(select(t.VERSION.c.memory_no).where(theirs)))
+    tx.execute(handed_on.values(key=None))
+    tx.execute(handed_on.where(t.MEMORY.c.scope == "workspace").values(conversation=None, channel=None))
     tx.execute(delete(t.VERSION).where(theirs, t.VERSION.c.audience == "me"))
     tx.execute(update(t.VERSION).where(theirs).values(owner=None, fingerprint=None))
     tx.execute(update(t.MEMORY).where(t.MEMORY.c.owner == user).values(owner="", partition=""))
@@ -86,6 +104,7 @@ def erase_person(
     for table in (
         t.NEWS,
         t.USAGE,
+        t.TALLY,
         t.CHUNK,
         t.EXCLUSION,
         t.KEPT_PAIR,

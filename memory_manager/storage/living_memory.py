@@ -1,10 +1,14 @@
 """Each agent's living memory."""
 
+import secrets
 from typing import Any
 
-from sqlalchemy import ColumnElement, and_, select, update
+from sqlalchemy import ColumnElement, and_, delete, select, update
 
-from memory_manager.storage.agent_tables import LIVING
+from memory_manager.domain.record import chunk_id
+from memory_manager.storage import meta
+from memory_manager.storage.agent_tables import LIVING, REFLECTION
+from memory_manager.storage.tables import CHUNK, EXCLUSION
 from memory_manager.storage.transaction import Transaction
 
 BLANK: dict[str, Any] = {
@@ -29,3 +33,32 @@ def get(tx: Transaction, workspace: str, agent: str) -> Any:
 def put(tx: Transaction, workspace: str, agent: str, **values: object) -> None:
     tx.insert_missing(LIVING, [{"workspace": workspace, "agent": agent, **BLANK}])
     tx.execute(update(LIVING).where(_this(workspace, agent)).values(values))
+
+
+def keep_for_trails(tx: Transaction, workspace: str, agent: str, text: str, now: int) -> None:
+    """A turn stores only its id, so a process whose cache is behind cannot bring back what was reset."""
+    text = text.strip()
+    row = {"workspace": workspace, "id": chunk_id(agent, None, text), "agent": agent, "at": now, "text": text}
+    tx.replace(REFLECTION, [row])
+
+
+def erase_from_trails(tx: Transaction, workspace: str, agent: str) -> None:
+    theirs = and_(REFLECTION.c.workspace == workspace, REFLECTION.c.agent == agent)
+    ids = select(REFLECTION.c.id).where(theirs)
+    tx.execute(delete(EXCLUSION).where(EXCLUSION.c.workspace == workspace, EXCLUSION.c.item_id.in_(ids)))
+    tx.execute(delete(CHUNK).filter_by(workspace=workspace, via="living_memory", document=agent))
+    if tx.execute(delete(REFLECTION).where(theirs)).rowcount:
+        meta.put(tx, "scrub_pending", secrets.token_hex(8))
+
+
+def drop_unused(tx: Transaction, before: int) -> None:
+    """The texts that were replaced before then, and that no trail refers to."""
+    newer = REFLECTION.alias("newer")
+    replaced = select(newer.c.id).where(
+        newer.c.workspace == REFLECTION.c.workspace,
+        newer.c.agent == REFLECTION.c.agent,
+        newer.c.at > REFLECTION.c.at,
+        newer.c.at < before,
+    )
+    used = select(CHUNK.c.id).where(CHUNK.c.via == "living_memory")
+    tx.execute(delete(REFLECTION).where(replaced.exists(), REFLECTION.c.id.not_in(used)))

@@ -12,7 +12,7 @@ from memory_manager.domain.record import Record
 from memory_manager.storage import meta, partitions, quotes
 from memory_manager.storage.agent_tables import ORIGIN
 from memory_manager.storage.quote_tables import BASIS, QUOTE, QUOTE_USE, QUOTED, QUOTES_OFF, SIFTED, TIE
-from memory_manager.storage.tables import PARTITION, USAGE
+from memory_manager.storage.tables import PARTITION, TALLY, USAGE
 from memory_manager.storage.transaction import Transaction, batches
 
 _BLANK = {"text": "", "conversation": "", "response_id": None, "embedder": None, "vector": None}
@@ -23,7 +23,10 @@ def exposed_to(tx: Transaction, memory_nos: Sequence[int]) -> dict[str, set[int]
     found = defaultdict(set)
     for some in batches(memory_nos):
         exposures = union(
-            *(select(t.c.person, t.c.memory_no).where(t.c.memory_no.in_(some)) for t in (USAGE, ORIGIN)),
+            *(
+                select(t.c.person, t.c.memory_no).where(t.c.memory_no.in_(some))
+                for t in (USAGE, TALLY, ORIGIN)
+            ),
             select(QUOTE.c.person, TIE.c.memory_no).join_from(TIE, QUOTE).where(TIE.c.memory_no.in_(some)),
         )
         for person, no in tx.rows(exposures):

@@ -92,6 +92,7 @@ class QuoteUseRow(Row, table=True):
     score: float
     match_start: int | None
     match_end: int | None
+    at: int | None = big()
 
 
 QUOTED = table(QuotedRow)

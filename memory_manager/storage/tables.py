@@ -157,8 +157,22 @@ class UsageRow(Row, table=True):
     match_end: int | None
 
 
+class TallyRow(Row, table=True):
+    """What `trail_retention` leaves of a person's usage rows: their count, and whom an erasure must reach."""
+
+    __tablename__ = "mm_tally"
+    memory_no: int = big(primary_key=True, foreign_key="mm_memory.no")
+    person: str = Field(primary_key=True, index=True)
+    workspace: str = Field(primary_key=True)
+    version: int = Field(primary_key=True)
+    uses: int
+
+
 class ChunkRow(Row, table=True):
-    """Something in an answer's context that is not a memory: the host's knowledge, or living memory."""
+    """Something in an answer's context that is not a memory: the host's knowledge, or living memory.
+
+    For living memory `text` is empty, and `id` names a row of mm_reflection.
+    """
 
     __tablename__ = "mm_chunk"
     person: str = Field(primary_key=True)
@@ -285,6 +299,7 @@ VECTOR = table(VectorRow)
 LEDGER = table(LedgerRow)
 DEPARTURE = table(DepartureRow)
 USAGE = table(UsageRow)
+TALLY = table(TallyRow)
 CHUNK = table(ChunkRow)
 EXCLUSION = table(ExclusionRow)
 CONFLICT = table(ConflictRow)

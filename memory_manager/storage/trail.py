@@ -26,6 +26,7 @@ from memory_manager.domain.access import Viewer
 from memory_manager.domain.record import Record
 from memory_manager.domain.types import Via
 from memory_manager.storage import ledger, partitions, records
+from memory_manager.storage.agent_tables import REFLECTION
 from memory_manager.storage.quote_tables import QUOTE, QUOTE_USE
 from memory_manager.storage.tables import CHUNK, CONFLICT, EXCLUSION, MEMORY, USAGE, VERSION
 from memory_manager.storage.transaction import Transaction, batches
@@ -227,22 +228,40 @@ def memories_in(tx: Transaction, reply: Reply) -> Sequence[Any]:
 
 
 def add_chunks(tx: Transaction, reply: Reply, chunks: Sequence[Mapping[str, Any]]) -> None:
-    tx.insert_missing(CHUNK, [{**reply._asdict(), **chunk} for chunk in chunks])
+    rows = [{**reply._asdict(), **chunk} for chunk in chunks]
+    tx.insert_missing(CHUNK, [{**row, "text": ""} if row["via"] == "living_memory" else row for row in rows])
+
+
+_CHUNK_TEXT = func.coalesce(REFLECTION.c.text, CHUNK.c.text)
+_ITS_REFLECTION = and_(REFLECTION.c.workspace == CHUNK.c.workspace, REFLECTION.c.id == CHUNK.c.id)
+_CHUNKS_IN = (
+    select(*(column for column in CHUNK.c if column.name != "text"), _CHUNK_TEXT.label("text"))
+    .select_from(CHUNK.outerjoin(REFLECTION, _ITS_REFLECTION))
+    .where(_of_reply(CHUNK), _CHUNK_TEXT != "")
+    .order_by(CHUNK.c.id)
+)
 
 
 def chunks_in(tx: Transaction, reply: Reply) -> Sequence[Any]:
-    return tx.rows(select(CHUNK).where(_of_reply(CHUNK)).order_by(CHUNK.c.id), **_bound(reply))
+    return tx.rows(_CHUNKS_IN, **_bound(reply))
 
 
 def add_quotes(
-    tx: Transaction, reply: Reply, uses: Sequence[tuple[int, float, tuple[int, int] | None]]
+    tx: Transaction, reply: Reply, now: int, uses: Sequence[tuple[int, float, tuple[int, int] | None]]
 ) -> None:
     """Each is a quote's number, its score and the phrase that matched."""
     rows = []
     for no, score, match in uses:
         start, end = match or (None, None)
         rows.append(
-            {**reply._asdict(), "quote_no": no, "score": score, "match_start": start, "match_end": end}
+            {
+                **reply._asdict(),
+                "quote_no": no,
+                "at": now,
+                "score": score,
+                "match_start": start,
+                "match_end": end,
+            }
         )
     tx.insert_missing(QUOTE_USE, rows)
 

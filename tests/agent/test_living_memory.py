@@ -1,9 +1,12 @@
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 
 from memory_manager.agent import Archivist
 from memory_manager.agent.living import reflection
 from memory_manager.domain.conversations import Turn
 from tests.agent.chatting import Chat, on_disk, sqlite_only, stored, visit
+from tests.durability.contents import all_rows
+from tests.service.test_erasure import stored_bytes
 
 SHIPPING = "Do you offer European shipping?"
 
@@ -148,3 +151,40 @@ def test_one_visitors_long_chat_does_not_wipe_it(chat, archivist):
     chat.say("Write at length", "x" * 10_000)
     assert archivist.living_memory("acme") == before
     assert "european shipping" in chat.prepare("Hello").prompt
+
+
+def living_in(person, response_id):
+    return [hit.memory.text for hit in person.recalled_for(response_id) if hit.via == "living_memory"]
+
+
+def test_turns_refer_to_one_copy_and_a_reset_leaves_none(archivist, database, open_store):
+    crowd(archivist)
+    first = archivist.living_memory("acme").text
+    elsewhere = Archivist(open_store(), agent=archivist.agent)
+    dana = elsewhere.store.as_user("dana", "acme")
+    for reply in ("r1", "r2"):
+        elsewhere.prepare(dana, "Hello", conversation="c", response_id=reply)
+    crowd(archivist, message="Can I pay by bank transfer?", first=10)
+    assert archivist.living_memory("acme").text != first
+    assert living_in(dana, "r1") == living_in(dana, "r2") == [first]
+    assert str(all_rows(dana.store)).count("european shipping (10 visitors)") == 1
+
+    archivist.reset_living_memory("acme")
+    # Its cache is behind.
+    elsewhere.prepare(dana, "Hello", conversation="c", response_id="r3")
+
+    assert living_in(dana, "r1") == living_in(dana, "r3") == []
+    assert b"(10 visitors)" not in stored_bytes(database)
+
+
+@sqlite_only
+def test_retention_drops_a_replaced_reflection_with_the_last_trail_that_shows_it(open_store, clock):
+    store = open_store(trail_retention=timedelta(days=1))
+    archivist = Archivist(store, agent="Milky")
+    crowd(archivist)
+    clock.now += timedelta(minutes=1)
+    crowd(archivist, message="Can I pay by bank transfer?", first=10)
+    assert len(all_rows(store)["mm_reflection"]) == 2
+    clock.now += timedelta(days=2)
+    store.maintain()
+    assert [row["text"] for row in all_rows(store)["mm_reflection"]] == [archivist.living_memory("acme").text]

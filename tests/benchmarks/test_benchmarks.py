@@ -150,6 +150,12 @@ def test_every_store_section_runs_at_a_small_scale(locomo_file, capsys):
     assert "| Its quotes alone | 1 of 1 " in printed
 
 
+@pytest.mark.long
+def test_erasing_a_teammate_is_measured_with_and_without_quotes(capsys):
+    assert main(["leaving", "--scale", "0.001"]) == 0
+    assert "| Quotes too | " in capsys.readouterr().out
+
+
 @pytest.mark.parametrize("arguments", [["sped"], ["--locomo", "nowhere.json"], ["--scale", "0"]])
 def test_a_mistake_on_the_command_line_is_explained(arguments, capsys):
     with pytest.raises(SystemExit):

@@ -27,8 +27,8 @@ PEOPLE = ("dana", "sam", "kim", "lee", "paused")
 AGENT = "Milky"
 
 
-def open_sample(location, clock=lambda: END):
-    return MemoryStore(location, HashedEmbedder(32), clock, visitor_limit=2)
+def open_sample(location, clock=lambda: END, **options):
+    return MemoryStore(location, HashedEmbedder(32), clock, visitor_limit=2, **options)
 
 
 def _own_facts(dana):
@@ -148,9 +148,11 @@ def _quotes(store, dana):
 
 
 def write(path):
-    now = START
-    with open_sample(path, lambda: now) as store:
+    now = START - timedelta(days=400)
+    with open_sample(path, lambda: now, trail_retention=timedelta(days=500)) as store:
         dana = store.as_user("dana", "acme")
+        dana.recall(dana.remember("Grows tomatoes").text, response_id="long ago")
+        now = START
         _own_facts(dana)
         _shared_facts(store, dana)
         store.as_user("paused", "acme").pause()

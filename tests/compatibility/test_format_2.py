@@ -22,6 +22,10 @@ def back_to_format_1(database):
     with direct_connection(database) as connection:
         for statement in (
             "DROP TABLE mm_news",
+            "DROP TABLE mm_tally",
+            "UPDATE mm_chunk SET text = (SELECT max(r.text) FROM mm_reflection r WHERE r.id = mm_chunk.id) "
+            "WHERE via = 'living_memory'",
+            "DROP TABLE mm_reflection",
             "ALTER TABLE mm_memory DROP COLUMN metadata_json",
             "ALTER TABLE mm_ledger DROP COLUMN claimed",
             "ALTER TABLE mm_conflict ADD COLUMN edited BOOLEAN NOT NULL DEFAULT false",

@@ -6,6 +6,7 @@ from typing import get_args
 
 import pytest
 
+from memory_manager.agent import Archivist
 from memory_manager.domain.conversations import NoticeKind
 from memory_manager.domain.types import Action, Audience, Lifetime, Reason, RequestKind, Scope, State
 from memory_manager.storage import migrations
@@ -103,3 +104,33 @@ def test_the_sample_has_every_kind_of_record(source, tmp_path):
         ("mm_request", "kind", RequestKind),
     ):
         assert set(get_args(kinds)) - {row[column] for row in rows[table]} == set()
+
+
+@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("was_reset", [False, True])
+def test_an_old_stores_copies_of_living_memory_become_one_that_a_reset_removes(version, was_reset, tmp_path):
+    path = copy_of(version, tmp_path)
+    with direct_connection(path) as connection:
+        [(text,)] = connection.execute("SELECT text FROM mm_living")
+        assert connection.execute("SELECT count(*) FROM mm_chunk WHERE text = ?", [text]).fetchone()[0] > 1
+        if was_reset:
+            connection.execute("UPDATE mm_living SET text = ''")
+    with sample.open_sample(path) as store:
+        if was_reset:
+            store.maintain()
+        else:
+            assert [row["text"] for row in all_rows(store)["mm_reflection"]] == [text]
+            Archivist(store, agent=sample.AGENT).reset_living_memory("acme")
+    assert text.encode() not in path.read_bytes()
+
+
+def test_an_old_store_loses_the_key_that_an_erased_account_left(tmp_path):
+    path = copy_of(2, tmp_path)
+    with direct_connection(path) as connection:
+        handed_on = "SELECT memory_no FROM mm_version WHERE text = 'Support answers within a day'"
+        assert connection.execute(
+            f"UPDATE mm_memory SET key = 'xylograph' WHERE no IN ({handed_on})"
+        ).rowcount
+    with sample.open_sample(path) as store:
+        store.maintain()
+    assert b"xylograph" not in path.read_bytes()

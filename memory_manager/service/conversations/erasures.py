@@ -104,6 +104,7 @@ def _search(
         step = Step(core, tx, directory.viewer(tx, archive.person, archive.workspace), core.now())
         with archives.unjudged(step, archive) as index:
             listener, nos = echoes.Listener(step, index), set[int]()
+            listener.expect(gists if index.web.nodes else ())
             for gist in gists:
                 holders = {
                     no

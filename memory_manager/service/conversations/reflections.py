@@ -14,6 +14,7 @@ from memory_manager.domain.conversations import (
 )
 from memory_manager.domain.moments import to_optional_datetime
 from memory_manager.domain.record import org_partition
+from memory_manager.service.runtime import scrub
 from memory_manager.service.runtime.handles import Handle, StoreBase, core_of, reading
 from memory_manager.storage import living_memory, partitions, turns
 from memory_manager.storage.database import Database
@@ -67,7 +68,9 @@ class Reflections:
         """A reflection that is under way is abandoned. Its log waits for the next."""
         with self._core.database.writing(alone=True) as tx:
             self._write(tx)
+            living_memory.erase_from_trails(tx, self.workspace, self.agent)
         self._remember("")
+        scrub.finish(self._core)
 
     def take(self, lease_for: int) -> Log | None:
         """The log, if a reflection is due and no other worker has begun it."""
@@ -109,6 +112,8 @@ class Reflections:
             if last.text and not text:
                 latest = {name: getattr(last, name) for name in latest}
             self._write(tx, **latest)
+            if text:
+                living_memory.keep_for_trails(tx, self.workspace, self.agent, text, self._core.now())
         self._remember(text or last.text)
         return True
 

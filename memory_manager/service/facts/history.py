@@ -13,14 +13,15 @@ from memory_manager.search.matching import has_every_word
 from memory_manager.service.runtime import results
 from memory_manager.service.runtime.core import Step
 from memory_manager.service.runtime.handles import Handle, core_of, step_in
-from memory_manager.storage import directory, ledger, records, trail
+from memory_manager.storage import directory, ledger, records, trail, trail_retention
 from memory_manager.storage.transaction import batches
 
 
 def entries(step: Step, memory_id: str) -> list[LedgerEntry]:
     record = step.traceable(memory_id)
     rows = ledger.entries(step.tx, [record.no])[record.no]
-    return _entries(step, record, rows, trail.uses(step.tx, step.viewer, [record.no]))
+    earlier = trail_retention.tallies(step.tx, step.viewer, [record.no])[record.no]
+    return _entries(step, record, rows, trail.uses(step.tx, step.viewer, [record.no]), earlier)
 
 
 def removed(step: Step, limit: int | None, shared: bool | None = None, query: str = "") -> list[Record]:
@@ -53,22 +54,25 @@ def dossiers(handle: Handle) -> Iterator[Dossier]:
         ):
             nos = [record.no for record in some]
             rows, uses = ledger.entries(tx, nos), defaultdict(list)
+            earlier = trail_retention.tallies(tx, step.viewer, nos)
             for use in trail.uses(tx, step.viewer, nos):
                 uses[use.memory_no].append(use)
             for record, memory in zip(some, results.several(step, some), strict=True):
                 yield Dossier(
                     memory=memory,
-                    history=_entries(step, record, rows[record.no], uses[record.no]),
+                    history=_entries(step, record, rows[record.no], uses[record.no], earlier[record.no]),
                     usages=[results.usage(use[1:]) for use in uses[record.no]],
                 )
 
 
-def _entries(step: Step, record: Record, rows: Sequence[Any], uses: Sequence[Any]) -> list[LedgerEntry]:
+def _entries(
+    step: Step, record: Record, rows: Sequence[Any], uses: Sequence[Any], earlier_uses: Counter[int]
+) -> list[LedgerEntry]:
     readable = [access.can_read_version(step.viewer, record, row) for row in rows]
     people = {person for row in rows for person in (row.actor, row.owner) if person is not None}
     ever_shared = any(row.audience != "me" for row in rows)
     names = directory.names(step.tx, step.viewer.workspace, people) if ever_shared else {}
-    uses_of = Counter(use.version for use in uses)
+    uses_of = earlier_uses + Counter(use.version for use in uses)
     entries = []
     # A text that was replaced out of this reader's sight counts as replaced when they next saw the fact.
     replaced_at = first_seen_after = None

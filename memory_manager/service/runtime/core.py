@@ -33,6 +33,7 @@ class Core:
     visitor_limit: int
     leaver_window: int
     policy: Policy | None = None
+    trail_retention: int | None = None
     chores: list[Callable[[], object]] = field(default_factory=list)
     """Work that layers above the store want done at the start of each `maintain()`."""
     model_problems: dict[str, str] = field(default_factory=dict)

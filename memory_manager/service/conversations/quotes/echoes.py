@@ -39,7 +39,12 @@ class Listener:
     def __init__(self, step: Step, index: QuoteIndex) -> None:
         self._step, self._index = step, index
         self._vectors: dict[str, Vector] = {}
+        self._texts: dict[int, str] = {}
         self.by_meaning = True
+
+    def expect(self, gists: Iterable[Gist]) -> None:
+        """Embeds many at once."""
+        self._embed([gist.text for gist in gists])
 
     def in_other_words(self, gist: Gist, ignored: Collection[int]) -> Iterator[int]:
         """The nearest quotes are read until a whole batch holds no echo."""
@@ -51,8 +56,9 @@ class Listener:
             near = rank(
                 views, gist.text, vector, now=self._step.now, k=size, min_score=_WORTH_READING, exclude=seen
             )
-            batch = quotes.by_numbers(self._step.tx, [no for no, _ in near])
-            passages = {no: gist.passages(quote.text) for no, quote in batch.items()}
+            unread = quotes.by_numbers(self._step.tx, [no for no, _ in near if no not in self._texts])
+            self._texts.update((no, quote.text) for no, quote in unread.items())
+            passages = {no: gist.passages(self._texts[no]) for no, _ in near if no in self._texts}
             self._embed([gist.text, *(passage for some in passages.values() for passage in some)])
             found = [no for no, some in passages.items() if any(self._means(gist, each) for each in some)]
             yield from found

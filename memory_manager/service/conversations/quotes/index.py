@@ -1,7 +1,6 @@
 """One archive in searchable form. Like a partition of facts it is a cache, caught up before each read."""
 
 from collections.abc import Callable, Hashable, Sequence
-from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -119,7 +118,12 @@ class QuoteIndex(PartitionIndex):
         if not stems:
             return []
         holders = sorted(self.texts.with_stems(stems), key=len)
-        nos: list[int] = self.nos[reduce(np.intersect1d, holders)].tolist()
+        slots = np.unique(holders[0])
+        for others in holders[1:]:
+            if not len(slots):
+                return []
+            slots = slots[np.isin(slots, others)]
+        nos: list[int] = self.nos[slots].tolist()
         return nos
 
     def _put(self, changed: Sequence[Stored]) -> None:

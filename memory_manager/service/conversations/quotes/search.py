@@ -107,7 +107,9 @@ def record(handle: Handle, response_id: str, hits: Sequence[Hit]) -> list[Hit]:
             if quote.state == "live" and access.can_read_quote(step.viewer, quote, Silence.NONE, step.now)
         }
         kept = [hit for hit in hits if hit.memory.id in nos and hit.memory.id not in removed]
-        trail.add_quotes(step.tx, reply, [(nos[hit.memory.id], hit.score, hit.match) for hit in kept])
+        trail.add_quotes(
+            step.tx, reply, step.now, [(nos[hit.memory.id], hit.score, hit.match) for hit in kept]
+        )
         step.tell_panels()
     return kept
 
