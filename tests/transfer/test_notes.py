@@ -75,6 +75,7 @@ def test_each_kind_of_file_is_read_however_it_was_saved(name):
         ["She has a bad reaction to", "Penicillin."],
         ["The yearly planning meeting is held in the big room at our", "Lisbon office"],
         ["When the release is late, the person whom you should call is Dr", "Okafor, who signs it off."],
+        ["pnpm builds the site, the two admin tools, the mobile app and docs", "pages on each push."],
         ["She moved to Porto in", "1998. She left again later."],
         ["Sie darf wegen einer Allergie auf keinen Fall und niemals wieder", "Penicillin nehmen."],
     ],

@@ -73,7 +73,7 @@ def _leaves(lines: Sequence[str]) -> Iterator[tuple["Token", int, int]]:
     offset, size = 0, _LINES_AT_ONCE
     while offset < len(lines):
         source = "\n".join(lines[offset : offset + size]) + "\n"
-        spans = [(token, *token.map) for token in _parser().parse(source) if token.map]
+        spans = [(token, token.map[0], token.map[1]) for token in _parser().parse(source) if token.map]
         whole = size
         if offset + size < len(lines):
             # The last block may be cut short, so the next stretch starts with it.

@@ -8,7 +8,9 @@ from memory_manager.transfer.readers import marks, wrapping
 from memory_manager.transfer.readers.blocks import Block
 from memory_manager.transfer.readers.fields import SIDE_NOTES, entry_of, keyword, meaning_of
 
-_EMPHASISED = re.compile(r"\*\*([^*]{1,60})\*\*:?|\*([^*\s][^*]{0,30})\*:?|<summary>([^<]{1,60})</summary>")
+_EMPHASISED = re.compile(
+    r"\*\*([^*]{1,60})\*\*:?|\*([^*\s][^*]{0,30})\*:?|<(?:summary|h\d)>([^<]{1,60})</\w+>"
+)
 _TITLE = re.compile(
     r"model set context|(?:[\w-]+ ){0,2}memor(?:y|ies)(?: export| list)?|\w+\.md(?: .*)?", re.IGNORECASE
 )

@@ -79,11 +79,12 @@ def _within_sentence(lines: Sequence[str], full: Sequence[bool]) -> list[bool]:
     capitals = not _starts_small(lines[0])
     for (above, line), at_margin in zip(pairwise(lines), full, strict=True):
         small, hangs = _starts_small(line), is_unfinished(above)
-        anew = bool(_OPENER.match(line) or _LABELLED.match(line)) or line.split()[:1] == above.split()[:1]
+        repeats = not small and line.split()[:1] == above.split()[:1]
+        anew = repeats or bool(_OPENER.match(line) or _LABELLED.match(line))
         sure.append(
             bool(_CANNOT_END.search(above[-20:]) and not _LABELLED.match(line))
             or (hangs and not anew and (at_margin or (small and (capitals or above[-1] not in ",;"))))
-            or (small and capitals and at_margin)
+            or (small and (at_margin or len(above) > _WIDEST_MARGIN) and (capitals or is_closed(lines[-1])))
         )
         likely.append(sure[-1] or (not anew and (hangs or at_margin or (small and capitals))))
     return likely if is_closed(lines[-1]) and all(likely) else sure

@@ -9,7 +9,7 @@ from memory_manager.search.embedders import HashedEmbedder
 from memory_manager.search.ranking import rank
 from memory_manager.search.words import keywords
 from memory_manager.service.conversations.quotes.index import QuoteIndex
-from memory_manager.service.conversations.quotes.likeness import Gist
+from memory_manager.service.conversations.quotes.likeness import Gist, parts_of
 from memory_manager.service.conversations.quotes.verdicts import Wording
 from memory_manager.service.runtime.core import Step
 from memory_manager.service.runtime.embedder import Vector
@@ -39,7 +39,7 @@ class Listener:
     def __init__(self, step: Step, index: QuoteIndex) -> None:
         self._step, self._index = step, index
         self._vectors: dict[str, Vector] = {}
-        self._texts: dict[int, str] = {}
+        self._parts: dict[int, list[str]] = {}
         self.by_meaning = True
 
     def expect(self, gists: Iterable[Gist]) -> None:
@@ -56,19 +56,25 @@ class Listener:
             near = rank(
                 views, gist.text, vector, now=self._step.now, k=size, min_score=_WORTH_READING, exclude=seen
             )
-            unread = quotes.by_numbers(self._step.tx, [no for no, _ in near if no not in self._texts])
-            self._texts.update((no, quote.text) for no, quote in unread.items())
-            passages = {no: gist.passages(self._texts[no]) for no, _ in near if no in self._texts}
-            self._embed([gist.text, *(passage for some in passages.values() for passage in some)])
-            found = [no for no, some in passages.items() if any(self._means(gist, each) for each in some)]
+            unread = quotes.by_numbers(self._step.tx, [no for no, _ in near if no not in self._parts])
+            self._parts.update((no, parts_of(quote.text)) for no, quote in unread.items())
+            found = self._meaning(gist, [no for no, _ in near])
             yield from found
             if not found or len(near) < size:
                 return
             seen += (no for no, _ in near)
             size *= 2
 
-    def _means(self, gist: Gist, passage: str) -> bool:
-        return gist.is_meant_by(passage, float(np.vecdot(self._vectors[gist.text], self._vectors[passage])))
+    def _meaning(self, gist: Gist, nos: Sequence[int]) -> list[int]:
+        passages = [(no, passage) for no in nos for passage in gist.passages(self._parts.get(no, []))]
+        texts = [gist.text, *(passage for _, passage in passages)]
+        self._embed(texts)
+        vectors = np.array([self._vectors[text] for text in texts])
+        found: dict[int, None] = {}
+        for (no, passage), cosine in zip(passages, np.vecdot(vectors[1:], vectors[0]).tolist(), strict=True):
+            if no not in found and gist.is_meant_by(passage, cosine):
+                found[no] = None
+        return list(found)
 
     def _embed(self, texts: Sequence[str]) -> None:
         new = [text for text in dict.fromkeys(texts) if text not in self._vectors]

@@ -28,6 +28,12 @@ def sentences(text: str) -> list[str]:
     return [sentence for part in _SENTENCE_END.split(text) if (sentence := part.strip())]
 
 
+def parts_of(text: str) -> list[str]:
+    """Its sentences and clauses."""
+    whole = sentences(text)
+    return list(dict.fromkeys([*whole, *(c for s in whole for c in _CLAUSE_END.split(s) if " " in c)]))
+
+
 def _stems(words: Iterable[str]) -> frozenset[str]:
     return frozenset(keywords(" ".join(words)))
 
@@ -79,10 +85,8 @@ class Gist:
             parts = [c for part in parts for c in _CLAUSE_END.split(part) if len(keywords(c)) <= 2]
         return bool(self.words) and any(self.words.issubset(keywords(part)) for part in parts)
 
-    def passages(self, text: str) -> list[str]:
-        """The sentences and clauses that might mean the same. In a long text, those with a word of it."""
-        whole = sentences(text)
-        parts = list(dict.fromkeys([*whole, *(c for s in whole for c in _CLAUSE_END.split(s) if " " in c)]))
+    def passages(self, parts: list[str]) -> list[str]:
+        """Of a text's `parts_of`, those that might mean the same: in a long text, those with a word of it."""
         if len(parts) > _FEW_PASSAGES:
             parts = [part for part in parts if not self.words.isdisjoint(keywords(part))]
         return parts[:_MOST_PASSAGES]
