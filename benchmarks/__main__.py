@@ -23,6 +23,7 @@ STANDARD = (
     "speed",
     "sentences",
     "many",
+    "leaving",
     "overlap",
     "tenants",
     "cold",

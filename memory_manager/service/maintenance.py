@@ -6,6 +6,7 @@ Each step reads its rows again under their lock, so any number of workers may ru
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from itertools import groupby
 
 from memory_manager.domain import access, decay, metadata
 from memory_manager.domain.errors import InvalidInput
@@ -18,7 +19,15 @@ from memory_manager.service.conversations.quotes import backlog as quote_backlog
 from memory_manager.service.conversations.quotes import retention
 from memory_manager.service.runtime import backlog, scrub
 from memory_manager.service.runtime.core import Core
-from memory_manager.storage import conflicts, ledger, locks, records
+from memory_manager.storage import (
+    conflicts,
+    ledger,
+    living_memory,
+    locks,
+    partitions,
+    records,
+    trail_retention,
+)
 from memory_manager.storage.ledger import Actor
 from memory_manager.storage.transaction import Transaction, batches
 
@@ -29,12 +38,31 @@ def maintain(core: Core) -> MaintenanceReport:
         chore()
     merged, pruned, embedded = _merge(core), _prune(core), backlog.embed_all(core)
     retention.prune(core)
+    _shorten_trails(core)
     quote_backlog.embed_all(core)
     with core.database.reading() as tx:
         unchecked = conflicts.unchecked(tx)
     found = comparison.compare(core, unchecked)
     scrub.finish(core)
     return MaintenanceReport(pruned=pruned, merged=merged, embedded=embedded, conflicts_found=found)
+
+
+def _shorten_trails(core: Core) -> None:
+    if core.trail_retention is None:
+        return
+    before = core.now() - core.trail_retention
+    with core.database.reading() as tx:
+        due = trail_retention.begun_before(tx, before)
+
+    def drop(tx: Transaction, answers: Sequence[trail_retention.Answer]) -> None:
+        for (person, workspace), some in groupby(answers, lambda one: (one.person, one.workspace)):
+            trail_retention.drop(tx, person, workspace, [one.response_id for one in some], before)
+            partitions.tell_panels(tx, workspace, person)
+
+    core.database.write_apart(due, lambda answer: locks.person(answer.person), drop)
+    if due:
+        with core.database.writing() as tx:
+            living_memory.drop_unused(tx, before)
 
 
 def _why_prune(record: Record, now: int) -> Reason | None:

@@ -15,6 +15,7 @@ from memory_manager.domain.conversations import (
 )
 from memory_manager.domain.moments import to_optional_datetime
 from memory_manager.domain.record import org_partition
+from memory_manager.service.runtime import scrub
 from memory_manager.service.runtime.handles import Handle, StoreBase, core_of, reading
 from memory_manager.storage import living_memory, locks, partitions, turns
 from memory_manager.storage.database import Database
@@ -69,7 +70,9 @@ class Reflections:
         with self._core.database.writing() as tx:
             self._lock(tx)
             self._write(tx)
+            living_memory.erase_from_trails(tx, self.workspace, self.agent)
         self._remember("")
+        scrub.finish(self._core)
 
     def take(self, lease_for: int) -> Log | None:
         """The log, if a reflection is due and no other worker has begun it."""
@@ -113,6 +116,8 @@ class Reflections:
             if last.text and not text:
                 latest = {name: getattr(last, name) for name in latest}
             self._write(tx, **latest)
+            if text:
+                living_memory.keep_for_trails(tx, self.workspace, self.agent, text, self._core.now())
         self._remember(text or last.text)
         return True
 

@@ -117,7 +117,7 @@ def record(step: Step, reply: trail.Reply, hits: Sequence[Hit]) -> list[Hit]:
         return []
     nos, removed = still_there(step, hits), set(trail.excluded(step.tx, reply))
     kept = [hit for hit in hits if hit.memory.id in nos and hit.memory.id not in removed]
-    trail.add_quotes(step.tx, reply, [(nos[hit.memory.id], hit.score, hit.match) for hit in kept])
+    trail.add_quotes(step.tx, reply, step.now, [(nos[hit.memory.id], hit.score, hit.match) for hit in kept])
     step.tell_panels()
     return kept
 
