@@ -1,6 +1,5 @@
 """Each agent's living memory."""
 
-import secrets
 from typing import Any
 
 from sqlalchemy import ColumnElement, and_, bindparam, delete, select, update
@@ -51,7 +50,7 @@ def erase_from_trails(tx: Transaction, workspace: str, agent: str) -> None:
     tx.execute(delete(EXCLUSION).where(EXCLUSION.c.workspace == workspace, EXCLUSION.c.item_id.in_(ids)))
     tx.execute(delete(CHUNK).filter_by(workspace=workspace, via="living_memory", document=agent))
     if tx.execute(delete(REFLECTION).where(theirs)).rowcount:
-        meta.put(tx, "scrub_pending", secrets.token_hex(8))
+        meta.await_scrub(tx)
 
 
 def drop_unused(tx: Transaction, before: int) -> None:

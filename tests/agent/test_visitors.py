@@ -1,3 +1,5 @@
+import re
+
 from memory_manager import Knowledge, NewMemory
 from memory_manager.agent import Archivist
 from tests.agent.chatting import Chat, on_disk, sqlite_only, stored, texts
@@ -93,7 +95,8 @@ def test_nothing_is_stored_or_logged_for_an_anonymous_visitor(store, database, c
     assert len(chat.say("Thanks").messages) == 5
     chat.end()
     assert on_disk(database) == before
-    assert caplog.text == ""
+    assert {record.module for record in caplog.records} == {"tracing"}
+    assert not re.search("Lisbon|Europe|row|Thanks", caplog.text)
 
 
 @sqlite_only

@@ -10,13 +10,13 @@ from tests.browser.harness import add_latency, assert_accessible, assert_no_side
 
 def test_a_forged_event_reaches_the_server_after_the_added_latency(visit):
     page = visit("/test/who", user="%")
-    expect(page.get_by_role("status")).to_have_text("%")
+    expect(page.locator("output")).to_have_text("%")
     sign_in(page, "dana")
-    expect(page.get_by_role("status")).to_have_text("dana")
+    expect(page.locator("output")).to_have_text("dana")
     add_latency(page, 300)
     started = time.monotonic()
     forge(page, "login", "switch", form={"person": "sam"})
-    expect(page.get_by_role("status")).to_have_text("sam")
+    expect(page.locator("output")).to_have_text("sam")
     assert time.monotonic() - started >= 0.3
 
 

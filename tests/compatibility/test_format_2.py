@@ -23,6 +23,7 @@ def back_to_format_1(database):
         for statement in (
             "DROP TABLE mm_news",
             "DROP TABLE mm_tally",
+            "DROP INDEX mm_memory_ending",
             "UPDATE mm_chunk SET text = (SELECT max(r.text) FROM mm_reflection r WHERE r.id = mm_chunk.id) "
             "WHERE via = 'living_memory'",
             "DROP TABLE mm_reflection",

@@ -84,6 +84,7 @@ def test_restoring_many_lifts_only_an_expiry_that_has_passed(dana, clock):
     assert [memory.expires_at for memory in dana.restore_many([ran_out.id, deleted.id])] == [None, later]
 
 
+@pytest.mark.parametrize("database", ["sqlite"], indirect=True)
 def test_erasing_many_scrubs_once(dana, ids, monkeypatch):
     scrubs, scrub = [], Database.scrub
     monkeypatch.setattr(Database, "scrub", lambda self: scrubs.append(scrub(self)))

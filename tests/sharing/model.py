@@ -176,8 +176,13 @@ class World:
     def erase(self, who, fact):
         if not self.owns(who, fact):
             return False
-        fact.end("erased")
+        self._erase(fact)
         return True
+
+    def _erase(self, fact):
+        fact.end("erased")
+        for who in self.answers:
+            self.unlabelled |= self.answers_that_used(who, fact)
 
     def set_audience(self, who, fact, audience, keep_source, *, by_agent=False):
         if not self._may_change(who, fact) or audience not in {"me", *self.audiences(who)}:
@@ -261,7 +266,7 @@ class World:
     def erase_person(self, user):
         for fact in self.facts:
             if fact.owner == user:
-                fact.end("erased")
+                self._erase(fact)
             if fact.teacher == user:
                 fact.teacher = None
             fact.versions = [v._replace(owner=None) if v.owner == user else v for v in fact.versions]

@@ -4,6 +4,8 @@ import { useLatest } from "../kit/stable.js";
 import { useProps, useSurface } from "../kit/surface.js";
 import { keepPlaces, useRows } from "../row/rows.js";
 
+const AWAIT_UNDO_MS = 3000;
+
 export function resolveConflicts(props) {
   const find = (side) => (typeof side === "string" ? props.memories?.find((row) => row.id === side) : side);
   return (props.conflicts ?? [])
@@ -17,26 +19,31 @@ export function usePairPlaces(pairs, list) {
   const previous = useLatest(drawn);
   const pressed = useRef(null);
   const open = pairs.map((pair) => ({ id: `${pair.first.id} ${pair.second.id}`, pair }));
-  const lostBy = ({ pair }) => [pair.first.id, pair.second.id].find((id) => list.undoIds.has(id));
+  const undoable = (id) => list.undoIds.has(id);
+  // A place keeps the Undo that it has, even if the pair's other side is deleted later.
+  const lostBy = ({ pair, lost }) => (lost ? [lost] : [pair.first.id, pair.second.id]).find(undoable);
   // A memory that was in several pairs has one Undo: where the person pressed, or else in the first.
   const before = previous.current.places;
   const holders = new Map();
   for (const place of before) {
     const id = lostBy(place);
-    if (id && (!holders.has(id) || place.id === pressed.current)) holders.set(id, place.id);
+    if (id && (!holders.has(id) || place.id === pressed.current?.id)) holders.set(id, place.id);
   }
-  const holding = new Set(holders.values());
+  const losses = new Map([...holders].map(([id, place]) => [place, id]));
   // A parent may remove the pair in one update and send its Undo in the next.
-  drawn.places = keepPlaces(open, before, (id) => holding.has(id) || id === pressed.current);
+  const isAwaited = (id) => id === pressed.current?.id && performance.now() < pressed.current.until;
+  const kept = before.map((place) => ({ ...place, lost: losses.get(place.id) }));
+  drawn.places = keepPlaces(open, kept, (id) => losses.has(id) || isAwaited(id));
 
   const heights = useRef(new Map());
   const places = drawn.places.flatMap((place) => {
-    const notePress = ({ currentTarget }) => {
-      pressed.current = place.id;
+    const notePress = ({ target, currentTarget }) => {
+      const inRow = target.closest("[data-mm-key]");
+      pressed.current = inRow && { id: place.id, until: performance.now() + AWAIT_UNDO_MS };
       heights.current.set(place.id, currentTarget.getBoundingClientRect().height);
     };
     if (open.includes(place)) return [{ ...place, notePress }];
-    const undo = holding.has(place.id) && list.undoAt(lostBy(place), heights.current.get(place.id));
+    const undo = place.lost && list.undoAt(place.lost, heights.current.get(place.id));
     return undo ? [{ id: place.id, undo }] : [];
   });
   return { places, undoIds: places.filter(({ undo }) => undo).map(({ undo }) => undo.key) };

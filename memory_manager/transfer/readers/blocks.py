@@ -27,6 +27,7 @@ _HIDDEN = re.compile(r"<(?:!--|script|style|pre)", re.IGNORECASE)
 _WRAPPER = re.compile(r"</?[A-Za-z][\w-]*(?: [^<>]*=[^<>=]*)? ?/?>|\[![A-Za-z]+\]")
 _NO_WORDS = re.compile(
     r"\[[^\[\]^]+\]: +<?(?:https?:|[./#])\S*|(?:\[?!\[[^\[\]]*\]\([^()]*\)(?:\]\([^()]*\))? *)++"
+    r"|<img [^<>]*>"
 )
 _LONGEST_TITLE = 60
 _LINES_AT_ONCE = 5_000

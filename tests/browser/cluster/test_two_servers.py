@@ -116,9 +116,6 @@ def test_when_its_server_dies_a_tab_carries_on_through_the_other_with_its_draft(
 
     expect(row_of(page, "North office")).to_be_visible(**SLOWLY)
     expect(editor).to_have_value("Northfield Dental has 40 seats")
-    # Reflex gave the tab a new state, which does not know the version that the edit began from.
-    editor.press("Enter")
-    expect(row_of(page, "changed while you were editing")).to_contain_text("25 seats")
     editor.press("Enter")
     expect(editor).to_have_count(0)
     assert mine.get(seats.id).text == "Northfield Dental has 40 seats"

@@ -127,5 +127,6 @@ def test_the_look_follows_the_viewers_preferences_and_the_hosts_variables(galler
     expect(page.locator(".mm-count").first).to_have_css("color", "rgb(27, 27, 33)")
     page.add_style_tag(content=":root { --mm-accent: rgb(0, 90, 60) }")
     expect(page.locator(".mm-recalled-toggle").first).to_have_css("color", "rgb(0, 90, 60)")
-    page.add_style_tag(content=":root { --mm-accent: var(--accent-11) } body { --accent-11: rgb(0, 60, 90) }")
+    page.add_style_tag(content=":root { --mm-accent: var(--accent-11) }")
+    page.add_style_tag(content=".radix-themes { --accent-11: rgb(0, 60, 90) !important }")
     expect(page.locator(".mm-recalled-toggle").first).to_have_css("color", "rgb(0, 60, 90)")

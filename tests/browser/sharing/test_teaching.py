@@ -67,7 +67,7 @@ def test_the_panel_offers_only_what_this_person_may_do_and_shares_a_private_fact
     expect_actions(row_of(page, FACT), "Claim", "Ask to retract")
     expect(action(page, "(Edit|Delete)")).to_have_count(0)
     action(page, "Options").click()
-    expect(page.get_by_role("menuitem")).to_have_text(["Show history"])
+    expect(page.get_by_role("menuitem")).to_have_text(["Show history", "Show all from this source"])
     page.keyboard.press("Escape")
 
     action(page, "Options", private.text).click()
