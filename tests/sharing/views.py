@@ -113,10 +113,14 @@ def _check_past(history, usages, world, who, fact):
 
 
 def _check_conflicts(listings, world, who):
-    pairs = {((a.id, a.text), (b.id, b.text)) for a, b in world.disagreements(who)}
+    """Every pair is shown, unless a still newer value with the same audience stands for its newer side."""
+    found = world.disagreements(who)
+    superseded = {a.id for a, b in found if a.audience == b.audience}
+    pairs = {((a.id, a.text), (b.id, b.text)) for a, b in found}
+    required = {pair for pair in pairs if pair[1][0] not in superseded}
     for conflicts in listings:
         shown = {((c.first.id, c.first.text), (c.second.id, c.second.text)) for c in conflicts}
-        assert shown == pairs
+        assert required <= shown <= pairs
 
 
 def _check_drawers(memories, world, who):
