@@ -154,6 +154,7 @@ def test_a_double_click_decides_one_request_and_not_the_next_that_slides_under_i
         team.finn.retract(memory.id)
     page = visit("/test/ledger", user="dev")
 
+    pressed_at = action(queue(page), "Decline").bounding_box()
     action(queue(page), "Decline").click()
     expect(queue(page).get_by_role("listitem")).to_have_count(1)
     page.mouse.down(click_count=2)
@@ -161,7 +162,8 @@ def test_a_double_click_decides_one_request_and_not_the_next_that_slides_under_i
     settle(page)
 
     assert [request.memory.text for request in team.dev.requests()] == ["The kickoff is in July"]
-    expect(action(queue(page), "Decline", "July")).to_be_focused()
+    assert action(queue(page), "Decline", "July").bounding_box() == pressed_at
+    expect(queue(page).locator("[data-mm-key]:focus-within")).to_contain_text("July")
 
 
 def test_a_request_says_who_can_answer_it(visit, team):
