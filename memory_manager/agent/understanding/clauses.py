@@ -197,7 +197,8 @@ def _parted_by_grammar(piece: str) -> _Parted | None:
     head, tail = piece[:LONGEST], piece[LONGEST:]
     if commands.order_in(head):
         return None
-    if told := commands.remember_in(head):
+    # "Remember it in this chat only" names no fact, and is a limit.
+    if (told := commands.remember_in(head)) and (told.fact or not cues(head) & {"CHAT", "DAY", "ONLY"}):
         return _Parted(Clause("", "keep", firm=told.firm), told.fact + tail, leads=True)
     if tail or is_question(piece) or not (scoped := commands.scope_in(piece)):
         return None
