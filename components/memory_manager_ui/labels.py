@@ -15,6 +15,7 @@ Message = str | Mapping[str, str]
 _PACKAGE = Path(__file__).parent
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _LOCALE = re.compile(r"[A-Za-z]{2,3}(-[A-Za-z]{4})?(-([A-Za-z]{2}|\d{3}))?")
+_TRADITIONAL_CHINESE = re.compile(r"zh-(hant(-.+)?|tw|hk|mo)", re.IGNORECASE)
 _RIGHT_TO_LEFT = {"ar", "ckb", "dv", "fa", "he", "ps", "sd", "ug", "ur", "yi"}
 
 
@@ -66,11 +67,12 @@ class Labels:
 
     @classmethod
     def for_locale(cls, locale: str, /, **overrides: Message) -> Self:
-        """A shipped language (en, de, ja, ar), or your own translation given as overrides."""
+        """A shipped language (ar, de, en, es, fr, ja, pt, ru, zh), or your own given as overrides."""
         locale = locale.replace("_", "-")
         if not _LOCALE.fullmatch(locale):
             raise ValueError(f"{locale!r} is not a locale such as 'de' or 'pt-BR'.")
-        shipped = catalog(locale.split("-")[0].lower())
+        # The Chinese that ships is Simplified.
+        shipped = {} if _TRADITIONAL_CHINESE.fullmatch(locale) else catalog(locale.split("-")[0].lower())
         if not shipped and not overrides:
             languages = ", ".join(sorted(path.stem for path in _PACKAGE.glob("kit/locales/*.json")))
             raise ValueError(f"No labels ship for {locale!r}. Choose from {languages}, or pass your own.")
