@@ -7,7 +7,8 @@ from reflex_base.utils.imports import ImportDict
 from reflex_components_core.core.banner import has_connection_errors
 
 from memory_manager.demo.discovery import DemoPage
-from memory_manager_ui import assets
+from memory_manager.demo.language import Language, language_switch
+from memory_manager_ui import assets, labels_provider
 
 
 class _Styled(rx.el.Div):
@@ -42,6 +43,7 @@ def shell(page: DemoPage, pages: Sequence[DemoPage]) -> rx.Component:
         rx.el.header(
             rx.el.span(rx.el.span("✦", aria_hidden="true"), "Memory manager", class_name="demo-brand"),
             rx.el.nav(*links, aria_label="Demo pages"),
+            language_switch(),
             rx.el.button(
                 rx.icon("contrast", size=18, aria_hidden="true"),
                 aria_label="Switch between light and dark",
@@ -50,5 +52,5 @@ def shell(page: DemoPage, pages: Sequence[DemoPage]) -> rx.Component:
             ),
             class_name="demo-header",
         ),
-        page.content(),
+        labels_provider(page.content(), labels=Language.labels),
     )

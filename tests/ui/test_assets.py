@@ -1,11 +1,14 @@
 """Scripts and styles reach the host's app without symlinks, which Windows refuses to most people."""
 
+import json
 import os
 from pathlib import Path
 
 import memory_manager
+from memory_manager.demo.language import LANGUAGES
 from memory_manager.state import memory_panel
-from memory_manager_ui import assets
+from memory_manager_ui import Labels, assets
+from memory_manager_ui.labels import catalog
 
 
 def refuse(*_, **__):
@@ -19,6 +22,14 @@ def test_a_bound_component_is_made_while_every_symlink_is_refused(tmp_path, monk
     ours = [name.removeprefix("$/public/") for name in imported if name.startswith("$/public/")]
     assert any(name.endswith("attachment.js") for name in ours)
     assert [name for name in ours if not (tmp_path / "assets" / name).is_file()] == []
+
+
+def test_a_host_gets_english_as_a_file_and_only_the_language_that_it_names_in_its_page(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page = str(memory_panel(memories=lambda state: None, labels=Labels.for_locale("es")))
+    assert {path.name for path in tmp_path.rglob("*.json")} == {"en.json"}
+    carried = [code for code in LANGUAGES if json.dumps(catalog(code)["load_failed"]) in page]
+    assert carried == ["es"]
 
 
 def test_nothing_calls_the_function_that_links():

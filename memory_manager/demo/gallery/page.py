@@ -1,4 +1,4 @@
-"""The gallery page, with its switches for language and width."""
+"""The gallery page, with its switches for words and width."""
 
 from types import ModuleType
 from typing import Any
@@ -8,8 +8,8 @@ from reflex.experimental.client_state import ClientStateVar
 
 from memory_manager.demo.discovery import modules_in
 from memory_manager.demo.gallery import sections
-from memory_manager.demo.gallery.languages import languages
-from memory_manager_ui import assets, labels_provider
+from memory_manager.demo.gallery.pseudo import pseudo_labels
+from memory_manager_ui import Labels, assets, labels_provider
 
 
 class _Page(rx.el.Main):
@@ -45,19 +45,19 @@ def _switch(name: str, choices: list[str], **props: Any) -> rx.Component:
 
 
 def gallery_page() -> rx.Component:
-    choices = languages()
-    language = ClientStateVar.create("gallery_language", default="English")
+    choices = {"Real": Labels(), "Pseudo": pseudo_labels()}
+    words = ClientStateVar.create("gallery_words", default="Real")
     found = gallery_sections()
     links = [rx.el.a(section.TITLE, href=f"#{_anchor(section)}") for section in found]
     return _Page.create(
         rx.el.h1("Gallery"),
         rx.el.p("Every state is drawn from props alone, so nothing that you do here is saved."),
         rx.el.div(
-            _switch("Language", list(choices), value=language.value, on_change=language.set_value),
+            _switch("Words", list(choices), value=words.value, on_change=words.set_value),
             _switch("Width", ["Phone", "Tablet", "Full"]),
             rx.el.nav(*links, aria_label="Gallery sections"),
             class_name="gallery-switches",
         ),
-        labels_provider(*map(_section, found), labels=rx.Var.create(choices)[language.value.to(str)]),
+        labels_provider(*map(_section, found), labels=rx.Var.create(choices)[words.value.to(str)]),
         class_name="gallery",
     )

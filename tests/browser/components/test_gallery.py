@@ -7,6 +7,8 @@ import pytest
 from playwright.sync_api import Page, expect
 
 from memory_manager.demo.gallery.page import gallery_sections
+from memory_manager.demo.language import LANGUAGES
+from memory_manager_ui.labels import catalog
 from tests.browser.harness import assert_accessible, assert_no_sideways_scroll
 
 
@@ -22,15 +24,11 @@ def gallery(visit):
 
 
 def speak(page: Page, language: str) -> None:
-    titles = {
-        "English": "Memory",
-        "Deutsch": "Gedächtnis",
-        "日本語": "メモリ",
-        "العربية": "الذاكرة",
-        "Pseudo": "⟦",
-    }
-    page.get_by_label("Language", exact=True).select_option(language)
-    expect(page.locator(".mm-title").first).to_contain_text(titles[language])
+    code = next((code for code, name in LANGUAGES.items() if name == language), "en")
+    pseudo = language == "Pseudo"
+    page.get_by_label("Language", exact=True).select_option(code)
+    page.get_by_label("Words", exact=True).select_option("Pseudo" if pseudo else "Real")
+    expect(page.locator(".mm-title").first).to_contain_text("⟦" if pseudo else catalog(code)["title"])
 
 
 @pytest.fixture
@@ -60,7 +58,7 @@ def test_axe_finds_nothing_in_any_state(gallery, language, options):
 
 def test_nothing_sticks_out_on_a_phone_in_any_language(gallery):
     page = gallery()
-    for language in ("English", "Deutsch", "日本語", "العربية", "Pseudo"):
+    for language in (*LANGUAGES.values(), "Pseudo"):
         speak(page, language)
         for width in (360, 320):
             page.set_viewport_size({"width": width, "height": 800})

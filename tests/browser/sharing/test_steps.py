@@ -12,7 +12,7 @@ GALLERY_CHECKS = Path(__file__).parents[1] / "components" / "gallery_checks.js"
 def test_every_step_fits_a_phone_with_doubled_labels_and_an_ignored_wish_changes_nothing(visit):
     page = visit("/gallery", width=320, has_touch=True, is_mobile=True)
     page.evaluate(GALLERY_CHECKS.read_text(encoding="utf-8"))
-    page.get_by_label("Language", exact=True).select_option("Pseudo")
+    page.get_by_label("Words", exact=True).select_option("Pseudo")
     ledger, requests = (
         page.locator(f"[data-gallery-state='sharing: {name}']") for name in ("Ledger", "Requests")
     )

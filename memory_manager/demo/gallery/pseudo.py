@@ -1,4 +1,4 @@
-"""The gallery's languages, one of them made up to show words that bypass `Labels` or outgrow their room."""
+"""A made-up language, to show words that bypass `Labels` or outgrow their room."""
 
 import re
 from collections.abc import Mapping
@@ -25,13 +25,3 @@ def pseudo_labels() -> Labels:
     """English in brackets, with accents, at twice the length."""
     english = Labels()
     return Labels(**{key: _disguised(english[key]) for key in english})
-
-
-def languages() -> dict[str, Labels]:
-    return {
-        "English": Labels(),
-        "Deutsch": Labels.for_locale("de"),
-        "日本語": Labels.for_locale("ja"),
-        "العربية": Labels.for_locale("ar"),
-        "Pseudo": pseudo_labels(),
-    }
