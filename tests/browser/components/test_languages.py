@@ -59,7 +59,11 @@ def test_a_build_holds_only_the_catalogs_that_its_pages_name(built_site):
     files = [path for path in built_site.rglob("*") if path.suffix in (".js", ".json", ".html")]
     found = {path.name: languages_in(path.read_text(encoding="utf-8")) for path in files}
     assert set().union(*found.values()) == {"en", "ar"}
-    assert [name for name in found if "ar" in found[name] and "transfer-arabic" not in name] == []
+    # Reflex makes one script of the components that a Python module's pages share.
+    arabic = [name for name in found if "ar" in found[name]]
+    pages = [path for path in files if path.name == "index.html"]
+    loading = {path.parent.name for path in pages if any(name in path.read_text("utf-8") for name in arabic)}
+    assert loading - {"transfer"} == {"transfer-arabic"}
 
 
 def test_the_demos_switch_works_by_keyboard_sends_one_catalog_and_is_remembered(visit):
