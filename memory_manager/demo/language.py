@@ -41,7 +41,7 @@ class Language(rx.State):
 @rx.memo
 def language_switch() -> rx.Component:
     # Shown at once: waiting for the server would undo the second of two quick arrow keys.
-    picked = ClientStateVar.create("picked_language", default="", global_ref=False)
+    picked: Any = ClientStateVar.create("picked_language", default="", global_ref=False)
     events: Any = Language
     return rx.el.select(
         *(rx.el.option(name, value=code, lang=code, dir="auto") for code, name in LANGUAGES.items()),
