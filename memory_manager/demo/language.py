@@ -42,10 +42,11 @@ class Language(rx.State):
 def language_switch() -> rx.Component:
     # Shown at once: waiting for the server would undo the second of two quick arrow keys.
     picked: Any = ClientStateVar.create("picked_language", default="", global_ref=False)
+    shown: Any = rx.cond(picked.value, picked.value, Language.code)
     events: Any = Language
     return rx.el.select(
         *(rx.el.option(name, value=code, lang=code, dir="auto") for code, name in LANGUAGES.items()),
-        value=rx.cond(picked.value, picked.value, Language.code),
+        value=shown,
         on_change=[picked.set_value, events.choose],
         aria_label="Language",
         class_name="demo-language",
