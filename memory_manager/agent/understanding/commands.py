@@ -26,8 +26,8 @@ _SCOPES: dict[Reach, str] = {
     r"|(?:today|tonight|this (?:week|weekend|month))(?= only\b)|temporarily)(?: only)?",
     "account": r"(?:across|in|for) (?:all(?: of)?(?: my)?|every) (?:projects?|workspaces?)"
     r"(?!,? (?:there|(?:i|we) (?:get|see|keep getting))\b)",
-    "conversation": r"(?:(?:just |only )?for (?:the rest of )?|(?:just|only) in "
-    r"|(?:in|during) (?=\w+ \w+(?: only)?$))this (?:conversation|convo|chat|session)(?: only)?",
+    "conversation": r"(?:(?:just |only )?for (?:the rest of )?|(?:just|only) (?:in|during|within) "
+    r"|(?:in|during) (?=\w+ \w+(?: only)?$))this (?:conversation|convo|chat|session|thread)(?: only)?",
     "channel": r"(?:for|in) this channel",
     "workspace": r"for this (?:project|workspace)$",
 }
@@ -40,7 +40,7 @@ _LATER = r" for (?:next time|later|the future|future reference)"
 _REMEMBER = pattern(
     r"(?:always )?(?P<verb>re?me?m?be?r|memori[sz]e(?= th(?:is|at)\b)"
     r"|(?:don['’]?t|do not|never)(?: let me)? forget"
-    r"|(?:keep|bear)(?: this| that)? in mind|make a note(?: of)?|note(?= that\b)"
+    r"|(?:keep|bear)(?: this| that)? in mind|make a note(?: of)?|note(?= (?:that|i|my|we|our)\b)"
     r"|(?:save|store)(?= that (?:i|my|we|our|it|s?he|they)\b)"
     r"|(?:save|store|add|commit)(?: (?:this|that|it) (?:to|in) (?:your )?memory(?=[.!]*$)"
     r"| (?:to|in) (?:your memory|memory(?=$| that))))"

@@ -14,6 +14,14 @@ _AS_IF = pattern(
     r"|\b(?:for (?:example|instance)|along the lines of|something like),? (?:i|my)\b"
     r"|\bin (?:my|our|the|this) (?:\S+ )?(?:game|campaign|story|novel|dream|fantasy)\b"
 )
+_HEARSAY = pattern(
+    r"\baccording to\b|(?<!\bi )\b(?:thinks?|thought|assum|believ|reckon|claim|heard|rumou?r)\w*"
+    r" (?:that )?(?:i|im|we|my|our)\b"
+)
+_DENIAL = pattern(
+    r"(?:i|we|s?he|they|it|that)(?:['’](?:m|re|s|ve)| \w+)?(?: not| never|n['’]?t)"
+    r"(?: true| really| actually| did| have)?\W*"
+)
 _PRIVATE: tuple[Kind, ...] = ("withhold", "only_here")
 _DOUBT = 0.25
 """Fewer than one plain fact in a hundred scores more."""
@@ -33,6 +41,7 @@ def may_be_unmeant(clauses: Sequence[Clause], senses: Senses) -> bool:
     """Whether some of it may be supposed, borrowed, a joke or taken back."""
     return any(
         _supposes(clause, senses)
+        or (is_hearsay([clause]) and bool(clause.before and _DENIAL.fullmatch(clause.text)))
         or (clause.role == "text" and _leans(clause, (*_PRIVATE, "frame", "joke", "take_back"), senses))
         for clause in clauses
     )
@@ -40,7 +49,7 @@ def may_be_unmeant(clauses: Sequence[Clause], senses: Senses) -> bool:
 
 def is_hearsay(clauses: Sequence[Clause]) -> bool:
     """Someone else's word may be kept, but it replaces nothing unasked."""
-    return any("according to" in clause.whole[:LONGEST].lower() for clause in clauses)
+    return any(_HEARSAY.search(clause.whole[:LONGEST]) for clause in clauses)
 
 
 def _supposes(clause: Clause, senses: Senses) -> bool:

@@ -150,7 +150,9 @@ def _meant(clauses: Sequence[Clause], at: int, senses: Senses) -> list[int]:
         stated = [
             n for n in earlier if "THIS" not in cues(clauses[n].text) or senses(clauses[n].text).lasting > 0.3
         ]
-        own = [n for n in (*stated, *ahead) if clauses[n].sentence == instruction.sentence]
+        beside = [n for n, one in enumerate(clauses) if one.sentence == instruction.sentence]
+        ahead += (n for n in beside if n > at and clauses[n - 1].role == "keep" and clauses[n].role == "text")
+        own = [n for n in (*stated, *ahead) if n in beside]
         return sorted({*(own or stated), *ahead})
     leads = bool(ahead) and (instruction.introduces or clauses[ahead[0]].sentence == instruction.sentence)
     return ahead if leads or not behind else behind

@@ -9,6 +9,7 @@ from memory_manager.agent.understanding.sentences import as_fact, pattern
 _SEPARATOR = pattern(r"(?<!\b[md][rs])(?<!\bmrs)(?<!\bst)\. |,? (?:and|but) |[,;] | (?=with )")
 _NEW_SUBJECT = pattern(r"(?:i|we|my|our|he|she|they)\b")
 _A_STATE = pattern(r"(?:\b(?:am|is|are|im)|['’](?:m|s|re)) (?-i:[a-z]+)$")
+_HAS_NO_OBJECT = pattern(r" (?:in|at|on|for|near|as|from|to|with|an?)\b")
 _EMPLOYER = re.compile(r"(?<=\w) (?:at|for) (?=(?:the )?[A-Z])")
 
 
@@ -22,6 +23,9 @@ def parts(text: str, *, job: bool = False) -> list[Part]:
     """In a `job`, the role and the employer are two parts."""
     main = read(text)
     found = [*_SEPARATOR.finditer(text), *(_EMPLOYER.finditer(text) if job else ())]
+    if not _HAS_NO_OBJECT.match(text, main.verb_end):
+        # In "I drink my coffee with sugar" the sugar is the coffee's.
+        found = [cut for cut in found if cut[0] != " "]
     cuts = sorted(
         (cut for cut in found if 0 < main.verb_end < cut.start() - 1 and _parts(cut)), key=re.Match.start
     )
