@@ -48,9 +48,12 @@ def own_clauses(clauses: Sequence[Clause], senses: Senses, assistant_said: Itera
     for at, clause in enumerate(clauses):
         following = clauses[at + 1] if at + 1 < len(clauses) else None
         if _looks_back(clause, own, clauses[at + 1 :], senses):
-            own = [earlier for earlier in own if earlier.role in ("request", "withhold")]
+            own = _without_statements(own)
         quoted = any(quotes_speech(later.text) for later in clauses[at + 1 : at + 3])
         if following and not quoted and _introduces(clause, following, senses):
+            # It may be the pasted text's own last line, with the person's remark below it.
+            if not clause.introduces and _looks_back(following, [clause], clauses[at + 2 :], senses):
+                own = _without_statements(own)
             return [
                 *own,
                 replace(clause, role="frame"),
@@ -61,6 +64,10 @@ def own_clauses(clauses: Sequence[Clause], senses: Senses, assistant_said: Itera
         ):
             own.append(clause)
     return own
+
+
+def _without_statements(clauses: Sequence[Clause]) -> list[Clause]:
+    return [clause for clause in clauses if clause.role in ("request", "withhold")]
 
 
 def _guards(frame: Clause, later: Sequence[Clause]) -> Iterator[Clause]:

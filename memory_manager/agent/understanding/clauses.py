@@ -59,6 +59,7 @@ _DEPENDS = pattern(
     r"(?:if|when|whenever|unless|once|while|after|before|on|in|at|for|from|since|every|as|with|near|which|who"
     r"|like|last|next|these|the|an?|not|or|to)\b"
 )
+_GIVES_A_VALUE = pattern(r"(?:which|who) (?:is|are) (?-i:[A-Z\d])(?!.* or )[^?]*")
 # Where an instruction may end, or begin, in a clause with no punctuation.
 _AFTER_AN_INSTRUCTION = pattern(
     r" (?:that )?(?=(?:i|im|ive|my|we|our|the|he|she|call me|(?-i:[A-Z][a-z]+))\b)| that "
@@ -134,7 +135,8 @@ class Cutter:
         if (left.role, right.role) == ("text", "request"):
             # "I'm a member and I get it free?" states nothing.
             tagged = right.text.endswith("?") and before.strip() == "and" and opens
-            return bool(tagged or (depends and not is_question(right.text)))
+            relative = before == ", " and _GIVES_A_VALUE.fullmatch(right.text)
+            return bool(tagged or relative or (depends and not is_question(right.text)))
         if right.role != "text" or not (listing or left.role in ("text", "request")):
             return False
         if left.role == "request":

@@ -32,6 +32,8 @@ def leaves_it_true(old: Proposition, said: Said) -> bool:
     new = said.claim
     if not new.words & old.words and (is_bare(said.text) or is_someone_else(old, new)):
         return True
+    if _is_another_persons(old, new):
+        return True
     theirs = new.owner & old.named_subject and new.subject and not new.subject & (old.words | GENERIC)
     same_frame = not (old.verb or new.verb or old.owner)
     return bool(theirs and same_frame) or Pair(old, said.senses(old.text), said, "").leaves_it_true
@@ -63,6 +65,13 @@ def _shows_a_change(news: News) -> bool:
 
 def is_someone_else(old: Proposition, new: Proposition) -> bool:
     return not new.named_subject & old.words and references.is_a_person(new.text[: new.subject_end])
+
+
+def _is_another_persons(old: Proposition, new: Proposition) -> bool:
+    """A number of someone whom the fact does not name: "My sister's rent is 1500", of their own rent."""
+    strangers = new.named_subject - old.words
+    named = any(map(references.is_a_person, strangers))
+    return named and bool(old.quantities and new.quantities and new.named_subject & old.words)
 
 
 def _measures_something_else(old: Proposition, news: News) -> bool:

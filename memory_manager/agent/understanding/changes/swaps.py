@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from memory_manager.agent.understanding.changes import propositions
 from memory_manager.agent.understanding.changes.news import News
+from memory_manager.agent.understanding.changes.signs import right_way_round
 from memory_manager.agent.understanding.changes.values import swapped
 from memory_manager.agent.understanding.vocabulary import words_of
 
@@ -20,7 +21,8 @@ def requantified(known: str, news: News) -> str | None:
 def renamed(known: str, news: News) -> str | None:
     """Where the old name is the subject, as in "Greta went back to Sweden", the other is no new one."""
     old = propositions.read(known)
-    if len(old.names) != 1:
+    # "Marguerite is our contact at Tessel" has two names, though the first word's capital shows nothing.
+    if len(old.names) != 1 or right_way_round(known) != known:
         return None
     was = words_of(old.names[0].text)
     named = [(said.claim, name) for said in news.clauses for name in said.claim.names]
