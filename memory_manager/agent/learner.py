@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import chain, zip_longest
@@ -22,7 +23,9 @@ from memory_manager.agent.understanding.vetting import vet
 from memory_manager.domain.conversations import ASKED_ABOUT, TOPICS, Habits, Turn
 from memory_manager.domain.mentions import Mentions
 from memory_manager.domain.moments import to_datetime
+from memory_manager.domain.patience import in_a_request, in_background
 from memory_manager.domain.types import DEFAULT_CHANNEL, Memory
+from memory_manager.search.model_files import is_downloading
 from memory_manager.service.conversations import turn_log
 from memory_manager.service.conversations.reflections import Reflections, workspaces_with_log
 from memory_manager.service.conversations.turn_log import Batch
@@ -63,6 +66,7 @@ class Learner:
     """How long a turn must have been due before maintenance takes it."""
     _problems: dict[object, str] = field(default_factory=dict, init=False)
     """Why the extractor or the reflector is unusable. One that works says nothing about the other."""
+    _fitting: list[Future[None]] = field(default_factory=list, init=False)
 
     @property
     def habits(self) -> Habits:
@@ -70,8 +74,21 @@ class Learner:
 
     def __call__(self) -> None:
         """`store.maintain()` calls this. An app does that as it starts, so no message waits for the fit."""
-        self.classifier.prepare()
+        self._fit()
         self.catch_up()
+
+    def _fit(self) -> None:
+        """A server's upkeep, and so its shutdown, does not wait for a download. The fit follows that."""
+        if not in_a_request():
+            self.classifier.prepare()
+            return
+        if all(fit.done() for fit in self._fitting):
+            self._fitting[:] = [in_background(self.classifier.prepare)]
+        [fit] = self._fitting
+        while not wait([fit], 0.1).done:
+            if is_downloading():
+                return
+        fit.result()
 
     def catch_up(self) -> None:
         self.learn_everywhere()

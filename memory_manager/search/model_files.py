@@ -73,6 +73,10 @@ def from_hub(seconds: float | None = None) -> Files:
     return download.files.result()
 
 
+def is_downloading() -> bool:
+    return (download := _download) is not None and not download.files.done()
+
+
 def _cached(name: str) -> Path | None:
     from huggingface_hub import try_to_load_from_cache
 

@@ -9,6 +9,7 @@ import pytest
 from huggingface_hub import constants
 
 from memory_manager import MemoryStore, MiniLMEmbedder
+from memory_manager.agent import Archivist
 from memory_manager.search import embedders, model_files
 
 
@@ -60,12 +61,15 @@ def test_requests_go_by_keyword_while_it_stalls_and_a_script_waits_for_it(hub, t
         dana = store.as_user("dana")
         server.submit(dana.remember, "Adopted a puppy in May").result(60)
         assert [len(server.submit(dana.recall, query).result(60)) for query in ("puppy", "dog")] == [1, 0]
+        Archivist(store, agent="helper")
+        assert server.submit(store.maintain).result(60).embedded == 0
         assert "still being downloaded" in store.status().message
         with pytest.raises(model_files.StillDownloading):
             MiniLMEmbedder(wait=0).embed(["hello"])
 
         threading.Timer(0.3, hub.flowing.set).start()
         assert (len(dana.recall("dog")), store.status().search) == (1, "hybrid")
+        server.submit(store.maintain).result(120)
     assert hub.revisions == {model_files._REVISION}
 
 
