@@ -90,6 +90,29 @@ def drop_content(tx: Transaction, actor: ledger.Actor, doomed: Sequence[Record])
     ledger.remove_all(tx, actor, "erased", doomed, state="erased", category="", uses=0, **blank)
 
 
+def handed_on(tx: Transaction, user: str) -> list[Record]:
+    """The facts that they once owned and someone else has now."""
+    once = select(t.VERSION.c.memory_no).where(t.VERSION.c.owner == user)
+    nos = [
+        no
+        for (no,) in tx.rows(select(t.MEMORY.c.no).where(t.MEMORY.c.no.in_(once), t.MEMORY.c.owner != user))
+    ]
+    return [record for some in batches(nos) for record in records.by_numbers(tx, some).values()]
+
+
+def _drop_names(tx: Transaction, facts: Sequence[Record]) -> None:
+    with_keys = [record for record in facts if record.key is not None]
+    keyed.release(tx, with_keys)
+    # Their texts may still disagree with the values that they were paired with.
+    ledger.await_check(tx, [record for record in with_keys if record.state == "live"])
+    for record in with_keys:
+        ledger.revise(tx, record)
+    for some in batches(facts):
+        these = update(t.MEMORY).where(t.MEMORY.c.no.in_([record.no for record in some]))
+        tx.execute(these.values(key=None))
+        tx.execute(these.where(t.MEMORY.c.scope == "workspace").values(conversation=None, channel=None))
+
+
 def erase_person(
     tx: Transaction, now: int, user: str, workspaces: Sequence[str], echoes: Collection[int]
 ) -> list[Record]:
@@ -102,9 +125,7 @@ def erase_person(
 
     # Facts that they handed on live on, without the names that they gave and the versions private to them.
     theirs = t.VERSION.c.owner == user
-    handed_on = update(t.MEMORY).where(t.MEMORY.c.no.in_(select(t.VERSION.c.memory_no).where(theirs)))
-    tx.execute(handed_on.values(key=None))
-    tx.execute(handed_on.where(t.MEMORY.c.scope == "workspace").values(conversation=None, channel=None))
+    _drop_names(tx, handed_on(tx, user))
     tx.execute(delete(t.VERSION).where(theirs, t.VERSION.c.audience == "me"))
     tx.execute(update(t.VERSION).where(theirs).values(owner=None, fingerprint=None))
     tx.execute(update(t.MEMORY).where(t.MEMORY.c.owner == user).values(owner="", partition=""))

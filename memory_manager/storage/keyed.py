@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from sqlalchemy import bindparam, delete, select
+from sqlalchemy import bindparam, delete, or_, select
 
 from memory_manager.domain.record import Record, duplicate_key, visible_until
 from memory_manager.domain.wording import canonical
@@ -18,12 +18,17 @@ _PAIRS = select(CONFLICT.c.first_no, CONFLICT.c.second_no).where(*_LED_BY)
 _UNPAIR = delete(CONFLICT).where(*_LED_BY)
 
 
+def _place(record: Record) -> tuple[str | None, ...]:
+    """Who reads it, and where. A shared value stands for a teammate's too."""
+    return duplicate_key(record._replace(owner=""))
+
+
 def _until(record: Record) -> int:
     return visible_until(record.expires_at, record.retract_at)
 
 
 def _standing(record: Record) -> tuple[object, ...]:
-    return record.key, record.state, duplicate_key(record), _until(record)
+    return record.key, record.state, _place(record), _until(record)
 
 
 def superseded(values: Iterable[Record]) -> set[int]:
@@ -31,7 +36,7 @@ def superseded(values: Iterable[Record]) -> set[int]:
     longest: dict[tuple[str | None, ...], int] = {}
     found = set()
     for record in sorted(values, reverse=True):
-        place = duplicate_key(record)
+        place = _place(record)
         if place in longest and longest[place] >= _until(record):
             found.add(record.no)
         else:
@@ -42,8 +47,8 @@ def superseded(values: Iterable[Record]) -> set[int]:
 def take_over(tx: Transaction, newest: Record, older: Iterable[Record]) -> None:
     """Once it is paired with the older values, those that it stands for need no pairs among themselves."""
     if newest.state == "live":
-        place = duplicate_key(newest)
-        outlived = [r.no for r in older if duplicate_key(r) == place and _until(r) <= _until(newest)]
+        place = _place(newest)
+        outlived = [r.no for r in older if _place(r) == place and _until(r) <= _until(newest)]
         for some in batches(outlived):
             tx.run(_UNPAIR, [{"nos": some}])
 
@@ -62,10 +67,18 @@ def hand_over(tx: Transaction, leaving: Sequence[Record]) -> None:
         if first in others and others[first].state == "live":
             led[second].append(others[first])
     for no, values in led.items():
-        alike = [record for record in values if duplicate_key(record) == duplicate_key(leaders[no])]
+        alike = [record for record in values if _place(record) == _place(leaders[no])]
         outlived = superseded(alike)
         for heir in (record for record in alike if record.no not in outlived):
             _lead(tx, heir, values)
+
+
+def release(tx: Transaction, leaving: Sequence[Record]) -> None:
+    """Before they lose their keys, and with those the reason for their pairs."""
+    hand_over(tx, leaving)
+    for some in batches([record.no for record in leaving]):
+        either = or_(CONFLICT.c.first_no.in_(some), CONFLICT.c.second_no.in_(some))
+        tx.execute(delete(CONFLICT).where(either, CONFLICT.c.reason == REASON))
 
 
 def _lead(tx: Transaction, heir: Record, values: Sequence[Record]) -> None:

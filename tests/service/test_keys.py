@@ -56,3 +56,20 @@ def test_a_value_stands_for_others_only_with_its_own_readers(store, dana):
     assert pairs(sam) == led_by("Pro", "Free", "Basic")
     dana.set_audience(pro.id, "me")
     assert pairs(sam) == led_by("Basic", "Free")
+
+
+def test_teammates_values_are_paired_with_the_newest_and_part_when_an_erasure_takes_a_key(store):
+    people = []
+    for user in ("ann", "bo", "cy", "di"):
+        store.workspace("acme").add_member(user)
+        people.append(store.as_user(user, "acme"))
+    *_, gold = (
+        person.remember(text, key="plan", audience="org")
+        for person, text in zip(people, ("Free", "Basic", "Pro", "Gold"), strict=True)
+    )
+    assert pairs(people[0]) == led_by("Gold", "Free", "Basic", "Pro")
+
+    people[3].transfer(gold.id, "ann")
+    store.erase_user("di")
+    assert pairs(people[0]) == led_by("Pro", "Free", "Basic")
+    assert (store.maintain().conflicts_found, store.check()) == (0, [])

@@ -70,8 +70,15 @@ def _erase_quotes(step: Step, doomed: Sequence[Quote], whole: Key | None = None)
 def erase_person(core: Core, user: str) -> int:
     with core.database.reading() as tx:
         found = _search(core, tx, records.owned_anywhere(tx, user), but=user)
-    reach = locks.found_by(lambda tx: _reach(tx, user, records.owned_anywhere(tx, user)))
-    with core.database.writing(gather=reach) as tx:
+
+    def reach(tx: Transaction) -> locks.Locks:
+        own, heirs = (
+            _reach(tx, user, records.owned_anywhere(tx, user)),
+            locks.of(*erasure.handed_on(tx, user)),
+        )
+        return locks.Locks(own.people | heirs.people, own.workspaces | heirs.workspaces)
+
+    with core.database.writing(gather=locks.found_by(reach)) as tx:
         now = core.now()
         others = _echoes(tx, records.owned_anywhere(tx, user), found, but=user)
         erased = erasure.erase_person(tx, now, user, sorted(directory.presence(tx, now, user)[user]), others)
