@@ -18,6 +18,7 @@ def keep_to_one(entries: list[Entry], person: str | None) -> None:
             _keep(rows, person, lambda entry: entry.group, certain=False)
         elif person is not None or _names_may_be_people(rows):
             _keep(rows, person, lambda entry: entry.name, certain=False)
+    _hide_remarks(entries, rows)
     kept = [entry for entry in rows if entry.skip != "other_person"]
     groups_are_topics = len({entry.group for entry in kept}) > 1
     for entry in kept:
@@ -26,6 +27,17 @@ def keep_to_one(entries: list[Entry], person: str | None) -> None:
         # Without its name, "Allergic to nuts" would be about the importer.
         if person == EVERY_ROW and entry.text and entry.name and not _mentions(entry.text, entry.name):
             entry.text = f"{entry.name}: {entry.text}"
+
+
+def _hide_remarks(entries: list[Entry], rows: list[Entry]) -> None:
+    """The report shows a remark's text, and one about someone else is theirs too."""
+    others = [entry for entry in rows if entry.skip == "other_person"]
+    mine = [entry for entry in rows if entry.skip != "other_person"]
+    people = {entry.person for entry in others} - {entry.person for entry in mine} - {""}
+    groups = {entry.group for entry in others} - {entry.group for entry in mine} - {""}
+    for entry in entries:
+        if entry.skip == "not_a_memory" and (entry.person in people or entry.group in groups):
+            entry.skip = "other_person"
 
 
 def _keep(rows: list[Entry], person: str | None, whose: Callable[[Entry], str], *, certain: bool) -> bool:

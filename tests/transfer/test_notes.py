@@ -76,6 +76,9 @@ def test_each_kind_of_file_is_read_however_it_was_saved(name):
         ["The yearly planning meeting is held in the big room at our", "Lisbon office"],
         ["When the release is late, the person whom you should call is Dr", "Okafor, who signs it off."],
         ["pnpm builds the site, the two admin tools, the mobile app and docs", "pages on each push."],
+        ["Mum has been told that she must never be given", "Ibuprofen, because of her kidneys."],
+        ["Do not under any circumstances let Oscar", "eat grapes"],
+        ["The patient is not allergic to", "Penicillin"],
         ["She moved to Porto in", "1998. She left again later."],
         ["Sie darf wegen einer Allergie auf keinen Fall und niemals wieder", "Penicillin nehmen."],
     ],
@@ -116,6 +119,8 @@ def test_japanese_is_unwrapped_without_a_space():
         ["Prefers green tea to coffee in the morning, and water after lunch", "Works from Lisbon."],
         ["Rows on the river every Sunday morning with her sister and two friends"] * 3,
         ["Occupation: student of computer science at the university in Bergen", "Interests: sailing."],
+        ["Does not drink", "Born in Leeds."],
+        ["Does not eat meat, fish or eggs on weekdays", "Lives in Leeds."],
         ["猫を飼っている", "紅茶が好き"],
     ],
 )
@@ -156,6 +161,13 @@ def test_code_is_reported_and_is_neither_memory_nor_category(code):
         ("## Don't\n- push to main\n## Do\n- test", ["Don't: push to main", "test"]),
         ("Here is what she cannot eat:\n1. nuts", ["Here is what she cannot eat: nuts"]),
         ("This is all that I remember about you:\n- Rows", ["Rows"]),
+        ("Allergic to\n- nuts", ["Allergic to: nuts"]),
+        ("Never eat\n- nuts", ["Never eat: nuts"]),
+        ("These are no longer true.\n\n- Smokes", ["These are no longer true: Smokes"]),
+        ("- Tom\n  - Has asthma\n- Rows", ["Tom", "Tom: Has asthma", "Rows"]),
+        ("- Eats nuts\n  - except cashews", ["Eats nuts", "Eats nuts: except cashews"]),
+        ("- Likes tea <!-- check\n  this -->\n- Rows", ["Likes tea", "Rows"]),
+        ('+++\ntitle = "Me"\n+++\nLikes tea', ["Likes tea"]),
         ("- **Sam**\n  - Rows\n- Has a cat", ["Sam: Rows", "Has a cat"]),
         ("- Build it\n  ```\n  make\n  ```\n- Test it", ["Build it", "Test it"]),
         ("Likes tea\n---\nHas a cat\n---\nRows daily", ["Likes tea", "Has a cat", "Rows daily"]),
@@ -180,6 +192,28 @@ def test_a_table_in_a_note_gives_its_rows_and_leaves_the_rest():
     assert texts(content) == ["Uses Linux.", "Tool: pnpm; Notes: a | b", "Has a cat"]
     content = "- Rows\n\n| Memory | Status |\n|--|--|\n| Likes tea | |\n| Smokes | deleted |"
     assert (texts(content), skipped(content)) == (["Rows", "Likes tea"], [(6, "deleted")])
+
+
+def test_a_column_of_a_notes_table_that_is_not_read_is_reported():
+    content = "- Rows\n\n| Fact | Why |\n|--|--|\n| Avoids nuts | She has an allergy |"
+    assert (texts(content), set_aside(content)) == (["Rows", "Avoids nuts"], ["Why: She has an allergy"])
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "---\nuser: a\n---\nRows\n---\nuser: b\ndescription: Her secret\n---\nSails\n```\nsecret\n```",
+        "- Note\n\n| Fact | User | Why |\n|-|-|-|\n| Rows | a | |\n| Sails | b | Her secret |",
+        json.dumps(
+            [
+                {"account_uuid": who, "conversations_memory": said}
+                for who, said in (("a", "Rows"), ("b", "Sails\n\n<!-- secret -->"))
+            ]
+        ),
+    ],
+)
+def test_a_remark_among_someone_elses_memories_is_not_shown(content):
+    assert [row.text for row in reading(content, person="a").rows if row.text] == ["Rows"]
 
 
 def test_a_heading_with_nothing_below_it_is_reported():

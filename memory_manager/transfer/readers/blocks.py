@@ -117,6 +117,7 @@ def _is_underlined_title(text: str, underline: str) -> bool:
 def _paragraph(lines: Sequence[str], first_row: int) -> Iterator[Block]:
     run: list[Block] = []
     header: list[str] = []
+    lines = _with_comments_joined(lines)
     for at, raw in enumerate(lines):
         row, line = first_row + at, tidy(raw)
         if "<!--" in line and "`" not in line:
@@ -145,6 +146,18 @@ def _paragraph(lines: Sequence[str], first_row: int) -> Iterator[Block]:
         if other:
             yield other
     yield from _statements(run)
+
+
+def _with_comments_joined(lines: Sequence[str]) -> Sequence[str]:
+    """A comment that starts after other text is no block to the parser. Its later lines become blank."""
+    joined, start = list(lines), None
+    for at, line in enumerate(lines):
+        if start is not None and "-->" in line:
+            joined[start : at + 1] = [" ".join(joined[start : at + 1]), *[""] * (at - start)]
+            start = None
+        elif start is None and line.rfind("<!--") > line.rfind("-->") and "`" not in line:
+            start = at
+    return joined
 
 
 def _cells(line: str) -> list[str]:

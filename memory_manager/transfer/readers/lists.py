@@ -7,6 +7,7 @@ from memory_manager.transfer.entries import Entry, collect
 from memory_manager.transfer.readers import marks, wrapping
 from memory_manager.transfer.readers.blocks import Block
 from memory_manager.transfer.readers.fields import SIDE_NOTES, entry_of, keyword, meaning_of
+from memory_manager.transfer.readers.leftovers import holds_words
 
 _EMPHASISED = re.compile(
     r"\*\*([^*]{1,60})\*\*:?|\*([^*\s][^*]{0,30})\*:?|<(?:summary|h\d)>([^<]{1,60})</\w+>"
@@ -36,12 +37,10 @@ _OFFER = re.compile(
     r"(?:like|want)\b|is there anything\b",
     re.IGNORECASE,
 )
-_DENIAL = re.compile(
-    r"\b(?:not|never|no|avoids?|cannot|\w+n['’]t|nie|nicht|keine?|jamais|nunca)\b", re.IGNORECASE
-)
 _PROHIBITION = re.compile(
     r"^\W*(?:never|avoid|do not|don['’]ts?)\b|\b(?:not to do|to avoid|allergic to)$", re.IGNORECASE
 )
+_POINTS_DOWN = re.compile(r"\b(?:the following|below|these)\b", re.IGNORECASE)
 _BOLD = re.compile(r"(?<![\w*])\*\*(?=\S)([^*]+)(?<=\S)\*\*(?![\w*])")
 _STRUCK_OUT = re.compile(r"~~([^~]+)~~")
 _PROVENANCE = re.compile(r"\[(?:stated|(observed|inferred))\]\s+", re.IGNORECASE)
@@ -86,7 +85,7 @@ class _Reader:
             if not marks.is_item(block.text) or block.kind != "text":
                 self._labels = [label for label in self._labels if 0 <= label[0] < block.indent]
             if block.kind == "row":
-                yield self._row(block)
+                yield from self._row(block)
             elif heading := self._heading(block):
                 yield from self._section(block, heading)
             elif (mark := self._mark(block.text)) or marks.split_date(block.text):
@@ -131,15 +130,20 @@ class _Reader:
         elif len(heading) <= _LONGEST_LABEL and _PROHIBITION.search(heading):
             self._labels = [(-1, f"{heading}:")]
 
-    def _row(self, block: Block) -> Entry:
+    def _row(self, block: Block) -> Iterator[Entry]:
         names = {keyword(name) for name, _ in block.cells if meaning_of(name) == "text"}
         if names - SIDE_NOTES - {"value"}:
             entry = entry_of(block.row, dict(block.cells))
+            unread = [
+                f"{n}: {cell}" for n, cell in block.cells if cell != entry.text and holds_words(n, cell)
+            ]
         else:
             said = (f"{name}: {cell}" if name else cell for name, cell in block.cells if cell)
-            entry = Entry(block.row, _plain("; ".join(said)))
+            entry, unread = Entry(block.row, _plain("; ".join(said))), []
         entry.category = entry.category or self._category
-        return entry
+        yield entry
+        if unread:
+            yield Entry(block.row, "; ".join(unread), person=entry.person, skip="not_a_memory")
 
     def _item(self, block: Block, body: str) -> Iterator[Entry]:
         while self._labels and self._labels[-1][0] >= block.indent:
@@ -161,25 +165,29 @@ class _Reader:
             self._before_an_item
             and self._next.indent > block.indent
             and not learned
-            and (text.endswith((":", "：")) or _EMPHASISED.fullmatch(body))
+            and (_leads_on(text) or _EMPHASISED.fullmatch(body))
         ):
-            yield from self._introduce(block, text if wrapping.is_closed(text) else f"{text}:", block.indent)
+            yield from self._introduce(block, _as_a_label(text), block.indent)
         else:
             whole = text and " ".join([*(label for _, label in self._labels), text])
             yield Entry(block.row, whole, self._category, (known and known[1]) or "", learned=learned)
+            if self._before_an_item and self._next.indent > block.indent and _needs(self._next.text, text):
+                self._labels.append((block.indent, _as_a_label(text)))
 
     def _prose(self, block: Block) -> Iterator[Entry]:
         text, items = _plain(block.text), self._item_rows
         introduces = text.endswith((":", "：")) and self._before_an_item
         greets = items and (introduces or block.row < items[0]) and _GREETING.match(text)
         if (
-            (greets and not (introduces and (self._category or _DENIAL.search(text))))
+            (greets and not (introduces and (self._category or wrapping.DENIAL.search(text))))
             or (items and block.row > items[-1] and _OFFER.match(text))
             or (introduces and (marks.is_dated(self._next.text) or _ABOUT_THE_LIST.search(text)))
         ):
             yield Entry(block.row, text, skip="not_a_memory")
-        elif introduces or (self._before_an_item and _EMPHASISED.fullmatch(block.text) and text[-1] != "."):
-            yield from self._introduce(block, text if introduces else f"{text}:", -1)
+        elif self._before_an_item and (
+            _leads_on(text) or (_EMPHASISED.fullmatch(block.text) and text[-1] != ".")
+        ):
+            yield from self._introduce(block, _as_a_label(text), -1)
         elif struck := _STRUCK_OUT.fullmatch(text):
             yield Entry(block.row, struck[1], self._category, skip="deleted")
         else:
@@ -197,9 +205,33 @@ class _Reader:
             self._labels.append((indent, text[start:]))
 
 
+def _leads_on(text: str) -> bool:
+    """Whether the list below completes it. Without "These are no longer true", its items would seem to be."""
+    last = _NEXT_SENTENCE.split(text[-_LONGEST_LEAD_IN:].rstrip("。"))[-1]
+    return (
+        text.endswith((":", "："))
+        or wrapping.is_unfinished(text)
+        or bool(_POINTS_DOWN.search(last) and wrapping.DENIAL.search(last))
+        or bool(not wrapping.is_closed(text) and len(text.split()) <= 3 and _PROHIBITION.search(text))
+    )
+
+
+def _as_a_label(text: str) -> str:
+    return text if text.endswith((":", "：", "?")) else f"{text.rstrip('.,')}:"
+
+
+def _needs(item: str, parent: str) -> bool:
+    """Whether a nested item is about its parent. "Has asthma" under "Tom" is not about the importer."""
+    mark = marks.BULLET.match(item) or marks.NUMBER.match(item)
+    if not mark or not 0 < len(parent) <= _LONGEST_LABEL:
+        return False
+    is_a_name = all(word[0].isupper() for word in parent.partition(" (")[0].split()) and parent[-1] != "."
+    return is_a_name or (item[mark.end() :][:1].islower() and not wrapping.is_closed(parent))
+
+
 def _is_topic(words: str) -> bool:
     """As a category, "Never do these" would leave its items saying the opposite."""
-    return not (_DENIAL.search(words) or wrapping.is_unfinished(words) or words.endswith("."))
+    return not (wrapping.DENIAL.search(words) or wrapping.is_unfinished(words) or words.endswith("."))
 
 
 def _without_number(text: str) -> str:

@@ -15,6 +15,7 @@ from memory_manager.transfer.report import Shape
 # "> 5 years" is a comparison.
 _QUOTED = re.compile(r"^ {0,3}>(?: ?>)*+(?: (?!\d++[^.)])|$|(?=[-*•#\[]))")
 _FIELD = re.compile(r"([A-Za-z_][\w-]*):(?:\s+(.*))?")
+_TOML_FIELD = re.compile(r"([A-Za-z_][\w-]*) ?=\s*(.*)")
 _MORE_OF_A_FIELD = re.compile(r"\s|- |#|$")
 _FENCE = re.compile(r"\s*(`{3,}+|~{3,}+)[^`]*")
 _SIGN_OFF = re.compile(r"\b(?:complete|full) (?:set|list|export)\b", re.IGNORECASE)
@@ -72,7 +73,7 @@ def _parts(lines: Sequence[str]) -> Iterator[_Part]:
             yield part
             part = _Part(at + 1)
             continue
-        elif not fence and line == "---":
+        elif not fence and (line == "---" or (line == "+++" and not started)):
             fields, end = _front_matter(lines, at)
             # Further down, "Name: Tove" between two rules is more likely a memory.
             if fields and (not started or fields.keys() & part.fields.keys() or _is_metadata(fields)):
@@ -88,11 +89,12 @@ def _front_matter(lines: Sequence[str], start: int) -> tuple[dict[str, str], int
     """Its outermost fields and the line after it. Models write it, so it is often not valid YAML."""
     fields: dict[str, list[str]] = {}
     values: list[str] | None = None
+    toml = lines[start - 1].startswith("+")
     for at in range(start, min(start + _MOST_FRONT_MATTER, len(lines))):
         line = lines[at].rstrip()
-        if line in ("---", "..."):
+        if line in ("---", "...", "+++"):
             return {name: _value(said) for name, said in fields.items()}, at + 1
-        if found := _FIELD.fullmatch(line):
+        if found := (_TOML_FIELD if toml else _FIELD).fullmatch(line):
             values = fields[found[1]] = [found[2] or ""]
         elif not _MORE_OF_A_FIELD.match(line) or (values is None and line.strip()):
             break
@@ -132,7 +134,7 @@ def _entries(part: _Part, parted: bool) -> Iterator[Entry]:
             entries, unread = [said], {name: value for name, value in unread.items() if value != said.text}
         if unread or not entries:
             text = "\n".join(f"{name}: {value}" for name, value in (unread or part.fields).items())
-            yield Entry(part.fields_row, tidy(text), skip="not_a_memory")
+            yield Entry(part.fields_row, tidy(text), person=said.person, skip="not_a_memory")
         for entry in entries:
             for name in _INHERITED:
                 setattr(entry, name, getattr(entry, name) or getattr(said, name))

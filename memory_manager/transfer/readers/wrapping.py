@@ -18,6 +18,9 @@ _SELDOM_ENDS = re.compile(
     r"(?:(?<![\w-])(?:to|of|in|on|at|by|for|from|with|without|about|into|as|that|which|who|when|is|are|was|were"
     r"|be|has|have|not|never|no|must|should|cannot|can|will|may|only|always|his|her|\w+n['’]t)|[,;–—])$"
 )
+DENIAL = re.compile(
+    r"\b(?:not|never|no|avoids?|cannot|\w+n['’]t|nie|nicht|keine?|jamais|nunca)\b", re.IGNORECASE
+)
 _LABELLED = re.compile(r"\*\*[^*]{1,60}(?::\*\*|\*\*:)|[^\W\da-z][\w/'’-]*(?: [\w/'’-]+){0,2}(?:: |：)")
 # In the middle of a sentence, these would have no capital.
 _OPENER = re.compile(
@@ -27,6 +30,7 @@ _OPENER = re.compile(
 _SMALL_WORD = re.compile(r"""[(`"'“*]*([^\W\d_]+)""")
 _UNSPACED = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 _NARROWEST_MARGIN = 60
+_SHORTEST_DENIAL = 36
 _USUAL_MARGIN = 72
 _WIDEST_MARGIN = 130
 _RAGGED = 8
@@ -81,8 +85,12 @@ def _within_sentence(lines: Sequence[str], full: Sequence[bool]) -> list[bool]:
         small, hangs = _starts_small(line), is_unfinished(above)
         repeats = not small and line.split()[:1] == above.split()[:1]
         anew = repeats or bool(_OPENER.match(line) or _LABELLED.match(line))
+        # Cut off from its "not", the rest would say the opposite, so less is enough.
+        denied = capitals and not anew and bool(DENIAL.search(above[-_WIDEST_MARGIN:]))
+        long = len(above) >= _SHORTEST_DENIAL
         sure.append(
             bool(_CANNOT_END.search(above[-20:]) and not _LABELLED.match(line))
+            or (denied and (hangs or (long and (small or is_closed(line)))))
             or (hangs and not anew and (at_margin or (small and (capitals or above[-1] not in ",;"))))
             or (small and (at_margin or len(above) > _WIDEST_MARGIN) and (capitals or is_closed(lines[-1])))
         )
