@@ -119,6 +119,7 @@ def _merge_group(tx: Transaction, actor: Actor, group: Sequence[Record]) -> int:
         life: dict[str, object] = {
             "lifetime": lifetime,
             "expires_at": expires_at,
+            "key": kept.key or other.key,
             "touched_at": max(kept.touched_at, other.touched_at),
         }
         # What does not fit stays with the merged memory, which can be restored.

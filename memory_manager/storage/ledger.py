@@ -149,7 +149,7 @@ def change(tx: Transaction, actor: Actor, action: Action, record: Record, **chan
         tx.insert(VERSION, [_version_row(after)])
     if after.state != "live":
         _end_requests(tx, actor, [after])
-    elif after.version != record.version or action == "restored":
+    elif after.version != record.version or after.key != record.key or action == "restored":
         await_check(tx, [after])
     _log(tx, actor, action, [after], claimed)
     return after

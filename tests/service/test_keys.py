@@ -73,3 +73,15 @@ def test_teammates_values_are_paired_with_the_newest_and_part_when_an_erasure_ta
     store.erase_user("di")
     assert pairs(people[0]) == led_by("Pro", "Free", "Basic")
     assert (store.maintain().conflicts_found, store.check()) == (0, [])
+
+
+def test_a_fact_that_gets_its_key_later_is_paired(store, dana):
+    dana.remember("Free")
+    dana.remember("Pro", key="plan")
+    dana.remember("Free", key="plan")
+    assert pairs(dana) == led_by("Pro", "Free")
+
+    dana.remember("Gold")
+    dana.edit(dana.remember("Tin", key="plan").id, "Gold")
+    assert store.maintain().merged == 1
+    assert pairs(dana) == led_by("Gold", "Free", "Pro")

@@ -201,6 +201,8 @@ def _repeat(step: Step, record: Record, draft: Draft, *, importing: bool) -> Rec
     if record.no == 0:
         return record._replace(**merged)  # type: ignore[arg-type]
     if changes := {name: value for name, value in merged.items() if value != getattr(record, name)}:
+        if "key" in changes and isinstance(step, Write):
+            step.compare_later(record)
         return ledger.change(step.tx, step.actor, "updated", record, touched_at=step.now, **changes)
     return ledger.touch(step.tx, record, step.now) if record.lifetime == "short" else record
 
