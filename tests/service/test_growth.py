@@ -78,6 +78,9 @@ def importing(name, write):
 
 FILES = {
     "notes": importing("notes.md", lambda text: f"# {text}\n\n- {text}\n"),
+    "entries": importing(
+        "entries.md", lambda text: f"---\nid: {text}\n---\n- Tom\n  - {text}\n§\n{text}\n- a\n"
+    ),
     "lines": importing("lines.txt", lambda text: f"{text}\n{text}\n"),
     "table": importing(
         "table.csv", lambda text: 'memory,category,date\n"{0}","{0}","{0}"\n'.format(text.replace('"', '""'))
