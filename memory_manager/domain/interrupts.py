@@ -30,6 +30,16 @@ def done(release: Release) -> None:
     _pending.releases.pop(release, None)
 
 
+def beneath(error: BaseException, earlier: BaseException | None) -> BaseException | None:
+    """The interrupt that was on its way out when cleaning up failed. `earlier` is the caller's own."""
+    cause = error.__context__
+    while cause is not None and cause is not earlier:
+        if isinstance(cause, KeyboardInterrupt | SystemExit):
+            return cause
+        cause = cause.__context__
+    return None
+
+
 def guarded(function: Function) -> Function:
     """For whatever a program calls that may take a lock."""
 

@@ -2,6 +2,7 @@
 
 import math
 import os
+import sys
 import threading
 import time
 import weakref
@@ -222,7 +223,7 @@ class Database:
             )
         threads, engine = self._threads, self._engine
         thread = threads.enter()
-        pool = engine.pool
+        pool, earlier = engine.pool, sys.exception()
         try:
             # An open connection would go on writing to a file that nobody can open again, and a new one
             # would make an empty file in its place.
@@ -231,10 +232,15 @@ class Database:
             with engine.connect() as connection:
                 yield connection
         except DBAPIError as error:
+            if interrupt := interrupts.beneath(error, earlier):
+                raise interrupt from None
             self._was_read_only |= failures.is_read_only(error.orig)
             raise failures.explain(error.orig, self.path) from None
         finally:
             try:
+                # The collector may close a generator while this thread rightly holds the pool's lock.
+                if not isinstance(sys.exception(), GeneratorExit | None):
+                    engines.unlock_pool(pool)
                 if self._closed:
                     _retire_pool(engine)
                 # The connection went back to a pool that was retired meanwhile.
@@ -290,6 +296,8 @@ def _transaction(connection: Connection, begin: str, *, commit: bool = True) -> 
         if driver is not None and not connection.closed:
             with suppress(Exception):
                 driver.rollback()
+            # That fails in the middle of a pipeline, and closing lets go of the locks too.
+            with suppress(Exception):
                 connection.invalidate()
 
     if commit:

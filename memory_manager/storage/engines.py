@@ -5,7 +5,7 @@ import sqlite3
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Engine, ExceptionContext, Pool, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError
 
 from memory_manager.domain.errors import InvalidInput, StoreUnavailable
@@ -61,6 +61,13 @@ def locate(location: object) -> Path | URL:
     return Path(name).expanduser().resolve()
 
 
+def unlock_pool(pool: Pool) -> None:
+    """SQLAlchemy takes its queue's lock in Python code, where an interrupt can leave it with this thread."""
+    mutex = pool._pool.mutex  # type: ignore[attr-defined]  # noqa: SLF001
+    while mutex._is_owned():  # noqa: SLF001
+        mutex.release()
+
+
 def describe(place: Path | URL) -> str:
     """Without the password, which may also be in a URL's query."""
     if isinstance(place, Path):
@@ -112,6 +119,12 @@ def sqlite_engine(path: Path, timeout: float) -> Engine:
             "journal_size_limit=8388608",
         ):
             connection.execute(f"PRAGMA {pragma}")
+
+    @event.listens_for(engine, "handle_error")
+    def keep_open(context: ExceptionContext) -> None:
+        """After an interrupt SQLAlchemy would close it, which rolls nothing back while a cursor lives."""
+        if not isinstance(context.original_exception, Exception):
+            context.is_disconnect = False
 
     return engine
 

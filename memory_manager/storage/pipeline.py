@@ -3,12 +3,15 @@
 This works beneath SQLAlchemy, which still compiles each statement and explains each failure.
 """
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Engine, event
+
+from memory_manager.domain import interrupts
 
 _OPTION = "mm_line"
 
@@ -68,6 +71,7 @@ def _send_together(statements: Sequence[_Waiting], cursors: Sequence[Any]) -> No
     from psycopg.errors import Error, PipelineAborted
 
     failures: list[BaseException] = []
+    earlier = sys.exception()
     try:
         with cursors[0].connection.pipeline():
             # Caught in here, or psycopg would log the aborted statements that follow it.
@@ -81,7 +85,8 @@ def _send_together(statements: Sequence[_Waiting], cursors: Sequence[Any]) -> No
     except Error as error:
         failures.append(error)
     if failures:
-        raise failures[0]
+        # Seeing the interrupt, SQLAlchemy drops the connection, which may still be in pipeline mode.
+        raise interrupts.beneath(failures[-1], earlier) or failures[0]
 
 
 def install(engine: Engine) -> None:

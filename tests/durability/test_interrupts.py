@@ -2,10 +2,13 @@
 
 import linecache
 import sys
+import threading
 from functools import partial
 from itertools import count
 
+import psycopg
 import pytest
+from sqlalchemy.engine.default import DefaultDialect
 
 from memory_manager.domain.patience import in_background
 from tests.durability.contents import is_postgresql
@@ -49,3 +52,56 @@ def test_no_lock_stays_held(store, open_store, database):
         for writer in (dana, other):
             in_background(partial(writer.discard_trail, f"r{line}")).result(30)
     assert (line > 200, dana.browse().items[0].uses) == (True, 1)
+
+
+def test_other_threads_get_connections_after_an_interrupt_inside_the_pool(store, monkeypatch):
+    dana, enter = store.as_user("dana"), threading.Condition.__enter__
+    dana.remember("Has a cat")
+
+    def just_after_locking(condition):
+        taken = enter(condition)
+        if (
+            sys._getframe(1).f_code.co_qualname == "Queue.get"
+            and threading.current_thread().name == "MainThread"
+        ):
+            raise KeyboardInterrupt
+        return taken
+
+    with monkeypatch.context() as patch:
+        patch.setattr(threading.Condition, "__enter__", just_after_locking)
+        with pytest.raises(KeyboardInterrupt):
+            dana.remember("Has a dog")
+    assert in_background(dana.count).result(10) == 1
+
+
+@pytest.mark.parametrize("database", ["postgresql"], indirect=True)
+def test_an_interrupt_that_breaks_a_pipeline_is_still_an_interrupt(store, open_store, monkeypatch):
+    def leave(*_):
+        try:
+            raise KeyboardInterrupt
+        finally:
+            raise psycopg.OperationalError("cannot exit pipeline mode while busy")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(psycopg.Pipeline, "__exit__", leave)
+        with pytest.raises(KeyboardInterrupt):
+            store.as_user("dana").remember("Has a dog")
+    open_store(timeout=5).as_user("dana").remember("Has a cat")
+    assert [memory.text for memory in store.as_user("dana").browse().items] == ["Has a cat"]
+
+
+def test_an_interrupt_with_rows_still_unread_leaves_no_lock(store, open_store, monkeypatch):
+    store.as_user("dana").remember_many(["Has a cat", "Has a dog"])
+    execute = DefaultDialect.do_execute
+
+    def before_fetching(dialect, cursor, statement, *arguments):
+        execute(dialect, cursor, statement, *arguments)
+        if statement.startswith("UPDATE"):
+            cursor.execute("SELECT * FROM mm_memory")
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(DefaultDialect, "do_execute", before_fetching)
+        with pytest.raises(KeyboardInterrupt) as kept_by_a_repl:
+            store.erase_user("dana")
+    assert open_store(timeout=2).erase_user("dana") == 2, kept_by_a_repl
