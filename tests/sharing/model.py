@@ -43,6 +43,7 @@ class Fact:
     window_ends: int | None = None
     asks: set[Ask] = field(default_factory=set)
     uses: int = 0
+    has_key: bool = True
 
     text = property(lambda self: self.versions[-1].text)
     source = property(lambda self: self.versions[-1].source)
@@ -125,7 +126,8 @@ class World:
         return None if response_id in self.unlabelled else response_id
 
     def disagreements(self, who):
-        return [(a, b) for a, b in combinations(self.readable(who), 2) if a.topic == b.topic]
+        keyed = [fact for fact in self.readable(who) if fact.has_key]
+        return [(a, b) for a, b in combinations(keyed, 2) if a.topic == b.topic]
 
     def decides(self, who, fact, ask):
         return self.owns(who, fact) or (ask.kind != "widen" and self.moderates(who, fact))
@@ -264,6 +266,8 @@ class World:
         self._settle()
 
     def erase_person(self, user):
+        for fact in self.facts:
+            fact.has_key &= all(version.owner != user for version in fact.versions)
         for fact in self.facts:
             if fact.owner == user:
                 self._erase(fact)
