@@ -142,6 +142,18 @@ def test_a_batch_cap_is_learned_and_every_text_gets_its_own_vector():
     assert [row is None for row in found] == [False] * 5 + [True] + [False] * 4
 
 
+def test_one_passing_failure_caps_no_later_batch():
+    class Hiccup(Hosted):
+        def embed(self, texts):
+            self.down = not self.calls
+            return super().embed(texts)
+
+    embedding = Embedding(hosted := Hiccup())
+    assert all(row is not None for row in embedding.require_each(["a", "b"]))
+    embedding.require_each([f"t{number}" for number in range(30)])
+    assert len(hosted.calls[-1]) == 30
+
+
 def test_a_service_that_goes_down_halfway_is_not_taken_to_refuse_texts(open_store):
     class Failing(Hosted):
         def embed(self, texts):

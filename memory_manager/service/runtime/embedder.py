@@ -147,9 +147,11 @@ class Embedding:
             return list(found)
         if len(texts) == 1 or not probed:
             self._call(_PROBE)
+            # A passing failure must not be taken for a refusal, or for a cap.
+            if (found := self._try(texts)) is not None:
+                return list(found)
         if len(texts) == 1:
-            found = self._try(texts)
-            return [None if found is None else found[0]]
+            return [None]
         half = (len(texts) + 1) // 2
         both = [row for some in (texts[:half], texts[half:]) for row in self._in_batches(some, probed=True)]
         capped = time.monotonic() < self._cap_until and self._cap <= half
