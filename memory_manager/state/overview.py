@@ -1,7 +1,7 @@
 """`memory_overview`: the standing facts, worked out by the code that writes the prompts."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 import reflex as rx
 from pydantic import StringConstraints
@@ -44,6 +44,8 @@ def agent_wiring(state: Any) -> dict[str, Any]:
 
 
 class OverviewState(EditingState, AgentViewState, mixin=True):
+    _whereabouts: ClassVar[tuple[str, ...]] = ("agent",)
+
     rows: rx.Field[list[Row]] = rx.field(default_factory=list)
     left_out: rx.Field[int] = rx.field(0)
     recently_deleted: rx.Field[list[Row]] = rx.field(default_factory=list)
@@ -59,6 +61,9 @@ class OverviewState(EditingState, AgentViewState, mixin=True):
             "paused": memories.paused,
             "recently_deleted": self._undo_rows(memories).get("", []),
         }
+
+    def _resume(self, whereabouts: Mapping[str, str]) -> None:
+        self._chosen_agent = whereabouts["agent"]
 
     def _seconds_fresh(self, values: Mapping[str, Any]) -> float:
         return seconds_until_one_leaves(values["rows"])

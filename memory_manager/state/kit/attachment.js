@@ -16,7 +16,7 @@ function report(group, props) {
   queueMicrotask(() => {
     group.queued = false;
     const subjects = new Set([...group.mounts].map((mount) => mount.subject));
-    group.latest.onAttach([...subjects], group.latest.resetKey);
+    group.latest.onAttach([...subjects], group.latest.resetKey, group.latest.whereabouts);
   });
 }
 

@@ -82,7 +82,7 @@ async def clear_memory_ui(state: rx.State) -> None:
         (await state.get_state(bound))._start_over()
 
 
-_subjects_and_key = passthrough_event_spec(list[str], str)
+_attachment_report = passthrough_event_spec(list[str], str, list[str])
 
 
 class _Attachment(rx.Component):
@@ -93,7 +93,8 @@ class _Attachment(rx.Component):
     socket: rx.Var[str]
     drift: rx.Var[str]
     reset_key: rx.Var[str]
-    on_attach: rx.EventHandler[_subjects_and_key]  # type: ignore[type-arg, valid-type]
+    whereabouts: rx.Var[list[str]]
+    on_attach: rx.EventHandler[_attachment_report]  # type: ignore[type-arg, valid-type]
 
 
 def bind(
@@ -111,6 +112,7 @@ def bind(
         socket=rx.State.router.session.session_id,
         drift=state.drift,
         reset_key=state.reset_key,
+        whereabouts=[getattr(state, name) for name in state._whereabouts],
         on_attach=state.attach,
     )
     return rx.fragment(attachment, rx.cond(state.drift != "person", component))

@@ -11,6 +11,7 @@ from reflex_base.event import Event
 from reflex_base.registry import RegistrationContext
 
 from memory_manager import Memories
+from memory_manager.domain.validation import MAX_NAME
 from memory_manager.state.kit.allowance import Allowance
 from memory_manager.state.kit.failures import logger, report
 from memory_manager.state.kit.identity import Resolver, current_memories, person_of, without_agent
@@ -23,12 +24,20 @@ RETRY_SECONDS = 10
 MAX_SUBJECTS = 500
 
 
+def _are_names(given: object, count: int) -> bool:
+    if not isinstance(given, list) or not 0 < len(given) == count:
+        return False
+    return all(isinstance(one, str) and len(one) <= MAX_NAME for one in given)
+
+
 class BoundState(TransientState, mixin=True):
     """Subclass with `mixin=True`, implement `_read`, write handlers with `@action`, and use `state_for`."""
 
     _resolver: ClassVar[Resolver]
     # Vars that the browser may keep when the server has lost this state, as it does in a restart.
     _outlasts_restart: ClassVar[frozenset[str]] = frozenset()
+    # Vars that say where the person is. After a restart, the browser's copies go to `_resume`.
+    _whereabouts: ClassVar[tuple[str, ...]] = ()
     # Whether what was last read is better than an error message when the store cannot be read.
     _keeps_rows_on_failure: ClassVar[bool] = False
 
@@ -50,6 +59,9 @@ class BoundState(TransientState, mixin=True):
     def _seconds_fresh(self, values: Mapping[str, Any]) -> float:
         """How long until time alone changes what `_read` returned."""
         return RECHECK_SECONDS
+
+    def _resume(self, whereabouts: Mapping[str, str]) -> None:
+        """Go back to where the person was, since leaving would take an open editor off the page."""
 
     def _holds_draft(self) -> bool:
         """Whether the person is typing, in which case a failed read leaves the rows in place."""
@@ -77,7 +89,7 @@ class BoundState(TransientState, mixin=True):
         return "conversation" if memories and memories.conversation != self._conversation else ""
 
     @rx.event
-    async def attach(self, subjects: list[str], reset_key: str) -> None:
+    async def attach(self, subjects: list[str], reset_key: str, whereabouts: list[str] | None = None) -> None:
         """The browser says what it has mounted, and whose data it holds. Also sent on every reconnect."""
         mounted = [one for one in subjects if isinstance(one, str)] if isinstance(subjects, list) else []
         self._subjects = tuple(mounted[-MAX_SUBJECTS:])
@@ -88,9 +100,16 @@ class BoundState(TransientState, mixin=True):
         elif socket != self._socket:
             self._assume_nothing_arrived()
         self._socket = socket
+        resumed = lost_here and _are_names(whereabouts, len(self._whereabouts))
+        if resumed:
+            self._resume(dict(zip(self._whereabouts, whereabouts or (), strict=True)))
         await self._identify_and_show()
         if lost_here and reset_key == self.reset_key:
             self.dirty_vars.difference_update(self._outlasts_restart)
+        elif resumed:
+            # That was where someone else had been.
+            self._start_over()
+            await self._identify_and_show()
 
     @rx.event
     async def refresh(self) -> None:

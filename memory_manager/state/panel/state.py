@@ -28,6 +28,7 @@ from memory_manager_ui import NEW_MEMORY
 
 class PanelState(SettlingState, SelectingState, DeletedListState, mixin=True):
     _paged: ClassVar[tuple[str, ...]] = ("rows", "deleted")
+    _whereabouts: ClassVar[tuple[str, ...]] = ("view", "view_id")
 
     view: rx.Field[str] = rx.field("list")
     view_id: rx.Field[str] = rx.field("")
@@ -91,6 +92,9 @@ class PanelState(SettlingState, SelectingState, DeletedListState, mixin=True):
             **read_view(memories, self.view, self.view_id),
             **(self._read_deleted(memories) if self.view == "deleted" else {"deleted": []}),
         }
+
+    def _resume(self, whereabouts: Mapping[str, str]) -> None:
+        self.view, self.view_id = whereabouts["view"], whereabouts["view_id"]
 
     def _search_key(self) -> str:
         return repr((self.query, self._filters(), self.sort))

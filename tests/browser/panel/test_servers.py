@@ -29,14 +29,24 @@ def test_an_edit_outlasts_a_restart_and_does_not_overwrite_blindly(start_app, vi
         assert mine.get(seats.id).text == "Northfield Dental has 40 seats"
 
         editor = start_editing(page, "Northfield", "Northfield Dental has 41 seats")
+        home = mine.remember("Lives in Leeds", category="About you")
+        overview = visit("/test/panel", app=app)
+        choose(overview, "Memory options", "Overview")
+        choose(overview, "Lives in Leeds", "Correct")
+        correction = overview.get_by_role("textbox", name="Memory text")
+        correction.fill("Lives in York")
         app.server.stop()
         expect(page.get_by_role("status").filter(has_text="The connection was lost.")).to_be_attached()
-        mine.remember("Learned during the second outage")
+        mine.remember("Learned during the second outage", pinned=True)
         app.start()
         expect(row_of(page, "second outage")).to_be_visible(timeout=20_000)
         editor.press("Enter")
         expect(editor).to_have_count(0)
         assert mine.get(seats.id).text == "Northfield Dental has 41 seats"
+        expect(overview.locator(".mm-overview")).to_contain_text("second outage", timeout=20_000)
+        correction.press("Enter")
+        expect(correction).to_have_count(0)
+        assert mine.get(home.id).text == "Lives in York"
 
 
 def test_with_redis_and_forked_workers_all_works_and_no_memory_text_is_saved(
