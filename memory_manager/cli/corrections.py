@@ -9,7 +9,7 @@ import typer
 
 from memory_manager.cli import terminal
 from memory_manager.cli.options import DEFAULT_WORKSPACE, Database, Json, User, Workspace
-from memory_manager.cli.queries import every_match, similar_sources
+from memory_manager.cli.queries import every_match, similar_among, similar_sources
 from memory_manager.cli.stores import command_line, open_memories, where_else
 from memory_manager.domain.errors import NotFound
 
@@ -155,11 +155,8 @@ def restore(
     _require_one_of(ids, source)
     with open_memories(db, user, workspace) as memories:
         if source:
-            gone = (m for m in memories.recently_deleted(limit=_EVERY) if m.state == "deleted")
-            ids = [m.id for m in gone if m.source.label == source.strip() and "restore" in m.actions]
-        if not ids:
-            raise NotFound(f"No deleted memory is from {source!r}.{where_else(memories)}")
-        restored = memories.restore_many(ids)
+            ids = _deleted_from(memories, source)
+        restored = memories.restore_many(ids or ())
     if as_json:
         terminal.print_json({"restored": len(restored), "ids": [memory.id for memory in restored]})
     else:
@@ -189,6 +186,16 @@ def _owned_from(memories: "Memories", source: str, *, ask: bool = False) -> list
         question = f'Delete {terminal.counted(len(own))} from "{source}"?{loss}'
         typer.confirm(terminal.one_line(question), abort=True, err=True)
     return [memory.id for memory in own]
+
+
+def _deleted_from(memories: "Memories", source: str) -> list[str]:
+    removed = memories.recently_deleted(limit=_EVERY)
+    gone = [memory for memory in removed if memory.state == "deleted" and "restore" in memory.actions]
+    ids = [memory.id for memory in gone if memory.source.label == source.strip()]
+    if not ids:
+        hint = similar_among([memory.source.label for memory in gone], source) or where_else(memories)
+        raise NotFound(f"No deleted memory is from {source!r}.{hint}")
+    return ids
 
 
 def _expiry(given: str | None) -> datetime | EllipsisType | None:

@@ -126,8 +126,13 @@ def every_match(
 
 def similar_sources(memories: "Memories", source: str) -> str:
     """For an empty result: whether `--source` looks mistyped."""
-    known = {label.casefold(): label for label in memories.browse(limit=1, include_archived=True).sources}
-    close = [known[label] for label in difflib.get_close_matches(source.casefold(), known)]
+    return similar_among(memories.browse(limit=1, include_archived=True).sources, source)
+
+
+def similar_among(labels: list[str], source: str) -> str:
+    """Labels that differ only in case are different sources, so each is named."""
+    alike = difflib.get_close_matches(source.casefold(), {label.casefold() for label in labels})
+    close = [label for folded in alike for label in sorted(set(labels)) if label.casefold() == folded]
     return f" Try --source with: {', '.join(close)}." if close and source not in close else ""
 
 

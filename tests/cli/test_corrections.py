@@ -50,7 +50,10 @@ def test_a_source_chooses_exactly_its_own_memories(as_dana, dana, monkeypatch):
         deleted = as_dana("delete", "--source", "CRM", "--yes", "--json")
     assert (deleted.json["deleted"], "1 memory that someone else owns" in deleted.err) == (2, True)
     assert texts(dana) == ["Left the CRM team", "Sam's is shared"]
+    assert "Try --source with: CRM." in as_dana("restore", "--source", "crm").err
     assert as_dana("restore", "--source", "CRM", "--json").json["restored"] == 2
+    dana.remember("Plays chess", source="crm")
+    assert "Try --source with: CRM, crm." in as_dana("delete", "--source", "Crm").err
 
 
 @pytest.mark.parametrize(
