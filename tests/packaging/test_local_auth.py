@@ -73,6 +73,9 @@ def test_a_logout_or_a_login_in_another_tab_loses_no_note_and_misnames_no_memory
 
     log_in(other, "bob")
     save(page, None, "Not saved: you are now signed in as bob")
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    page.wait_for_timeout(500)
     assert notes_of(data, "bob") == set()
     save(page, None, "Noted.")
 
@@ -114,3 +117,15 @@ def test_an_expired_session_shows_no_memory_and_keeps_the_note_until_the_next_lo
     expect(page.get_by_text("Signed out", exact=True)).to_be_visible()
     page.reload()
     page.wait_for_url("**/login*")
+
+
+def test_what_is_typed_during_a_save_is_kept(host, visit):  # noqa: F811
+    url, data = host
+    page = visit(url)
+    log_in(page, "erin")
+    field = page.get_by_label("Call note")
+    field.fill("Kite pays late")
+    field.evaluate("(note) => { note.form.requestSubmit(); note.value += 'Harbour'; }")
+    expect(page.get_by_role("status")).to_contain_text("Noted.")
+    expect(field).to_have_value("Harbour")
+    assert notes_of(data, "erin") == {"Kite pays late"}

@@ -12,6 +12,18 @@ from helpdesk.memory import current, memories_of, signed_in
 from memory_manager import InvalidInput, NotRemembered
 from memory_manager.state import clear_memory_ui, memory_panel
 
+# A double click or a held Enter is one save. Its second half would answer "Save again" unread.
+NOTE_FORM_EVENTS = {
+    "onClickCapture": rx.Var('(e) => e.detail > 1 && e.target.closest("button") && e.preventDefault()'),
+    "onKeyDownCapture": rx.Var('(e) => e.repeat && e.key === "Enter" && e.preventDefault()'),
+    "onSubmitCapture": rx.Var("({ target: { note } }) => { note.dataset.sent = note.value; }"),
+}
+# What was typed while the note was being saved stays in the field.
+CLEAR_SAVED_NOTE = """{
+    const note = document.getElementById("note");
+    if (note?.value.startsWith(note.dataset.sent)) note.value = note.value.slice(note.dataset.sent.length);
+}"""
+
 
 class Desk(rx.State):
     admitted: bool = False
@@ -42,7 +54,7 @@ class Desk(rx.State):
         outcome, saved = await asyncio.to_thread(_save, form["note"], user, shown_name)
         async with self:
             self.outcome = outcome
-        return rx.set_value("note", "") if saved else None
+        return rx.call_script(CLEAR_SAVED_NOTE) if saved else None
 
     @rx.event
     async def log_out(self):
@@ -100,6 +112,7 @@ def desk() -> rx.Component:
         rx.form(
             rx.hstack(note, rx.button("Save note")),
             on_submit=lambda form: Desk.save_note(form, Desk.username),
+            custom_attrs=NOTE_FORM_EVENTS,
         ),
         rx.text(rx.cond(Desk.outcome_for == Desk.username, Desk.outcome, ""), role="status"),
         rx.cond(Desk.username == "", rx.card(login_form())),
