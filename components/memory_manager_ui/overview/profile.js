@@ -24,6 +24,8 @@ export function usePhraseMenu() {
     menu,
     trigger: {
       ...trigger,
+      // A double click would select a word of the phrase.
+      onMouseDown: (event) => event.detail > 1 && event.preventDefault(),
       onClick: (event) => event.detail > 1 || trigger.onClick(event),
       onKeyDown(event) {
         if (event.key !== "Enter" && event.key !== " ") return trigger.onKeyDown(event);
