@@ -11,9 +11,8 @@ from memory_manager.state import memory_panel, run_maintenance
 
 
 def index() -> rx.Component:
-    return frame(
-        rx.el.main(memory_panel(memories=current, heading_level=1, show_scope=True), class_name="demo-page")
-    )
+    panel = memory_panel(memories=current, heading_level=1, show_scope=True, browser_history=True)
+    return frame(rx.el.main(panel, class_name="demo-page"))
 
 
 async def maintain() -> None:

@@ -2,7 +2,8 @@
 // whatever the first has brought under the pointer or the focus.
 const SHIELD_MS = 500;
 const PRESSABLE = "button, a[href]";
-const LEAVES_ITS_PLACE = "[data-mm-key] button:not([aria-expanded], [role='menuitem']), .mm-conflict > button";
+const LEAVES_ITS_PLACE = `[role="menuitem"], .mm-conflict > button,
+  :is([data-mm-key], dialog, .mm-toast, .mm-selection, .mm-deleted-tools) button:not([aria-expanded])`;
 
 function swallow(event) {
   event.preventDefault();
@@ -14,9 +15,20 @@ function shield(root, { clientX, clientY }) {
   const cover = Object.assign(document.createElement("div"), { className: "mm-shield", popover: "manual" });
   Object.assign(cover.style, { left: `${clientX}px`, top: `${clientY}px` });
   for (const type of ["mousedown", "click"]) cover.addEventListener(type, swallow);
-  root.append(cover);
-  cover.showPopover?.();
-  setTimeout(() => cover.remove(), SHIELD_MS);
+  // The press may open or close a modal dialog, outside which the cover would be inert.
+  function stayOnTop() {
+    const parent = root.querySelector("dialog:modal") ?? root;
+    if (cover.parentNode === parent || !parent.isConnected) return;
+    parent.append(cover);
+    cover.showPopover?.();
+  }
+  const dialogs = new MutationObserver(stayOnTop);
+  dialogs.observe(root, { subtree: true, childList: true, attributeFilter: ["open"] });
+  stayOnTop();
+  setTimeout(() => {
+    dialogs.disconnect();
+    cover.remove();
+  }, SHIELD_MS);
 }
 
 export function guardPresses(root, signal) {

@@ -11,6 +11,12 @@ from memory_manager.state.kit.binding import bind, state_for
 from memory_manager.state.kit.bound import BoundState
 from memory_manager.state.kit.identity import Resolver
 
+# The second half of a double click, or a held Enter, would act on the row that slides into place.
+_ONE_PRESS = {
+    "onClickCapture": rx.Var("(e) => { if (e.detail > 1) { e.preventDefault(); e.stopPropagation(); } }"),
+    "onKeyDownCapture": rx.Var('(e) => { if (e.repeat && e.key === "Enter") e.preventDefault(); }'),
+}
+
 
 class ConversationsState(BoundState, mixin=True):
     rows: rx.Field[list[dict[str, str]]] = rx.field(default_factory=list)
@@ -41,6 +47,9 @@ class ConversationsState(BoundState, mixin=True):
 
     @action
     def add_note(self, memories: Memories, form: dict[str, Any]) -> Any:
+        if not self.noting:
+            # A second submit, sent before the form had closed.
+            return None
         there = memories.store.as_user(memories.user, memories.workspace, conversation=self.noting)
         title = str(form.get("title", "")).strip()
         if title in there.notes():
@@ -129,5 +138,6 @@ def conversations(*, memories: Resolver) -> rx.Component:
             rx.cond(state.rows, rx.el.ul(rx.foreach(state.rows, row)), nothing),
             aria_label="Conversations",
             class_name="agents-conversations",
+            custom_attrs=_ONE_PRESS,
         ),
     )

@@ -151,7 +151,7 @@ def team_page() -> rx.Component:
                 shared_ledger(memories=sample_person, include_private=True),
                 request_queue(memories=sample_person),
             ),
-            rx.el.div(_teaching(), memory_panel(memories=sample_person)),
+            rx.el.div(_teaching(), memory_panel(memories=sample_person, browser_history=True)),
             class_name="team-columns",
         ),
         on_mount=TeamDemo.arrive,

@@ -40,6 +40,28 @@ def test_a_second_press_does_not_reach_the_row_that_slides_into_place(visit, min
     assert "Owns a kayak" not in texts_of(mine)
 
 
+def test_a_second_press_reaches_nothing_that_a_menu_or_a_dialog_uncovers_or_opens(visit, mine):
+    mine.delete_many(m.id for m in mine.remember_many(["Likes tea", "Owns a kayak"]))
+    page = visit("/test/panel", width=360)
+    page.evaluate("""() => document.addEventListener("click", ({ clientX, clientY }) => setTimeout(() => {
+        window.secondPressHits = document.elementFromPoint(clientX, clientY).className;
+    }, 50), true)""")
+
+    def assert_covered():
+        assert page.wait_for_function("window.secondPressHits").json_value() == "mm-shield"
+        page.evaluate("window.secondPressHits = null")
+
+    page.get_by_role("button", name="Memory options").press("Enter")
+    page.wait_for_function("window.secondPressHits !== undefined")
+    page.evaluate("window.secondPressHits = null")
+    page.get_by_role("menuitem", name="Recently deleted").click()
+    assert_covered()
+    press(page, "Erase all")
+    assert_covered()
+    press(page.get_by_role("alertdialog"), "Cancel")
+    assert_covered()
+
+
 def test_a_form_saves_just_what_was_typed_and_shows_it(visit, mine):
     next_week = datetime.now(UTC) + timedelta(days=7)
     trial = mine.remember("The trial is running", category="Zoo", expires_at=next_week, source="Call notes")
@@ -101,8 +123,11 @@ def test_a_note_is_added_in_the_demo_and_back_leaves_each_view_in_turn(visit):
     page.get_by_role("button", name="Add note").first.click()
     page.get_by_label("Title").fill("Next step")
     page.get_by_label("Working note").fill("Count the rebels")
-    press(page, "Save note")
+    page.get_by_role("button", name="Save note").dblclick()
     expect(row_of(page, "Count the rebels")).to_contain_text("Working NoteNext step")
+    page.get_by_role("button", name="Add note").first.dblclick()
+    expect(page.get_by_label("Title")).to_be_visible()
+    expect(page.get_by_text("That did not work")).to_have_count(0)
     press(page, "Delete: Count the rebels")
     choose(page, "Memory options", "Recently deleted")
     press(page, "Show history: Count the rebels")
@@ -116,7 +141,17 @@ def test_a_note_is_added_in_the_demo_and_back_leaves_each_view_in_turn(visit):
     expect(title).to_have_text("Memory")
     page.wait_for_function("!history.state.memoryView")
     page.go_back()
-    assert not page.url.endswith("/memory")
+    assert "/memory" not in page.url
+
+
+def test_back_leaves_a_view_on_the_team_page_too(visit):
+    page = visit("/team")
+    choose(page, "Memory options", "Overview")
+    back = page.get_by_role("button", name="Back to memories")
+    expect(back).to_be_visible()
+    page.go_back()
+    expect(back).to_have_count(0)
+    assert "/team" in page.url
 
 
 @pytest.mark.parametrize("route", ["/test/panel", "/test/views"])
