@@ -12,7 +12,7 @@ from memory_manager.state.kit.bound import BoundState
 from memory_manager.state.kit.identity import Resolver
 
 # The second half of a double click, or a held Enter, would act on the row that slides into place.
-_ONE_PRESS = {
+_ONE_PRESS: dict[str, Any] = {
     "onClickCapture": rx.Var("(e) => { if (e.detail > 1) { e.preventDefault(); e.stopPropagation(); } }"),
     "onKeyDownCapture": rx.Var('(e) => { if (e.repeat && e.key === "Enter") e.preventDefault(); }'),
 }
