@@ -1,7 +1,8 @@
 // Pairs of memories that disagree, in the manager and alone.
-import { useRef } from "react";
+import { useEffect, useRef } from "react";
 import { useLatest } from "../kit/stable.js";
 import { useProps, useSurface } from "../kit/surface.js";
+import { excerpt } from "../row/memory.js";
 import { keepPlaces, useRows } from "../row/rows.js";
 
 const AWAIT_UNDO_MS = 3000;
@@ -11,6 +12,22 @@ export function resolveConflicts(props) {
   return (props.conflicts ?? [])
     .map((conflict) => ({ ...conflict, first: find(conflict.first), second: find(conflict.second) }))
     .filter(({ first, second }) => first && second);
+}
+
+/** Announces the pairs that arrive after the first load, once each. */
+export function useNewConflicts(pairs, status = "ready") {
+  const { announce, label } = useSurface();
+  const heard = useRef(null);
+  useEffect(() => {
+    if (status !== "ready") return;
+    const idOf = ({ first, second }) => [first.id, second.id].sort().join(" ");
+    const fresh = heard.current ? pairs.filter((pair) => !heard.current.has(idOf(pair))) : [];
+    heard.current ??= new Set();
+    for (const pair of pairs) heard.current.add(idOf(pair));
+    if (fresh.length > 1) announce(label("conflicts_announcement", { count: fresh.length }));
+    if (fresh.length !== 1) return;
+    announce(label("conflict_announcement", { first: excerpt(fresh[0].first.text), second: excerpt(fresh[0].second.text) }));
+  });
 }
 
 /** The pairs in order, and in the place of one that a deletion settled, its `undo`. */
@@ -86,6 +103,7 @@ export function useConflicts() {
   const props = useProps();
   const { can } = useSurface();
   const given = resolveConflicts(props);
+  useNewConflicts(given, props.status);
   const known = [...sidesOf(given).values()];
   const list = useRows(props, known, { confirmDelete: props.confirmDelete });
   const pairs = given.filter(({ first, second }) => !list.undoIds.has(first.id) && !list.undoIds.has(second.id));

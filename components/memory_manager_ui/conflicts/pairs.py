@@ -7,12 +7,13 @@ import reflex as rx
 
 from memory_manager_ui.kit.elements import button, el, note
 from memory_manager_ui.kit.failure import action_notice
+from memory_manager_ui.kit.grid import grid, grid_row
 from memory_manager_ui.kit.script import Model, Value, call, each, part, use, when
 from memory_manager_ui.kit.states import placeholder, when_ready
 from memory_manager_ui.kit.surface import TwoStringEvent, label
 from memory_manager_ui.row.editable import EditableList
 from memory_manager_ui.row.questions import open_question
-from memory_manager_ui.row.row import row_list
+from memory_manager_ui.row.row import memory_rows, row_list
 from memory_manager_ui.row.types import MemoryRow
 from memory_manager_ui.row.undo import toasts
 
@@ -30,18 +31,23 @@ def conflict_pair(pair: Model, controls: Value) -> rx.Component:
         label("keep_both"),
         variant="link",
         data_mm_next=pair.next_key,
+        data_mm_stop="",
         on_click=call(Model(controls).keep_both, pair.first_id, pair.second_id),
     )
     both = el(
         ".mm-conflict",
         note("warning", label("conflict"), tone="attention"),
-        row_list(pair.sides, controls),
-        when(pair.can_keep_both, keep_both),
-        role="group",
-        aria_label=label("conflict"),
+        grid(
+            memory_rows(pair.sides, controls),
+            when(pair.can_keep_both, grid_row(el(".mm-keep-both", keep_both))),
+            name=label("conflict"),
+            card=False,
+        ),
         spread=pair.group,
     )
-    return when(pair.settled, row_list(pair.settled, controls), otherwise=both)
+    return when(
+        pair.settled, row_list(pair.settled, controls, name=label("title"), card=False), otherwise=both
+    )
 
 
 @part
@@ -49,8 +55,9 @@ def _conflicts() -> rx.Component:
     shown = use("conflicts/pairs.js", "useConflicts")
     pairs = el(
         ".mm-card.mm-results",
-        when(shown.leftovers, row_list(shown.leftovers, shown.controls)),
+        when(shown.leftovers, row_list(shown.leftovers, shown.controls, name=label("title"), card=False)),
         each(shown.pairs, lambda pair: conflict_pair(pair, shown.controls)),
+        data_mm_lists="",
     )
     content = when(shown.is_empty, placeholder(label("conflicts_empty")), otherwise=pairs)
     return el(

@@ -64,6 +64,7 @@ export function usePastConversations() {
   // One conversation reads as it was held, with its earlier turns above.
   const groups = byConversation(conversation ? found.toReversed() : found, rowOf, label).map((group) => ({
     ...group,
+    title: label("about", { action: label("past_conversations"), text: group.name }),
     canDelete: !deleted && Boolean(group.id && can.deleteConversation),
     canRestore: Boolean(group.id && can.restoreConversation) && group.turns.some((turn) => turn.canRestore),
     canErase: deleted && Boolean(group.id && can.eraseConversation),
@@ -85,6 +86,7 @@ export function usePastConversations() {
     isSearching: words.length > 0,
     canSearch: found.length > 0 || query !== "",
     openKey: conversation && keyOf(conversation),
+    openTitle: groups.find((group) => group.id === conversation)?.title,
     open(id) {
       // A search finds the conversation, which is then read whole.
       if (query && !can.conversationChange) setQuery("");

@@ -8,6 +8,7 @@ import reflex as rx
 from memory_manager_ui.conversations.turn import exchange
 from memory_manager_ui.kit.elements import button, el, heading, icon, icon_button, note, user_text
 from memory_manager_ui.kit.failure import Fallible, action_notice
+from memory_manager_ui.kit.grid import grid, grid_row
 from memory_manager_ui.kit.overlays import confirmation, menu, menu_item
 from memory_manager_ui.kit.script import Model, Value, call, each, equals, expression, part, use, when
 from memory_manager_ui.kit.states import Loadable, placeholder, when_ready
@@ -41,7 +42,6 @@ def _turn(turn: Value, removal: Value) -> rx.Component:
         exchange(row.sides),
         when(row.remark, note("info", row.remark, tone="neutral")),
         el(".mm-row-buttons", when(row.can_restore, restore), when(row.can_erase, erase)),
-        tab_index=-1,
         data_mm_key=row.key,
     )
 
@@ -69,22 +69,19 @@ def _conversation(group: Model, past: Model) -> rx.Component:
         variant="link",
         aria_label=label("about", action=label("conversation_read"), text=group.name),
         data_mm_focus="",
+        data_mm_stop="",
         data_mm_next=_BACK,
         on_click=call(past.open, group.id),
     )
     title = when(expression("({} && !{})", group.id, past.open_key), opener, otherwise=user_text(group.name))
-    turns = each(group.turns, lambda turn: el("li", _turn(turn=turn, removal=past.removal)))
-    return el(
-        ".mm-card.mm-results",
-        el(
-            ".mm-conversation-head",
-            heading(title, past.level, ".mm-conversation-name"),
-            _conversation_actions(group, Model(past.removal)),
-            tab_index=-1,
-            data_mm_key=group.key,
-        ),
-        el("ul.mm-list", turns, role="list"),
+    turns = each(group.turns, lambda turn: grid_row(_turn(turn=turn, removal=past.removal)))
+    head = el(
+        ".mm-conversation-head",
+        heading(title, past.level, ".mm-conversation-name", data_mm_name=""),
+        _conversation_actions(group, Model(past.removal)),
+        data_mm_key=group.key,
     )
+    return grid(grid_row(head, header=True), turns, name=group.title)
 
 
 def _tabs(past: Model) -> rx.Component:
@@ -118,6 +115,7 @@ def _switch(past: Model) -> rx.Component:
 def _results(past: Model) -> rx.Component:
     shown = el("span.mm-count", label("showing", shown=past.shown_count, count=past.total))
     pager = when(past.has_more, el(".mm-pager", shown, show_more(past.load_more, expression("undefined"))))
+    conversations = each(past.groups, lambda group: _conversation(group, past))
     nothing = when(
         past.is_searching,
         placeholder(label("turns_no_matches"), button(label("clear_search"), on_click=past.clear_search)),
@@ -127,7 +125,7 @@ def _results(past: Model) -> rx.Component:
     )
     return rx.fragment(
         when(past.open_key, pager),
-        when(past.groups, each(past.groups, lambda group: _conversation(group, past)), otherwise=nothing),
+        when(past.groups, el(".mm-stack", conversations, data_mm_lists=""), otherwise=nothing),
         when(expression("!{}", past.open_key), pager),
     )
 
@@ -158,6 +156,7 @@ def _past_conversations() -> rx.Component:
         icon("back"),
         label("conversations_all"),
         variant="link",
+        aria_description=past.open_title,
         data_mm_home=_BACK,
         data_mm_next=past.open_key,
         on_click=call(past.open, ""),

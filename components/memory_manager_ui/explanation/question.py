@@ -7,6 +7,7 @@ import reflex as rx
 
 from memory_manager_ui.kit.elements import button, el, field, heading, hidden_text, note, notice
 from memory_manager_ui.kit.failure import action_notice
+from memory_manager_ui.kit.grid import grid, grid_row
 from memory_manager_ui.kit.script import Model, Value, call, each, part, use, when
 from memory_manager_ui.kit.states import placeholder, when_ready
 from memory_manager_ui.kit.surface import StringEvent, label, props, wired
@@ -32,8 +33,7 @@ class CandidateRow(TypedDict, total=False):
 def _candidate(item: Model, view: Model) -> rx.Component:
     row = Model(item.row)
     score = el("span.mm-score", hidden_text(label("score_name"), " "), label("score", score=item.score))
-    return el(
-        "li",
+    return grid_row(
         el(
             ".mm-row.mm-candidate",
             el(".mm-row-head", clamped_text(text=row.text, marked="", after="", name=item.name), score),
@@ -48,7 +48,6 @@ def _candidate(item: Model, view: Model) -> rx.Component:
                     named_button("open_to_agents", item.name, on_click=call(view.open_to_agents, row)),
                 ),
             ),
-            tab_index=-1,
             data_mm_key=item.key,
         ),
     )
@@ -56,9 +55,7 @@ def _candidate(item: Model, view: Model) -> rx.Component:
 
 def _group(name: Value, items: Value, view: Model) -> rx.Component:
     rows = each(items, lambda item: _candidate(item, view))
-    return rx.fragment(
-        heading(name, view.sublevel), el("ul.mm-card.mm-list", rows, role="list", aria_label=name)
-    )
+    return rx.fragment(heading(name, view.sublevel), grid(rows, name=name))
 
 
 def _form(view: Model) -> rx.Component:

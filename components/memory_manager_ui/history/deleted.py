@@ -44,8 +44,7 @@ def deleted_view(model: Value, controls: Value) -> rx.Component:
     listed = row_list(
         deleted.entries,
         controls,
-        "ul.mm-card.mm-list",
-        aria_label=label("recently_deleted"),
+        name=label("recently_deleted"),
         spread=selection.list,
     )
     return rx.fragment(

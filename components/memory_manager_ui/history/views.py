@@ -7,6 +7,7 @@ import reflex as rx
 
 from memory_manager_ui.kit.elements import badge, el, note, user_text
 from memory_manager_ui.kit.failure import Fallible, action_notice
+from memory_manager_ui.kit.grid import grid, grid_row
 from memory_manager_ui.kit.script import (
     Model,
     Value,
@@ -81,14 +82,14 @@ def _usage(usage: Model, open_view: Value) -> rx.Component:
     line = usage_line(
         text=usage.text, response_id=usage.response_id, url=props().usage_url, open_view=open_view
     )
-    return el("li", el(".mm-row", line, outdated, tab_index=-1, data_mm_key=usage.response_id))
+    return grid_row(el(".mm-row", el("div", line, data_mm_name=""), outdated, data_mm_key=usage.response_id))
 
 
 @part
 def usages_view(usages: Value, open_view: Value) -> rx.Component:
     lines = as_var(use("history/views.js", "useUsages", usages))
     items = each(lines, lambda usage: _usage(usage, open_view))
-    listed = el("ul.mm-card.mm-list", items, role="list", aria_label=label("usages"))
+    listed = grid(items, name=label("usages"))
     return when(lines, listed, otherwise=placeholder(label("usages_empty")))
 
 

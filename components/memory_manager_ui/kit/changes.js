@@ -14,9 +14,7 @@ export function useChangeAnnouncement(text, cause = text) {
 /** Announces `text` as its component appears, and when it changes. Returns it. */
 export function useAnnounced(text) {
   const { announce } = useSurface();
-  useEffect(() => {
-    if (text) announce(text);
-  }, [text]);
+  useEffect(() => (text ? announce(text) : undefined), [text]);
   return text;
 }
 
@@ -32,6 +30,16 @@ export function useNews(text) {
   useEffect(() => {
     if (text && text !== last.current) announce(text);
     last.current = text;
+  }, [text]);
+}
+
+/** Announces the first `text` that there is, if the person has acted by then and `isNews()`. */
+export function useArrival(text, isNews) {
+  const { announce } = useSurface();
+  const arrived = useRef(false);
+  useEffect(() => {
+    if (text && !arrived.current && personHasActed && isNews()) announce(text);
+    arrived.current ||= Boolean(text);
   }, [text]);
 }
 

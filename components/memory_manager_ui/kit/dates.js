@@ -15,12 +15,20 @@ const dayNumber = (date) => Date.UTC(date.getFullYear(), date.getMonth(), date.g
 /** "yesterday", "today", "tomorrow" or undefined. */
 export const nearbyDay = (date) => NEARBY[dayNumber(date) - dayNumber(new Date())];
 
+/** A browser on Linux can report a POSIX name, which Intl refuses: "en-US@posix" in Chromium, "C" in WebKit. */
+function asLocales(name) {
+  try {
+    return Intl.getCanonicalLocales(name.split(/[.@]/)[0].replaceAll("_", "-"));
+  } catch {
+    return [];
+  }
+}
+
 /** The viewer's own locale, unless the labels chose another language: a sentence stays in one. */
 export function viewerLocale(labelsLocale) {
   const language = (locale) => locale.split("-")[0].toLowerCase();
-  // Chromium on Linux can report a POSIX name such as "en-US@posix", which Intl refuses.
-  const own = navigator.languages.map((locale) => locale.split("@")[0]);
-  if (!labelsLocale) return own[0];
+  const own = navigator.languages.flatMap(asLocales);
+  if (!labelsLocale) return own[0] ?? "en";
   if (labelsLocale.includes("-")) return labelsLocale;
   return own.find((locale) => language(locale) === language(labelsLocale)) ?? labelsLocale;
 }

@@ -1,6 +1,6 @@
 // A native modal dialog that opens on its `data-mm-focus` control and gives focus back when it leaves.
 import { useId, useLayoutEffect, useRef, useState } from "react";
-import { useEscape } from "./keys.js";
+import { isTab, useEscape } from "./keys.js";
 
 const TABBABLE = ":is(button, input, select, textarea, a[href]):not(:disabled, [tabindex='-1'])";
 
@@ -15,9 +15,22 @@ export function useDisclosure() {
   };
 }
 
+/** Orca in Firefox says nothing of a modal dialog but the control that has the focus. */
+function describeUntilLeft(control, ids) {
+  const own = control.getAttribute("aria-describedby") ?? "";
+  const described = `${ids} ${own}`;
+  control.setAttribute("aria-describedby", described);
+  function restore() {
+    if (control.getAttribute("aria-describedby") === described) control.setAttribute("aria-describedby", own);
+  }
+  control.addEventListener("blur", restore, { once: true });
+}
+
 export function useModal(onClose) {
   const ref = useRef(null);
   const id = useId();
+  // Each by its own id: Firefox leaves a blockquote out of a description.
+  const words = `${id}-quote ${id}-body`;
   useEscape(ref, () => void onClose());
 
   useLayoutEffect(() => {
@@ -25,6 +38,7 @@ export function useModal(onClose) {
     const opener = document.activeElement;
     dialog.showModal();
     dialog.querySelector("[data-mm-focus]")?.focus();
+    if (dialog.contains(document.activeElement)) describeUntilLeft(document.activeElement, `${id}-title ${words}`);
     return () => {
       dialog.close();
       // React puts focus back where it was before the commit, so wait until that is over.
@@ -36,10 +50,12 @@ export function useModal(onClose) {
 
   return {
     titleId: `${id}-title`,
+    quoteId: `${id}-quote`,
     bodyId: `${id}-body`,
     dialog: {
       ref,
       "aria-labelledby": `${id}-title`,
+      "aria-describedby": words,
       onCancel(event) {
         // A file input that is dismissed sends a `cancel` that bubbles.
         if (event.target !== ref.current) return;
@@ -47,7 +63,7 @@ export function useModal(onClose) {
         onClose();
       },
       onKeyDown(event) {
-        if (event.key !== "Tab") return;
+        if (!isTab(event)) return;
         // A Radix focus trap around us would wrap to a control that the dialog has made inert.
         event.stopPropagation();
         const controls = [...ref.current.querySelectorAll(TABBABLE)];

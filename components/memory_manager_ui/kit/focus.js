@@ -6,6 +6,10 @@
 import { guardPresses } from "./presses.js";
 
 const keyOf = (element) => element.dataset.mmKey;
+// In a grid, what takes the focus is the row around the element that has the key.
+const focusableOf = (keyed) => keyed?.closest("[tabindex]");
+export const keyedAt = (element) =>
+  element.matches(".mm-grid-row, li") ? element.querySelector("[data-mm-key]") : element.closest("[data-mm-key]");
 
 export function createFocusKeeper() {
   let root = null;
@@ -21,13 +25,13 @@ export function createFocusKeeper() {
     const field = forms.map((row) => row.querySelector("textarea")).find(Boolean);
     const home = () =>
       [...(root?.querySelectorAll("[data-mm-home]") ?? [])].find((button) => button.dataset.mmHome === key);
-    const target = field ?? forms[0]?.querySelector("[data-mm-focus]") ?? forms[0] ?? home();
+    const target = field ?? forms[0]?.querySelector("[data-mm-focus]") ?? focusableOf(forms[0]) ?? home();
     target?.focus();
     return Boolean(target);
   }
 
   function hold(element) {
-    const row = element.closest("[data-mm-key]");
+    const row = keyedAt(element);
     // A toast sits after the list, but the rows around it are those of the row that it replaced.
     if (row && !(row.matches(".mm-toast") && place?.key === keyOf(row))) {
       // One that replaced no row has none around it. The last of a long list would scroll the page to its end.
@@ -54,7 +58,7 @@ export function createFocusKeeper() {
     if (!first) return;
     paging = null;
     // The row and not its button, which a second Enter would press.
-    (first.querySelector("input[data-mm-focus]:enabled") ?? first).focus();
+    (first.querySelector("input[data-mm-focus]:enabled") ?? focusableOf(first)).focus();
   }
 
   function recover() {
@@ -95,6 +99,11 @@ export function createFocusKeeper() {
     root.addEventListener("focusin", ({ target }) => hold(target), { signal });
     root.addEventListener("focusout", release, { signal });
     guardPresses(root, signal);
+    // After a click, WebKit gives no :focus-visible to what a script focuses for an arrow key.
+    for (const type of ["keydown", "pointerdown"]) {
+      const noteKeys = ({ key }) => root.toggleAttribute("data-mm-keyboard", Boolean(key));
+      root.addEventListener(type, noteKeys, { signal, capture: true });
+    }
     root.addEventListener("click", noteClick, { signal, capture: true });
     const observer = new MutationObserver(recover);
     observer.observe(root, { childList: true, subtree: true });

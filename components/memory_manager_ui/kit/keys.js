@@ -5,6 +5,9 @@ import { useLatest } from "./stable.js";
 // Safari ends the composition before the keydown that confirms it; only key code 229 tells.
 export const isComposing = (event) => (event.nativeEvent ?? event).isComposing || event.keyCode === 229;
 
+// WebKitGTK calls Shift+Tab "Unidentified".
+export const isTab = (event) => event.key === "Tab" || event.keyCode === 9;
+
 /** Two presses closer than this, with no answer between them, are one. */
 export const DOUBLE_PRESS_MS = 1000;
 
@@ -28,6 +31,9 @@ export function useEscape(ref, handler) {
   useEffect(() => {
     // Radix takes Escape on `document` while capturing; only `window` comes earlier.
     window.addEventListener("keydown", dispatchEscape, true);
-    if (ref.current) escapeHandlers.set(ref.current, latest);
+    const element = ref.current;
+    if (!element) return undefined;
+    escapeHandlers.set(element, latest);
+    return () => escapeHandlers.get(element) === latest && escapeHandlers.delete(element);
   });
 }

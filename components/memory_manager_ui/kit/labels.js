@@ -10,6 +10,9 @@ export const mergeLabels = (outer, inner) => ({
   messages: { ...outer?.messages, ...inner?.messages },
 });
 
+/** A label that has no placeholder or forms. It cannot throw, whatever the labels and the viewer's locale. */
+export const plainLabel = ({ messages }, key) => (typeof messages[key] === "string" ? messages : ENGLISH)[key];
+
 /**
  * `label(key, values)`. A message with several forms is chosen by `form`, by the plural of `count`, or by
  * `date` being near today. Until `inBrowser`, nothing depends on the viewer, so that prerendered HTML hydrates.

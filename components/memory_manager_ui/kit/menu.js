@@ -1,6 +1,7 @@
 // A menu button. The menu is a popover, so no scrolling or clipping ancestor cuts it off.
 import { useId, useLayoutEffect, useRef, useState } from "react";
-import { useEscape } from "./keys.js";
+import { isTab, useEscape } from "./keys.js";
+import { raise } from "./layer.js";
 
 const GAP = 4;
 const MARGIN = 8;
@@ -11,8 +12,12 @@ function place(menu, trigger) {
   const left = getComputedStyle(trigger).direction === "rtl" ? anchor.left : anchor.right - width;
   const fitsBelow = anchor.bottom + GAP + height < innerHeight;
   const widest = document.documentElement.clientWidth - width - MARGIN;
-  menu.style.left = `${Math.max(MARGIN, Math.min(left, widest))}px`;
-  menu.style.top = `${fitsBelow ? anchor.bottom + GAP : Math.max(MARGIN, anchor.top - GAP - height)}px`;
+  const top = fitsBelow ? anchor.bottom + GAP : Math.max(MARGIN, anchor.top - GAP - height);
+  // Without popovers, a transformed ancestor such as a drawer moves the origin.
+  Object.assign(menu.style, { left: 0, top: 0 });
+  const origin = menu.getBoundingClientRect();
+  menu.style.left = `${Math.max(MARGIN, Math.min(left, widest)) - origin.left}px`;
+  menu.style.top = `${top - origin.top}px`;
 }
 
 function indexAfter(key, at, items) {
@@ -43,7 +48,7 @@ export function useMenu() {
     const leave = ({ target }) => {
       if (!menu.current.contains(target) && !trigger.current.contains(target)) setOpenAt(null);
     };
-    menu.current.showPopover();
+    raise(menu.current);
     follow();
     (items().at(openAt) ?? menu.current).focus();
     const listening = new AbortController();
@@ -63,6 +68,8 @@ export function useMenu() {
       onClick: () => setOpenAt(isOpen ? null : 0),
       onKeyDown(event) {
         if (event.key !== "ArrowDown" && event.key !== "ArrowUp") return;
+        // In a list, the plain arrows move between rows.
+        if (!event.altKey && event.target.closest(".mm-list, .mm-overview")) return;
         event.preventDefault();
         setOpenAt(event.key === "ArrowDown" ? 0 : -1);
       },
@@ -70,14 +77,13 @@ export function useMenu() {
     menu: {
       ref: menu,
       role: "menu",
-      popover: "manual",
       tabIndex: -1,
       "aria-labelledby": id,
       onClick(event) {
         if (event.target.closest('[role^="menuitem"]')) close();
       },
       onKeyDown(event) {
-        if (event.key === "Tab") return close();
+        if (isTab(event)) return close();
         if (event.ctrlKey || event.metaKey || event.altKey) return;
         const index = indexAfter(event.key, items().indexOf(document.activeElement), items());
         if (index === undefined) return;

@@ -49,14 +49,12 @@ def _dialog(
         el("h2.mm-dialog-title", title, id=modal.title_id),
         el(
             ".mm-dialog-description",
-            when(quote, user_text(quote, "blockquote.mm-quote")),
-            when(description, el("p", description)),
-            id=modal.body_id,
+            when(quote, user_text(el("span", quote, id=modal.quote_id), "blockquote.mm-quote")),
+            when(description, el("p", description, id=modal.body_id)),
         ),
         children,
         el(".mm-visually-hidden", aria_live="polite", data_mm_live=""),
         role=role,
-        aria_describedby=modal.body_id,
         spread=modal.dialog,
     )
 

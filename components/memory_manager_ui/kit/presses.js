@@ -1,8 +1,10 @@
 // One press is one action. The second half of a double click, and a held Enter, would otherwise land on
 // whatever the first has brought under the pointer or the focus.
+import { raise } from "./layer.js";
+
 const SHIELD_MS = 500;
 const PRESSABLE = "button, a[href]";
-const LEAVES_ITS_PLACE = `[role="menuitem"], .mm-conflict > button,
+const LEAVES_ITS_PLACE = `[role="menuitem"], .mm-keep-both > button,
   :is([data-mm-key], dialog, .mm-toast, .mm-selection, .mm-deleted-tools) button:not([aria-expanded])`;
 
 function swallow(event) {
@@ -12,7 +14,7 @@ function swallow(event) {
 
 /** Covers the spot for a moment, since two taps, or two slow clicks, are not counted as a double click. */
 function shield(root, { clientX, clientY }) {
-  const cover = Object.assign(document.createElement("div"), { className: "mm-shield", popover: "manual" });
+  const cover = Object.assign(document.createElement("div"), { className: "mm-shield" });
   Object.assign(cover.style, { left: `${clientX}px`, top: `${clientY}px` });
   for (const type of ["mousedown", "click"]) cover.addEventListener(type, swallow);
   // The press may open or close a modal dialog, outside which the cover would be inert.
@@ -20,7 +22,7 @@ function shield(root, { clientX, clientY }) {
     const parent = root.querySelector("dialog:modal") ?? root;
     if (cover.parentNode === parent || !parent.isConnected) return;
     parent.append(cover);
-    cover.showPopover?.();
+    raise(cover);
   }
   const dialogs = new MutationObserver(stayOnTop);
   dialogs.observe(root, { subtree: true, childList: true, attributeFilter: ["open"] });

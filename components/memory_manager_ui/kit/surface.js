@@ -10,9 +10,12 @@ import {
   useRef,
   useSyncExternalStore,
 } from "react";
-import { announce } from "./announcer.js";
+import { announce, hush, optOutOfHostsRegion } from "./announcer.js";
+import { Boundary } from "./boundary.js";
 import { createFocusKeeper } from "./focus.js";
+import { listenForListKeys } from "./grid.js";
 import { createLabeller, mergeLabels } from "./labels.js";
+import { nameRows } from "./row-names.js";
 import { useLatest, useStable } from "./stable.js";
 
 const LabelsContext = createContext(null);
@@ -60,6 +63,9 @@ function useSurfaceValue(props, labels, root, list) {
   const wired = Object.keys(props).filter((prop) => EVENT.test(prop) && props[prop]);
   const focus = useMemo(() => list?.focus ?? createFocusKeeper(), [list?.focus]);
   useLayoutEffect(() => (list ? undefined : focus.watch(root.current)), [focus]);
+  useLayoutEffect(() => (list ? undefined : nameRows(root.current)), [focus]);
+  useLayoutEffect(listenForListKeys, []);
+  useLayoutEffect(() => optOutOfHostsRegion(root.current), []);
   return useMemo(
     () => ({
       label: createLabeller(labels, inBrowser),
@@ -84,7 +90,7 @@ function Root({ children, className, ref, slotNames = [], resetKey, ...props }) 
   const slots = Object.fromEntries(slotNames.map((name, index) => [name, filled[index]]));
   // A new key discards every draft, dialog and timer that belonged to the previous person.
   const person = `${resetKey ?? ""}/${props.status === "signed_out"}`;
-  useLayoutEffect(() => root.current.querySelector(":scope > [data-mm-live]")?.replaceChildren(), [person]);
+  useLayoutEffect(() => hush(root.current), [person]);
 
   let content = createElement(
     SurfaceContext,
@@ -95,22 +101,25 @@ function Root({ children, className, ref, slotNames = [], resetKey, ...props }) 
       createElement(Fragment, { key: person }, body),
     ),
   );
-  if (props.part === "item" && !list) {
+  if (list) {
+    content = createElement("div", { role: "gridcell" }, content);
+  } else if (props.part === "item") {
     content = createElement(
       "ul",
       { className: "mm-card mm-list", role: "list" },
-      createElement("li", null, content),
+      createElement("li", { tabIndex: -1 }, content),
     );
   }
   return createElement(
-    list ? "li" : "div",
+    "div",
     {
       ...Object.fromEntries(Object.entries(props).filter(([name]) => ROOT_ATTRIBUTE.test(name))),
       ref: root,
-      className: [!list && "mm-root", className].filter(Boolean).join(" "),
+      className: [list ? "mm-grid-row" : "mm-root", className].filter(Boolean).join(" "),
       lang: labels.locale,
       dir: labels.direction,
-      tabIndex: list ? undefined : -1,
+      role: list ? "row" : undefined,
+      tabIndex: list ? 0 : -1,
       "data-mm-part": props.part,
       "data-mm-theme": props.theme,
       // Or selecting text inside rx.drawer drags the drawer.
@@ -122,5 +131,12 @@ function Root({ children, className, ref, slotNames = [], resetKey, ...props }) 
   );
 }
 
+function GuardedRoot(props) {
+  const labels = useContext(LabelsContext);
+  const isRow = useContext(SurfaceContext)?.isList && props.part === "item";
+  const describe = () => JSON.stringify([labels, { ...props, children: null, ref: null }]);
+  return createElement(Boundary, { labels, isRow, describe }, createElement(Root, props));
+}
+
 export const Surface = ({ labels, ...props }) =>
-  createElement(LabelsProvider, { labels }, createElement(Root, props));
+  createElement(LabelsProvider, { labels }, createElement(GuardedRoot, props));

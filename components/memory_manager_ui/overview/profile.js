@@ -84,6 +84,7 @@ export function useOverview() {
     question: list.question,
     sections: [...sections.values()],
     introduction: `${told} ${hint}`,
+    card: hint ? { role: "toolbar", "aria-label": label("overview_title") } : {},
     isEmpty: !props.paused && !props.leftOut,
   };
 }

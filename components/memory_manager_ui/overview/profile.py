@@ -51,7 +51,13 @@ def _phrase(item: Value, controls: Value, open_to_agents: Value) -> rx.Component
     )
     # A <button> cannot break across lines, and so would not read as part of a paragraph.
     trigger = el(
-        "span.mm-phrase", *words, role="button", tab_index=0, data_mm_focus="", spread=chooser.trigger
+        "span.mm-phrase",
+        *words,
+        role="button",
+        tab_index=0,
+        data_mm_focus="",
+        data_mm_item="",
+        spread=chooser.trigger,
     )
     menu = el("span.mm-menu", *_choices(phrase, Model(controls), open_to_agents), spread=chooser.menu)
     return el(
@@ -84,7 +90,11 @@ def _overview() -> rx.Component:
     view = use(_MODULE, "useOverview")
     profile = rx.fragment(
         el("p.mm-hint", view.introduction),
-        el(".mm-card.mm-overview", each(view.sections, lambda section: _paragraph(section, view))),
+        el(
+            ".mm-card.mm-overview",
+            each(view.sections, lambda section: _paragraph(section, view)),
+            spread=view.card,
+        ),
     )
     empty = when(view.is_empty, placeholder(label("overview_empty"), el("p", label("overview_empty_hint"))))
     left_out = notice("info", label("overview_left_out", count=props().left_out))

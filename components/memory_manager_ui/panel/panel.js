@@ -1,6 +1,6 @@
 // Everything that the manager draws, from its props.
 import { useId, useState } from "react";
-import { conflictModels, resolveConflicts, usePairPlaces } from "../conflicts/pairs.js";
+import { conflictModels, resolveConflicts, useNewConflicts, usePairPlaces } from "../conflicts/pairs.js";
 import { useDeleted } from "../history/deleted.js";
 import { useChangeAnnouncement } from "../kit/changes.js";
 import { useStable } from "../kit/stable.js";
@@ -58,7 +58,8 @@ export function usePanel() {
   const mode = useSelecting(view.ref, view.name);
   const batches = useBatches(props);
   const selecting = mode.isOn && view.name === "list";
-  const pairs = selecting ? [] : resolveConflicts(props);
+  const disputes = resolveConflicts(props);
+  const pairs = selecting ? [] : disputes;
   const known = [
     ...(props.memories ?? []),
     ...(props.related ?? []),
@@ -80,6 +81,8 @@ export function usePanel() {
     ledger: [props.deleted, props.history],
     views: { history: offered("history"), usages: offered("usages"), answer: opensAnswer },
   });
+
+  useNewConflicts(disputes, status);
 
   const given = props.counts != null;
   const results = given ? givenResults(props, filters) : ownResults(props, filters, list.undoIds);

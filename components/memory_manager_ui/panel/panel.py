@@ -75,9 +75,16 @@ def _notices(panel: Model) -> rx.Component:
 
 def _group(group: Model, panel: Model) -> rx.Component:
     title = rx.fragment(user_text(group.name), " ", el("span.mm-count", label("number", count=group.count)))
+    of_category = label("about", action=label("title"), text=group.name)
+    name = expression("({} ? {} : {})", group.name, of_category, label("title"))
     return rx.fragment(
         when(group.name, heading(title, panel.sublevel, ".mm-group-title")),
-        row_list(group.entries, panel.controls),
+        row_list(
+            group.entries,
+            panel.controls,
+            name=name,
+            card=False,
+        ),
     )
 
 
@@ -106,12 +113,13 @@ def _results(panel: Model) -> rx.Component:
             each(panel.conflicts, lambda pair: conflict_pair(pair, panel.controls)),
             each(panel.groups, lambda group: _group(group, panel)),
             spread=selection.list,
+            data_mm_lists="",
         ),
         when(panel.has_more, _pager(panel)),
         when(
             panel.related,
             heading(label("related"), panel.sublevel),
-            row_list(panel.related, panel.controls, "ul.mm-card.mm-list", aria_label=label("related")),
+            row_list(panel.related, panel.controls, name=label("related")),
         ),
     )
 
@@ -141,8 +149,15 @@ def _other_view(panel: Model) -> rx.Component:
     return rx.fragment(
         el(
             ".mm-header",
-            icon_button("back", panel.back_label, data_mm_back="", on_click=panel.back),
             el(".mm-header-text", heading(panel.view_title, panel.level, ".mm-title", id=panel.title_id)),
+            # Drawn first. Orca moves silently to whatever is first in a new view, and would not speak it.
+            icon_button(
+                "back",
+                panel.back_label,
+                data_mm_back="",
+                aria_describedby=panel.title_id,
+                on_click=panel.back,
+            ),
         ),
         when(panel.view_subject, user_text(panel.view_subject, "blockquote.mm-quote")),
         action_notice(),

@@ -1,6 +1,7 @@
 // Which view the panel shows, the way back from it, and where focus goes on the way.
 import { useLayoutEffect, useRef, useState } from "react";
 import { useControlled } from "../kit/controlled.js";
+import { keyedAt } from "../kit/focus.js";
 import { useSurface } from "../kit/surface.js";
 import { useBrowserBack } from "./back.js";
 
@@ -28,7 +29,7 @@ export function useView(props) {
 
   function open(view, subject = "") {
     if (view !== name) setCameFrom({ name, id });
-    leftAt.current.set(name, document.activeElement?.closest("[data-mm-key]")?.dataset.mmKey);
+    leftAt.current.set(name, keyedAt(document.activeElement ?? document.body)?.dataset.mmKey);
     setOwnId(subject);
     request(view, subject);
   }

@@ -1,4 +1,5 @@
 import { useEffect, useId, useRef, useState } from "react";
+import { useArrival } from "../kit/changes.js";
 import { useControlled } from "../kit/controlled.js";
 import { useProps, useSurface } from "../kit/surface.js";
 import { excerpt } from "../row/memory.js";
@@ -50,6 +51,9 @@ export function useRecalled() {
   });
   const reveal = useReveal(isOpen && props.status !== "loading" && items.length > 0);
   const fold = useFold(list.arrange(items), items, list.editingId);
+  // Of a whole conversation that is opened at once, only the last reply speaks.
+  const isLast = () => [...document.querySelectorAll("[data-mm-part=recalled]")].at(-1).contains(reveal.ref.current);
+  useArrival(count > 0 && summary, isLast);
   const lastRemoved = useRef(removed);
   useEffect(() => {
     if (isOpen && removed === lastRemoved.current + 1) announce(label("removed_from_reply"));

@@ -26,7 +26,7 @@ def _background(fold: Model, controls: Value) -> rx.Component:
         ref=fold.ref,
         on_click=fold.toggle,
     )
-    rows = row_list(fold.entries, controls, "ul.mm-card.mm-list", aria_label=fold.summary)
+    rows = row_list(fold.entries, controls, name=fold.summary)
     return rx.fragment(toggle, when(fold.is_open, rows))
 
 
@@ -44,13 +44,12 @@ def _drawer() -> rx.Component:
         ref=drawer.ref,
         on_click=drawer.toggle,
     )
-    title_id = expression('({} + "-title")', drawer.panel_id)
     contents = el(
         ".mm-stack",
-        el(".mm-heading", label("recalled"), id=title_id),
+        el(".mm-heading", label("recalled")),
         action_notice(),
         when_ready(
-            when(drawer.entries, row_list(drawer.entries, drawer.controls, "ul.mm-card.mm-list")),
+            when(drawer.entries, row_list(drawer.entries, drawer.controls, name=label("recalled"))),
             when(drawer.background, _background(Model(drawer.background), drawer.controls)),
             slot("children"),
             when(
@@ -58,9 +57,7 @@ def _drawer() -> rx.Component:
                 el(".mm-row-buttons", button(label("regenerate"), on_click=emit("regenerate"))),
             ),
         ),
-        role="group",
         id=drawer.panel_id,
-        aria_labelledby=title_id,
     )
     preview = when(drawer.preview, el("p.mm-recalled-quote", drawer.preview))
     return when(

@@ -26,11 +26,23 @@ def category_field(value: Value, problem: Value) -> rx.Component:
     )
 
 
+@part
+def _expiry_field(value: Value) -> rx.Component:
+    empty = expression("!{}", Model(value).value)
+    control = el(
+        ".mm-date",
+        el("input.mm-input", type="date", max="9999-12-30", data_empty=flag(empty), spread=value),
+        when(empty, el("span.mm-date-empty", label("no_expiry"), aria_hidden=True)),
+    )
+    # In Firefox, Orca names only the field's parts, "Month" and so on, unless a group is around it.
+    return el(".mm-date-field", field(label("expiry"), control), role="group", aria_label=label("expiry"))
+
+
 def category_and_expiry(draft: Model, problem: Value) -> rx.Component:
     return el(
         ".mm-fields",
         category_field(value=draft.category, problem=problem),
-        field(label("expiry"), el("input.mm-input", type="date", max="9999-12-30", spread=draft.expiry)),
+        _expiry_field(value=draft.expiry),
     )
 
 

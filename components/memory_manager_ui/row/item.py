@@ -4,8 +4,8 @@ from typing import Any
 
 import reflex as rx
 
-from memory_manager_ui.kit.elements import el
 from memory_manager_ui.kit.failure import Fallible, action_notice
+from memory_manager_ui.kit.grid import grid
 from memory_manager_ui.kit.script import part, use, when
 from memory_manager_ui.kit.surface import StringEvent, props, slot
 from memory_manager_ui.row.editable import Editable, Undoable
@@ -30,7 +30,7 @@ def _item() -> rx.Component:
 
 @part
 def _list() -> rx.Component:
-    items = el("ul.mm-card.mm-list", slot("children"), role="list", aria_label=props().label)
+    items = grid(slot("children"), name=props().label)
     return rx.fragment(items, toasts(use("row/item.js", "useItemList")))
 
 

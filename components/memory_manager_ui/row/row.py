@@ -1,5 +1,7 @@
 """One memory's row, in every list that shows memories."""
 
+from typing import Any
+
 import reflex as rx
 
 from memory_manager_ui.kit.elements import (
@@ -13,6 +15,7 @@ from memory_manager_ui.kit.elements import (
     note,
     user_text,
 )
+from memory_manager_ui.kit.grid import grid, grid_row
 from memory_manager_ui.kit.overlays import menu, menu_item
 from memory_manager_ui.kit.script import Model, Value, call, each, expression, imported, part, use, when
 from memory_manager_ui.kit.surface import emit, label, props, slot
@@ -223,6 +226,7 @@ def _selectable(entry: Value) -> rx.Component:
         disabled=state.disabled,
         aria_label=label("about", action=label("select"), text=row.name),
         data_mm_focus="",
+        data_mm_stop="",
         on_change=expression("(() => null)"),
     )
     details = el(".mm-meta", each(row.leading_badges, _badge), when(row.facts, facts(row.facts, plain=True)))
@@ -230,7 +234,6 @@ def _selectable(entry: Value) -> rx.Component:
         ".mm-row.mm-selectable",
         el("label.mm-checkbox", box),
         el(".mm-statement", user_text(Model(row.data).text, "p.mm-text"), details),
-        tab_index=-1,
         data_mm_key=row.id,
         data_state=imported("row/row.js", "selectionState", state),
     )
@@ -246,7 +249,6 @@ def memory_row(entry: Value, controls: Value) -> rx.Component:
             editor(entry=entry, controls=controls),
             otherwise=_statement(entry=entry, controls=controls),
         ),
-        tab_index=-1,
         data_mm_key=state.key,
         data_kind=Model(state.row).kind,
         data_state=imported("row/row.js", "rowState", entry),
@@ -265,9 +267,10 @@ def show_more(load: Value, last_key: Value) -> rx.Component:
     return button(text, aria_disabled=flag(loading), data_mm_more="", data_mm_next=last_key, on_click=load)
 
 
-def row_list(
-    entries: Value, controls: Value, selector: str = "ul.mm-list", **attributes: Value
-) -> rx.Component:
-    # Safari drops the list role from a list without bullets unless it is stated.
-    rows = each(entries, lambda entry: el("li", memory_row(entry=entry, controls=controls)))
-    return el(selector, rows, role="list", **attributes)
+def memory_rows(entries: Value, controls: Value) -> rx.Component:
+    return each(entries, lambda entry: grid_row(memory_row(entry=entry, controls=controls)))
+
+
+def row_list(entries: Value, controls: Value, *, name: Value, **attributes: Any) -> rx.Component:
+    """`attributes` are the `grid`'s."""
+    return grid(memory_rows(entries, controls), name=name, **attributes)

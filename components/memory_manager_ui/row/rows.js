@@ -45,7 +45,7 @@ export function useRows(
   rows,
   { openView, chooseSource, onClear, confirmDelete, undoInToast = confirmDelete, ledger = [], clearCount, ...options },
 ) {
-  const { emit, focus, label } = useSurface();
+  const { can, emit, focus, label } = useSurface();
   const editing = useEditing(props, rows);
   const undoable = useUndoable(props.recentlyDeleted, rows);
   const dialog = useDisclosure();
@@ -88,7 +88,12 @@ export function useRows(
     },
     keep(id, dropId) {
       const dropped = rows.find((row) => row.id === dropId);
-      const settle = () => emit("keep", id, dropId);
+      function settle() {
+        const kept = label("kept_announcement", { text: rows.find((row) => row.id === id)?.text });
+        if (can.undoDelete) undoable.preface(dropId, kept);
+        else confirmChanged(dropId, kept);
+        emit("keep", id, dropId);
+      }
       if (dropped?.owned && otherReaders(dropped) > 0) askToForget(dropped, settle);
       else settle();
     },

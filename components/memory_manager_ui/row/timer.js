@@ -1,5 +1,5 @@
 // The time left to undo. It stands still under the pointer, under keyboard focus, and in a background window.
-import { useEffect, useRef } from "react";
+import { useEffect, useLayoutEffect, useRef } from "react";
 import { useEscape } from "../kit/keys.js";
 import { useLatest } from "../kit/stable.js";
 
@@ -9,7 +9,9 @@ const TICK_MS = 100;
 export function useDismissal(seconds, expire) {
   const ref = useRef(null);
   const latest = useLatest(expire);
-  useEscape(ref, expire);
+  const offer = useRef(null);
+  useLayoutEffect(() => void (offer.current = ref.current?.closest(".mm-grid-row") ?? ref.current));
+  useEscape(offer, expire);
 
   useEffect(() => {
     let left = seconds * 1000;
@@ -23,8 +25,10 @@ export function useDismissal(seconds, expire) {
     const room = () => ref.current.closest(".mm-toast, .mm-card") ?? ref.current;
     // A touch screen leaves :hover on whatever was tapped last.
     const hovered = () => matchMedia("(hover: hover)").matches && room().matches(":hover");
-    const paused = () =>
-      background || document.hidden || hovered() || ref.current.querySelector(":focus-visible");
+    const focused = () =>
+      offer.current.matches(":focus-visible, [data-mm-keyboard] :focus-within") ||
+      offer.current.querySelector(":focus-visible");
+    const paused = () => background || document.hidden || hovered() || focused();
     const ticking = setInterval(() => {
       const now = performance.now();
       if (ref.current && !paused()) left -= now - last;

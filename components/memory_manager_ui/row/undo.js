@@ -25,11 +25,14 @@ export function useUndoable(recentlyDeleted, rows) {
     });
   }
 
+  const prefaces = useRef(new Map());
   const announced = useRef(givenIds);
   useEffect(() => {
     for (const row of given) {
       if (announced.current.includes(row.id)) continue;
-      announce(label(`${removalWording(row)}_announcement`, { text: row.text }));
+      const removal = label(`${removalWording(row)}_announcement`, { text: row.text });
+      announce(prefaces.current.has(row.id) ? `${prefaces.current.get(row.id)} · ${removal}` : removal);
+      prefaces.current.delete(row.id);
     }
     announced.current = givenIds;
   }, [signature]);
@@ -59,7 +62,10 @@ export function useUndoable(recentlyDeleted, rows) {
       settle(id, !can.undoExpired && givenIds.includes(id));
       emit("undoExpired", id);
     },
+    /** `words` go before this row's deletion, in one message: Orca can drop the first of two. */
+    preface: (id, words) => prefaces.current.set(id, words),
     rearm(id) {
+      prefaces.current.delete(id);
       undone.current.delete(id);
       if (own.expired.includes(id)) setOwn({ ...own, expired: own.expired.filter((other) => other !== id) });
     },

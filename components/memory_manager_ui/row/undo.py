@@ -23,6 +23,7 @@ def undo_offer(entry: Value, controls: Value, toast: Value) -> rx.Component:
             label("undo"),
             aria_label=label("about", action=label("undo"), text=deleted.name),
             data_mm_focus="",
+            data_mm_stop="",
             on_click=call(control.undo, deleted.key),
         ),
         class_name=expression('({} ? "mm-undo mm-toast" : "mm-undo")', toast),

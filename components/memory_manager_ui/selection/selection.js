@@ -2,6 +2,8 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "react";
 import { useChangeAnnouncement } from "../kit/changes.js";
 import { useDisclosure } from "../kit/dialog.js";
+import { keyedAt } from "../kit/focus.js";
+import { stopAfter } from "../kit/grid.js";
 import { useEscape } from "../kit/keys.js";
 import { useSurface } from "../kit/surface.js";
 import { allows } from "../row/memory.js";
@@ -17,15 +19,7 @@ const EVENTS = {
   restore: "restoreMany",
   erase: "eraseMany",
 };
-const BOXES = ".mm-selectable input:enabled";
-
-function boxAfter({ key, target, currentTarget }) {
-  const boxes = [...currentTarget.querySelectorAll(BOXES)];
-  const at = boxes.indexOf(target);
-  return boxes[{ ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: boxes.length - 1 }[key]];
-}
-
-const idAt = (element) => element.closest("[data-mm-key]").dataset.mmKey;
+const idAt = (element) => keyedAt(element).dataset.mmKey;
 
 /** Whether the mode is on. Turning it on or off moves focus, since the button that did so goes away. */
 export function useSelecting(ref, view) {
@@ -144,16 +138,14 @@ export function useSelection(mode, batches, { shown, known, matching, signature,
         toggle(idAt(box), shiftKey);
       },
       onKeyDown(event) {
-        if (!event.target.matches(BOXES)) return;
-        const next = boxAfter(event);
+        if (!keyedAt(event.target)?.matches(".mm-selectable")) return;
         const all = event.key === "a" && (event.ctrlKey || event.metaKey);
         const deletes = event.key === "Delete" && offered.includes("delete");
-        if (!next && !all && !deletes) return;
-        event.preventDefault();
+        if (all || deletes) event.preventDefault();
         if (all) choose({ ids: new Set(listed) });
         if (deletes) ask("delete", chosen);
-        next?.focus();
-        if (!next || !event.shiftKey) return;
+        const next = event.shiftKey && stopAfter(event);
+        if (!next || !listed.includes(idAt(next))) return;
         anchor.current = idAt(event.target);
         toggle(idAt(next), true, true);
       },

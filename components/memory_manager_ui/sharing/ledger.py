@@ -7,6 +7,7 @@ import reflex as rx
 
 from memory_manager_ui.kit.elements import badge, button, el, heading, icon, note, user_text
 from memory_manager_ui.kit.failure import Fallible, action_notice
+from memory_manager_ui.kit.grid import grid, grid_row
 from memory_manager_ui.kit.script import Model, Value, call, each, expression, part, use, when
 from memory_manager_ui.kit.states import Loadable, placeholder, when_ready
 from memory_manager_ui.kit.surface import Event, StringEvent, emit, label, props, wired
@@ -61,7 +62,6 @@ def _row(entry: Model, *buttons: Any, state: str) -> rx.Component:
         ".mm-row.mm-shared-row",
         fact_summary(row=entry.row, text=entry.text, name=entry.name),
         el(".mm-row-buttons", *buttons),
-        tab_index=-1,
         data_mm_key=entry.key,
         data_state=state,
     )
@@ -71,12 +71,14 @@ def _entry(entry: Model, ledger: Model) -> rx.Component:
     undo = el(
         ".mm-undo",
         el(".mm-undo-text", label("share_retracted"), " ", user_text(entry.name, "span.mm-undo-fact")),
-        named_button("undo", entry.name, data_mm_focus="", on_click=call(ledger.restore, entry)),
+        named_button(
+            "undo", entry.name, data_mm_focus="", data_mm_stop="", on_click=call(ledger.restore, entry)
+        ),
         data_mm_key=entry.key,
         data_state="retracted",
     )
     actions = fact_actions(row=entry.row, shared_only=False, before_retract=ledger.note_retraction)
-    return el("li", when(entry.undoable, undo, otherwise=_row(entry, actions, state="ready")))
+    return grid_row(when(entry.undoable, undo, otherwise=_row(entry, actions, state="ready")))
 
 
 def _removed(ledger: Model) -> rx.Component:
@@ -84,13 +86,13 @@ def _removed(ledger: Model) -> rx.Component:
         press = call(ledger.restore, entry)
         restore = named_button("restore", entry.name, data_mm_next=entry.result_key, on_click=press)
         result = _row(entry, note("check", entry.result, tone="success"), state="restored")
-        return el("li", when(entry.result, result, otherwise=_row(entry, restore, state="removed")))
+        return grid_row(when(entry.result, result, otherwise=_row(entry, restore, state="removed")))
 
     title = label("share_removed", count=ledger.removed_count)
     return el(
         "details.mm-removed",
         el("summary", icon("chevron"), title),
-        el("ul.mm-card.mm-list", each(ledger.removed, restorable), role="list", aria_label=title),
+        grid(each(ledger.removed, restorable), name=title),
     )
 
 
@@ -114,7 +116,7 @@ def _ledger() -> rx.Component:
         when(ledger.searchable, field),
         when(
             ledger.entries,
-            el("ul.mm-card.mm-list", rows, role="list", aria_label=label("share_title")),
+            grid(rows, name=label("share_title")),
             otherwise=nothing,
         ),
         when(expression("({} && {})", props().has_more, wired("load_more")), more),

@@ -7,6 +7,7 @@ import reflex as rx
 
 from memory_manager_ui.kit.elements import button, el, flag, icon_button, note
 from memory_manager_ui.kit.failure import Fallible, action_notice
+from memory_manager_ui.kit.grid import grid, grid_row
 from memory_manager_ui.kit.script import Model, Value, call, each, equals, expression, part, use, when
 from memory_manager_ui.kit.states import Loadable, when_ready
 from memory_manager_ui.kit.surface import label, props
@@ -22,8 +23,8 @@ def _item(item: Model, can_dismiss: Value) -> rx.Component:
         data_mm_next=item.next_key,
         on_click=call(item.dismiss),
     )
-    return el(
-        "li.mm-news-item",
+    content = el(
+        ".mm-news-item",
         el(
             ".mm-news-text",
             el(".mm-ask", el("strong", item.outcome), " ", el("span", item.when)),
@@ -34,10 +35,10 @@ def _item(item: Model, can_dismiss: Value) -> rx.Component:
             ),
         ),
         when(can_dismiss, dismiss),
-        tab_index=-1,
         data_mm_key=item.key,
         data_state=item.kind,
     )
+    return grid_row(content)
 
 
 @part
@@ -62,12 +63,10 @@ def news_list() -> rx.Component:
             when(
                 expression("({} && {})", news.expanded, news.can_dismiss), el(".mm-news-header", dismiss_all)
             ),
-            el(
-                "ul.mm-list",
+            grid(
                 each(news.entries, lambda item: _item(item, news.can_dismiss)),
-                role="list",
-                aria_label=label("share_news"),
-                tab_index=expression("({} && !{} ? 0 : undefined)", news.expanded, news.can_dismiss),
+                name=label("share_news"),
+                card=False,
                 data_expanded=flag(news.expanded),
             ),
             role="group",

@@ -6,6 +6,7 @@ import reflex as rx
 from reflex_base.event import passthrough_event_spec
 
 from memory_manager_ui.kit.elements import button, el, note
+from memory_manager_ui.kit.grid import grid, grid_row
 from memory_manager_ui.kit.overlays import dialog
 from memory_manager_ui.kit.script import Model, Value, each, expression, part, use, when
 from memory_manager_ui.kit.states import placeholder
@@ -44,8 +45,7 @@ def _approval(entry: Value) -> rx.Component:
 
 
 def _request(request: Model) -> rx.Component:
-    return el(
-        "li",
+    return grid_row(
         el(
             ".mm-row.mm-shared-row",
             el(".mm-ask", el("strong", request.ask, data_tone=request.tone), " ", el("span", request.when)),
@@ -57,7 +57,6 @@ def _request(request: Model) -> rx.Component:
                 when(request.waiting, note("info", request.waiting, tone="neutral")),
             ),
             when(request.is_open, _approval(entry=request)),
-            tab_index=-1,
             data_mm_key=request.key,
             data_state=request.kind,
         ),
@@ -73,7 +72,7 @@ def _queue() -> rx.Component:
         when(queue.waiting, el("span", label("share_requests_count", count=queue.waiting))),
         when(
             queue.entries,
-            el("ul.mm-card.mm-list", rows, role="list", aria_label=label("share_requests")),
+            grid(rows, name=label("share_requests")),
             otherwise=placeholder(label("share_requests_empty")),
         ),
         has_heading=expression("({} ?? true)", props().show_heading),

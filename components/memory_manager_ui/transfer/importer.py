@@ -7,6 +7,7 @@ import reflex as rx
 from reflex_base.event import passthrough_event_spec
 
 from memory_manager_ui.kit.elements import announced, button, el, field, heading, notice
+from memory_manager_ui.kit.grid import grid, grid_row
 from memory_manager_ui.kit.overlays import confirmation, disclosure
 from memory_manager_ui.kit.script import (
     Model,
@@ -42,7 +43,9 @@ def _past_imports() -> rx.Component:
         what = label("import_past", count=past.count, when=label("date", date=past.at))
         name = label("about", action=label("undo"), text=what)
         undo = button(label("undo"), aria_label=name, on_click=call(asking.open, past))
-        return el("li.mm-row.mm-transfer-past", el("span", what), when(wired("undo"), undo))
+        return grid_row(
+            el(".mm-row.mm-transfer-past", el("span", what, data_mm_name=""), when(wired("undo"), undo))
+        )
 
     confirm = expression("(() => ({}(), {}()))", asking.close, emit("undo", asked.key))
     question = confirmation(
@@ -56,7 +59,7 @@ def _past_imports() -> rx.Component:
     return when(
         imports,
         heading(label("import_earlier")),
-        el("ul.mm-card.mm-list", each(imports, draw), role="list"),
+        grid(each(imports, draw), name=label("import_earlier")),
         when(asking.is_open, question),
     )
 

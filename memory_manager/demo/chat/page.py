@@ -26,6 +26,15 @@ class _Layout(rx.el.Div):
         return {"": assets.beside(__file__, "chat.css")}
 
 
+class _SpokenReply(rx.Component):
+    tag = "SpokenReply"
+
+    replying: rx.Var[str]
+
+    def add_imports(self) -> ImportDict:
+        return {assets.beside(__file__, "spoken.js"): "SpokenReply"}
+
+
 def chat_page() -> rx.Component:
     return _Layout.create(
         rx.el.div(
@@ -35,7 +44,13 @@ def chat_page() -> rx.Component:
             aria_label="Show",
             class_name="chat-panes",
         ),
-        rx.el.main(_heading(), _conversation(), _composer(), class_name="chat"),
+        rx.el.main(
+            _heading(),
+            _conversation(),
+            _composer(),
+            _SpokenReply.create(replying=Chat.replying),
+            class_name="chat",
+        ),
         rx.el.aside(
             memory_panel(
                 memories=current,
@@ -77,7 +92,7 @@ def _heading() -> rx.Component:
 def _conversation() -> rx.Component:
     return rx.el.div(
         rx.cond(Chat.turns.length() == 0, _welcome()),
-        rx.el.div(rx.foreach(Chat.turns, _turn), role="log", aria_label="Conversation"),
+        rx.el.div(rx.foreach(Chat.turns, _turn), role="log", aria_label="Conversation", aria_live="off"),
         class_name="chat-scroll",
     )
 

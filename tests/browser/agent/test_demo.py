@@ -60,7 +60,7 @@ def test_the_memory_page_shows_every_scope_and_filters_by_scope_and_agent(demo, 
     page = visit("/memory", app=demo, width=360)
     expect(row_of(page, "25 seats")).to_be_visible()
     page.get_by_role("button", name="sample novelist").click()
-    rows = page.locator("[data-mm-part]").get_by_role("listitem")
+    rows = page.locator("[data-mm-part]").get_by_role("row")
     expect(rows).to_have_count(7)
     expect(row_of(page, "redemption")).to_contain_text("Fading")
     assert_accessible(page)

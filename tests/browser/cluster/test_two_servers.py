@@ -56,7 +56,7 @@ def test_a_write_through_one_server_is_recalled_and_shown_through_the_other(clus
     panel, other_panel = (page.get_by_role("complementary", name="Settings") for page in pages)
     question = "How many seats does Northfield Dental have?"
     # Every worker seeded the same empty database as it started.
-    expect(other_panel.get_by_role("listitem")).to_have_count(6, **SLOWLY)
+    expect(other_panel.get_by_role("row")).to_have_count(6, **SLOWLY)
     earlier = ask(other, question)
     expect(earlier).to_contain_text("25 seats", **SLOWLY)
 
@@ -82,7 +82,7 @@ def test_each_worker_gives_each_panel_of_a_page_its_own_resolver(cluster, visit,
     for door in cluster.doors:
         page = visit("/test/panels", app=door)
         for panel, suffix in (("first", ""), ("second", ""), ("a", "-a"), ("b", "-b")):
-            rows = page.locator(f"#{panel}").get_by_role("listitem")
+            rows = page.locator(f"#{panel}").get_by_role("row")
             expect(rows).to_contain_text([f"Kept in workspace{suffix}."], **SLOWLY)
 
 

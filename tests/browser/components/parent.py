@@ -33,7 +33,7 @@ class Panel:
     def __init__(self, page: Page) -> None:
         self.page = page
         self.keys = page.keyboard
-        self.rows = page.get_by_role("listitem")
+        self.rows = page.get_by_role("row").or_(page.get_by_role("listitem"))
         self.search = page.get_by_role("searchbox")
         self.editor = page.get_by_role("textbox", name="Memory text")
         self.elsewhere = page.get_by_role("textbox", name="Elsewhere")

@@ -57,8 +57,8 @@ def test_the_timer_waits_for_the_pointer_the_keyboard_and_the_window(panel):
     panel.page.evaluate("window.dispatchEvent(new Event('blur'))")
     panel.pass_time(11)
     panel.page.evaluate("window.dispatchEvent(new Event('focus'))")
-    panel.keys.press("Tab")
     panel.keys.press("Shift+Tab")
+    panel.keys.press("Tab")
     panel.pass_time(11)
     panel.page.clock.resume()
     assert panel.events("undo_expired") == []

@@ -25,7 +25,7 @@ def test_two_panels_on_a_page_keep_apart(open_panel):
     second.get_by_role("searchbox").fill("kite")
     second.get_by_role("button", name=f"Edit: {CURRENCY}").click()
     expect(second.get_by_role("textbox")).to_be_focused()
-    expect(second.get_by_role("listitem")).to_have_count(1)
+    expect(second.get_by_role("row")).to_have_count(1)
     first.get_by_role("button", name=f"Delete: {CURRENCY}").click()
     expect(first.get_by_role("button", name="Undo")).to_be_focused()
     expect(second.get_by_role("textbox")).to_have_value(CURRENCY)
@@ -79,12 +79,15 @@ def test_loading_error_and_signed_out_show_no_rows(panel):
 def test_a_conflict_stays_side_by_side_whichever_matched_and_keeping_one_can_be_undone(panel):
     rows = [fact("old", SEATS), fact("email", EMAIL), fact("new", FORTY)]
     panel.give(memories=rows, conflicts=[{"first": "old", "second": "new"}], query="40")
-    pair = panel.page.get_by_role("group", name="These two disagree")
+    pair = panel.page.get_by_role("grid", name="These two disagree")
     expect(pair.locator(".mm-text")).to_have_text([SEATS, FORTY])
-    expect(panel.rows).to_have_count(2)
+    expect(panel.rows).to_contain_text([SEATS, FORTY, "Keep both"])
+    expect(panel.rows).to_have_count(3)
+    expect(panel.spoken.first).to_have_text(f"These two disagree: “{SEATS}” and “{FORTY}”")
     panel.button(f"Keep this: {FORTY}").click()
     panel.expect_event("keep", "new", "old")
     expect(panel.button(f"Undo: {SEATS}")).to_be_focused()
+    expect(panel.spoken.last).to_have_text(f"Kept: {FORTY} · Deleted: {SEATS}")
     panel.keys.press("Enter")
     pair.get_by_role("button", name="Keep both").click()
     panel.expect_event("keep_both", "old", "new")
@@ -106,9 +109,9 @@ def test_a_row_offers_only_what_this_person_may_do(panel):
     expect(panel.row(FORTY)).not_to_contain_text("0.91")
     panel.button(f"Keep: {FORTY}").click()
     panel.expect_event("keep_fading", "mine")
-    expect(panel.spoken).to_have_count(0)
+    expect(panel.spoken).to_have_text([conflict := f"These two disagree: “{SEATS}” and “{FORTY}”"])
     panel.give(memories=[theirs, {**mine, "fading": False}])
-    expect(panel.spoken).to_have_text([f"Kept: {FORTY}"])
+    expect(panel.spoken).to_have_text([conflict, f"Kept: {FORTY}"])
 
 
 def test_pausing_is_shown_and_announced(panel):

@@ -11,7 +11,7 @@ def test_a_reply_says_what_it_relied_on_and_lists_it_by_score(open_panel):
     first, second = panel.page.get_by_role("article").all()
     expect(second).to_contain_text(f"From memory: “{SEATS}”")
     second.get_by_role("button", name="Relied on 2 memories").click()
-    expect(second.get_by_role("group", name="Recalled for this reply").locator(".mm-text")).to_have_text(
+    expect(second.get_by_role("grid", name="Recalled for this reply").locator(".mm-text")).to_have_text(
         [SEATS, EMAIL]
     )
     expect(first.get_by_role("button")).to_have_attribute("aria-expanded", "false")

@@ -121,7 +121,7 @@ def test_hundreds_are_grouped_and_paged_with_exact_counts(panel):
         panel.button("Show more").click()
         expect(panel.rows).to_have_count(shown)
     expect(headings).to_have_text(["Customers 70", "Preferences 70", "Team 70"])
-    expect(panel.page.locator("li:focus-within")).to_have_count(1)
+    expect(panel.page.locator("[role=row]:focus-within")).to_have_count(1)
     panel.search.fill("fact 20")
     expect(panel.page.locator(".mm-header")).to_contain_text("11 memories")
 
@@ -135,7 +135,7 @@ def test_with_counts_the_parent_filters_and_pages(panel):
         has_more=True,
     )
     expect(panel.page.locator(".mm-header")).to_contain_text("1,234 memories")
-    expect(panel.page.get_by_role("list", name="Related")).to_contain_text(REFUNDS)
+    expect(panel.page.get_by_role("grid", name="Related")).to_contain_text(REFUNDS)
     expect(panel.page.get_by_text("Showing 1 of 1,234")).to_be_visible()
     panel.button("Show more").click()
     panel.expect_event("load_more")

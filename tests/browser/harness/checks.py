@@ -16,6 +16,18 @@ _TOO_WIDE = """() => [document.documentElement, ...document.querySelectorAll("bo
     .map((element) => `${element.tagName}.${element.className} holds ${element.scrollWidth}px`)"""
 
 
+# Tab, but for the arrows within the list that holds the target.
+_KEY_TOWARDS = """(target, tab) => {
+    const focused = document.activeElement;
+    if (focused === target) return null;
+    const [from, to] = [focused, target].map((element) => element.closest("[role=row], [data-mm-item]"));
+    const listOf = (item) => item.closest("[data-mm-lists]") ?? item.closest("[role=grid], [role=toolbar]");
+    if (!from || !to || listOf(from) !== listOf(to) || focused.closest("form, dialog")) return tab;
+    if (from === to) return target.closest("form") ? tab : "ArrowRight";
+    return from.compareDocumentPosition(to) & Node.DOCUMENT_POSITION_FOLLOWING ? "ArrowDown" : "ArrowUp";
+}"""
+
+
 def assert_accessible(page: Page, selector: str | None = None, *, without: tuple[str, ...] = ()) -> None:
     """axe finds no WCAG 2.2 AA violation in the page, or under `selector`. `without` names rules to skip."""
     page.evaluate(_FINISH_TRANSITIONS)
@@ -48,10 +60,11 @@ def assert_no_sideways_scroll(page: Page) -> None:
 
 
 def tab_to(target: Locator, *, backwards: bool = False, limit: int = 80) -> None:
-    """Press Tab until `target` has the focus, as someone without a pointer would."""
+    """Press Tab, and the arrows in a list, until `target` has the focus."""
     target.wait_for(state="attached")
     for _ in range(limit):
-        if target.evaluate("(element) => element === document.activeElement"):
+        key = target.evaluate(_KEY_TOWARDS, "Shift+Tab" if backwards else "Tab")
+        if key is None:
             return
-        target.page.keyboard.press("Shift+Tab" if backwards else "Tab")
-    raise AssertionError(f"{limit} presses of Tab did not reach {target}")
+        target.page.keyboard.press(key)
+    raise AssertionError(f"{limit} presses did not reach {target}")

@@ -17,24 +17,24 @@ def test_search_and_chips_combine_with_exact_counts(visit, facts):
     expect(row_of(page, "25 seats")).to_be_visible()
     page.get_by_role("searchbox").fill("")
     press(page, "Preferences 1")
-    expect(page.get_by_role("listitem")).to_have_count(1)
+    expect(page.get_by_role("row")).to_have_count(1)
     page.get_by_role("searchbox").fill("northfield")
     expect(page.get_by_text("No memories match")).to_be_visible()
     press(page, "Clear filters")
-    expect(page.get_by_role("listitem")).to_have_count(3)
+    expect(page.get_by_role("row")).to_have_count(3)
     expect(page.get_by_role("searchbox")).to_have_value("")
 
 
 def test_a_match_by_meaning_follows_under_related_and_is_not_counted(visit, facts):
     page = visit("/test/panel")
     page.get_by_role("searchbox").fill("who approves a refund")
-    expect(page.get_by_role("list", name="Related")).to_contain_text("Sam Okafor")
+    expect(page.get_by_role("grid", name="Related")).to_contain_text("Sam Okafor")
     expect(page.get_by_role("group", name="Memory", exact=True).get_by_text("0 memories")).to_be_visible()
 
 
 def test_typing_on_a_slow_line_loses_no_character(visit, mine, facts):
     page = visit("/test/panel")
-    expect(page.get_by_role("listitem")).to_have_count(3)
+    expect(page.get_by_role("row")).to_have_count(3)
     add_latency(page, 300)
     search = page.get_by_role("searchbox")
     search.press_sequentially("northfield dental seats", delay=30)
@@ -91,7 +91,7 @@ def test_later_pages_travel_once_and_stay_live_even_after_a_lost_update(visit, m
         expect(page.get_by_text(f"Showing {shown} of 160")).to_be_visible()
         assert notes_sent() == 50
         page.get_by_text("Show more").press("Enter")
-        expect(page.locator(".mm-row").nth(shown)).to_be_focused()
+        expect(page.get_by_role("row").nth(shown)).to_be_focused()
     assert notes_sent() == 50
 
     rows = mine.browse(limit=150).items
@@ -111,11 +111,11 @@ def test_the_filters_by_scope_and_by_agent(visit, site_store, mine, facts):
     milky.remember("You write in British English", scope="account")
     page = visit("/test/panel")
     page.get_by_label("Scope").select_option(label="Workspace")
-    expect(page.get_by_role("listitem")).to_have_count(3)
+    expect(page.get_by_role("row")).to_have_count(3)
     page.get_by_label("Agent").select_option(label="Milky")
     expect(page.get_by_text("No memories match")).to_be_visible()
     page.get_by_label("Scope").select_option(label="All scopes")
-    expect(page.get_by_role("listitem")).to_have_text([re.compile("British English")])
+    expect(page.get_by_role("row")).to_have_text([re.compile("British English")])
 
 
 def test_hostile_text_stays_text_and_only_web_addresses_become_links(visit, mine):
@@ -132,10 +132,10 @@ def test_hostile_text_stays_text_and_only_web_addresses_become_links(visit, mine
     for label, url in addresses.items():
         mine.remember(f"From a {label} address", source=Source(label=label, url=url))
     page = visit("/test/panel", width=320)
-    expect(page.get_by_role("listitem")).to_have_count(7)
+    expect(page.get_by_role("row")).to_have_count(7)
     expect(row_of(page, "onerror")).to_contain_text(markup)
     expect(page.get_by_role("button", name="__proto__ 1", exact=True)).to_be_visible()
-    links = page.get_by_role("listitem").get_by_role("link")
+    links = page.get_by_role("row").get_by_role("link")
     assert sorted(links.all_inner_texts()) == ["relative", "web"]
     assert_no_sideways_scroll(page)
     page.get_by_role("searchbox").fill("<img \0")
@@ -152,10 +152,10 @@ def test_panels_on_one_page_keep_their_own_search_person_and_controls(visit, sit
     only_b = site_store.as_user(mine.user, mine.workspace + "-b").remember("Only in workspace B")
     page = visit("/test/panels")
     first, second, a, b = (page.locator(f"#{name}") for name in ("first", "second", "a", "b"))
-    expect(a.get_by_role("listitem")).to_have_text([re.compile("workspace A")])
+    expect(a.get_by_role("row")).to_have_text([re.compile("workspace A")])
     press(first, "Preferences 1")
-    expect(first.get_by_role("listitem")).to_have_count(1)
-    expect(second.get_by_role("listitem")).to_have_count(3)
+    expect(first.get_by_role("row")).to_have_count(1)
+    expect(second.get_by_role("row")).to_have_count(3)
     press(second, "Memory options")
     expect(second.get_by_role("menuitem", name="Pause memory")).to_be_visible()
     expect(second.get_by_role("menuitem", name="Clear all")).to_have_count(0)

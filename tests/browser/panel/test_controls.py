@@ -21,7 +21,7 @@ def test_two_deletions_each_keep_their_undo_until_its_time_is_up(visit, mine, fa
     expect(row_of(page, "25 seats")).to_be_visible()
     page.mouse.move(0, 0)
     page.clock.run_for(11_000)
-    expect(page.get_by_role("listitem")).to_have_count(2)
+    expect(page.get_by_role("row")).to_have_count(2)
     assert texts_of(mine) == {facts["refunds"].text, facts["seats"].text}
 
 
@@ -30,9 +30,9 @@ def test_a_confirming_panel_asks_first_and_offers_undo_in_a_toast(visit, mine, f
     press(page, "Delete: Kite")
     assert len(texts_of(mine)) == 3
     press(page.get_by_role("alertdialog", name="Forget this fact?"), "Forget")
-    expect(page.get_by_role("listitem")).to_have_count(2)
+    expect(page.get_by_role("row")).to_have_count(2)
     press(page, "Undo: Kite")
-    expect(page.get_by_role("listitem")).to_have_count(3)
+    expect(page.get_by_role("row")).to_have_count(3)
 
 
 def test_history_shows_the_replaced_text_and_the_answers_that_used_it(visit, mine, facts):
@@ -80,10 +80,10 @@ def test_recently_deleted_restores_and_erases(visit, mine, facts):
 def test_a_conflict_stays_paired_in_a_search_and_is_settled_three_ways(visit, mine, facts):
     mine.remember("Northfield Dental has 40 seats")
     page = visit("/test/panel")
-    pair = page.get_by_role("group", name="These two disagree")
+    pair = page.get_by_role("grid", name="These two disagree")
     page.get_by_role("searchbox").fill("40")
     expect(page.get_by_role("button", name="All 1")).to_be_visible()
-    expect(pair.get_by_role("listitem")).to_have_count(2)
+    expect(pair.locator(".mm-row")).to_have_count(2)
 
     press(pair, "Keep this: Northfield Dental has 40")
     expect(pair).to_have_count(0)
@@ -106,7 +106,7 @@ def test_a_memory_is_added_by_hand_and_its_category_and_expiry_are_changed(visit
     press(page, "Add a memory")
     page.get_by_role("textbox", name="New memory").fill("Priya Shah is on call")
     page.get_by_label("Category", exact=True).fill("Team")
-    page.get_by_label("Expires on").fill("2099-10-05")
+    page.get_by_role("textbox", name="Expires on").fill("2099-10-05")
     press(page, "Save")
     expect(row_of(page, "Priya Shah")).to_contain_text("expires 5 Oct")
     expect(page.get_by_role("searchbox")).to_have_value("")
@@ -148,7 +148,7 @@ def test_adding_what_is_already_remembered_marks_the_row_that_says_it(visit, min
     page.get_by_role("textbox", name="New memory").fill("kite & co is billed  in gbp")
     page.keyboard.press("Enter")
     expect(row_of(page, "Kite & Co")).to_contain_text("Saved")
-    expect(page.get_by_role("listitem")).to_have_count(3)
+    expect(page.get_by_role("row")).to_have_count(3)
 
 
 def test_a_shared_facts_history_names_its_new_owner_and_audience_and_a_retraction_says_so(
@@ -208,9 +208,9 @@ def test_hundreds_of_deleted_memories_are_paged(visit, mine):
     page = visit("/test/panel")
     choose(page, "Memory options", "Recently deleted")
     for shown in (50, 100):
-        expect(page.locator("li")).to_have_count(shown)
+        expect(page.get_by_role("row")).to_have_count(shown)
         page.get_by_text("Show more").click()
-    expect(page.locator("li")).to_have_count(120)
+    expect(page.get_by_role("row")).to_have_count(120)
     expect(page.get_by_text("Show more")).to_have_count(0)
 
 

@@ -95,7 +95,7 @@ def test_a_quote_says_who_spoke_and_is_saved_forgotten_brought_back_and_removed(
 @pytest.mark.usefixtures("chatted")
 def test_turns_are_searched_read_deleted_and_brought_back_by_keyboard(visit, mine):
     page = open_past(visit("/test/panel", width=320))
-    turns = page.get_by_role("listitem")
+    turns = page.get_by_role("gridcell")
 
     def enter(name: str, **way) -> None:
         tab_to(page.get_by_role("button", name=name), **way)
@@ -134,13 +134,13 @@ def test_a_double_click_acts_once_a_second_tab_follows_and_the_next_person_sees_
     page.get_by_role("switch").dblclick(delay=100)
     expect(other.get_by_role("switch")).not_to_be_checked()
     page.get_by_role("button", name=f"Delete turn: {LEAD}").dblclick(delay=100)
-    expect(other.get_by_role("listitem")).to_contain_text([TRAINS, IDEAS])
+    expect(other.get_by_role("gridcell")).to_contain_text([TRAINS, IDEAS])
     settle(page)
     assert (kept(mine), mine.keeps_conversations) == (["trains", "ideas"], False)
 
     press(other, "Deleted")
     press(other, f"Restore: {LEAD}")
-    expect(page.get_by_role("listitem")).to_have_count(3)
+    expect(page.get_by_role("gridcell")).to_have_count(3)
     expect(page.get_by_role("button", name="Undo")).to_have_count(0)
     sign_in(page, "someone-else")
     expect(page.get_by_text("Nothing remembered yet")).to_be_visible()
@@ -166,7 +166,7 @@ def test_clear_all_says_that_it_reaches_conversations_which_are_then_restored_or
 
     press(open_past(page), "Deleted")
     press(page, f"Restore: {IDEAS}")
-    expect(page.get_by_role("listitem")).to_have_count(2)
+    expect(page.get_by_role("gridcell")).to_have_count(2)
     is_sound(page)
     choose(page, "Options: Travel", "Restore all of it")
     choose(page, "Options: Onboarding", "Erase all of it")
@@ -224,7 +224,7 @@ def test_a_host_that_keeps_no_conversations_has_no_such_view_and_its_used_link_s
     expect(page.get_by_role("button", name="Relied on 1 memory")).to_be_visible()
     is_sound(page)
     press(page, "Back to the answers")
-    expect(row_of(page, "Used today").locator(":focus")).to_be_visible()
+    expect(row_of(page, "Used today")).to_be_focused()
 
 
 def test_opening_a_drawer_in_a_chat_keeps_what_it_relied_on_in_view_above_the_folded_background(
@@ -235,12 +235,12 @@ def test_opening_a_drawer_in_a_chat_keeps_what_it_relied_on_in_view_above_the_fo
     mine.record_preloaded("r1", [Hit(memory=memory, score=0) for memory in background])
     page = visit("/test/short-chat", width=360)
     press(page, "Relied on 1 memory")
-    expect(page.get_by_role("listitem")).to_have_count(1)
+    expect(page.get_by_role("gridcell")).to_have_count(1)
     expect(page.get_by_role("button", name="Relied on")).to_be_in_viewport(ratio=1)
     expect(row_of(page, "25 seats")).to_be_in_viewport(ratio=1)
     fold = page.get_by_role("button", name="Loaded 10 memories as background")
     fold.click()
-    expect(page.get_by_role("listitem")).to_have_count(11)
+    expect(page.get_by_role("gridcell")).to_have_count(11)
     expect(fold).to_be_in_viewport()
-    expect(page.get_by_role("listitem").nth(1)).to_be_in_viewport(ratio=1)
+    expect(page.get_by_role("gridcell").nth(1)).to_be_in_viewport(ratio=1)
     is_sound(page)

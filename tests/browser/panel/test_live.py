@@ -52,10 +52,10 @@ def test_an_edit_in_one_tab_shows_in_another_and_an_idle_tab_is_sent_nothing(vis
 
 def test_a_memory_leaves_the_open_panel_when_it_expires(visit, mine, facts):
     page = visit("/test/panel")
-    expect(page.get_by_role("listitem")).to_have_count(3)
+    expect(page.get_by_role("row")).to_have_count(3)
     mine.remember("The office is closed", expires_at=datetime.now(UTC) + timedelta(seconds=4))
-    expect(page.get_by_role("listitem")).to_have_count(4)
-    expect(page.get_by_role("listitem")).to_have_count(3)
+    expect(page.get_by_role("row")).to_have_count(4)
+    expect(page.get_by_role("row")).to_have_count(3)
 
 
 def test_a_stale_save_keeps_the_draft_shows_the_newer_text_and_can_be_repeated(visit, mine, facts):
@@ -105,9 +105,9 @@ def test_a_failed_load_offers_a_retry_that_works(part, visit, site, facts):
         page = visit("/test/panel-fragile")
         press(page, "Retry")
         settle(page)
-        expect(page.get_by_role("listitem")).to_have_count(0)
+        expect(page.get_by_role("row")).to_have_count(0)
     press(page, "Retry")
-    expect(page.get_by_role("listitem")).to_have_count(3)
+    expect(page.get_by_role("row")).to_have_count(3)
 
 
 def test_a_delete_that_fails_says_so_and_keeps_the_row(visit, site, facts):
@@ -141,12 +141,12 @@ def test_inside_a_drawer_escape_cancels_the_edit_first_and_then_closes_the_drawe
 
     mine.remember("Learned while the drawer was closed")
     press(page, "Open settings")
-    expect(drawer.get_by_role("listitem")).to_have_count(4)
+    expect(drawer.get_by_role("row")).to_have_count(4)
 
 
 def test_a_closed_tab_leaves_nothing_running(visit, facts):
     panel, other = visit("/test/panel"), visit("/test/elsewhere")
-    expect(panel.get_by_role("listitem")).to_have_count(3)
+    expect(panel.get_by_role("row")).to_have_count(3)
     press(other, "Ask the watcher")
     expect(other.locator("#heard")).to_have_text("watching")
     panel.close()
@@ -160,10 +160,10 @@ def test_a_closed_tab_leaves_nothing_running(visit, facts):
 
 def test_rows_leave_when_the_resolver_starts_to_fail(visit, site, mine, facts):
     page = visit("/test/panel-fragile")
-    expect(page.get_by_role("listitem")).to_have_count(3)
+    expect(page.get_by_role("row")).to_have_count(3)
     with broken(site, "login"):
         sign_in(page, mine.user)
-        expect(page.get_by_role("listitem")).to_have_count(0)
+        expect(page.get_by_role("row")).to_have_count(0)
     sign_in(page, mine.user)
     press(page, "Retry")
-    expect(page.get_by_role("listitem")).to_have_count(3)
+    expect(page.get_by_role("row")).to_have_count(3)

@@ -58,9 +58,9 @@ def test_a_range_is_given_a_category_pinned_and_exported_by_keyboard(visit, mine
     press(page, "More filters")
     expect(page.get_by_role("group", name="Filter by category").get_by_role("button")).to_have_count(34)
     page.get_by_label("Sort").select_option("last_used")
-    expect(page.get_by_role("listitem").first).to_contain_text("Note w7")
+    expect(page.get_by_role("row").first).to_contain_text("Note w7")
     page.get_by_label("Never used").click()
-    expect(page.get_by_role("listitem").first).to_contain_text("Note w119")
+    expect(page.get_by_role("row").first).to_contain_text("Note w119")
 
     def act_on_three(action):
         choose(page, "Memory options", "Select several")

@@ -58,7 +58,7 @@ def test_by_keyboard_a_phrase_is_corrected_forgotten_brought_back_and_unpinned(v
     expect(phrase(page, "Porto")).to_be_focused()
     expect(spoken(page, "overview")).to_contain_text("Restored: Works from Porto")
 
-    for key in ("Tab", "Enter", "u", "Enter"):
+    for key in ("ArrowRight", "Enter", "u", "Enter"):
         keys.press(key)
     expect(spoken(page, "overview")).to_contain_text("Unpinned: Kite")
     expect(phrases).to_have_text(["Works from Porto"])
@@ -109,12 +109,12 @@ def test_a_tried_question_says_why_and_offers_the_remedy(visit, mine):
     expect(row_of(page, "cheaper")).to_contain_text("Only Editor can use it.")
 
     page.get_by_role("combobox", name="Agent").select_option("Milky")
-    missed = page.get_by_role("list", name="Not recalled")
+    missed = page.get_by_role("grid", name="Not recalled")
     expect(row_of(missed, "cheaper")).to_contain_text("Only Editor can use it.")
     assert_accessible(page, "[data-mm-part=explanation]")
     assert_no_sideways_scroll(page)
     page.get_by_role("button", name="Let all agents use it").press("Enter")
-    expect(row_of(page, "cheaper").locator(".mm-row")).to_be_focused()
+    expect(row_of(page, "cheaper")).to_be_focused()
     page.get_by_role("button", name="Restore").click()
-    expect(page.get_by_role("list", name="3 memories would be recalled")).to_contain_text("last year")
+    expect(page.get_by_role("grid", name="3 memories would be recalled")).to_contain_text("last year")
     assert mine.get(seats.id).uses == 0

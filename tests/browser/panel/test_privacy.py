@@ -46,7 +46,7 @@ def test_signed_out_the_panel_says_so_and_loads_once_someone_signs_in(visit, min
     expect(page.get_by_text("Sign in to see")).to_be_visible()
     forge(page, "panel_state", "add", text="From nobody", category="", expires_at="")
     sign_in(page, mine.user)
-    expect(page.get_by_role("listitem")).to_have_count(3)
+    expect(page.get_by_role("row")).to_have_count(3)
 
 
 @pytest.mark.parametrize("host_tells_the_panel", [True, False])
@@ -96,7 +96,7 @@ def test_hydration_sends_nothing_of_the_last_person_mounted_or_not(route, visit,
 def test_a_draft_sent_just_after_the_person_changed_is_not_saved_for_the_new_one(visit, mine, sam, facts):
     page = visit("/test/panel")
     sign_in(page, mine.user)
-    expect(page.get_by_role("listitem")).to_have_count(3)
+    expect(page.get_by_role("row")).to_have_count(3)
     add_latency(page, 1000)
     forge(page, "login", "switch", form={"person": sam.user})
     forge(page, "panel_state", "add", text="A private draft", category="", expires_at="")
@@ -157,4 +157,4 @@ def test_people_with_lookalike_names_each_see_their_own(visit, site_store, works
     for number, name in enumerate(names):
         sign_in(page, name)
         expect(row_of(page, f"person{number}")).to_be_visible()
-        expect(page.get_by_role("listitem")).to_have_count(1)
+        expect(page.get_by_role("row")).to_have_count(1)

@@ -25,14 +25,14 @@ def test_each_reply_in_a_foreach_has_its_own_drawer_and_editor(visit, mine, fact
     page = visit("/test/replies", width=320)
     first, second = page.locator("#reply-r1"), page.locator("#reply-r2")
     press(first, "Relied on 2 memories")
-    expect(first.get_by_role("listitem")).to_have_text(
+    expect(first.get_by_role("row")).to_have_text(
         [
             re.compile(r"25 seats.*Used twice.*[01]\.\d\d"),
             re.compile(r"Knowledge.*Pricing guide · p\. 4.*0\.31"),
         ]
     )
     expect(first.locator("mark").last).to_have_text("list price")
-    expect(second.get_by_role("listitem")).to_have_count(0)
+    expect(second.get_by_role("row")).to_have_count(0)
     expect(page.locator("#reply-")).to_be_empty()
     assert_accessible(page)
     assert_no_sideways_scroll(page)
@@ -78,7 +78,7 @@ def test_remove_drops_an_item_from_one_reply_tells_the_host_and_keeps_the_memory
 def test_a_drawer_follows_its_trail_as_it_is_recorded_erased_and_discarded(visit, mine, facts):
     page = visit("/test/replies")
     first = page.locator("#reply-r1")
-    expect(page.locator("#panel").get_by_role("listitem")).to_have_count(3)
+    expect(page.locator("#panel").get_by_role("row")).to_have_count(3)
     mine.recall("Northfield Dental seats", k=1, response_id="r1")
     mine.recall("Kite billed", k=1, response_id="r2")
     expect(first).to_contain_text("From memory: “Northfield Dental has 25 seats”")

@@ -75,7 +75,7 @@ def test_a_form_saves_just_what_was_typed_and_shows_it(visit, mine):
     category.fill("Sales")
     press(page, "Save")
     expect(page.locator(".mm-notice")).to_contain_text("That was in memory already")
-    expect(page.get_by_role("listitem").first).to_contain_text("The trial is running")
+    expect(page.get_by_role("row").first).to_contain_text("The trial is running")
     assert (mine.get(trial.id).category, mine.get(trial.id).expires_at) == ("Sales", next_week)
 
     choose(page, "Options: The trial", "Category and expiry")
@@ -158,7 +158,7 @@ def test_back_leaves_a_view_on_the_team_page_too(visit):
 def test_settling_one_of_many_pairs_leaves_the_others_where_they_are(visit, mine, route):
     mine.remember_many(NewMemory(text=f"Plan {key} is {n}", key=key) for key in "ABCDEFGH" for n in (1, 2))
     page = visit(route, width=360)
-    pairs = page.get_by_role("group", name="These two disagree")
+    pairs = page.get_by_role("grid", name="These two disagree")
     expect(pairs).to_have_count(8)
     keep = page.get_by_role("button", name="Keep this: Plan G is 1")
     below = pairs.filter(has_text="Plan F is 1")
@@ -173,4 +173,4 @@ def test_settling_one_of_many_pairs_leaves_the_others_where_they_are(visit, mine
     expect(pairs).to_have_count(8)
 
     pairs.filter(has_text="Plan G is 1").get_by_role("button", name="Keep both").press("Enter")
-    expect(below.locator(".mm-row:focus-within")).to_have_count(1)
+    expect(below.locator("[role=row]:focus-within")).to_have_count(1)

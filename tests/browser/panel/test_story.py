@@ -59,7 +59,7 @@ def test_a_wrong_answer_is_traced_fixed_deleted_and_undone_and_outlasts_a_restar
     page = visit("/", app=app)
     person, panel = way(page), panel_of(page)
     expect(page.get_by_text("No model is configured")).to_be_visible()
-    expect(panel.get_by_role("listitem")).to_have_count(6)
+    expect(panel.get_by_role("row")).to_have_count(6)
     expect(row_of(panel, "Priya Shah")).to_contain_text("expires")
     assert panel.bounding_box()["width"] == 360
 
@@ -91,7 +91,7 @@ def test_a_wrong_answer_is_traced_fixed_deleted_and_undone_and_outlasts_a_restar
         store.as_user("leo").remember("Written while the tab was reconnecting")
     expect(row_of(panel, "while the tab was reconnecting")).to_be_visible()
     page.reload()
-    expect(panel.get_by_role("listitem")).to_have_count(7)
+    expect(panel.get_by_role("row")).to_have_count(7)
     expect(row_of(panel, "40 seats")).to_contain_text("Earlier answers used the old value")
     expect(ask(person, QUESTION)).to_contain_text("40 seats")
     person.press(first.get_by_role("button", name="Relied on"))
@@ -110,7 +110,7 @@ def test_the_chat_teaches_hedges_regenerates_and_opens_the_answer_that_used_a_me
 
     taught = ask(person, "Remember that Kite & Co is billed in EUR")
     expect(taught).to_contain_text("Memory saved")
-    expect(panel.get_by_role("group", name="These two disagree")).to_contain_text("GBP")
+    expect(panel.get_by_role("grid", name="These two disagree")).to_contain_text("GBP")
     hedged = ask(person, "Which currency is Kite & Co billed in?")
     expect(hedged).to_contain_text("disagree")
 
@@ -122,7 +122,7 @@ def test_the_chat_teaches_hedges_regenerates_and_opens_the_answer_that_used_a_me
     expect(answers(page).last).not_to_contain_text("GBP")
     expect(row_of(panel, "GBP")).to_be_visible()
     answers(page).last.get_by_role("button", name="Relied on").click()
-    expect(answers(page).last.get_by_role("listitem").first).to_contain_text("Used twice")
+    expect(answers(page).last.get_by_role("row").first).to_contain_text("Used twice")
     for scheme in ("light", "dark"):
         page.emulate_media(color_scheme=scheme)
         expect(page.locator("html")).to_contain_class(scheme)
@@ -130,9 +130,9 @@ def test_the_chat_teaches_hedges_regenerates_and_opens_the_answer_that_used_a_me
 
     taught.get_by_role("button", name="Undo").click()
     expect(taught).to_contain_text("Memory removed")
-    expect(panel.get_by_role("listitem")).to_have_count(6)
+    expect(panel.get_by_role("row")).to_have_count(6)
     expect(ask(person, "Remember that Kite & Co is billed in EUR")).not_to_contain_text("Memory saved")
-    expect(panel.get_by_role("listitem")).to_have_count(6)
+    expect(panel.get_by_role("row")).to_have_count(6)
 
 
 def test_on_a_phone_the_chat_and_the_panel_take_turns(visit):

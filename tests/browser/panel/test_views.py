@@ -24,7 +24,7 @@ def test_a_settled_conflict_shows_in_each_view_and_is_restored_and_erased_there(
     editor = start_editing(conflicts, "Northfield Dental has 40", "Northfield Dental has 45 seats")
     press(history, "Erase")
     press(page.get_by_role("alertdialog"), "Erase")
-    expect(conflicts.get_by_role("listitem")).to_have_count(1)
+    expect(conflicts.get_by_role("row")).to_have_count(1)
     expect(editor).to_have_value("Northfield Dental has 45 seats")
     editor.press("Enter")
     expect(conflicts).to_contain_text("No memories disagree")

@@ -31,11 +31,11 @@ def test_the_owner_retracts_and_a_teammates_open_panel_drops_the_row_within_two_
 
     expect(teammate.get_by_text(FACT)).to_have_count(0, timeout=2_000)
     expect(action(owner, "Undo")).to_be_focused()
-    expect(ledger(owner).get_by_role("listitem").last).to_contain_text("Retracted.")
+    expect(ledger(owner).get_by_role("row").last).to_contain_text("Retracted.")
     expect_spoken(ledger(owner), f"Retracted: {FACT}")
     owner.keyboard.press("Enter")
     expect(teammate.get_by_text(FACT)).to_be_visible()
-    expect(ledger(owner).locator(".mm-row").last).to_be_focused()
+    expect(ledger(owner).get_by_role("row").last).to_be_focused()
 
 
 def test_the_owner_widens_narrows_and_transfers_by_keyboard_on_a_phone(visit, team):
@@ -81,7 +81,7 @@ def test_the_owner_widens_narrows_and_transfers_by_keyboard_on_a_phone(visit, te
     press("Enter")
     expect_actions(ledger(page), "Claim", "Ask to retract")
     expect_spoken(ledger(page), "Transferred to Finn.")
-    expect(ledger(page).locator(".mm-row")).to_be_focused()
+    expect(ledger(page).get_by_role("row")).to_be_focused()
 
 
 def test_a_reader_asks_and_the_owner_decides(visit, team):
@@ -96,7 +96,7 @@ def test_a_reader_asks_and_the_owner_decides(visit, team):
     expect(queue(owner).locator("[data-state=retract]")).to_contain_text("2 other people will lose it.")
     action(queue(owner), "Decline: Finn asks to retract this", fact="/rev").click()
     expect(queue(owner).locator(".mm-row")).to_have_count(1)
-    expect(queue(owner).locator(".mm-row")).to_be_focused()
+    expect(queue(owner).get_by_role("row")).to_be_focused()
     expect_actions(ledger(reader), "Withdraw claim", "Ask to retract")
     action(queue(owner), "Approve").click()
     owner.get_by_role("checkbox", name="Finance sync").uncheck()
@@ -140,7 +140,7 @@ def test_a_moderator_restores_a_pruned_fact_and_adopts_a_leavers_org_fact(visit,
     expect_spoken(ledger(page), f"Its readers have it back until {end.day} {end:%b}")
     expect(result).to_contain_text(f"Its readers have it back until {end.day} {end:%b}")
     expect(result).to_contain_text(FACT)
-    expect(result).to_be_focused()
+    expect(page.get_by_role("row").filter(has=result)).to_be_focused()
     assert_accessible(page)
     action(page, "Adopt", everyone.text).click()
 
@@ -156,14 +156,14 @@ def test_a_double_click_decides_one_request_and_not_the_next_that_slides_under_i
 
     pressed_at = action(queue(page), "Decline").bounding_box()
     action(queue(page), "Decline").click()
-    expect(queue(page).get_by_role("listitem")).to_have_count(1)
+    expect(queue(page).get_by_role("row")).to_have_count(1)
     page.mouse.down(click_count=2)
     page.mouse.up(click_count=2)
     settle(page)
 
     assert [request.memory.text for request in team.dev.requests()] == ["The kickoff is in July"]
     assert action(queue(page), "Decline", "July").bounding_box() == pressed_at
-    expect(queue(page).locator("[data-mm-key]:focus-within")).to_contain_text("July")
+    expect(queue(page).locator("[role=row]:focus-within")).to_contain_text("July")
 
 
 def test_a_request_says_who_can_answer_it(visit, team):

@@ -27,7 +27,7 @@ def test_an_asker_and_an_owner_hear_what_happened_once_and_can_dismiss_it(visit,
     tab_to(action(owner, "Dismiss"))
     owner.keyboard.press("Enter")
     expect(owner.locator(".mm-news")).to_have_count(0)
-    expect(owner.locator(".mm-row")).to_be_focused()
+    expect(owner.get_by_role("row")).to_be_focused()
     expect_spoken(owner, "Dismissed.")
 
     action(asker, "Dismiss").first.click()
@@ -47,7 +47,7 @@ def test_fifty_take_the_room_of_one_and_a_repeated_enter_dismisses_one(visit, te
         team.dev.decline(team.finn.claim(team.fact.id).id)
     page = visit("/test/news", user="finn", width=360, color_scheme="dark")
     alone = page.locator("[data-mm-part=news]")
-    items, press = alone.get_by_role("listitem"), page.keyboard.press
+    items, press = alone.get_by_role("row"), page.keyboard.press
     expect(items).to_have_count(1)
     assert alone.bounding_box()["height"] < 130
 

@@ -152,6 +152,14 @@ def with_slots() -> rx.Component:
     )
 
 
+def with_fields() -> rx.Component:
+    return manager(
+        row_actions=lambda memory: rx.fragment(
+            rx.el.input(aria_label=f"Note on {memory['id']}"), rx.el.button(f"File {memory['id']}")
+        )
+    )
+
+
 def items() -> rx.Component:
     def item(memory) -> rx.Component:
         return memory_item(memory, key=memory["id"], **logging(edit=2, delete=1, show_history=1, remove=1))
@@ -207,6 +215,7 @@ PAGES = {
     ),
     "/test/controlled/drawer": lambda: parent_page(in_drawer()),
     "/test/controlled/slots": lambda: parent_page(with_slots()),
+    "/test/controlled/fields": lambda: parent_page(with_fields()),
     "/test/controlled/items": lambda: parent_page(items()),
     "/test/controlled/item": lambda: parent_page(lone_item()),
     "/test/controlled/replies": lambda: parent_page(replies()),
