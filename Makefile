@@ -6,7 +6,7 @@ PYTEST_ARGS ?= -n 2 --dist loadfile
 # The tests start many processes, each of which would compile every module again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-long test-js test-tools lint install install-dev
+.PHONY: demo test test-long test-browsers test-js test-tools lint install install-dev
 
 demo: install
 	$(BIN)/memory-manager demo $(DEMO_ARGS)
@@ -16,6 +16,11 @@ test: test-tools test-js
 
 test-long: test-tools
 	$(BIN)/pytest -m long $(PYTEST_ARGS)
+
+test-browsers: test-tools
+	$(BIN)/python -m uv pip install --quiet -c constraints.txt -e '.[browsers]'
+	scripts/install-browsers $(VENV)/geckodriver
+	PATH="$(abspath $(VENV))/geckodriver/bin:$$PATH" $(BIN)/pytest tests/engines $(PYTEST_ARGS)
 
 test-js:
 	node --test tests/ui/*.test.js
