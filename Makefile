@@ -20,7 +20,7 @@ test-long: test-tools
 test-browsers: test-tools
 	$(BIN)/python -m uv pip install --quiet -c constraints.txt -e '.[browsers]'
 	scripts/install-browsers $(VENV)/geckodriver
-	PATH="$(abspath $(VENV))/geckodriver/bin:$$PATH" $(BIN)/pytest tests/engines $(PYTEST_ARGS)
+	PATH="$(abspath $(VENV))/geckodriver/bin:$$PATH" $(BIN)/pytest tests/engines
 
 test-js:
 	node --test tests/ui/*.test.js
