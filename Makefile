@@ -1,21 +1,25 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+MODELS_VENV ?= .venv-models
 PYTEST_ARGS ?= -n 2 --dist loadfile
 
 # The tests start many processes, each of which would compile every module again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-long test-js test-tools lint install install-dev
+.PHONY: demo test test-long test-models test-js test-tools lint install install-dev
 
 demo: install
 	$(BIN)/memory-manager demo $(DEMO_ARGS)
 
 test: test-tools test-js
-	$(BIN)/pytest -m "not long" $(PYTEST_ARGS)
+	$(BIN)/pytest -m "not long and not models" $(PYTEST_ARGS)
 
 test-long: test-tools
 	$(BIN)/pytest -m long $(PYTEST_ARGS)
+
+test-models: $(MODELS_VENV)/.installed
+	$(MODELS_VENV)/bin/pytest tests/models
 
 test-js:
 	node --test tests/ui/*.test.js
@@ -47,6 +51,15 @@ $(VENV)/.installed-dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet -c constraints.txt uv
 	$(BIN)/python -m uv pip install --quiet -c constraints.txt -e '.[dev]'
 	@touch $@ $(VENV)/.installed
+
+# Apart, since Transformers needs older releases than constraints.txt pins. PyTorch comes through pip, so that
+# PIP_FIND_LINKS or PIP_EXTRA_INDEX_URL can supply a build without CUDA.
+$(MODELS_VENV)/.installed: pyproject.toml
+	@echo "Installing PyTorch and Sentence Transformers into $(MODELS_VENV)"
+	$(PYTHON) -m venv $(MODELS_VENV)
+	$(MODELS_VENV)/bin/python -m pip install --quiet --no-deps --no-compile uv torch==2.13.0
+	$(MODELS_VENV)/bin/python -m uv pip install --quiet -e '.[postgres,sentence-transformers]' torch==2.13.0 pytest hypothesis
+	@touch $@
 
 node_modules/.installed: package.json package-lock.json
 	@command -v npm >/dev/null || { echo "ESLint needs Node 20.19 or later, with npm." >&2; exit 1; }

@@ -30,7 +30,7 @@ STANDARD = (
     "panel",
     "panel_idle",
 )
-OPTIONAL = ("importing", "peers")
+OPTIONAL = ("importing", "languages", "peers")
 
 
 def _arguments(argv: list[str] | None) -> argparse.Namespace:

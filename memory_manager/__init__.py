@@ -46,6 +46,7 @@ if TYPE_CHECKING:
     )
     from memory_manager.search.conflicts import contradiction
     from memory_manager.search.embedders import Embedder, HashedEmbedder, MiniLMEmbedder
+    from memory_manager.search.named_embedders import HostedEmbedder, SentenceTransformerEmbedder
     from memory_manager.service.memories import Memories
     from memory_manager.service.store import MemoryStore
     from memory_manager.service.workspace import Workspace
@@ -61,6 +62,7 @@ __all__ = [
     "Embedder",
     "HashedEmbedder",
     "Hit",
+    "HostedEmbedder",
     "ImportBatch",
     "IncompatibleStore",
     "InvalidInput",
@@ -86,6 +88,7 @@ __all__ = [
     "ProposedWrite",
     "Refused",
     "Request",
+    "SentenceTransformerEmbedder",
     "SharingNews",
     "Source",
     "StaleVersion",
@@ -103,6 +106,7 @@ _MODULES = (
     "domain.conversations",
     "search.conflicts",
     "search.embedders",
+    "search.named_embedders",
     "service.memories",
     "service.workspace",
     "service.store",

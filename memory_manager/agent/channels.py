@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from memory_manager.agent.context import Familiarity
-from memory_manager.agent.understanding.message import Reading
+from memory_manager.agent.understanding.reading import Reading
 from memory_manager.agent.understanding.topics import announced, is_among
 from memory_manager.domain.types import DEFAULT_CHANNEL
 from memory_manager.search.words import keywords

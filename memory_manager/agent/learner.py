@@ -15,11 +15,13 @@ from memory_manager.agent.understanding import topics
 from memory_manager.agent.understanding.examples import Classifier, Senses
 from memory_manager.agent.understanding.findings import Extractor, Found, Material, Unusable
 from memory_manager.agent.understanding.intents import Change, Statement
+from memory_manager.agent.understanding.languages import fit
+from memory_manager.agent.understanding.languages.reading import Reader, language_for
 from memory_manager.agent.understanding.message import understand
 from memory_manager.agent.understanding.repeats import restates
 from memory_manager.agent.understanding.sentences import sentences, storable
 from memory_manager.agent.understanding.vetting import vet
-from memory_manager.domain.conversations import ASKED_ABOUT, TOPICS, Habits, Turn
+from memory_manager.domain.conversations import ASKED_ABOUT, ASKED_ABOUT_IN, TOPICS, Habits, Turn
 from memory_manager.domain.mentions import Mentions
 from memory_manager.domain.moments import to_datetime
 from memory_manager.domain.types import DEFAULT_CHANNEL, Memory
@@ -71,6 +73,7 @@ class Learner:
     def __call__(self) -> None:
         """`store.maintain()` calls this. An app does that as it starts, so no message waits for the fit."""
         self.classifier.prepare()
+        fit.fitted(self.classifier)
         self.catch_up()
 
     def catch_up(self) -> None:
@@ -90,6 +93,7 @@ class Learner:
                 agent_only=self.agent_only,
                 told=told_in(memories, replies),
                 quiet=batch.review,
+                language=language_for("\n".join(turn.message for turn in batch.turns), self.classifier),
             )
             try:
                 intents = self._find(scene, batch)
@@ -179,8 +183,10 @@ class Learner:
     def _notes(self, scene: Scene, messages: Sequence[str]) -> list[Statement]:
         """What they asked about, so that the agent can pick up the thread. Not what it remembers already."""
         known = [memory.text for memory in scene.told if memory.category != TOPICS]
-        subjects = topics.asked_about(messages, Senses(self.classifier), known)
-        return [Statement(f"{ASKED_ABOUT}{subject}", TOPICS, lifetime="short") for subject in subjects]
+        foreign = None if scene.language == "en" else Reader(scene.language, self.classifier).asked_about
+        subjects = topics.asked_about(messages, Senses(self.classifier), known, foreign)
+        opening = ASKED_ABOUT_IN[scene.language]
+        return [Statement(f"{opening}{subject}", TOPICS, lifetime="short") for subject in subjects]
 
     def _time_of(self, turn: Turn) -> datetime:
         return datetime.fromisoformat(turn.said_at) if turn.said_at else to_datetime(handles.now(self.store))

@@ -16,8 +16,9 @@ from memory_manager.agent.understanding import off_the_record
 from memory_manager.agent.understanding.examples import Classifier, Senses
 from memory_manager.agent.understanding.inquiry import Inquiry, inquire
 from memory_manager.agent.understanding.intents import Forget, Intent, Recall, Statement, TakeBack, Withhold
-from memory_manager.agent.understanding.message import Reading, understand
+from memory_manager.agent.understanding.message import understand
 from memory_manager.agent.understanding.periods import Period
+from memory_manager.agent.understanding.reading import Reading
 from memory_manager.agent.understanding.sentences import sentences, storable
 from memory_manager.agent.understanding.setting import Setting
 from memory_manager.domain.policy import Content
@@ -61,7 +62,9 @@ class Turn:
             backdrop.setting(now) if backdrop and not repeated else Setting(now=now),
             previous="".join(said_before[-1:]),
             replies=request.history.latest("assistant", _REPLIES_COMPARED),
-            off_the_record=off_the_record.is_in_force([*said_before, request.message]),
+            off_the_record=off_the_record.is_in_force(
+                [*said_before, request.message], abroad=classifier.is_multilingual()
+            ),
             learns=backdrop is not None and (backdrop.paused or not by_model),
         )
         reading = understand(request.message, classifier, setting)
@@ -108,6 +111,7 @@ class Turn:
             command="" if self.reading.own_words else self.request.message,
             now=self.now,
             senses=self.senses,
+            language=self.reading.language,
         )
 
     def apply(self, scene: Scene | None, idle_after: int) -> tuple[channels.Opening, Outcome]:

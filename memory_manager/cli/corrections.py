@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from memory_manager.cli import terminal
-from memory_manager.cli.options import DEFAULT_WORKSPACE, Database, Json, User, Workspace
+from memory_manager.cli.options import DEFAULT_WORKSPACE, Database, Embedder, Json, User, Workspace
 from memory_manager.cli.queries import every_match, similar_sources
 from memory_manager.cli.stores import command_line, open_memories, where_else
 from memory_manager.domain.errors import NotFound
@@ -42,6 +42,7 @@ def add(
     source: Annotated[str | None, typer.Option(metavar="LABEL", help="Where it was learned.")] = None,
     expires: Expires = None,
     pin: Annotated[bool, typer.Option("--pin", help="Put it in every prompt.")] = False,
+    embedder: Embedder = None,
     as_json: Json = False,
 ) -> None:
     """Add a private memory.
@@ -56,7 +57,7 @@ def add(
     # Checked first, so that a refused memory leaves no new store behind.
     text, expires_at = validation.text(text), _expiry(expires)
     category = DEFAULT_CATEGORY if category is None else validation.category(category)
-    with open_memories(db, user, workspace, create=True) as memories:
+    with open_memories(db, user, workspace, embedder, create=True) as memories:
         with reading(memories) as step:
             twin = live_twin(step, text)
         if twin:
@@ -84,6 +85,7 @@ def edit(
     expires: Expires = None,
     pin: Annotated[bool, typer.Option("--pin", help="Put it in every prompt.")] = False,
     unpin: Annotated[bool, typer.Option("--unpin", help="Take its pin away.")] = False,
+    embedder: Embedder = None,
     as_json: Json = False,
 ) -> None:
     """Change a memory's text, category, expiry or pin.
@@ -103,7 +105,7 @@ def edit(
     texts = [] if text is None else [validation.text(text)]
     if not (texts or details):
         raise typer.BadParameter("give a new text, --category, --expires, --pin or --unpin.")
-    with open_memories(db, user, workspace) as memories:
+    with open_memories(db, user, workspace, embedder) as memories:
         ids = _owned_from(memories, source) if source else validation.ids(ids)
         with intake(memories, texts) as write:
             if texts:
@@ -122,6 +124,7 @@ def delete(
     workspace: Workspace = DEFAULT_WORKSPACE,
     source: FromSource = None,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
+    embedder: Embedder = None,
     as_json: Json = False,
 ) -> None:
     """Delete memories, all or nothing, so that restore can bring them back.
@@ -129,7 +132,7 @@ def delete(
     On a terminal, --source asks first. With --json, the count and the ids.
     """
     _require_one_of(ids, source)
-    with open_memories(db, user, workspace) as memories:
+    with open_memories(db, user, workspace, embedder) as memories:
         ids = _owned_from(memories, source, ask=not yes) if source else list(dict.fromkeys(ids or ()))
         deleted = memories.delete_many(ids)
     if as_json:
@@ -149,11 +152,12 @@ def restore(
     ids: Ids = None,
     workspace: Workspace = DEFAULT_WORKSPACE,
     source: FromSource = None,
+    embedder: Embedder = None,
     as_json: Json = False,
 ) -> None:
     """Bring back deleted memories, all or nothing."""
     _require_one_of(ids, source)
-    with open_memories(db, user, workspace) as memories:
+    with open_memories(db, user, workspace, embedder) as memories:
         if source:
             gone = (m for m in memories.recently_deleted(limit=_EVERY) if m.state == "deleted")
             ids = [m.id for m in gone if m.source.label == source.strip() and "restore" in m.actions]

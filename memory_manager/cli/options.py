@@ -25,3 +25,8 @@ Port = Annotated[
     typer.Option("--port", min=0, max=65535, metavar="PORT", help="A loopback port; 0 picks a free one."),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
+EMBEDDER_HELP = "A Sentence Transformers model, provider:model for a hosted one, or default."
+Embedder = Annotated[
+    str | None,
+    typer.Option("--embedder", envvar="MEMORY_MANAGER_EMBEDDER", metavar="NAME", help=EMBEDDER_HELP),
+]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from memory_manager.cli import terminal
-from memory_manager.cli.options import DEFAULT_WORKSPACE, Database, Json, User, Workspace
+from memory_manager.cli.options import DEFAULT_WORKSPACE, Database, Embedder, Json, User, Workspace
 from memory_manager.cli.stores import open_memories, where_else
 
 if TYPE_CHECKING:
@@ -38,13 +38,14 @@ def list_memories(
     source: Annotated[
         str | None, typer.Option(metavar="LABEL", help="Only those from exactly this source.")
     ] = None,
+    embedder: Embedder = None,
     as_json: Json = False,
 ) -> None:
     """List every memory that a person can read.
 
     With --json, an array of every memory's fields. A narrow terminal leaves out the ids.
     """
-    with open_memories(db, user, workspace) as memories:
+    with open_memories(db, user, workspace, embedder) as memories:
         found = every_match(memories, query, category=category, source=source)
         if not found:
             filtered = query or category or source is not None
@@ -78,6 +79,7 @@ def recall(
     explain: Annotated[
         bool, typer.Option("--explain", help="Also show the best of the rest, and why each was left out.")
     ] = False,
+    embedder: Embedder = None,
     as_json: Json = False,
 ) -> None:
     """Show what an assistant would recall for a question.
@@ -85,7 +87,7 @@ def recall(
     It is not recorded as a use. With --json, an array of hits, each with its memory and score.
     With --explain, each also has meaning, keyword, strength, recalled and reason.
     """
-    with open_memories(db, user, workspace) as memories:
+    with open_memories(db, user, workspace, embedder) as memories:
         if explain:
             candidates = memories.explain(query, k=k, min_score=min_score, limit=k + _OTHERS, agent=agent)
             if not any(candidate.recalled for candidate in candidates):

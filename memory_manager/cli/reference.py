@@ -29,8 +29,10 @@ It is safe to run while your app is running.
   Ctrl-C. `MEMORY_MANAGER_DEBUG=1` adds a traceback to an unexpected failure.
 - Only `add`, `import`, `mcp` and `demo` make a store. Elsewhere, a `--db` that does not exist is an error.
 - Tables spell out control characters (`\\x1b`). In a pipe, each row is one line.
-- Commands use the default embedder. On a store with another, they say so and search by keyword, and what
-  they add is embedded by your app's next `maintain()`.
+- Without `--embedder`, commands use the store's own [embedder](search.md#embedders) if it is the default or
+  a Sentence Transformers model that this machine has downloaded. With any other than the store's, they say
+  so and search by keyword, and what they add is embedded by your app's next `maintain()`.
+  `maintain --reembed --embedder NAME` moves a store.
 
 See also [why a memory was not recalled](overview.md#try-a-question),
 [import and export](import-export.md) and [MCP](mcp.md).

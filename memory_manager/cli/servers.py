@@ -5,8 +5,17 @@ from typing import Annotated
 
 import typer
 
-from memory_manager.cli.options import DEFAULT_PORT, DEFAULT_WORKSPACE, Database, Port, User, Workspace
-from memory_manager.cli.stores import open_memories
+from memory_manager.cli.options import (
+    DEFAULT_PORT,
+    DEFAULT_WORKSPACE,
+    EMBEDDER_HELP,
+    Database,
+    Embedder,
+    Port,
+    User,
+    Workspace,
+)
+from memory_manager.cli.stores import open_memories, reembed
 from memory_manager.domain.errors import MemoryManagerError
 
 
@@ -16,16 +25,26 @@ def demo(
     user: Annotated[str, typer.Option(metavar="ID", help="Whose memory it shows.")] = "leo",
     workspace: Annotated[str, typer.Option(metavar="NAME", help="Their workspace.")] = DEFAULT_WORKSPACE,
     port: Port = DEFAULT_PORT,
+    embedder: Annotated[str | None, typer.Option(metavar="NAME", help=EMBEDDER_HELP)] = None,
 ) -> None:
-    """Run the demo app, with sample memories."""
+    """Run the demo app, with sample memories.
+
+    With --embedder, its store is first moved to that one.
+    """
     from memory_manager.demo.launch import run_demo
 
-    _check_before_building(db, user, workspace, create=True)
-    run_demo(db=db, user=user, workspace=workspace, port=port)
+    with open_memories(db, user, workspace, embedder, create=True) as memories:
+        if embedder and memories.store.status().reason == "embedder_mismatch":
+            reembed(memories.store)
+    run_demo(db=db, user=user, workspace=workspace, port=port, embedder=embedder)
 
 
 def serve(
-    db: Database, user: User, workspace: Workspace = DEFAULT_WORKSPACE, port: Port = DEFAULT_PORT
+    db: Database,
+    user: User,
+    workspace: Workspace = DEFAULT_WORKSPACE,
+    port: Port = DEFAULT_PORT,
+    embedder: Embedder = None,
 ) -> None:
     """Show one person's panel over an existing store, on loopback.
 
@@ -33,8 +52,10 @@ def serve(
     """
     from memory_manager.demo.launch import run_panel
 
-    _check_before_building(db, user, workspace, create=False)
-    run_panel(db=db, user=user, workspace=workspace, port=port)
+    # A mistake shows before the interface is built.
+    with open_memories(db, user, workspace, embedder):
+        pass
+    run_panel(db=db, user=user, workspace=workspace, port=port, embedder=embedder)
 
 
 def mcp(
@@ -47,6 +68,7 @@ def mcp(
             metavar="NAME", help="Who writes and recalls. By default, the name that the client gives."
         ),
     ] = None,
+    embedder: Embedder = None,
 ) -> None:
     """Offer one person's memory to an MCP client, over stdio.
 
@@ -56,10 +78,5 @@ def mcp(
         raise MemoryManagerError("This command needs an extra: pip install 'reflex-memory-manager[mcp]'")
     from memory_manager.agent.mcp import memory_server
 
-    with open_memories(db, user, workspace, create=True) as memories:
+    with open_memories(db, user, workspace, embedder, create=True) as memories:
         memory_server(memories.store.as_user(user, workspace, agent=agent)).run()
-
-
-def _check_before_building(db: str, user: str, workspace: str, *, create: bool) -> None:
-    with open_memories(db, user, workspace, create=create):
-        pass

@@ -5,24 +5,33 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from memory_manager.cli import terminal
+
 if TYPE_CHECKING:
     from memory_manager import Memories, MemoryStore
 
 
-def open_store(db: str, *, create: bool = False) -> "MemoryStore":
+def open_store(db: str, embedder: str | None, *, create: bool = False) -> "MemoryStore":
     from memory_manager import MemoryStore
 
-    return MemoryStore(db, create=create)
+    return MemoryStore(db, embedder, create=create)
 
 
 @contextmanager
-def open_memories(db: str, user: str, workspace: str, *, create: bool = False) -> Iterator["Memories"]:
+def open_memories(
+    db: str, user: str, workspace: str, embedder: str | None, *, create: bool = False
+) -> Iterator["Memories"]:
     from memory_manager.domain import validation
 
     validation.identifier(user, "--user")
     validation.identifier(workspace, "--workspace")
-    with open_store(db, create=create) as store:
+    with open_store(db, embedder, create=create) as store:
         yield store.as_user(user, workspace)
+
+
+def reembed(store: "MemoryStore") -> int:
+    with terminal.progress_bar("Embedding", "Finishing") as progress:
+        return store.reembed(progress=progress)
 
 
 def command_line(db: str, user: str, workspace: str, *command: str) -> str:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from memory_manager.cli import terminal
-from memory_manager.cli.options import DEFAULT_WORKSPACE, Database, Json, User, Workspace
+from memory_manager.cli.options import DEFAULT_WORKSPACE, Database, Embedder, Json, User, Workspace
 from memory_manager.cli.stores import command_line, open_memories, where_else
 from memory_manager.domain.errors import InvalidInput, NotFound
 
@@ -62,6 +62,7 @@ def import_file(
     restore_deleted: Annotated[
         bool, typer.Option("--restore-deleted", help="Bring back the file's memories that were deleted here.")
     ] = False,
+    embedder: Embedder = None,
     as_json: Json = False,
 ) -> None:
     """Import a file as a person's private memories, all or nothing.
@@ -80,10 +81,10 @@ def import_file(
         flag = "--" + question.option.replace("_", "-")
         raise InvalidInput(f"{question.cause} Give {flag} with one of: {question.listed()}.") from None
     if dry_run:
-        report = _preview(reading, db, user, workspace, restore_deleted)
+        report = _preview(reading, db, user, workspace, embedder, restore_deleted)
     else:
         with (
-            open_memories(db, user, workspace, create=True) as memories,
+            open_memories(db, user, workspace, embedder, create=True) as memories,
             terminal.progress_bar("Preparing", "Saving") as progress,
         ):
             report = imports.save(memories, reading, progress, restore_deleted=restore_deleted)
@@ -100,13 +101,14 @@ def undo_import(
     user: User,
     batch: Annotated[str | None, typer.Argument(help="The id that import printed.")] = None,
     workspace: Workspace = DEFAULT_WORKSPACE,
+    embedder: Embedder = None,
     as_json: Json = False,
 ) -> None:
     """Take back what one import added or brought back.
 
     What has been shared since stays. Without an id, it lists the latest imports and changes nothing.
     """
-    with open_memories(db, user, workspace) as memories:
+    with open_memories(db, user, workspace, embedder) as memories:
         if batch is None:
             _list_imports(memories, as_json)
             return
@@ -128,6 +130,7 @@ def export(
             metavar="json|csv|markdown", help="By default, as the file's suffix says, or else json."
         ),
     ] = None,
+    embedder: Embedder = None,
     as_json: Annotated[bool, typer.Option("--json", help="The same as --format json.")] = False,
 ) -> None:
     """Export the facts that a person owns.
@@ -139,7 +142,7 @@ def export(
     if as_json and format not in (None, "json"):
         raise typer.BadParameter(f"--json and --format {format} disagree.")
     format = "json" if as_json else format
-    with open_memories(db, user, workspace) as memories:
+    with open_memories(db, user, workspace, embedder) as memories:
         if not memories.count(owned=True) and not memories.has_past_turns:
             mistyped = where_else(memories)
             # Or a slip in --user would replace yesterday's backup with an empty one.
@@ -171,17 +174,19 @@ def _list_imports(memories: "Memories", as_json: bool) -> None:
         terminal.remark(f"There is no import to undo.{where_else(memories)}")
 
 
-def _preview(reading: "Reading", db: str, user: str, workspace: str, restore_deleted: bool) -> "ImportReport":
+def _preview(
+    reading: "Reading", db: str, user: str, workspace: str, embedder: str | None, restore_deleted: bool
+) -> "ImportReport":
     from memory_manager.transfer.imports import preview
 
     try:
-        with open_memories(db, user, workspace) as memories:
+        with open_memories(db, user, workspace, embedder) as memories:
             return preview(memories, reading, restore_deleted=restore_deleted)
     except NotFound as missing:
         terminal.remark(f"{missing} The import would make one.")
     with (
         tempfile.TemporaryDirectory() as folder,
-        open_memories(f"{folder}/empty.db", user, workspace, create=True) as memories,
+        open_memories(f"{folder}/empty.db", user, workspace, None, create=True) as memories,
     ):
         return preview(memories, reading)
 

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from memory_manager.cli import terminal
-from memory_manager.cli.options import DEFAULT_WORKSPACE, Database, Json, User, Workspace
+from memory_manager.cli import stores, terminal
+from memory_manager.cli.options import DEFAULT_WORKSPACE, Database, Embedder, Json, User, Workspace
 from memory_manager.cli.stores import open_memories, open_store
 from memory_manager.domain.errors import InvalidInput, MemoryManagerError, NotFound
 
@@ -26,6 +26,7 @@ def erase(
     ] = False,
     workspace: Workspace = DEFAULT_WORKSPACE,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask. A script must give this.")] = False,
+    embedder: Embedder = None,
     as_json: Json = False,
 ) -> None:
     """Erase one memory, or a person's account, for good.
@@ -37,7 +38,7 @@ def erase(
     source = context.get_parameter_source("workspace")
     if account and source and source.name == "COMMANDLINE":
         raise typer.BadParameter("--workspace goes with --id: an account is erased from every workspace.")
-    with open_memories(db, user, workspace) as memories:
+    with open_memories(db, user, workspace, embedder) as memories:
         if memory_id is not None:
             try:
                 said = [entry.text for entry in memories.history(memory_id) if entry.text]
@@ -63,16 +64,17 @@ def erase(
 def maintain(
     db: Database,
     reembed: Annotated[
-        bool, typer.Option("--reembed", help="First move the store to the default embedder.")
+        bool, typer.Option("--reembed", help="First move the store to --embedder, or finish such a move.")
     ] = False,
+    embedder: Embedder = None,
     as_json: Json = False,
 ) -> None:
     """Prune, merge duplicates, and finish deferred work."""
     from memory_manager.agent.upkeep import stand_in
 
-    with open_store(db) as store:
+    with open_store(db, embedder) as store:
         stand_in(store)
-        reembedded = store.reembed() if reembed else 0
+        reembedded = stores.reembed(store) if reembed else 0
         report = store.maintain()
     report = report.model_copy(update={"embedded": report.embedded + reembedded})
     if as_json:
@@ -83,12 +85,12 @@ def maintain(
     terminal.say(f"{done}, found {conflicts}.")
 
 
-def check(db: Database, as_json: Json = False) -> None:
+def check(db: Database, embedder: Embedder = None, as_json: Json = False) -> None:
     """Compare every memory with its ledger.
 
     Prints each difference, and exits with 1 if there is any.
     """
-    with open_store(db) as store:
+    with open_store(db, embedder) as store:
         differences = store.check()
     if as_json:
         terminal.print_json({"ok": not differences, "differences": differences})

@@ -20,16 +20,22 @@ def run_demo(
     user: str = Settings.user,
     workspace: str = Settings.workspace,
     port: int = DEFAULT_PORT,
+    embedder: str | None = None,
 ) -> None:
     """Serve the demo until Ctrl-C or SIGTERM, seeding the sample memories on the first run."""
-    _run(DEMO, Settings(db=os.fspath(db), user=user, workspace=workspace), port)
+    _run(DEMO, Settings(db=os.fspath(db), user=user, workspace=workspace, embedder=embedder), port)
 
 
 def run_panel(
-    *, db: str | os.PathLike[str], user: str, workspace: str = Settings.workspace, port: int = DEFAULT_PORT
+    *,
+    db: str | os.PathLike[str],
+    user: str,
+    workspace: str = Settings.workspace,
+    port: int = DEFAULT_PORT,
+    embedder: str | None = None,
 ) -> None:
     """Serve one person's panel over an existing store until Ctrl-C or SIGTERM."""
-    _run(PANEL, Settings(db=os.fspath(db), user=user, workspace=workspace), port)
+    _run(PANEL, Settings(db=os.fspath(db), user=user, workspace=workspace, embedder=embedder), port)
 
 
 def _run(site: Site, settings: Settings, port: int) -> None:

@@ -39,7 +39,7 @@ def source_url(label: str) -> str | None:
 def seed(settings: Settings) -> None:
     """Give the samples to a person whom the store has never seen. What they then delete stays deleted."""
     now = then = datetime.now(UTC)
-    with MemoryStore(settings.db, clock=lambda: then) as store:
+    with MemoryStore(settings.db, settings.embedder, clock=lambda: then) as store:
         if any(known.user == settings.user for known in store.users()):
             return
         memories = store.as_user(settings.user, workspace=settings.workspace)

@@ -16,6 +16,7 @@ class Settings:
     db: str = ".data/demo.db"
     user: str = "leo"
     workspace: str = "default"
+    embedder: str | None = None
 
     @classmethod
     def from_environment(cls) -> Self:
@@ -23,13 +24,16 @@ class Settings:
             db=os.environ.get("MEMORY_MANAGER_APP_DB", cls.db),
             user=os.environ.get("MEMORY_MANAGER_APP_USER", cls.user),
             workspace=os.environ.get("MEMORY_MANAGER_APP_WORKSPACE", cls.workspace),
+            embedder=os.environ.get("MEMORY_MANAGER_APP_EMBEDDER") or None,
         )
 
     def to_environment(self) -> dict[str, str]:
+        name = self.embedder or ""
         return {
             "MEMORY_MANAGER_APP_DB": _from_any_folder(self.db),
             "MEMORY_MANAGER_APP_USER": self.user,
             "MEMORY_MANAGER_APP_WORKSPACE": self.workspace,
+            "MEMORY_MANAGER_APP_EMBEDDER": os.path.abspath(name) if os.path.isdir(name) else name,
         }
 
 

@@ -14,7 +14,7 @@ settings = Settings.from_environment()
 @functools.cache
 def store() -> MemoryStore:
     """Opened on first use, so that building the interface makes no database."""
-    return MemoryStore(settings.db)
+    return MemoryStore(settings.db, settings.embedder)
 
 
 def current(state: rx.State) -> Memories:

@@ -25,7 +25,18 @@ REFLECT_AFTER_CHARACTERS = 10_000
 LIVING_MEMORY_LIMIT = 2_000
 TOPICS = "Topics"
 """The category of a review's notes."""
-ASKED_ABOUT = "Visitor asked about "
+ASKED_ABOUT_IN = {
+    "en": "Visitor asked about ",
+    "de": "Im Chat gefragt nach: ",
+    "es": "Preguntó en el chat por: ",
+    "fr": "Question posée sur : ",
+    "pt": "Perguntou na conversa sobre: ",
+    "ru": "Вопрос в чате на тему: ",
+    "ja": "チャットで質問した話題：",
+    "zh": "在对话中问过：",
+    "ar": "سأل في المحادثة عن: ",
+}
+ASKED_ABOUT = tuple(ASKED_ABOUT_IN.values())
 """How a review's note of a topic begins."""
 PROFILE = ("About you", "Preferences")
 """The categories that say who a person is and how to answer them."""
@@ -134,3 +145,8 @@ class Turn(NamedTuple):
 def retry_at(now: int, attempts: int) -> int:
     """A minute after the first failure, and twice as long after each further one."""
     return now + min(_MINUTE << min(attempts - 1, 16), _LONGEST_WAIT)
+
+
+def without_asked_about(text: str) -> str:
+    """A topic note's subject. Any other text is left as it is."""
+    return next((text.removeprefix(opening) for opening in ASKED_ABOUT if text.startswith(opening)), text)

@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
-from memory_manager.domain.conversations import ASKED_ABOUT
+from memory_manager.domain.conversations import without_asked_about
 from memory_manager.domain.wording import normalise
 
 _WORD = re.compile(r"[^\W_]+")
 _UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
+_WORD_OR_CHARACTER = re.compile(rf"{_UNSPACED.pattern}|(?:(?!{_UNSPACED.pattern})[^\W_])+")
 _STEM_LENGTH = 5
 _OPENING = 4
 _EVERYDAY = frozenset(
@@ -38,8 +39,8 @@ def words_of(texts: Iterable[str]) -> set[str]:
 
 def raises_topic(text: str, note: str) -> bool:
     """Whether a text has every word of a topic note's subject, however short."""
-    subject = _WORD.findall(normalise(note.removeprefix(ASKED_ABOUT)))
-    return bool(subject) and set(subject).issubset(_WORD.findall(normalise(text)))
+    subject = _WORD_OR_CHARACTER.findall(normalise(without_asked_about(note)))
+    return bool(subject) and set(subject).issubset(_WORD_OR_CHARACTER.findall(normalise(text)))
 
 
 class Mentions:
@@ -74,14 +75,14 @@ class Mentions:
 
     def raise_topic(self, note: str) -> bool:
         """Whether `raises_topic` holds for one of the facts."""
-        subject = set(_WORD.findall(normalise(note.removeprefix(ASKED_ABOUT))))
+        subject = set(_WORD_OR_CHARACTER.findall(normalise(without_asked_about(note))))
         fewest = min((self._by_word.get(word, []) for word in subject), key=len, default=[])
         return any(subject <= words for words in fewest)
 
     @cached_property
     def _by_word(self) -> dict[str, list[set[str]]]:
         found = defaultdict(list)
-        for words in (set(_WORD.findall(fact)) for fact in self._facts):
+        for words in (set(_WORD_OR_CHARACTER.findall(fact)) for fact in self._facts):
             for word in words:
                 found[word].append(words)
         return found

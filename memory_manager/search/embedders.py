@@ -24,7 +24,11 @@ _PLACES_PER_WORD = 8
 
 @runtime_checkable
 class Embedder(Protocol):
-    """Anything that turns texts into vectors. The store records `name`, so that two models never mix."""
+    """Anything that turns texts into vectors. The store records `name`, so that two models never mix.
+
+    It may also have `embed_queries(texts)`, for questions, and `calibrated = True`, to have its cosines
+    scored as they are.
+    """
 
     @property
     def name(self) -> str: ...
@@ -54,6 +58,7 @@ class MiniLMEmbedder:
 
     name = "all-MiniLM-L6-v2-quantized"
     dim = 384
+    calibrated = True
 
     def __init__(self, folder: str | os.PathLike[str] | None = None, *, wait: float | None = None) -> None:
         if wait is not None and not (isinstance(wait, int | float) and 0 <= wait <= 86_400):
@@ -82,6 +87,8 @@ class MiniLMEmbedder:
 
 class HashedEmbedder:
     """Deterministic vectors from a text's keywords alone, for tests and benchmarks. It knows no synonyms."""
+
+    calibrated = True
 
     def __init__(self, dim: int = 384) -> None:
         if dim < 1:

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memory_manager.search import ranking
+from memory_manager.search.calibration import Scale
 from memory_manager.search.index import View
-from memory_manager.search.ranking import MEANING_WEIGHT, Rows
+from memory_manager.search.ranking import MEANING_WEIGHT, Levels, Rows
 
 _AT_ONCE = 8_192
 
@@ -35,18 +36,19 @@ def explain(
     now: int,
     k: int,
     including: Collection[int],
+    scale: Scale,
 ) -> Explained:
     """The best `k` rows of each view, and those that it is `including`, best first.
 
     `outsiders` are rows that recall does not search. They are weighed as the others are, and change no score.
     """
     inside, outside = ranking.visible_rows(views, now), ranking.visible_rows(outsiders, now)
-    directions, level = ranking.centred(inside, vector)
+    directions, levels = ranking.centred(inside, vector, scale)
     if directions is None and vector is not None:
-        directions = np.array([vector * MEANING_WEIGHT], np.float32)
+        directions, levels = ranking.weighted([vector], 0.0, scale)
     found: list[Parts] = []
     for part, shares in zip([*inside, *outside], ranking.keyword_shares(inside, query, outside), strict=True):
-        found += _best_of(part, shares, directions, level, now, k, including)
+        found += _best_of(part, shares, directions, levels, now, k, including)
     floor = ranking.floor_for(inside, vector)
     return Explained(sorted(found, key=lambda one: (one.score, one.no), reverse=True), floor)
 
@@ -55,7 +57,7 @@ def _best_of(
     part: Rows,
     shares: NDArray[np.float32],
     directions: NDArray[np.float32] | None,
-    level: float,
+    levels: Levels,
     now: int,
     k: int,
     including: Collection[int],
@@ -65,7 +67,7 @@ def _best_of(
     fused = keyword
     if directions is not None:
         pieces = np.split(slots, range(_AT_ONCE, len(slots), _AT_ONCE))
-        meaning = np.concatenate([ranking.meaning_of(index, some, directions, level) for some in pieces])
+        meaning = np.concatenate([ranking.meaning_of(index, some, directions, levels) for some in pieces])
         meaning *= part.embedded[slots]
         fused = np.where(part.embedded[slots], meaning + keyword * (1 - MEANING_WEIGHT), keyword)
     strength = index.strength(slots, now)

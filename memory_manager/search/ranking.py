@@ -8,9 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from memory_manager.search.calibration import AS_IT_IS, Scale
+from memory_manager.search.function_words import query_keywords
 from memory_manager.search.identifiers import Identifier, identifiers_in
 from memory_manager.search.index import PartitionIndex, View
-from memory_manager.search.words import keywords, stems
+from memory_manager.search.words import stems
 
 MEANING_WEIGHT = 0.7
 CENTRING = 0.75
@@ -38,10 +40,17 @@ class Rows(NamedTuple):
     total: int
 
 
+class Levels(NamedTuple):
+    """What is added to the product with each direction."""
+
+    centred: float = 0.0
+    at_most: float = MEANING_WEIGHT * CENTRING_GAIN
+
+
 class _Query(NamedTuple):
     directions: NDArray[np.float32] | None
     """The weighted query, centred and then as it came."""
-    level: float
+    levels: Levels
     k: int
     floor: float
     fade_at: int | None
@@ -65,6 +74,7 @@ def rank(
     k: int,
     min_score: float | None,
     exclude: Collection[int] = (),
+    scale: Scale = AS_IT_IS,
 ) -> list[tuple[int, float]]:
     """The best `k` row numbers with their scores (0 to 1), best first, and newest first among equals.
 
@@ -76,9 +86,9 @@ def rank(
         return []
     if min_score is None:
         min_score = floor_for(parts, vector)
-    directions, level = centred(parts, vector)
+    directions, levels = centred(parts, vector, scale)
     # Scores are clipped last, so that rows below 0 still come in order of likeness.
-    best = _best(parts, query, _Query(directions, level, k, min_score or -math.inf, now), exclude)
+    best = _best(parts, query, _Query(directions, levels, k, min_score or -math.inf, now), exclude)
     return [(no, min(max(score, 0.0), 1.0)) for no, score in best]
 
 
@@ -90,7 +100,7 @@ def neighbours(
     if not parts or k <= 0:
         return []
     directions = None if vector is None else np.array([vector * MEANING_WEIGHT], np.float32)
-    return [no for no, _ in _best(parts, text, _Query(directions, 0.0, k, 0.05, None), ())]
+    return [no for no, _ in _best(parts, text, _Query(directions, Levels(), k, 0.05, None), ())]
 
 
 def visible_rows(views: Sequence[View], now: int) -> list[Rows]:
@@ -105,22 +115,29 @@ def visible_rows(views: Sequence[View], now: int) -> list[Rows]:
 
 
 def centred(
-    parts: list[Rows], vector: NDArray[np.float32] | None
-) -> tuple[NDArray[np.float32] | None, float]:
-    """The directions to search in, and a constant that gives back what centring takes on average."""
+    parts: list[Rows], vector: NDArray[np.float32] | None, scale: Scale
+) -> tuple[NDArray[np.float32] | None, Levels]:
+    """The directions to search in, and constants that give back what centring takes on average."""
     embedded = 0 if vector is None else sum(int(np.count_nonzero(part.embedded)) for part in parts)
     if vector is None or not embedded:
-        return None, 0.0
+        return None, Levels()
     mean = sum(part.partition.vectors.sum(part.embedded) for part in parts) / embedded
     discount = CENTRING * max(float(np.dot(vector, mean)), 0.0)
     moved = vector - mean * (discount / max(float(np.dot(mean, mean)), 1e-9))
-    return np.array([moved, vector], np.float32) * MEANING_WEIGHT, MEANING_WEIGHT * discount
+    return weighted([moved, vector], discount, scale)
+
+
+def weighted(
+    directions: Sequence[NDArray[np.float32]], discount: float, scale: Scale
+) -> tuple[NDArray[np.float32], Levels]:
+    levels = Levels(MEANING_WEIGHT * scale.of(discount), MEANING_WEIGHT * (scale.offset + CENTRING_GAIN))
+    return np.array(directions, np.float32) * (MEANING_WEIGHT * scale.gain), levels
 
 
 def keyword_shares(parts: list[Rows], text: str, uncounted: Sequence[Rows] = ()) -> list[NDArray[np.float32]]:
     """For every slot, the share of the text's keywords that it holds. Rare ones among `parts` count more."""
     memories = sum(part.total for part in parts) + IMAGINED_MEMORIES
-    wanted = keywords(text)
+    wanted = query_keywords(text)
     holders = []
     for part in (*parts, *uncounted):
         each = part.partition.texts.with_stems(wanted)
@@ -206,26 +223,24 @@ def _by_both(
             slots, ceiling = running.nonzero()[0], None
         else:
             slots, ceiling = index.vectors.nearest(directions[0], running, shortlist)
-        scores = meaning_of(index, slots, directions, query.level) + shares[slots] * (1 - MEANING_WEIGHT)
+        scores = meaning_of(index, slots, directions, query.levels) + shares[slots] * (1 - MEANING_WEIGHT)
         hits = sorted(hits + _top(index, slots, scores, query), reverse=True)[: query.k]
         if ceiling is None:
             break
         running[slots] = False
         to_beat = hits[-1][0] if len(hits) == query.k else query.floor
-        running &= shares > (to_beat - ceiling - query.level) / (1 - MEANING_WEIGHT)
+        running &= shares > (to_beat - ceiling - query.levels.centred) / (1 - MEANING_WEIGHT)
         shortlist *= 2
         direct = max(_SCORED_DIRECTLY, shortlist)
     return hits
 
 
 def meaning_of(
-    index: PartitionIndex, slots: NDArray[np.intp], directions: NDArray[np.float32], level: float
+    index: PartitionIndex, slots: NDArray[np.intp], directions: NDArray[np.float32], levels: Levels
 ) -> NDArray[np.float32]:
     """Already weighted."""
     products = index.vectors.dot(slots, directions)
-    meaning: NDArray[np.float32] = np.minimum(
-        products[0] + level, products[-1] + MEANING_WEIGHT * CENTRING_GAIN
-    )
+    meaning: NDArray[np.float32] = np.minimum(products[0] + levels.centred, products[-1] + levels.at_most)
     return meaning
 
 

@@ -33,6 +33,7 @@ from memory_manager.storage.transaction import Transaction, batches
 
 
 def maintain(core: Core) -> MaintenanceReport:
+    core.embedding.calibrate()
     sessions.end_abandoned(core)
     for chore in list(core.chores):
         chore()

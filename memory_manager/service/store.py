@@ -14,7 +14,8 @@ from memory_manager.domain.policy import Policy
 from memory_manager.domain.record import account_partition, org_partition, person_partition
 from memory_manager.domain.types import MaintenanceReport, StoreStatus, UserSummary
 from memory_manager.search.conflicts import contradiction
-from memory_manager.search.embedders import Embedder, MiniLMEmbedder
+from memory_manager.search.embedders import Embedder
+from memory_manager.search.named_embedders import embedder_for
 from memory_manager.service import maintenance
 from memory_manager.service.conversations import erasures
 from memory_manager.service.conversations.quotes import backlog as quote_backlog
@@ -39,7 +40,7 @@ class MemoryStore(StoreBase):
     def __init__(
         self,
         database: str | os.PathLike[str],
-        embedder: Embedder | None = None,
+        embedder: Embedder | str | None = None,
         clock: Callable[[], datetime] | None = None,
         *,
         create: bool = True,
@@ -56,7 +57,8 @@ class MemoryStore(StoreBase):
 
         Args:
             database: A path, whose folder is made, or a SQLAlchemy URL.
-            embedder: Turns text into vectors. The default is MiniLM, loaded on first use.
+            embedder: Turns text into vectors, or the name of a model that does. The default is MiniLM, or
+                the Sentence Transformers model that the store was made with, if this machine has it.
             clock: Returns the time as an aware datetime.
             create: If False, a store that does not exist raises `NotFound`, and nothing is written.
             judge: Given an older and a newer text, returns why they conflict, or nothing.
@@ -88,13 +90,13 @@ class MemoryStore(StoreBase):
         for name, hook in hooks:
             if inspect.iscoroutinefunction(hook):
                 raise InvalidInput(f"{name} cannot be async, since the store's calls block.")
-        embedding = Embedding(MiniLMEmbedder() if embedder is None else embedder)
-        indexes = Indexes(embedding, cache_bytes)
+        visitor_limit = validation.whole_number(visitor_limit, "visitor_limit")
+        opened, embedding = _open(database, embedder, timeout, create)
         self._core = Core(
-            visitor_limit=validation.whole_number(visitor_limit, "visitor_limit"),
-            database=Database(database, timeout, create=create),
+            visitor_limit=visitor_limit,
+            database=opened,
             embedding=embedding,
-            indexes=indexes,
+            indexes=Indexes(embedding, cache_bytes),
             clock=clock or (lambda: datetime.now(UTC)),
             judge=judge or contradiction,
             leaver_window=to_span(leaver_window),
@@ -161,9 +163,14 @@ class MemoryStore(StoreBase):
         message = " ".join(filter(None, [status.message, *problems.values()]))
         return status.model_copy(update={"model_problems": problems, "message": message or None})
 
-    def reembed(self) -> int:
-        """Move the store to the embedder that it was opened with. Returns how many memories were embedded."""
-        embedded = backlog.reembed(self._core)
+    def reembed(self, *, progress: Callable[[int, int], object] | None = None) -> int:
+        """Move the store to the embedder that it was opened with. Returns how many memories were embedded.
+
+        `progress(done, total)` is called as it goes. Meanwhile a memory that waits is found by keyword.
+        """
+        if progress is not None and not callable(progress):
+            raise InvalidInput("progress must be a function.")
+        embedded = backlog.reembed(self._core, progress or (lambda *_: None))
         quote_backlog.embed_all(self._core)
         return embedded
 
@@ -188,3 +195,20 @@ class MemoryStore(StoreBase):
             " ".join("{}.{}.{}".format(*marks[key]) if key in marks else "-" for key in keys)
             for keys in watched
         ]
+
+
+def _open(
+    place: str | os.PathLike[str], embedder: Embedder | str | None, timeout: float, create: bool
+) -> tuple[Database, Embedding]:
+    """A name is looked up after the database, whose record of the `dim` saves loading or calling a model."""
+    if not isinstance(embedder, str | None):
+        embedding = Embedding(embedder)
+        return Database(place, timeout, create=create), embedding
+    database = Database(place, timeout, create=create)
+    try:
+        with database.reading() as tx:
+            recorded = meta.get(tx, "embedder")
+        return database, Embedding(embedder_for(embedder, recorded))
+    except BaseException:
+        database.close()
+        raise

@@ -96,7 +96,7 @@ def forget(scene: Scene, command: Forget) -> Action:
             return outcomes.together([*done, _ask_about_the_rest(write, scene, left)])
         if own and command.subject:
             return _ask(write, scene, own[:_MOST_ASKED], matched=matched)
-        if not command.sure:
+        if not command.sure and not command.foreign:
             return outcomes.EVERYTHING_UNSURE if own else Outcome()
         if command.here:
             return outcomes.NOTHING_LEARNED_HERE

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from memory_manager.agent.actions.lines import Line, line
 from memory_manager.domain.types import Memory, Scope
 
 _HOW_TO_CHOOSE = "To delete one, say “Forget that” followed by its words."
@@ -17,7 +18,7 @@ _WHERE: dict[Scope, str] = {
 class Outcome(NamedTuple):
     """`said` is for the person. `note` tells a model the same, and quotes no memory."""
 
-    said: str = ""
+    said: Sequence[Line] = ()
     note: str = ""
     saved: Sequence[Memory] = ()
     forgotten: Sequence[Memory] = ()
@@ -27,58 +28,96 @@ class Outcome(NamedTuple):
 
 
 SIGNED_OUT = Outcome(
-    "You are not signed in, so I keep nothing beyond this conversation.",
+    [line("signed_out", "You are not signed in, so I keep nothing beyond this conversation.")],
     "Nothing was saved or deleted, because the person is not signed in.",
 )
-PAUSED = Outcome("Memory is paused, so I have not saved that.", "Nothing was saved: memory is paused.")
+PAUSED = Outcome(
+    [line("paused", "Memory is paused, so I have not saved that.")], "Nothing was saved: memory is paused."
+)
 DELETED_BEFORE = Outcome(
-    "You deleted that before, so I have not saved it. You can restore it from the panel.",
+    [
+        line(
+            "deleted_before",
+            "You deleted that before, so I have not saved it. You can restore it from the panel.",
+        )
+    ],
     "Nothing was saved: the person deleted this fact before, and can restore it in the memory panel.",
 )
-TOO_LONG = Outcome("That is too long for me to remember.", "Nothing was saved: the text is too long.")
-KNOWN = Outcome("I already remember that.", "That fact was already in memory.")
+TOO_LONG = Outcome(
+    [line("too_long", "That is too long for me to remember.")], "Nothing was saved: the text is too long."
+)
+KNOWN = Outcome([line("known", "I already remember that.")], "That fact was already in memory.")
 NO_MATCH = Outcome(
-    "I found nothing like that to forget.",
+    [line("no_match", "I found nothing like that to forget.")],
     "No memory matched, so nothing was deleted. If it was only a figure of speech, just answer.",
 )
-WITHHELD = Outcome("I will not remember that.", "What they asked you not to keep will not be remembered.")
+WITHHELD = Outcome(
+    [line("withheld", "I will not remember that.")], "What they asked you not to keep will not be remembered."
+)
 OFF_THE_RECORD = Outcome(
-    "I will not remember the rest of this conversation, unless you say “back on the record”.",
+    [
+        line(
+            "off_the_record",
+            "I will not remember the rest of this conversation, unless you say “back on the record”.",
+        )
+    ],
     "The rest of this conversation will not be remembered, unless they say “back on the record”.",
 )
 NOTHING_LEARNED_HERE = Outcome(
-    "I will not remember what has been said so far.", "Nothing said so far will be remembered."
+    [line(None, "I will not remember what has been said so far.")], "Nothing said so far will be remembered."
 )
 NOT_THEIRS = Outcome(
-    "Someone else shared that, so I cannot forget it. You can ask them to retract it.",
+    [line("not_theirs", "Someone else shared that, so I cannot forget it. You can ask them to retract it.")],
     "Nothing was deleted: the matching memory belongs to someone else.",
 )
 EVERYTHING_UNSURE = Outcome(
-    "I have not deleted anything. To delete all that I have learned about you, say “Forget everything”.",
+    [
+        line(
+            "everything_unsure",
+            "I have not deleted anything. To delete all that I have learned about you, "
+            "say “Forget everything”.",
+        )
+    ],
     "Nothing was deleted. If they want everything forgotten, they can say “Forget everything”.",
 )
 _IN_THE_PANEL = "under Past conversations in the memory panel"
 CONVERSATIONS_UNSURE = Outcome(
-    f"I have not deleted anything. You can delete our conversations {_IN_THE_PANEL}.",
+    [line(None, f"I have not deleted anything. You can delete our conversations {_IN_THE_PANEL}.")],
     f"Nothing was deleted. If they mean their conversations with you, they can delete those {_IN_THE_PANEL}.",
 )
 NO_SUCH_CONVERSATIONS = Outcome(
-    f"I found no such conversation, so I have not deleted anything. All that I keep are {_IN_THE_PANEL}.",
+    [
+        line(
+            None,
+            f"I found no such conversation, so I have not deleted anything. "
+            f"All that I keep are {_IN_THE_PANEL}.",
+        )
+    ],
     f"Nothing was deleted: no such conversation is kept. Those that are kept are {_IN_THE_PANEL}.",
 )
 STILL_KEEPING = Outcome(
-    f"I have not changed or deleted anything. You can turn this off, and delete what I have kept, "
-    f"{_IN_THE_PANEL}.",
+    [
+        line(
+            None,
+            f"I have not changed or deleted anything. You can turn this off, and delete what I have kept, "
+            f"{_IN_THE_PANEL}.",
+        )
+    ],
     "Nothing was changed or deleted, and conversations are still being kept. The person can turn that off, "
     f"and delete them, {_IN_THE_PANEL}.",
 )
 KEEPS_NO_CONVERSATIONS = Outcome(
-    "I am not keeping our conversations to look back on, and have not deleted anything. The facts that I "
-    "remember are in the memory panel.",
+    [
+        line(
+            None,
+            "I am not keeping our conversations to look back on, and have not deleted anything. "
+            "The facts that I remember are in the memory panel.",
+        )
+    ],
     "Nothing was deleted: conversations are not being kept for recall. Facts that were learned from them "
     "remain, and the person can delete those in the memory panel.",
 )
-BOTH_KEPT = Outcome("I will keep both.", "Both of the conflicting memories were kept.")
+BOTH_KEPT = Outcome([line(None, "I will keep both.")], "Both of the conflicting memories were kept.")
 REPEATED = Outcome(note="This message was answered before. Nothing was saved, changed or deleted this time.")
 
 
@@ -86,9 +125,13 @@ def quoted(memories: Iterable[Memory]) -> str:
     return "\n".join(f"“{memory.text}”" for memory in memories)
 
 
+def _listing(key: str, opening: str, memories: Sequence[Memory], *closing: str) -> Line:
+    return line(key, "\n".join([opening, quoted(memories), *closing]), quoted=quoted(memories))
+
+
 def together(outcomes: Sequence[Outcome]) -> Outcome:
     return Outcome(
-        "\n".join(dict.fromkeys(outcome.said for outcome in outcomes if outcome.said)),
+        list({said.english: said for outcome in outcomes for said in outcome.said}.values()),
         " Then: ".join(dict.fromkeys(outcome.note for outcome in outcomes if outcome.note)),
         [memory for outcome in outcomes for memory in outcome.saved],
         [memory for outcome in outcomes for memory in outcome.forgotten],
@@ -99,7 +142,7 @@ def together(outcomes: Sequence[Outcome]) -> Outcome:
 
 def refused(reason: str, texts: Sequence[str] = ()) -> Outcome:
     return Outcome(
-        f"I have not saved that. {reason}",
+        [line("refused", f"I have not saved that. {reason}", reason=reason)],
         f"Something that they said was not saved: this app refused it. Give them its reason: “{reason}”",
         refused=texts,
     )
@@ -108,12 +151,21 @@ def refused(reason: str, texts: Sequence[str] = ()) -> Outcome:
 def kept(memory: Memory) -> Outcome:
     where = " for now" if memory.expires_at else _WHERE[memory.scope]
     until = ", for a short while" if memory.expires_at else ""
-    return Outcome(f"I will remember that{where}.", f"The fact was saved at {memory.scope} scope{until}.")
+    return Outcome(
+        [line("kept", f"I will remember that{where}.")], f"The fact was saved at {memory.scope} scope{until}."
+    )
 
 
 def updated(was: str, memory: Memory) -> Outcome:
     return Outcome(
-        f"I have updated my memory from “{was}” to “{memory.text}”.",
+        [
+            line(
+                "updated",
+                f"I have updated my memory from “{was}” to “{memory.text}”.",
+                was=was,
+                now=memory.text,
+            )
+        ],
         "A memory was updated with what they just said. They can undo that.",
         changed=[memory],
     )
@@ -122,7 +174,7 @@ def updated(was: str, memory: Memory) -> Outcome:
 def shared(memory: Memory, *, owned: bool) -> Outcome:
     how = "You can do that for everyone" if owned else f"Only {memory.owner_name or 'its owner'} can do that"
     return Outcome(
-        f"“{memory.text}” is shared, so I have not changed it. {how} from the panel.",
+        [line(None, f"“{memory.text}” is shared, so I have not changed it. {how} from the panel.")],
         "A shared memory that they spoke of was not changed: only its owner can do that, outside the chat.",
     )
 
@@ -134,8 +186,9 @@ def forgotten(memories: Sequence[Memory]) -> Outcome:
         if one
         else f"{len(memories)} memories. You can restore them"
     )
+    key = "forgotten_one" if one else "forgotten_many"
     return Outcome(
-        f"I have forgotten {what} from the panel.",
+        [line(key, f"I have forgotten {what} from the panel.", quoted=quoted(memories), count=len(memories))],
         f"Memories deleted: {len(memories)}. The person can restore or erase them in the memory panel.",
         forgotten=memories,
     )
@@ -143,8 +196,9 @@ def forgotten(memories: Sequence[Memory]) -> Outcome:
 
 def quotes_forgotten(count: int) -> Outcome:
     what, it = ("one message", "it") if count == 1 else (f"{count} messages", "them")
+    said = f"I have forgotten {what} from our past conversations. You can restore {it} from the panel."
     return Outcome(
-        f"I have forgotten {what} from our past conversations. You can restore {it} from the panel.",
+        [line("quotes_forgotten", said, count=count)],
         f"Messages deleted from past conversations: {count}. The person can restore or erase them in the "
         "memory panel.",
     )
@@ -153,18 +207,19 @@ def quotes_forgotten(count: int) -> Outcome:
 def still_remembered(left: Sequence[Memory], *, listed: bool) -> Outcome:
     """After a deletion, about the facts that it may have been meant to reach."""
     if not listed:
+        said = f"I still remember {len(left)} facts from them. You can delete those in the panel."
         return Outcome(
-            f"I still remember {len(left)} facts from them. You can delete those in the panel.",
+            [line("still_many", said, count=len(left))],
             f"Facts learned from them that were not deleted: {len(left)}. They are in the memory panel.",
         )
     if len(left) == 1:
         return Outcome(
-            f"I still remember this. Shall I delete it too?\n{quoted(left)}",
+            [_listing("still_one", "I still remember this. Shall I delete it too?", left)],
             "One related memory was not deleted. Say so, and ask whether they want it deleted too: a plain "
             "yes will do it.",
         )
     return Outcome(
-        f"I still remember these:\n{quoted(left)}\n{_HOW_TO_CHOOSE}",
+        [_listing("still_these", "I still remember these:", left, _HOW_TO_CHOOSE)],
         f"Related memories that were not deleted: {len(left)}. Say so. {_HOW_TO_CHOOSE}",
     )
 
@@ -173,7 +228,7 @@ def question(candidates: Sequence[Memory], *, matched: bool) -> Outcome:
     """About a deletion that did not happen."""
     if len(candidates) == 1:
         return Outcome(
-            f"I have not forgotten anything yet. Shall I delete this?\n{quoted(candidates)}",
+            [_listing("ask_one", "I have not forgotten anything yet. Shall I delete this?", candidates)],
             "Nothing was deleted. Unless it was only a figure of speech, ask whether they want the closest "
             "memory deleted: a plain yes will do it.",
         )
@@ -183,6 +238,6 @@ def question(candidates: Sequence[Memory], *, matched: bool) -> Outcome:
         else "I have not forgotten anything, as no memory has those words. The closest:"
     )
     return Outcome(
-        f"{opening}\n{quoted(candidates)}\n{_HOW_TO_CHOOSE}",
+        [_listing("ask_several", opening, candidates, _HOW_TO_CHOOSE)],
         f"Nothing was deleted: several memories could be meant. Ask which one. {_HOW_TO_CHOOSE}",
     )

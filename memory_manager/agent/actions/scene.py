@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import NamedTuple
 
+from memory_manager.agent.actions.lines import line
 from memory_manager.agent.actions.outcomes import Outcome, refused
 from memory_manager.agent.backdrop import Backdrop
 from memory_manager.agent.understanding.examples import Senses
@@ -36,6 +37,7 @@ class Scene:
     now: datetime | None = None
     """In the person's time zone."""
     senses: Senses | None = None
+    language: str = "en"
 
     @property
     def memories(self) -> Memories:
@@ -43,7 +45,8 @@ class Scene:
 
     @property
     def source(self) -> str:
-        return f"Chat with {self.memories.agent}"
+        agent = self.memories.agent
+        return line("source", f"Chat with {agent}", agent=agent).worded(self.language)
 
     def notice(
         self,

@@ -27,6 +27,7 @@ _EVERY = 2**31
 _COMPARED = 30
 _CLOSE = 0.35
 """The score from which a fact with none of a subject's words is likely to be about it."""
+_WORTH_ASKING, _NEAR_THE_BEST = 0.12, 0.85
 _SHORTEST_ROOT = 5
 _LONGEST_ENDING = 2
 _TALK_OF = re.compile(r"^(?:what|(?:our|the) (?:chat|conversation)s?)\b.{0,30}? about ", re.IGNORECASE)
@@ -48,7 +49,7 @@ def each_named(memories: Memories, command: Forget) -> list[Forget]:
     names = re.split(r",? and |, ", command.subject)
     if not 1 < len(names) <= _MOST_NAMED or _CLAUSE.search(command.subject) or _matching(memories, command):
         return [command]
-    parts = [Forget(name, command.everything, sure=command.sure) for name in names]
+    parts = [Forget(name, command.everything, sure=command.sure, foreign=command.foreign) for name in names]
     known = all(_matching(memories, part) or quotes_about(memories, part.subject) for part in parts)
     return parts if known else [command]
 
@@ -94,6 +95,8 @@ def targets(memories: Memories, command: Forget, senses: Senses | None) -> Targe
     subject = command.subject
     matches = _matching(memories, command)
     own = [memory for memory in matches if "delete" in memory.actions]
+    if not matches and command.foreign:
+        return Targets(_nearest(memories, subject), False, False)
     if not matches and command.sure and keywords(subject):
         near = _of_the_attribute(memories, subject, senses) or [
             hit.memory for hit in memories.recall(subject, k=_SUGGESTIONS)
@@ -112,6 +115,13 @@ def targets(memories: Memories, command: Forget, senses: Senses | None) -> Targe
         if not same and len({canonical(memory.text) for memory in own}) > 1:
             return Targets(own[:_MOST_NAMED], True, False)
     return Targets(own, bool(matches), command.sure)
+
+
+def _nearest(memories: Memories, subject: str) -> list[Memory]:
+    """One, if it stands out, so that a yes can delete it. The command's own words lower every score."""
+    found = memories.recall(subject, k=_SUGGESTIONS, min_score=_WORTH_ASKING)
+    hits = [hit for hit in found if "delete" in hit.memory.actions]
+    return [hit.memory for hit in hits if hit.score >= _NEAR_THE_BEST * hits[0].score]
 
 
 def _as_worded_in(text: str, subject: str) -> str:

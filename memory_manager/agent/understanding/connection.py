@@ -8,8 +8,8 @@ from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from pydantic_core import from_json
 
-from memory_manager.agent.understanding.background import wait_for
 from memory_manager.agent.understanding.findings import Unusable
+from memory_manager.domain.background import wait_for
 from memory_manager.domain.errors import InvalidInput
 
 try:

@@ -111,6 +111,10 @@ def _examples() -> _Examples:
     return _Examples(texts, labels, np.array(targets, np.float32), places, hashlib.sha256(sources).digest())
 
 
+def english_texts() -> list[str]:
+    return _examples().texts
+
+
 def _features(text: str) -> dict[int, float]:
     places = _examples().places
     groups = zip(vocabulary.features(text), _WORD_WEIGHTS, strict=True)
@@ -127,12 +131,12 @@ def _by_words(text: str, by_feature: Matrix) -> Matrix:
     return scores
 
 
-def _falling_off(cosines: Matrix) -> Matrix:
+def falling_off(cosines: Matrix) -> Matrix:
     likeness: Matrix = np.exp(_FALL_OFF * (cosines - 1))
     return likeness
 
 
-def _softmax(scores: Matrix) -> Matrix:
+def softmax(scores: Matrix) -> Matrix:
     raised = np.exp(scores - scores.max(axis=-1, keepdims=True))
     shares: Matrix = raised / raised.sum(axis=-1, keepdims=True)
     return shares
@@ -156,7 +160,7 @@ def _inverted(matrix: Matrix) -> Matrix:
     return matrix
 
 
-def _ridge(kernel: Matrix, targets: Matrix) -> tuple[Matrix, Matrix]:
+def ridge(kernel: Matrix, targets: Matrix) -> tuple[Matrix, Matrix]:
     """The weights, and what each example would score had it been left out, which ridge gives for free."""
     kernel[np.diag_indices_from(kernel)] += _PENALTY
     inverse = _inverted(kernel)
@@ -167,7 +171,7 @@ def _ridge(kernel: Matrix, targets: Matrix) -> tuple[Matrix, Matrix]:
 def accuracy(vectors: Matrix) -> float:
     """How often the vectors alone give an unseen example's kind. A third of them is enough to tell."""
     sample, kinds = vectors[::3], _examples().targets[::3, _columns()[0]]
-    _, unseen = _ridge(_falling_off(sample @ sample.T), kinds)
+    _, unseen = ridge(falling_off(sample @ sample.T), kinds)
     return float(np.mean(unseen.argmax(axis=1) == kinds.argmax(axis=1)))
 
 
@@ -175,7 +179,7 @@ def _solve(vectors: Matrix | None, *, words: bool) -> list[Matrix]:
     """Weights by example and by feature, scaled so that the unseen scores read as likelihoods."""
     targets = _examples().targets
     size = len(targets)
-    kernel = np.zeros((size, size), np.float32) if vectors is None else _falling_off(vectors @ vectors.T)
+    kernel = np.zeros((size, size), np.float32) if vectors is None else falling_off(vectors @ vectors.T)
     # Feature by feature, since a matrix of them all would be three times the size of the kernel.
     having: dict[int, dict[int, float]] = defaultdict(dict)
     for number, text in enumerate(_examples().texts if words else ()):
@@ -184,10 +188,10 @@ def _solve(vectors: Matrix | None, *, words: bool) -> list[Matrix]:
     columns = {place: (list(of), np.array([*of.values()], np.float32)) for place, of in having.items()}
     for numbers, values in columns.values():
         kernel[np.ix_(numbers, numbers)] += np.outer(values, values)
-    weights, unseen = _ridge(kernel, targets)
+    weights, unseen = ridge(kernel, targets)
     for column in _columns():
         right = targets[:, column] > 0
-        fits = [np.log(_softmax(unseen[:, column] * sharp)[right]).sum() for sharp in _SHARPNESSES]
+        fits = [np.log(softmax(unseen[:, column] * sharp)[right]).sum() for sharp in _SHARPNESSES]
         weights[:, column] *= _SHARPNESSES[np.argmax(fits)]
     by_feature = np.zeros((len(_examples().places), weights.shape[1]), np.float32)
     for place, (numbers, values) in columns.items():
@@ -206,7 +210,7 @@ class Classifier:
     def __init__(self, embed: Embed) -> None:
         self._embed = embed
         self._identity: bytes | None = None
-        self._multilingual = False
+        self._translations = 0.0
         self._spread = 0.0
 
     def prepare(self) -> None:
@@ -214,26 +218,67 @@ class Classifier:
         with patience.within(math.inf):
             self.read("Hello")
 
-    def read(self, text: str, *, by_meaning: bool = True) -> Sense:
-        examples, english = self._vectors() if by_meaning else None, _is_english(text)
-        vectors = self._embed([text]) if examples is not None and (english or self._multilingual) else None
+    def is_multilingual(self) -> bool:
+        """Whether the embedder carries the examples into other languages, as far as is known."""
+        # Spares an English embedder the examples. With some, though, any two sentences pass this.
+        self._probe()
+        if self._translations <= _ALIKE or (examples := self._vectors()) is None:
+            return False
+        return 1 - (1 - self._translations) / self._spread_of(examples) > _ALIKE
+
+    def cached(self, key: bytes, make: Callable[[], list[Matrix] | None]) -> list[Matrix]:
+        """Another fit for this embedder. `make` must read with `read_foreign`."""
+        examples = self._vectors()
+        if examples is None or self._identity is None:
+            return []
+        # First, since one fit cannot be made while another is.
+        self._fit(examples, english=False)
+        return _cached(self._identity + key, make)
+
+    @patience.within(math.inf)
+    def read_foreign(self, texts: Sequence[str]) -> list[Sense] | None:
+        examples, vectors = self._vectors(), self._embed(texts)
+        if examples is None or vectors is None:
+            return None
+        return [
+            self._by_meaning(text, vector, examples, False)
+            for text, vector in zip(texts, vectors, strict=True)
+        ]
+
+    def read(self, text: str, *, by_meaning: bool = True, foreign: bool = False) -> Sense:
+        examples, english = self._vectors() if by_meaning else None, not foreign and _is_english(text)
+        vectors = (
+            self._embed([text]) if examples is not None and (english or self.is_multilingual()) else None
+        )
         if examples is None or vectors is None or self._identity is None:
             _, by_feature = _cached(b"words", lambda: _solve(None, words=True))
             return _sense(_by_words(text, by_feature), None, english)
-        # In another language the examples' words say nothing, so that has a fit without them.
-        key = self._identity + bytes([english])
-        by_example, by_feature = _cached(key, lambda: _solve(examples, words=english))
+        return self._by_meaning(text, vectors[0], examples, english)
+
+    def _fit(self, examples: Matrix, english: bool) -> list[Matrix]:
+        """In another language the examples' words say nothing, so that has a fit without them."""
+        return _cached((self._identity or b"") + bytes([english]), lambda: _solve(examples, words=english))
+
+    def _by_meaning(self, text: str, vector: Matrix, examples: Matrix, english: bool) -> Sense:
+        by_example, by_feature = self._fit(examples, english)
         # Unlike `@`, these never wake BLAS's thread pool, which would spin on another core between messages.
-        scores = np.einsum("e,el->l", _falling_off(np.vecdot(examples, vectors[0])), by_example)
+        scores = np.einsum("e,el->l", falling_off(np.vecdot(examples, vector)), by_example)
+        sense = _sense(scores + _by_words(text, by_feature), vector, english)
+        return sense._replace(spread=self._spread_of(examples))
+
+    def _spread_of(self, examples: Matrix) -> float:
         self._spread = self._spread or (1 - float(np.square(examples.mean(axis=0)).sum())) / _USUAL_DISTANCE
-        return _sense(scores + _by_words(text, by_feature), vectors[0], english)._replace(spread=self._spread)
+        return self._spread
+
+    def _probe(self) -> None:
+        if self._identity is None and (probe := self._embed(_TRANSLATIONS)) is not None:
+            self._translations = float(np.min(probe[1:] @ probe[0]))
+            # An embedder is known by what it returns, which its name may not pin down.
+            self._identity = np.signbit(probe).tobytes()
 
     def _vectors(self) -> Matrix | None:
         """The examples', if the embedder works and can tell their kinds apart."""
-        if self._identity is None and (probe := self._embed(_TRANSLATIONS)) is not None:
-            self._multilingual = bool(np.min(probe[1:] @ probe[0]) > _ALIKE)
-            # An embedder is known by what it returns, which its name may not pin down.
-            self._identity = np.signbit(probe).tobytes()
+        self._probe()
         found = [] if self._identity is None else _cached(self._identity, self._embed_examples)
         return found[0] if found else None
 
@@ -264,7 +309,7 @@ def _is_english(text: str) -> bool:
 
 def _sense(scores: Matrix, vector: Matrix | None, english: bool) -> Sense:
     kinds, categories, attributes = (
-        dict(zip(labels, _softmax(scores[column]).tolist(), strict=True))
+        dict(zip(labels, softmax(scores[column]).tolist(), strict=True))
         for labels, column in zip(_examples().labels, _columns(), strict=True)
     )
     del categories["-"], attributes["-"]
@@ -276,13 +321,15 @@ def _sense(scores: Matrix, vector: Matrix | None, english: bool) -> Sense:
 class Senses:
     """One message's clauses, each read once. Past a limit they are read by their words, which is quick."""
 
-    def __init__(self, classifier: Classifier, most_by_meaning: int | None = 150) -> None:
-        self._classifier, self._most = classifier, most_by_meaning
+    def __init__(
+        self, classifier: Classifier, most_by_meaning: int | None = 150, *, foreign: bool = False
+    ) -> None:
+        self._classifier, self._most, self._foreign = classifier, most_by_meaning, foreign
         self._known: dict[str, Sense] = {}
 
     def __call__(self, text: str) -> Sense:
         text = text[:LONGEST]
         if text not in self._known:
             by_meaning = self._most is None or len(self._known) < self._most
-            self._known[text] = self._classifier.read(text, by_meaning=by_meaning)
+            self._known[text] = self._classifier.read(text, by_meaning=by_meaning, foreign=self._foreign)
         return self._known[text]

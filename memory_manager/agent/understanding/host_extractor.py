@@ -8,8 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from memory_manager.agent.understanding.background import wait_for
 from memory_manager.agent.understanding.findings import Finding, Found, Material, Unusable, well_formed
+from memory_manager.domain.background import wait_for
 from memory_manager.domain.errors import InvalidInput
 from memory_manager.domain.types import Memory
 

@@ -9,8 +9,8 @@ from memory_manager.agent.understanding import follow_ups, topics
 from memory_manager.agent.understanding.commands import order_in
 from memory_manager.agent.understanding.examples import Senses
 from memory_manager.agent.understanding.intents import Forget, Recall, TakeBack
-from memory_manager.agent.understanding.message import Reading
 from memory_manager.agent.understanding.periods import ANY_TIME, Period, period_in
+from memory_manager.agent.understanding.reading import Reading
 from memory_manager.agent.understanding.sentences import LONGEST, is_question, pattern, sentences
 from memory_manager.agent.understanding.vocabulary import FILLERS, cues
 from memory_manager.domain.types import Speaker

@@ -52,6 +52,8 @@ class Forget:
     sure: bool = True
     transcripts: Wish | None = None
     """What they want of the past conversations that `subject` names, when it names no topic."""
+    foreign: bool = False
+    """It is not in English, so if no memory has its words, the nearest in meaning is asked about."""
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby
 
 from memory_manager.agent.understanding import authorship, doubts, off_the_record, statements, topics
@@ -21,7 +21,9 @@ from memory_manager.agent.understanding.intents import (
     Withhold,
 )
 from memory_manager.agent.understanding.judges import earnest
+from memory_manager.agent.understanding.languages import reading as abroad
 from memory_manager.agent.understanding.passages import Reader
+from memory_manager.agent.understanding.reading import Reading
 from memory_manager.agent.understanding.roles import Clause
 from memory_manager.agent.understanding.secrets import looks_secret
 from memory_manager.agent.understanding.sentences import (
@@ -40,31 +42,16 @@ _WORTH_ASKING, _LIKELY_PRIVATE, _LIKELY_UNMEANT = 0.4, 0.6, 0.7
 _FULL_NAME = re.compile(r"\w [A-Z][a-z]+ [A-Z&]")
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
-class Reading:
-    intents: list[Intent]
-    query: str
-    """What to recall and search for. Empty when the message only commands."""
-    own_words: str
-    """The part of the message that may be logged and learned from."""
-    withheld: bool
-    """Whether a secret, or something that they took back, was left out of `own_words`."""
-    guarded: bool
-    """Whether it is off the record, or may hold a request to keep less that was not understood."""
-    asks: bool
-    tells: bool
-    """Whether it states a fact, whoever is to learn it."""
-    label: str
-    """Its main words, whatever it is."""
-    topic: str
-    """Empty for small talk."""
-
-
 def understand(message: str, classifier: Classifier, setting: Setting) -> Reading:
-    senses = Senses(classifier)
-    cutter = Cutter(senses, setting.agent)
     # Past the limit, so that a command can tell that its fact was cut short.
     text = without_long_runs(storable(message[: 2 * MAX_TEXT]))
+    if classifier.is_multilingual():
+        if abroad.announces_a_secret(setting.previous):
+            setting = replace(setting, off_the_record=True)
+        if language := abroad.foreign_language(text, setting):
+            return abroad.Reader(language, classifier).read(text, setting)
+    senses = Senses(classifier)
+    cutter = Cutter(senses, setting.agent)
     prose, document = authorship.prose_of(text, setting.agent)
     clauses = cutter.cut(prose)
     own = authorship.own_clauses(clauses, senses, setting.replies)

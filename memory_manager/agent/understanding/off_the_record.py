@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from memory_manager.agent.understanding.commands import withholds
+from memory_manager.agent.understanding.languages.grammar import LANGUAGES, grammar_of
 from memory_manager.agent.understanding.sentences import (
     LONGEST,
     pattern,
@@ -37,18 +38,31 @@ def begins_with(message: str) -> bool:
     return covers_the_conversation(message) or _is_stated(_FROM_NOW_ON, message)
 
 
+def begins_abroad(message: str) -> bool:
+    """In one of the other languages."""
+    return any(
+        grammar.onward.search(message[:LONGEST]) and grammar.withhold.search(message[:LONGEST])
+        for grammar in map(grammar_of, LANGUAGES)
+    )
+
+
+def _ends(message: str, *, abroad: bool) -> bool:
+    endings = [_ENDS, *(grammar_of(language).resume for language in LANGUAGES if abroad)]
+    return any(ending.search(message[:LONGEST]) for ending in endings)
+
+
 def _is_stated(words: re.Pattern[str], message: str) -> bool:
     """ "Is this chat private?" only asks, and "Can we go off the record?" requests."""
     return any(words.search(line) and not _ONLY_ASKS.match(line) for line in sentences(message[:LONGEST]))
 
 
-def is_in_force(messages: Iterable[str]) -> bool:
+def is_in_force(messages: Iterable[str], *, abroad: bool = False) -> bool:
     """Whether these messages, oldest first, have taken the conversation off the record and left it there."""
     off = False
     for message in messages:
-        if begins_with(message):
+        if begins_with(message) or (abroad and begins_abroad(message)):
             off = True
-        elif off and _ENDS.search(message[:LONGEST]):
+        elif off and _ends(message, abroad=abroad):
             off = False
     return off
 
@@ -56,4 +70,5 @@ def is_in_force(messages: Iterable[str]) -> bool:
 def asks_for_no_trace(message: str) -> bool:
     """As "Don't save that" does. What "Forget that" deletes can be restored."""
     cued = cues(message[:LONGEST])
-    return withholds(message[:LONGEST]) or "PRIVATE" in cued or {"NOT", "KEEP"} <= cued
+    abroad = any(grammar_of(language).withhold.search(message[:LONGEST]) for language in LANGUAGES)
+    return withholds(message[:LONGEST]) or "PRIVATE" in cued or {"NOT", "KEEP"} <= cued or abroad

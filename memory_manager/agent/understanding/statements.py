@@ -19,7 +19,7 @@ LONGEST_FACT = 300
 _LASTING_FROM = 0.4
 _CONCEIVABLE = 0.2
 """Where the examples are this sure that it passes, the judge is not asked."""
-_CATEGORIES = {"about": "About you", "taste": "Preferences", "style": "Preferences", "project": "Projects"}
+CATEGORIES = {"about": "About you", "taste": "Preferences", "style": "Preferences", "project": "Projects"}
 _TODAY = pattern(r"\b(?:today|tonight|this week(?:end)?|right now|for now)\b")
 _NOT_THEIRS = pattern(r"(?:if|unless|what if|i wish|you (?:said|say|told|mentioned|think))\b")
 _FOR_NOW = pattern(r"(?:i|we)(?:['’]?m|['’]re| am| are) ")
@@ -46,7 +46,7 @@ def is_fact(text: str, passage: Passage, senses: Senses) -> bool:
 def statement(text: str, passage: Passage, senses: Senses, now: datetime) -> Statement:
     sense, opening = senses(text), text[:LONGEST]
     traits = traits_of(opening.rstrip(".!")) or {}
-    category = _CATEGORIES.get(sense.category, DEFAULT_CATEGORY)
+    category = CATEGORIES.get(sense.category, DEFAULT_CATEGORY)
     if sense.vector is None:
         personal = passage.asked and cues(opening.partition(" ")[0]) & {"I", "MY"}
         category = traits.get("category", "About you" if personal else DEFAULT_CATEGORY)

@@ -1,7 +1,7 @@
 """What a sentence is about, by a plain rule: runs of words between the words that carry no topic."""
 
 import re
-from collections.abc import Sequence, Set
+from collections.abc import Callable, Sequence, Set
 from itertools import takewhile
 
 from memory_manager.agent.understanding.examples import Sense, Senses
@@ -111,12 +111,19 @@ def subject_of(clause: str, sense: Sense) -> str:
     return topic if named and is_question(clause) and not _OF_THE_REPLY.search(clause) else ""
 
 
-def asked_about(messages: Sequence[str], senses: Senses, known: Sequence[str]) -> list[str]:
-    """The latest few real subjects, leaving out those that a `known` fact has every word of."""
+def asked_about(
+    messages: Sequence[str], senses: Senses, known: Sequence[str], foreign: Callable[[str], str] | None = None
+) -> list[str]:
+    """The latest few real subjects, leaving out those that a `known` fact has every word of.
+
+    `foreign` gives a sentence's subject, if they are not in English.
+    """
     lines = [line for message in messages for line in sentences(message) if len(line) <= _LONGEST_QUESTION]
     subjects: dict[frozenset[str], str] = {}
     for line in reversed(lines[-_LINES_REVIEWED:]):
-        subject = "" if _SUPPOSED.search(line) else subject_of(line, senses(line))
+        if _SUPPOSED.search(line):
+            continue
+        subject = foreign(line) if foreign else subject_of(line, senses(line))
         if subject and not any(covers(text, subject) for text in known):
             subjects.setdefault(frozenset(keywords(subject)), subject)
     return list(subjects.values())[:_MOST_SUBJECTS]

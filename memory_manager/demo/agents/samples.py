@@ -36,7 +36,9 @@ def seed_novelist() -> None:
     with _seeding:
         if store().as_user(*NOVELIST).conversations(include_archived=True):
             return
-        with MemoryStore(settings.db, clock=lambda: datetime.now(UTC) - timedelta(days=5)) as earlier:
+        with MemoryStore(
+            settings.db, settings.embedder, clock=lambda: datetime.now(UTC) - timedelta(days=5)
+        ) as earlier:
             person, editor = (
                 earlier.as_user(*NOVELIST),
                 Archivist(earlier, agent="Editor", past_conversations=True),
@@ -45,7 +47,7 @@ def seed_novelist() -> None:
                 editor, person, "arcs", "Let's talk about character arcs. I'm working on Ria's redemption."
             )
             editor.end(person, conversation="arcs")
-        with MemoryStore(settings.db) as now:
+        with MemoryStore(settings.db, settings.embedder) as now:
             _converse(
                 Archivist(now, agent=ASSISTANT, idle_after=timedelta(days=365), past_conversations=True),
                 now.as_user(*NOVELIST),

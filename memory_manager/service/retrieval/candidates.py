@@ -29,7 +29,7 @@ def candidates(
         return []
     asker = replace(handle, agent=agent)
     hits = {hit.memory.id: hit for hit in matches.recall(asker, query, k, floor, [], None, None)}
-    vector = core_of(handle.store).embedding.vector(query)
+    vector = core_of(handle.store).embedding.query(query)
     with reading(handle) as step:
         if step.viewer.paused and step.viewer.agent is not None:
             return []
@@ -72,7 +72,16 @@ def _explained(
     removed = [] if step.viewer.agent else [_removed(step)]
     with step.searching(reaches) as views:
         outsiders = [*(View(view.index, is_elsewhere) for view in views), *removed]
-        return explain(views, outsiders, query, vector, now=step.now, k=limit, including=recalled)
+        return explain(
+            views,
+            outsiders,
+            query,
+            vector,
+            now=step.now,
+            k=limit,
+            including=recalled,
+            scale=step.core.embedding.scales.queries,
+        )
 
 
 def _removed(step: Step) -> View:

@@ -43,7 +43,7 @@ def recall(
 ) -> list[Hit]:
     if not query or not k:
         return []
-    vector = core_of(handle.store).embedding.vector(query)
+    vector = core_of(handle.store).embedding.query(query)
     with reading(handle, then_writing=reply is not None, expecting=Step.expect_a_search) as step:
         if step.viewer.paused:
             return []
@@ -87,7 +87,9 @@ def _rank(
                 filters.in_other_categories(views, wanted, step.now),
             )
             skipped = filters.joined([np.array(excluded, np.int64), *unwanted])
-        return dict(rank(views, query, vector, now=step.now, k=k, min_score=floor, exclude=skipped)), skipped
+        scale = step.core.embedding.scales.queries
+        found = rank(views, query, vector, now=step.now, k=k, min_score=floor, exclude=skipped, scale=scale)
+        return dict(found), skipped
 
     allows = partial(reaches, step)
     with step.searching(allows) as views:

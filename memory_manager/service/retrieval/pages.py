@@ -34,7 +34,7 @@ def browse(
     after: Place | None,
     related: bool,
 ) -> Page:
-    vector = core_of(handle.store).embedding.vector(query) if related and query and after is None else None
+    vector = core_of(handle.store).embedding.query(query) if related and query and after is None else None
     with reading(handle, expecting=Step.expect_a_search) as step:
         in_view = _in_view(step, wanted.archived)
         with step.searching(lambda facet: in_view(facet) and wanted.passes(facet)) as views:
@@ -49,7 +49,16 @@ def browse(
             if vector is not None:
                 within = [_in_category(view, wanted) for view in views]
                 skip = joined([matched, unwanted])
-                near = rank(within, query, vector, now=step.now, k=_RELATED, min_score=None, exclude=skip)
+                near = rank(
+                    within,
+                    query,
+                    vector,
+                    now=step.now,
+                    k=_RELATED,
+                    min_score=None,
+                    exclude=skip,
+                    scale=step.core.embedding.scales.queries,
+                )
 
         if sort is None:
             places = orders.by_category(shown, after, limit + 1)

@@ -1,7 +1,7 @@
 """Embedding the memories that were saved without a vector."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from memory_manager.domain import patience
@@ -54,7 +54,7 @@ def embed_all(core: Core) -> int:
     return embed(core, waiting)
 
 
-def reembed(core: Core) -> int:
+def reembed(core: Core, progress: Callable[[int, int], object]) -> int:
     """If this is cut short, what is left is an ordinary backlog."""
     # Prove that the new embedder works before the old vectors go.
     with patience.within(math.inf):
@@ -71,4 +71,9 @@ def reembed(core: Core) -> int:
     with core.database.reading() as tx:
         core.embedding.read_recorded(tx)
         waiting = vectors.backlog(tx, core.embedding.tag)
-    return embed(core, waiting, moving=True)
+    embedded = 0
+    progress(0, len(waiting))
+    for start in range(0, len(waiting), _TOGETHER):
+        embedded += embed(core, waiting[start : start + _TOGETHER], moving=True)
+        progress(min(start + _TOGETHER, len(waiting)), len(waiting))
+    return embedded

@@ -3,8 +3,9 @@
 import logging
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
+from contextlib import suppress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,12 +13,14 @@ from numpy.typing import NDArray
 from memory_manager.domain import patience
 from memory_manager.domain.errors import InvalidInput, StoreUnavailable
 from memory_manager.domain.types import StoreStatus
+from memory_manager.search.calibration import Calibration, calibrate
 from memory_manager.search.embedders import Embedder
 from memory_manager.search.model_files import ModelUnavailable, StillDownloading
 from memory_manager.storage import glance, meta
 from memory_manager.storage.transaction import Transaction
 
 Vector = NDArray[np.float32]
+_Embed = Callable[[Sequence[str]], object]
 
 _log = logging.getLogger("memory_manager")
 # An embedder that is down is left alone for this many times as long as it took to fail.
@@ -63,6 +66,9 @@ class Embedding:
         if not isinstance(embedder, Embedder) or not isinstance(embedder.dim, int) or embedder.dim < 1:
             raise InvalidInput("An embedder needs a name, a positive dim and embed(texts).")
         self._embedder = embedder
+        self._for_queries: _Embed | None = getattr(embedder, "embed_queries", None)
+        self._calibration = Calibration() if getattr(embedder, "calibrated", False) else None
+        self._calibrating: Future[Calibration] | None = None
         self.dim = embedder.dim
         self.tag = f"{embedder.name}/{embedder.dim}"
         self.refused_memories, self.refused_quotes = SetAside(), SetAside()
@@ -78,6 +84,11 @@ class Embedding:
         """Whether the stored vectors are this embedder's."""
         return self._recorded == self.tag
 
+    @property
+    def scales(self) -> Calibration:
+        """Known once `calibrate` has said so, as it has when `query` gives a vector."""
+        return self._calibration or Calibration()
+
     def read_recorded(self, tx: Transaction) -> str | None:
         recorded = meta.get(tx, "embedder")
         changed, self._recorded = recorded != self._recorded, recorded
@@ -91,7 +102,8 @@ class Embedding:
                 search="keyword",
                 reason="embedder_mismatch",
                 message=f"This store was embedded with {self._recorded} but opened with {self.tag}. "
-                "It searches by keyword until reembed() is called.",
+                "It searches by keyword until it is opened with the former, or moved to the latter by "
+                "reembed() or `memory-manager maintain --reembed`.",
             )
         if self._failure:
             return StoreStatus(
@@ -102,76 +114,106 @@ class Embedding:
             )
         return StoreStatus(search="hybrid")
 
-    def each(self, texts: Sequence[str]) -> list[Vector | None] | None:
+    def each(self, texts: Sequence[str], embed: _Embed | None = None) -> list[Vector | None] | None:
         """Unit vectors, with None for a text that is refused. None if the store has to do without."""
         if not self.matches or not texts or time.monotonic() < self._retry_at:
             return None
         try:
-            return self.require_each(texts)
+            return self.require_each(texts, embed)
         except StoreUnavailable:
             return None
 
     def vectors(self, texts: Sequence[str]) -> Vector | None:
         """For comparing: a refused text gets zeros, and so is like no other."""
         found = self.each(texts)
-        if found is None:
-            return None
-        return np.array([np.zeros(self.dim, np.float32) if row is None else row for row in found])
+        return None if found is None else self._filled(found)
 
-    def vector(self, text: str) -> Vector | None:
-        found = glance.once((self, text), lambda: self.each([text]))
+    def vector(self, text: str, embed: _Embed | None = None) -> Vector | None:
+        found = glance.once((self, text, embed is None), lambda: self.each([text], embed))
         return None if found is None else found[0]
 
-    def require_each(self, texts: Sequence[str]) -> list[Vector | None]:
+    def query(self, text: str) -> Vector | None:
+        """To search with, and to score by `scales.queries`."""
+        if not self.calibrate():
+            return None
+        vector, centre = self.vector(text, self._for_queries), self.scales.centre
+        return vector if vector is None or centre is None else vector - centre
+
+    def calibrate(self) -> bool:
+        """Whether the scale is known. The work goes on after a caller with a deadline has stopped waiting."""
+        if self._calibration is None and self.matches and time.monotonic() >= self._retry_at:
+            seconds = patience.left()
+            if seconds == math.inf:
+                with suppress(StoreUnavailable):
+                    self._calibration = self._measured()
+            else:
+                work = self._calibrating = self._calibrating or patience.in_background(self._measured)
+                if wait([work], seconds / 4).done:
+                    self._calibrating = None
+                    self._calibration = None if work.exception() else work.result()
+        return self._calibration is not None
+
+    def _measured(self) -> Calibration:
+        return calibrate(
+            lambda texts: self._filled(self.require_each(texts, self._for_queries)),
+            lambda texts: self._filled(self.require_each(texts)),
+        )
+
+    def _filled(self, rows: Sequence[Vector | None]) -> Vector:
+        return np.array([np.zeros(self.dim, np.float32) if row is None else row for row in rows])
+
+    def require_each(self, texts: Sequence[str], embed: _Embed | None = None) -> list[Vector | None]:
         """With no texts, this only proves that the embedder works."""
-        started = time.monotonic()
+        started, embed = time.monotonic(), embed or self._embedder.embed
         try:
             if self._failure or not texts:
-                self._call(_PROBE)
-            found = self._in_batches(list(texts))
+                self._call(_PROBE, embed)
+            found = self._in_batches(list(texts), embed)
         except Exception as error:
             raise self._down(error, time.monotonic() - started) from None
         self._failure, self._retry_at = None, 0.0
         return found
 
-    def _in_batches(self, texts: list[str], *, probed: bool = False) -> list[Vector | None]:
+    def _in_batches(self, texts: list[str], embed: _Embed, *, probed: bool = False) -> list[Vector | None]:
         found: list[Vector | None] = []
         while (done := len(found)) < len(texts):
             size = self._cap if time.monotonic() < self._cap_until else len(texts)
-            found += self._batch(texts[done : done + size], probed)
+            found += self._batch(texts[done : done + size], embed, probed)
         return found
 
-    def _batch(self, texts: list[str], probed: bool) -> list[Vector | None]:
+    def _batch(self, texts: list[str], embed: _Embed, probed: bool) -> list[Vector | None]:
         """A failure is the texts' own if a harmless one still works. If not, that one's error is raised."""
-        if (found := self._try(texts)) is not None:
+        if (found := self._try(texts, embed)) is not None:
             return list(found)
         if len(texts) == 1 or not probed:
-            self._call(_PROBE)
+            self._call(_PROBE, embed)
         if len(texts) == 1:
-            found = self._try(texts)
+            found = self._try(texts, embed)
             return [None if found is None else found[0]]
         half = (len(texts) + 1) // 2
-        both = [row for some in (texts[:half], texts[half:]) for row in self._in_batches(some, probed=True)]
+        both = [
+            row for some in (texts[:half], texts[half:]) for row in self._in_batches(some, embed, probed=True)
+        ]
         capped = time.monotonic() < self._cap_until and self._cap <= half
         if not capped and all(row is not None for row in both):
             self._cap, self._cap_until = half, time.monotonic() + _CAP_SECONDS
         return both
 
-    def _try(self, texts: list[str]) -> Vector | None:
+    def _try(self, texts: list[str], embed: _Embed) -> Vector | None:
         try:
-            return self._call(texts)
+            return self._call(texts, embed)
         except (ModelUnavailable, _TooSlow):
             raise
         except Exception:
             return None
 
-    def _call(self, texts: list[str]) -> Vector:
+    def _call(self, texts: list[str], embed: _Embed) -> Vector:
         """A caller with a deadline gives it half of the time left, and none while an earlier call hangs."""
         if (seconds := patience.left()) == math.inf:
-            return self._unit(self._embedder.embed(list(texts)), len(texts))
+            return self._unit(embed(list(texts)), len(texts))
         if self._overdue and not self._overdue.done() and time.monotonic() < self._overdue_until:
             raise _TooSlow("it is slow to answer.")
-        call = patience.in_background(lambda: self._unit(self._embedder.embed(list(texts)), len(texts)))
+        call = patience.in_background(lambda: self._unit(embed(list(texts)), len(texts)))
         if not wait([call], seconds / 2).done:
             self._overdue, self._overdue_until = call, time.monotonic() + seconds * _BACK_OFF
             raise _TooSlow("it is slow to answer.")

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 import numpy as np
 
 from memory_manager.domain.quotes import Silence
+from memory_manager.search.calibration import AS_IT_IS, Scale
 from memory_manager.search.embedders import HashedEmbedder
 from memory_manager.search.ranking import rank
 from memory_manager.search.words import keywords
@@ -42,6 +43,10 @@ class Listener:
         self._parts: dict[int, list[str]] = {}
         self.by_meaning = True
 
+    @property
+    def _scale(self) -> Scale:
+        return self._step.core.embedding.scales.facts if self.by_meaning else AS_IT_IS
+
     def expect(self, gists: Iterable[Gist]) -> None:
         """Embeds many at once."""
         self._embed([gist.text for gist in gists])
@@ -54,7 +59,14 @@ class Listener:
             vector = self._vectors[gist.text] if self.by_meaning else None
             views = [self._index.view(Silence.BARRED)]
             near = rank(
-                views, gist.text, vector, now=self._step.now, k=size, min_score=_WORTH_READING, exclude=seen
+                views,
+                gist.text,
+                vector,
+                now=self._step.now,
+                k=size,
+                min_score=_WORTH_READING,
+                exclude=seen,
+                scale=self._scale,
             )
             unread = quotes.by_numbers(self._step.tx, [no for no, _ in near if no not in self._parts])
             self._parts.update((no, parts_of(quote.text)) for no, quote in unread.items())
@@ -72,7 +84,7 @@ class Listener:
         vectors = np.array([self._vectors[text] for text in texts])
         found: dict[int, None] = {}
         for (no, passage), cosine in zip(passages, np.vecdot(vectors[1:], vectors[0]).tolist(), strict=True):
-            if no not in found and gist.is_meant_by(passage, cosine):
+            if no not in found and gist.is_meant_by(passage, self._scale.of(cosine)):
                 found[no] = None
         return list(found)
 
@@ -80,7 +92,11 @@ class Listener:
         new = [text for text in dict.fromkeys(texts) if text not in self._vectors]
         if not new:
             return
-        vectors = self._step.core.embedding.vectors(new) if self.by_meaning else HashedEmbedder().embed(new)
+        embedding = self._step.core.embedding
+        if self.by_meaning:
+            vectors = embedding.vectors(new) if embedding.calibrate() else None
+        else:
+            vectors = HashedEmbedder().embed(new)
         if vectors is None:
             self.by_meaning, self._vectors = False, {}
             self._embed(texts)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
-from memory_manager.domain.conversations import ASKED_ABOUT
+from memory_manager.domain.conversations import without_asked_about
 from memory_manager.search.conflicts import contradiction
 from memory_manager.search.conflicts.measures import MAGNITUDES, NUMBERS
 from memory_manager.search.words import keywords
@@ -56,7 +56,7 @@ class Gist:
     """What one wording of a fact says, and what an edit put in its place."""
 
     def __init__(self, text: str, replacement: str = "") -> None:
-        self.text = _OF_THE_PERSON.sub("", text.removeprefix(ASKED_ABOUT))
+        self.text = _OF_THE_PERSON.sub("", without_asked_about(text))
         self.words = frozenset(keywords(self.text))
         self._replacement = replacement
 

@@ -55,7 +55,7 @@ def find(
         kept = archives.of(step) if access.may_quote(step.viewer) else []
         if not kept:
             return []
-        vector = step.core.embedding.vector(query) if query else None
+        vector = step.core.embedding.query(query) if query else None
         if vector is not None:
             _embed_a_few(step, kept[0])
         with archives.opened(step, kept[0]) as index:
@@ -178,8 +178,8 @@ def _ranked(
             [skipped, index.numbers(~index.within(period) & index.shown(Silence.NONE, step.now))]
         )
     floor = FLOOR if min_score is None else min_score
-    views = [index.view(Silence.NONE)]
-    return dict(rank(views, query, vector, now=step.now, k=k, min_score=floor, exclude=skipped))
+    views, scale = [index.view(Silence.NONE)], step.core.embedding.scales.queries
+    return dict(rank(views, query, vector, now=step.now, k=k, min_score=floor, exclude=skipped, scale=scale))
 
 
 def _newest(step: Step, index: QuoteIndex, k: int, period: Period, left_out: set[int]) -> dict[int, float]:

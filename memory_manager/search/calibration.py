@@ -1,0 +1,84 @@
+"""Puts any embedder's cosines on the default model's scale, for which every threshold was set."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Vectors = NDArray[np.float32]
+
+_FILE = Path(__file__).with_name("calibration.tsv")
+_BY_CHANCE = 0.95
+"""The floor is there for the unrelated pairs that look most alike, so this quantile of them is matched."""
+_DEFAULT_CHANCE, _DEFAULT_RELATED, _DEFAULT_BETWEEN_FACTS = 0.195, 0.409, 0.061
+_LEAST_SEPARATED = 0.7
+"""An embedder that lifts fewer of the related pairs above chance has no scale to speak of."""
+_CLEARLY_MORE = 0.06
+_NEGLIGIBLE = 0.01
+
+
+class Scale(NamedTuple):
+    gain: float = 1.0
+    offset: float = 0.0
+
+    def of(self, cosine: float) -> float:
+        return self.gain * cosine + self.offset
+
+
+AS_IT_IS = Scale()
+
+
+class Calibration(NamedTuple):
+    queries: Scale = AS_IT_IS
+    """For a query's product with a memory."""
+    facts: Scale = AS_IT_IS
+    """For the cosine of two statements."""
+    centre: Vectors | None = None
+    """To be taken from each query. With some models, a few memories are otherwise near every question."""
+
+
+class _Landmarks(NamedTuple):
+    chance: float
+    related: float
+    separated: float
+    """The share of the related pairs that are above chance."""
+
+
+def _examples() -> tuple[list[str], list[str]]:
+    """Questions, and the fact that answers each. None bears on another's fact."""
+    rows = [line.split("\t") for line in _FILE.read_text(encoding="utf-8").splitlines()[1:]]
+    return [question for question, _ in rows], [fact for _, fact in rows]
+
+
+def _landmarks(questions: Vectors, facts: Vectors) -> _Landmarks:
+    products = np.vecdot(questions[:, None], facts)
+    chance, related = float(np.quantile(_off_diagonal(products), _BY_CHANCE)), np.diag(products)
+    return _Landmarks(chance, float(np.median(related)), float(np.mean(related > chance)))
+
+
+def _off_diagonal(square: Vectors) -> Vectors:
+    return square[~np.eye(len(square), dtype=bool)]
+
+
+def calibrate(
+    embed_queries: Callable[[Sequence[str]], Vectors], embed: Callable[[Sequence[str]], Vectors]
+) -> Calibration:
+    """Both give unit vectors."""
+    asked, told = _examples()
+    questions, facts = embed_queries(asked), embed(told)
+    found, centre = _landmarks(questions, facts), None
+    if max(abs(found.chance - _DEFAULT_CHANCE), abs(found.related - _DEFAULT_RELATED)) < _NEGLIGIBLE:
+        return Calibration()
+    centred = _landmarks(questions - questions.mean(axis=0), facts)
+    if centred.separated > found.separated + _CLEARLY_MORE:
+        found, centre = centred, questions.mean(axis=0)
+    if found.separated < _LEAST_SEPARATED:
+        return Calibration()
+    gain = (_DEFAULT_RELATED - _DEFAULT_CHANCE) / (found.related - found.chance)
+    between = float(np.median(_off_diagonal(np.vecdot(facts[:, None], facts))))
+    stretch = (1 - _DEFAULT_BETWEEN_FACTS) / max(1 - between, _NEGLIGIBLE)
+    return Calibration(
+        Scale(gain, _DEFAULT_CHANCE - gain * found.chance), Scale(stretch, 1 - stretch), centre
+    )
