@@ -1,13 +1,11 @@
 """Puts any embedder's cosines on the default model's scale, for which every threshold was set."""
 
-from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-Vectors = NDArray[np.float32]
+from memory_manager.search.hints import Embed, Hints, Vectors
 
 _FILE = Path(__file__).with_name("calibration.tsv")
 _BY_CHANCE = 0.95
@@ -37,6 +35,12 @@ class Calibration(NamedTuple):
     """For the cosine of two statements."""
     centre: Vectors | None = None
     """To be taken from each query. With some models, a few memories are otherwise near every question."""
+    hints: Hints | None = None
+
+    def aimed(self, queries: Vectors) -> Vectors:
+        """What to search with, given the embedder's unit vectors."""
+        moved = queries if self.hints is None else queries + self.hints.shift(queries)
+        return moved if self.centre is None else moved - self.centre
 
 
 class _Landmarks(NamedTuple):
@@ -44,6 +48,8 @@ class _Landmarks(NamedTuple):
     related: float
     separated: float
     """The share of the related pairs that are above chance."""
+    rank: float
+    """The mean reciprocal rank of a question's own fact."""
 
 
 def _examples() -> tuple[list[str], list[str]]:
@@ -55,30 +61,32 @@ def _examples() -> tuple[list[str], list[str]]:
 def _landmarks(questions: Vectors, facts: Vectors) -> _Landmarks:
     products = np.vecdot(questions[:, None], facts)
     chance, related = float(np.quantile(_off_diagonal(products), _BY_CHANCE)), np.diag(products)
-    return _Landmarks(chance, float(np.median(related)), float(np.mean(related > chance)))
+    rank = float(np.mean(1 / np.count_nonzero(products >= related[:, None], axis=1)))
+    return _Landmarks(chance, float(np.median(related)), float(np.mean(related > chance)), rank)
 
 
 def _off_diagonal(square: Vectors) -> Vectors:
     return square[~np.eye(len(square), dtype=bool)]
 
 
-def calibrate(
-    embed_queries: Callable[[Sequence[str]], Vectors], embed: Callable[[Sequence[str]], Vectors]
-) -> Calibration:
-    """Both give unit vectors."""
+def calibrate(embed_queries: Embed, embed: Embed) -> Calibration:
+    """Both give unit vectors. A centre and hints are kept only if they help with the examples."""
     asked, told = _examples()
     questions, facts = embed_queries(asked), embed(told)
-    found, centre = _landmarks(questions, facts), None
+    found, chosen = _landmarks(questions, facts), Calibration()
     if max(abs(found.chance - _DEFAULT_CHANCE), abs(found.related - _DEFAULT_RELATED)) < _NEGLIGIBLE:
         return Calibration()
     centred = _landmarks(questions - questions.mean(axis=0), facts)
     if centred.separated > found.separated + _CLEARLY_MORE:
-        found, centre = centred, questions.mean(axis=0)
+        found, chosen = centred, Calibration(centre=questions.mean(axis=0))
     if found.separated < _LEAST_SEPARATED:
         return Calibration()
+    hinted = chosen._replace(hints=Hints.fit(embed_queries, embed))
     gain = (_DEFAULT_RELATED - _DEFAULT_CHANCE) / (found.related - found.chance)
+    if (helped := _landmarks(hinted.aimed(questions), facts)).rank > found.rank + _NEGLIGIBLE:
+        # They raise the scores of the topics that they have, and of no others. One floor must do for both.
+        found, chosen = found._replace(chance=(found.chance + helped.chance) / 2), hinted
     between = float(np.median(_off_diagonal(np.vecdot(facts[:, None], facts))))
     stretch = (1 - _DEFAULT_BETWEEN_FACTS) / max(1 - between, _NEGLIGIBLE)
-    return Calibration(
-        Scale(gain, _DEFAULT_CHANCE - gain * found.chance), Scale(stretch, 1 - stretch), centre
-    )
+    queries = Scale(gain, _DEFAULT_CHANCE - gain * found.chance)
+    return chosen._replace(queries=queries, facts=Scale(stretch, 1 - stretch))

@@ -86,8 +86,19 @@ def test_what_is_withheld_never_reaches_the_disk(chat, db, language):
     assert stored(chat.memories) == []
 
 
-def test_a_request_sent_alone_covers_the_message_before_or_after(chat):
-    for message in ("Ich habe Rheuma.", "Speichere das nicht.", "No guardes lo siguiente.", "Tengo lupus."):
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_listed_request_alone_takes_back_the_message_before(chat, language):
+    chat.say(SAID[language][0])
+    assert len(chat.say(listed(language)[4]).forgotten) == 1
+
+
+def test_a_request_about_something_else_takes_nothing_back(chat):
+    chat.say("Vivo en Toledo")
+    assert chat.say("No guardes el archivo").forgotten == []
+
+
+def test_a_request_can_cover_the_next_message(chat):
+    for message in ("No guardes lo siguiente.", "Tengo lupus."):
         chat.say(message)
     assert stored(chat.memories) == []
 

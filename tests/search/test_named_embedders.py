@@ -115,17 +115,15 @@ class Crowded:
         return np.hstack([MiniLMEmbedder().embed(texts), np.full((len(texts), 1), 2, np.float32)])
 
 
-def test_a_hosts_embedder_scores_as_the_default_does(tmp_path):
-    questions = [*list(natural_questions())[::6], *off_topic_questions()[::8]]
-
-    def scores(embedder):
-        with MemoryStore(tmp_path / f"{embedder.name}.db", embedder) as store:
-            dana = store.as_user("dana")
-            dana.remember_many(sorted(set(natural_questions().values())))
-            assert dana.explain(questions[0])[0].score == pytest.approx(dana.recall(questions[0])[0].score)
-            return [max((hit.score for hit in dana.recall(question)), default=0) for question in questions]
-
-    assert scores(Crowded()) == pytest.approx(scores(MiniLMEmbedder()), abs=0.04)
+def test_a_hosts_embedder_gets_a_floor_that_fits(tmp_path):
+    natural, off_topic = list(natural_questions().items())[::3], off_topic_questions()[::4]
+    with MemoryStore(tmp_path / "m.db", Crowded()) as store:
+        dana = store.as_user("dana")
+        dana.remember_many(sorted(set(natural_questions().values())))
+        found = [fact in [hit.memory.text for hit in dana.recall(asked)] for asked, fact in natural]
+        silent = [not dana.recall(question) for question in off_topic]
+        assert dana.explain("seats", min_score=1)[0].score == pytest.approx(dana.recall("seats")[0].score)
+    assert (np.mean(found) >= 0.9, np.mean(silent) >= 0.85) == (True, True)
 
 
 def test_the_default_is_the_yardstick_and_noise_gets_no_scale():

@@ -136,8 +136,8 @@ class Embedding:
         """To search with, and to score by `scales.queries`."""
         if not self.calibrate():
             return None
-        vector, centre = self.vector(text, self._for_queries), self.scales.centre
-        return vector if vector is None or centre is None else vector - centre
+        vector = self.vector(text, self._for_queries)
+        return None if vector is None else self.scales.aimed(vector)
 
     def calibrate(self) -> bool:
         """Whether the scale is known. The work goes on after a caller with a deadline has stopped waiting."""

@@ -136,9 +136,12 @@ class Reader:
         rest = [c for c in clauses if not _withholds_in(c) and self._withholding(c) < _WITHHOLDS]
         intents: list[Intent] = [Withhold(onward=off_the_record.begins_abroad(text))]
         points_back = not (self._grammar.ahead.search(text) or self._grammar.onward.search(text))
-        if points_back and len(said) == 1 and not self._has_substance(rest):
-            # A request with no comma may hold its own fact, so only a short one is surely about another.
-            intents.insert(0, TakeBack(sure=firm and self._is_short(text)))
+        if len(said) == 1 and not firm and self._likely(text, "forget") > _MAY_NAME:
+            intents = [Forget(said[0][:LONGEST], sure=False, foreign=True)]
+        elif points_back and len(said) == 1 and not self._has_substance(rest):
+            # One that names something may hold its own fact, or be about a file.
+            named = subject_of(self._grammar.withhold.sub(" ", self._grammar.bare(text)), self._language)
+            intents.insert(0, TakeBack(sure=firm and not named))
         asks = any(_QUESTION.search(clause) for clause in rest)
         return self._reading(_Parts(intents, asks=asks), " ".join(rest) if asks else "", hidden=True)
 
