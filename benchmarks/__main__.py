@@ -42,6 +42,7 @@ def _arguments(argv: list[str] | None) -> argparse.Namespace:
     )
     parser.add_argument("--locomo", type=Path, help="LoCoMo's JSON file; without it, its rows are left out")
     parser.add_argument("--model", help="for `learning`: a Pydantic AI model's name, to score it")
+    parser.add_argument("--embedder", help="for `languages`: another multilingual model's name")
     parser.add_argument("--scale", type=float, default=1.0, help="multiplies every size; targets need 1")
     parser.add_argument(
         "--processor-time",
@@ -81,7 +82,9 @@ def main(argv: list[str] | None = None) -> int:
     missed = False
     with (
         tempfile.TemporaryDirectory(prefix="memory-benchmarks-") as folder,
-        closing(Bench(Path(folder), arguments.locomo, arguments.scale, arguments.model)) as bench,
+        closing(
+            Bench(Path(folder), arguments.locomo, arguments.scale, arguments.model, arguments.embedder)
+        ) as bench,
     ):
         for name in arguments.sections or STANDARD:
             for table in import_module(f"benchmarks.{name}").run(bench):

@@ -44,10 +44,16 @@ class RememberingMiniLM:
 
 class Bench:
     def __init__(
-        self, folder: Path, locomo_file: Path | None = None, scale: float = 1.0, model: str | None = None
+        self,
+        folder: Path,
+        locomo_file: Path | None = None,
+        scale: float = 1.0,
+        model: str | None = None,
+        embedder: str | None = None,
     ) -> None:
         self.model = RememberingMiniLM()
         self.language_model = model
+        self.embedder = embedder
         self._folder = folder
         self.locomo_file = locomo_file
         self._scale = scale

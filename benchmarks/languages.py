@@ -104,7 +104,7 @@ def run(bench: Bench) -> Iterator[Table]:
             "Another deleted",
         ),
     )
-    with MemoryStore(bench.new_path(), EMBEDDER) as store:
+    with MemoryStore(bench.new_path(), bench.embedder or EMBEDDER) as store:
         trial = Trial(store)
         results = {language: list(trial.outcomes(some)) for language, some in cases("held-out").items()}
     results["All"] = [outcome for some in results.values() for outcome in some]
