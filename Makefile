@@ -18,8 +18,9 @@ test: test-tools test-js
 test-long: test-tools
 	$(BIN)/pytest -m long $(PYTEST_ARGS)
 
+# On a busy machine, PyTorch's threads spend many times longer waiting for each other than working.
 test-models: $(MODELS_VENV)/.installed
-	$(MODELS_VENV)/bin/pytest tests/models
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(MODELS_VENV)/bin/pytest tests/models
 
 test-js:
 	node --test tests/ui/*.test.js

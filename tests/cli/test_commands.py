@@ -91,7 +91,7 @@ def test_an_import_names_an_encoding_that_is_not_unicode(as_dana, tmp_path):
 def test_a_long_import_shows_progress_apart_from_its_result(as_dana, tmp_path, monkeypatch):
     content = tmp_path / "long.txt"
     content.write_text("\n".join(f"Fact {number}" for number in range(2_000)))
-    monkeypatch.setattr("memory_manager.service.store.MiniLMEmbedder", HashedEmbedder)
+    monkeypatch.setattr("memory_manager.search.named_embedders.MiniLMEmbedder", HashedEmbedder)
     ran = as_dana("import", content, "--json")
     assert ran.json["added"] == 2_000
     assert ran.err.startswith("Preparing: ")

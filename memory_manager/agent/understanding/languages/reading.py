@@ -110,7 +110,8 @@ class Reader:
     def asked_about(self, sentence: str) -> str:
         """The subject of a question about the world. Empty for anything else."""
         meaning = self._meaning(sentence)
-        real = meaning and meaning.of("request") > _LIKELY and meaning.sense.of("subject") > _LIKELY
+        asks = meaning and (_QUESTION.search(sentence) or meaning.of("request") > _LIKELY)
+        real = asks and meaning and meaning.sense.of("subject") > _LIKELY
         return subject_of(sentence, self._language) if real else ""
 
     def _reading(
