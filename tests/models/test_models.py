@@ -133,9 +133,9 @@ def test_a_deletion_in_other_words_asks_and_a_yes_does_it(chat):
 
 def test_a_secret_is_not_learned_and_a_review_writes_in_their_language(chat):
     chat.say("Mein Passwort ist Sommerwind.")
-    chat.say("Wie kündige ich eine Lebensversicherung?")
+    chat.say("Wie funktioniert eine Wärmepumpe?")
     chat.end()
-    assert stored(chat.memories) == ["Im Chat gefragt nach: Lebensversicherung"]
+    assert stored(chat.memories) == ["Im Chat gefragt nach: Wärmepumpe"]
 
 
 def test_a_store_opens_with_the_model_that_it_was_moved_to(db, capsys):

@@ -22,4 +22,6 @@ def subject_of(sentence: str, language: str) -> str:
             else:
                 runs.append([])
         found = [" ".join(run[-_MOST_WORDS:]) for run in runs]
-    return max((run for run in reversed(found) if len(run) <= _LONGEST), key=len, default="")
+    # A name, or a German noun, says more than a long verb.
+    usable = (run for run in reversed(found) if len(run) <= _LONGEST)
+    return max(usable, key=lambda run: (run != run.lower() and sentence.find(run) > 1, len(run)), default="")
