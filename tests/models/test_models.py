@@ -1,6 +1,7 @@
 """Real Sentence Transformers models. `make test-models` runs these, in an environment that has PyTorch."""
 
 import multiprocessing
+import uuid
 from importlib.util import find_spec
 
 import pytest
@@ -54,10 +55,16 @@ def db(tmp_path):
     return tmp_path / "data" / "memory.db"
 
 
+@pytest.fixture(scope="module")
+def archivist(tmp_path_factory):
+    """Shared, since each store takes seconds to calibrate."""
+    with MemoryStore(tmp_path_factory.mktemp("shared") / "memory.db", languages.EMBEDDER) as store:
+        yield Archivist(store, agent="Milky", past_conversations=True)
+
+
 @pytest.fixture
-def chat(db):
-    with MemoryStore(db, languages.EMBEDDER) as store:
-        yield Chat(Archivist(store, agent="Milky", past_conversations=True), store.as_user("dana"))
+def chat(archivist):
+    return Chat(archivist, archivist.store.as_user(uuid.uuid4().hex))
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -71,8 +78,14 @@ def test_it_remembers_answers_and_forgets_in_the_persons_language(chat, language
     assert stored(chat.memories) == []
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_what_is_withheld_never_reaches_the_disk(chat, db, language):
+def test_what_is_withheld_never_reaches_the_disk(db):
+    with MemoryStore(db, languages.EMBEDDER) as store:
+        archivist = Archivist(store, agent="Milky", past_conversations=True)
+        for language in LANGUAGES:
+            withhold_in(language, Chat(archivist, store.as_user(language)), db)
+
+
+def withhold_in(language, chat, db):
     fact, (*_, latest, _, withhold, onward, resume) = SAID[language][0], listed(language)
     stop = "。" if language in ("ja", "zh") else ". "
     assert chat.say(f"{fact}{stop}{withhold}").plain_reply == replies_in(language)["withheld"]
@@ -119,7 +132,7 @@ def test_a_request_can_cover_the_next_message(chat):
     ],
 )
 def test_nothing_is_deleted_unless_it_is_plainly_meant(chat, message):
-    chat.memories.store.as_user("dana", agent="Milky").remember("Ich wohne in Erfurt")
+    chat.memories.store.as_user(chat.memories.user, agent="Milky").remember("Ich wohne in Erfurt")
     assert chat.say(message).forgotten == []
 
 
