@@ -26,8 +26,8 @@ _PLACES_PER_WORD = 8
 class Embedder(Protocol):
     """Anything that turns texts into vectors. The store records `name`, so that two models never mix.
 
-    It may also have `embed_queries(texts)`, for questions, and `calibrated = True`, to have its cosines
-    scored as they are.
+    It may also have `embed_queries(texts)`, for questions, and `calibrated`: True to have its cosines
+    scored as they are, or False to have them calibrated even when `min_score` is given.
     """
 
     @property

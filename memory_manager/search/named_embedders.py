@@ -39,6 +39,8 @@ _locks: dict[int, threading.Lock] = {}
 class _Prefixed:
     """A model that may want to be told whether a text is a question or something to be found."""
 
+    calibrated = False
+
     def __init__(
         self, name: str, dim: int | None, query_prefix: str | None, document_prefix: str | None
     ) -> None:

@@ -44,7 +44,7 @@ from memory_manager.service.facts.intake import Progress, intake
 from memory_manager.service.retrieval import candidates, filters, matches, orders, pages, trails
 from memory_manager.service.retrieval.trails import reply_of
 from memory_manager.service.runtime import results
-from memory_manager.service.runtime.handles import Handle, now, reading, writing
+from memory_manager.service.runtime.handles import Handle, now, reading, scoring_for, writing
 from memory_manager.service.runtime.tracing import all_traced
 from memory_manager.service.sharing import audiences, decisions, news, ownership
 from memory_manager.service.sharing.requests import present_requests, visible_requests
@@ -176,7 +176,8 @@ class Memories(Handle):
         left_out = validation.ids(exclude, "exclude")
         reply = None if response_id is None else reply_of(self, response_id)
         wanted = filters.filter_of(category=category, since=since, until=until, where=where)
-        return matches.recall(self, query, k, floor, left_out, reply, label, wanted)
+        with scoring_for(self, floor):
+            return matches.recall(self, query, k, floor, left_out, reply, label, wanted)
 
     def explain(
         self,
@@ -197,7 +198,8 @@ class Memories(Handle):
         agent = validation.optional_identifier(agent, "agent") or self.agent
         if self.agent not in (None, agent):
             raise NotAllowed("An agent can explain only its own recall.")
-        return candidates.candidates(self, query, k, floor, limit, agent)
+        with scoring_for(self, floor):
+            return candidates.candidates(self, query, k, floor, limit, agent)
 
     def get(self, id: str) -> Memory:
         """A live memory that this person can read."""

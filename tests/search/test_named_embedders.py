@@ -122,8 +122,19 @@ def test_a_hosts_embedder_gets_a_floor_that_fits(tmp_path):
         dana.remember_many(sorted(set(natural_questions().values())))
         found = [fact in [hit.memory.text for hit in dana.recall(asked)] for asked, fact in natural]
         silent = [not dana.recall(question) for question in off_topic]
-        assert dana.explain("seats", min_score=1)[0].score == pytest.approx(dana.recall("seats")[0].score)
+        assert dana.explain("seats")[0].score == pytest.approx(dana.recall("seats")[0].score)
     assert (np.mean(found) >= 0.9, np.mean(silent) >= 0.85) == (True, True)
+
+
+def test_a_floor_that_a_host_tuned_on_its_own_cosines_holds(tmp_path):
+    def scores(name, **attributes):
+        with MemoryStore(tmp_path / name, type("Own", (Crowded,), attributes)()) as store:
+            dana = store.as_user("dana")
+            dana.remember_many(["Adopted a puppy in May", "Invoices are sent in GBP"])
+            return [round(hit.score, 4) for hit in dana.recall("dog", min_score=0.58)]
+
+    assert scores("own.db") == scores("plain.db", calibrated=True) != []
+    assert scores("common.db", calibrated=False) == []
 
 
 def test_the_default_is_the_yardstick_and_noise_gets_no_scale():

@@ -14,7 +14,7 @@ from memory_manager.agent.understanding.sentences import LONGEST
 from memory_manager.agent.understanding.topics import covers
 from memory_manager.agent.understanding.vocabulary import named_in
 from memory_manager.domain import validation
-from memory_manager.domain.types import Memory
+from memory_manager.domain.types import Hit, Memory
 from memory_manager.domain.wording import canonical
 from memory_manager.search.words import fold, keywords, split_words
 from memory_manager.service.conversations.quotes import removal, search, surroundings
@@ -73,7 +73,7 @@ def left_behind(
     found = surroundings.taught_by(memories, quotes) if quotes else []
     if command.everything or not gone:
         words = set(keywords(command.subject))
-        close = memories.recall(command.subject, k=_SUGGESTIONS + len(gone), min_score=_CLOSE)
+        close = _scoring(_CLOSE, memories, command.subject, _SUGGESTIONS + len(gone))
         # One with only some of the words, as "Acme's address" has of "Acme's renewal", is something else.
         found += (hit.memory for hit in close if words.isdisjoint(keywords(hit.memory.text)))
         found += _of_the_attribute(memories, command.subject, senses)
@@ -117,9 +117,14 @@ def targets(memories: Memories, command: Forget, senses: Senses | None) -> Targe
     return Targets(own, bool(matches), command.sure)
 
 
+def _scoring(least: float, memories: Memories, subject: str, k: int) -> list[Hit]:
+    """On the calibrated scale, which a `min_score` would leave."""
+    return [hit for hit in memories.recall(subject, k=k, min_score=0) if hit.score >= least]
+
+
 def _nearest(memories: Memories, subject: str) -> list[Memory]:
     """One, if it stands out, so that a yes can delete it. The command's own words lower every score."""
-    found = memories.recall(subject, k=_SUGGESTIONS, min_score=_WORTH_ASKING)
+    found = _scoring(_WORTH_ASKING, memories, subject, _SUGGESTIONS)
     hits = [hit for hit in found if "delete" in hit.memory.actions]
     return [hit.memory for hit in hits if hit.score >= _NEAR_THE_BEST * hits[0].score]
 

@@ -59,7 +59,7 @@ class Briefing:
             listing.expect(step)
             search.expect(step, response_id, quotes.turns_skipped(self.turn))
 
-        with handles.glancing():
+        with handles.glancing(), handles.scoring_for(memories, self.turn.request.min_score):
             with handles.reading(memories, expecting=expecting) as step:
                 self.excluded |= set(trails.removed_from(step, reply))
             found = self._find(memories, first_turn, everything)

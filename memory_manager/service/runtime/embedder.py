@@ -3,9 +3,10 @@
 import logging
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, wait
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +23,7 @@ from memory_manager.storage.transaction import Transaction
 Vector = NDArray[np.float32]
 _Embed = Callable[[Sequence[str]], object]
 
+_by_plain_cosines = ContextVar("by_plain_cosines", default=False)
 _log = logging.getLogger("memory_manager")
 # An embedder that is down is left alone for this many times as long as it took to fail.
 _BACK_OFF = 20
@@ -87,7 +89,18 @@ class Embedding:
     @property
     def scales(self) -> Calibration:
         """Known once `calibrate` has said so, as it has when `query` gives a vector."""
-        return self._calibration or Calibration()
+        found = self._calibration or Calibration()
+        return Calibration(facts=found.facts) if _by_plain_cosines.get() else found
+
+    @contextmanager
+    def scoring_for(self, min_score: float | None) -> Iterator[None]:
+        """A floor that a host gives for an embedder of its own was tuned on that embedder's cosines."""
+        tuned = bool(min_score) and not hasattr(self._embedder, "calibrated")
+        token = _by_plain_cosines.set(tuned or _by_plain_cosines.get())
+        try:
+            yield
+        finally:
+            _by_plain_cosines.reset(token)
 
     def read_recorded(self, tx: Transaction) -> str | None:
         recorded = meta.get(tx, "embedder")

@@ -5,7 +5,7 @@ These are functions and not methods, so that the layers above can call them and 
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 
 from memory_manager.domain.access import Viewer
@@ -115,3 +115,7 @@ def writing(
         if tx.changed is not None:
             tx.actor = step.actor
         yield step
+
+
+def scoring_for(handle: Handle, min_score: float | None) -> AbstractContextManager[None]:
+    return core_of(handle.store).embedding.scoring_for(min_score)
