@@ -84,6 +84,54 @@ def test_an_unsure_change_keeps_both_until_the_chat_settles_it(chat, dana):
 
 
 @sqlite_only
+@pytest.mark.parametrize(
+    ("reply", "answer", "settles"),
+    [
+        ("I had Lisbon, and now you say Porto.", "Porto", True),
+        ("I have two cities for you. Which is current?", "Porto", True),
+        ("So you are no longer in Lisbon?", "Porto", True),
+        ("Lovely. Anything else?", "Porto is right", True),
+        ("Lovely. Anything else?", "not Lisbon", True),
+        ("Lovely. Where would you go for a weekend?", "Lisbon", False),
+        ("Porto is lovely. Shall I plan a trip?", "No worries, Lisbon!", False),
+        ("Lovely. Do go back some day.", "Can't wait for Lisbon", False),
+        ("Lovely. Tea or coffee?", "Both", False),
+    ],
+)
+def test_naming_a_side_settles_nothing_unless_the_reply_offered_the_choice(
+    chat, dana, reply, answer, settles
+):
+    dana.remember("I live in Lisbon")
+    chat.say("I live in Porto", reply)
+    chat.say(answer)
+    left = ["I live in Porto"] if settles else ["I live in Lisbon", "I live in Porto"]
+    assert (stored(dana), len(dana.conflicts())) == (left, len(left) - 1)
+
+
+@sqlite_only
+@pytest.mark.parametrize(
+    ("message", "kept"),
+    [
+        ("Yeah Nadia", False),
+        ("Wow, Nadia!", False),
+        ("That's a lovely drawing, Nadia.", False),
+        ("I live in Kingston, Ontario", True),
+        ("I have a sister, Nadia.", True),
+    ],
+)
+def test_a_name_after_small_talk_only_addresses_someone(chat, dana, message, kept):
+    dana.remember("Definitely, Nadia")
+    chat.say(message)
+    assert stored(dana) == ["Definitely, Nadia", *[message.rstrip(".")] * kept]
+
+
+@sqlite_only
+def test_someone_who_is_greeted_is_not_who_a_pronoun_means(chat, dana):
+    chat.say("Hey Nadia! He works as a pilot in Oslo.")
+    assert not any("Nadia" in text for text in stored(dana))
+
+
+@sqlite_only
 def test_of_two_cars_neither_is_taken_for_the_one_that_was_sold(chat, dana):
     dana.remember_many(["I drive a Skoda", "My car is a Fiat"])
     chat.say("I sold my car")

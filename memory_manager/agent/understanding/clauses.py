@@ -38,6 +38,8 @@ _CORRECTING = pattern(
     r"|(?:(?:it|that)(?:['’]?s| is) )?actually)|.* actually(?:\W*$|,)"
     r"|.* is [\w ]+, not \w+\W*$"
 )
+_ENDS_IN_A_NAME = re.compile(r"(?P<said>.*\w)(?P<comma>,)? [A-Z][a-z]+[.!]*")
+_ASSENT = pattern(r"yes|yeah|yep|thanks|wow")
 _OWN_HEADING = pattern(
     r"\babout (?:me|myself|us)$"
     r"|^(?:\w+ ){0,3}(?:background|context|updates?|news|facts?|things|changes|corrections?)$"
@@ -100,7 +102,7 @@ class Cutter:
         return found
 
     def _sentence(self, sentence: str) -> list[Clause]:
-        whole = self._trimmed(sentence)
+        whole = self._trimmed(self._unaddressed(sentence))
         found: list[Clause] = []
         for before, piece in _pieces(whole):
             first, *others = self._clauses(self._trimmed(piece))
@@ -118,6 +120,15 @@ class Cutter:
             heading = last.role != "keep" and _OWN_HEADING.search(last.text[-LONGEST:])
             found.append(replace(last, introduces=True, role="filler" if heading else last.role))
         return [Clause("", "wrong"), *found] if _CORRECTING.match(sentence[:LONGEST]) else found
+
+    def _unaddressed(self, sentence: str) -> str:
+        """A name makes small talk look lasting, and people call an assistant by any name: "Nice one, Sam"."""
+        found = _ENDS_IN_A_NAME.fullmatch(sentence) if len(sentence) <= LONGEST else None
+        if not found or cues(found["said"]) & {"I", "MY", "ME"} or _CORRECTING.match(sentence):
+            return sentence
+        said = found["said"]
+        idle = _ASSENT.fullmatch(said) or (found["comma"] and self._senses(said).of("remark") > 0.7)
+        return said if idle else sentence
 
     def _trimmed(self, text: str) -> str:
         text = after(_LEAD_IN, after(self._addressed, after(_LEAD_IN, text))).rstrip(": ")

@@ -115,8 +115,9 @@ def _answer(text: str, setting: Setting, senses: Senses) -> list[Intent]:
         return [Confirm()]
     first, *others = sentences(text) or [""]
     explained = setting.disputes and others and all(senses(other).lasting < 0.1 for other in others)
+    reply = setting.replies[-1][:MAX_TEXT] if setting.replies else None
     for said in (text, first) if explained else (text,):
-        if settled := [one for pair in setting.disputes if (one := answers.settlement(said, pair))]:
+        if settled := [one for pair in setting.disputes if (one := answers.settlement(said, pair, reply))]:
             return [*settled]
     return []
 

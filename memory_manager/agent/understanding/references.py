@@ -7,6 +7,7 @@ from itertools import takewhile
 from memory_manager.agent.understanding.changes.propositions import is_verb, read
 from memory_manager.agent.understanding.dates import MONTHS, WEEKDAYS
 from memory_manager.agent.understanding.sentences import as_fact, masked, pattern
+from memory_manager.agent.understanding.vocabulary import ASIDES, FILLERS
 from memory_manager.search.conflicts.places import is_place
 from memory_manager.search.words import STOP_WORDS
 
@@ -31,6 +32,8 @@ _RELATION = pattern(
 )
 _ITS_NAME = pattern(rf"(?:['’]s name is|(?:['’]s| is|,)? (?:called|named)| is|,)? ({_NAME})")
 _A_NAME = re.compile(rf"(?<!\bin )(?<!\bat )(?<!\bfrom )\b{_NAME}")
+_GREETED = pattern(rf"(?:{FILLERS}|{ASIDES})\b")
+"""The Sam of "Hey Sam" is spoken to, and so is no "he"."""
 _SEVERAL = re.compile(rf"\b{_NAME} and (?!I\b){_NAME}")
 _IN_FULL = {"s": " is", "d": " would", "ll": " will"}
 _NOBODY_KNOWS = "?"
@@ -48,7 +51,8 @@ def _people(text: str) -> Iterator[str]:
     names = sorted(_A_NAME.finditer(text), key=lambda name: not name.start() and " " not in name[0])
     for name in names:
         words = re.split(r"\W", name[0].lower())
-        if words[0] not in _NO_NAME and not is_place(words) and not _only_opens_it(name):
+        no_name = words[0] in _NO_NAME or is_place(words) or _GREETED.match(name[0])
+        if not no_name and not _only_opens_it(name):
             yield re.sub(r"['’]s$", "", name[0])
 
 

@@ -1,12 +1,12 @@
 """A message that makes sense only after the reply before it: "Actually it is 40", "Porto is right"."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from memory_manager.agent.understanding.changes import propositions
 from memory_manager.agent.understanding.changes.values import swapped
 from memory_manager.agent.understanding.examples import Senses
 from memory_manager.agent.understanding.intents import Settle
-from memory_manager.agent.understanding.sentences import after, pattern
+from memory_manager.agent.understanding.sentences import after, is_question, pattern, sentences
 from memory_manager.agent.understanding.vocabulary import words_of
 from memory_manager.domain.types import Memory
 from memory_manager.search.conflicts import LONGEST_TEXT, grammar, meanings
@@ -22,6 +22,7 @@ _AGAINST = pattern(
 )
 _FOR = pattern(r"\b(?:right|correct)\b")
 _BOTH = pattern(r"(?:keep |they(?:['’]re| are) )?both\b")
+_WHICH = pattern(r"\bwhich\b")
 _TURN = pattern(r"[,;.!:]| (?:and|but) | [-–—] | (?=not |instead of )")
 _VERDICTS = meanings.LIGHT | grammar.stemmed(
     """
@@ -38,22 +39,40 @@ _FLAGGED = pattern(rf"(?:{_REVISES}) |it['’]?s? .*(?: now| not |these days)")
 _FROM_NOW = pattern(r"(?: now|, with .*| these days| from (?:now|here) on)?[.!]*$")
 
 
-def settlement(message: str, pair: tuple[Memory, Memory]) -> Settle | None:
-    """`pair` is in the order in which the reply gave it. The message must be about little else."""
+def settlement(message: str, pair: tuple[Memory, Memory], reply: str | None) -> Settle | None:
+    """`pair` is in the order in which the `reply` had it. The message must be about little else.
+
+    Merely to name a side is an answer only if the reply offered the choice, or is not known.
+    """
     first, second = (words_of(memory.text) - meanings.LIGHT for memory in pair)
+    owns = (first - second, second - first)
+    offered = reply is None or _offers(reply, owns)
     judges = bool(_AGAINST.search(message) or _FOR.search(message))
-    if len(words_of(message) - first - second - _VERDICTS) > judges:
+    if len(words_of(message) - first - second - _VERDICTS) > (judges and offered):
         return None
-    if _BOTH.match(message) and not _AGAINST.search(message):
+    if _BOTH.match(message) and (offered or judges) and not _AGAINST.search(message):
         return Settle(*pair, both=True)
     votes = set()
     for piece in _TURN.split(message):
-        sides = zip((first - second, second - first), _PLACES, strict=True)
+        sides = zip(owns, _PLACES, strict=True)
         named = [bool(words_of(piece) & own or place.search(piece)) for own, place in sides]
-        if named.count(True) == 1:
+        judged = (_AGAINST.search(piece) or _FOR.search(piece)) and any(_gives(piece, owns))
+        if named.count(True) == 1 and (offered or judged):
             against = _AGAINST.search(piece) and not _AGAINST.search(pair[named.index(True)].text)
             votes.add(named.index(not against))
     return Settle(pair[right := votes.pop()], pair[1 - right]) if len(votes) == 1 else None
+
+
+def _offers(reply: str, sides: Sequence[frozenset[str]]) -> bool:
+    """Whether it gives both sides, or asks about one, or asks which."""
+    questions = filter(is_question, sentences(reply))
+    return all(_gives(reply, sides)) or any(_WHICH.search(q) or any(_gives(q, sides)) for q in questions)
+
+
+def _gives(text: str, sides: Sequence[frozenset[str]]) -> Iterator[bool]:
+    """For each side, whether the text has half of the words that set it apart."""
+    said = words_of(text)
+    return (2 * len(said & own) >= len(own) for own in sides if own)
 
 
 def is_bare(text: str) -> bool:
