@@ -33,7 +33,7 @@ def test_a_write_from_another_process_appears_without_disturbing_an_edit(visit, 
     expect(row_of(page, "Sam Okafor")).to_have_count(0)
     # This one turns the row under edit into one side of a conflict.
     mine.remember("Northfield Dental has 30 seats")
-    expect(page.get_by_text("These two disagree")).to_be_visible()
+    expect(page.get_by_role("grid", name="These two disagree")).to_be_visible()
     expect(editor).to_be_focused()
     page.keyboard.type("0")
     expect(editor).to_have_value("Northfield Dental has 40 seats")

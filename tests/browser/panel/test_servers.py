@@ -32,6 +32,7 @@ def test_an_edit_outlasts_a_restart_and_does_not_overwrite_blindly(start_app, vi
         home = mine.remember("Lives in Leeds", category="About you")
         overview = visit("/test/panel", app=app)
         choose(overview, "Memory options", "Overview")
+        expect(overview.locator(".mm-phrase-text")).to_have_text([home.text])
         choose(overview, "Lives in Leeds", "Correct")
         correction = overview.get_by_role("textbox", name="Memory text")
         correction.fill("Lives in York")
