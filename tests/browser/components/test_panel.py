@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.components.parent import CURRENCY, EMAIL, LENGTH, SEATS, fact
@@ -87,12 +89,14 @@ def test_a_conflict_stays_side_by_side_whichever_matched_and_keeping_one_can_be_
     panel.button(f"Keep this: {FORTY}").click()
     panel.expect_event("keep", "new", "old")
     expect(panel.button(f"Undo: {SEATS}")).to_be_focused()
-    expect(panel.spoken.last).to_have_text(f"Kept: {FORTY} · Deleted: {SEATS}")
+    # The search's count is announced too, whenever the list has been still for a moment.
+    spoken = panel.spoken.filter(has_not_text=re.compile(r"^\d+ memor"))
+    expect(spoken.last).to_have_text(f"Kept: {FORTY} · Deleted: {SEATS}")
     panel.keys.press("Enter")
     pair.get_by_role("button", name="Keep both").click()
     panel.expect_event("keep_both", "old", "new")
     expect(pair).to_have_count(0)
-    expect(panel.spoken.last).to_have_text("Both are kept.")
+    expect(spoken.last).to_have_text("Both are kept.")
     expect(panel.page.locator(".mm-root:focus-within")).to_have_count(1)
 
 
