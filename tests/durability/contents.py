@@ -42,5 +42,20 @@ def put_back(store, rows):
     store._core.indexes.clear()
 
 
+def after_a_failover(own_postgres, open_store):
+    """Dana, on a store that stayed open while a standby that was behind took over."""
+    dana, elsewhere = open_store().as_user("dana"), open_store()
+    dana.remember("Replicated")
+    standby = all_rows(elsewhere)
+    dana.remember("Never reached the standby")
+    assert dana.count() == 2
+
+    own_postgres.stop()
+    own_postgres.start()
+    put_back(elsewhere, standby)
+    elsewhere.as_user("dana").remember("Written after the failover")
+    return dana
+
+
 def texts(memories):
     return sorted(memory.text for memory in memories.browse(limit=10_000).items)

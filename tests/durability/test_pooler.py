@@ -5,7 +5,7 @@ import pytest
 
 from memory_manager.agent import Archivist
 from tests.agent.chatting import Chat
-from tests.durability.contents import all_rows, put_back, texts
+from tests.durability.contents import after_a_failover, texts
 from tests.durability.workers import in_threads
 from tests.servers import pgbouncer
 
@@ -38,16 +38,7 @@ def test_every_call_works_with_more_threads_than_connections(store, database):
 
 
 def test_a_failover_behind_the_pooler_is_noticed(own_postgres, open_store):
-    dana, elsewhere = open_store().as_user("dana"), open_store()
-    dana.remember("Replicated")
-    standby = all_rows(elsewhere)
-    dana.remember("Never reached the standby")
-    assert dana.count() == 2
-
-    own_postgres.stop()
-    own_postgres.start()
-    put_back(elsewhere, standby)
-    elsewhere.as_user("dana").remember("Written after the failover")
+    dana = after_a_failover(own_postgres, open_store)
 
     assert [hit.memory.text for hit in dana.recall("failover")] == ["Written after the failover"]
     assert texts(dana) == ["Replicated", "Written after the failover"]

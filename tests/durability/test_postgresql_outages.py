@@ -8,7 +8,7 @@ import pytest
 from sqlalchemy import event
 
 from memory_manager import StoreUnavailable
-from tests.durability.contents import all_rows, put_back, texts
+from tests.durability.contents import after_a_failover, texts
 from tests.durability.workers import PATIENCE
 
 
@@ -84,16 +84,7 @@ def test_a_connection_lost_at_the_commit_says_that_the_outcome_is_unknown(own_po
 
 
 def test_after_a_failover_to_a_standby_that_was_behind_search_follows_the_database(own_postgres, open_store):
-    dana, elsewhere = open_store().as_user("dana"), open_store()
-    dana.remember("Replicated")
-    standby = all_rows(elsewhere)
-    dana.remember("Never reached the standby")
-    assert dana.count() == 2
-
-    own_postgres.stop()
-    own_postgres.start()
-    put_back(elsewhere, standby)
-    elsewhere.as_user("dana").remember("Written after the failover")
+    dana = after_a_failover(own_postgres, open_store)
 
     assert texts(dana) == ["Replicated", "Written after the failover"]
 

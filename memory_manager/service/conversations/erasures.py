@@ -72,10 +72,8 @@ def erase_person(core: Core, user: str) -> int:
         found = _search(core, tx, records.owned_anywhere(tx, user), but=user)
 
     def reach(tx: Transaction) -> locks.Locks:
-        own, heirs = (
-            _reach(tx, user, records.owned_anywhere(tx, user)),
-            locks.of(*erasure.handed_on(tx, user)),
-        )
+        own = _reach(tx, user, records.owned_anywhere(tx, user))
+        heirs = locks.of(*erasure.handed_on(tx, user))
         return locks.Locks(own.people | heirs.people, own.workspaces | heirs.workspaces)
 
     with core.database.writing(gather=locks.found_by(reach)) as tx:

@@ -28,10 +28,8 @@ def embed(core: Core, nos: Sequence[int], *, moving: bool = False) -> int:
             break
         by_text = {r.text: row.tobytes() for r, row in zip(waiting, embedded, strict=True) if row is not None}
         core.embedding.refused_memories.add([r.no for r in waiting if r.text not in by_text], core.now())
-        ready, save = (
-            [r for r in waiting if r.text in by_text],
-            partial(_save, core.embedding.tag, by_text, moving),
-        )
+        ready = [r for r in waiting if r.text in by_text]
+        save = partial(_save, core.embedding.tag, by_text, moving)
         done += core.database.write_apart(ready, locks.of, save, together=_TOGETHER, briefly=not moving)
     return done
 

@@ -35,11 +35,17 @@ def of(step: Step) -> list[Archive]:
     return [a for a in theirs if access.reaches_quotes(step.viewer, a.person, a.workspace, a.agent)]
 
 
+def own_partition(step: Step) -> str:
+    """Where the acting agent keeps this person's quotes."""
+    viewer = step.viewer
+    return quote_partition(viewer.workspace, viewer.user, viewer.agent or "")
+
+
 def expect(step: Step) -> None:
     """What opening an agent's archive reads, to go with the next round trip."""
-    tx, viewer = step.tx, step.viewer
+    tx = step.tx
     tx.ahead(of, step)
-    tx.ahead(partitions.marks, tx, [quote_partition(viewer.workspace, viewer.user, viewer.agent or "")])
+    tx.ahead(partitions.marks, tx, [own_partition(step)])
     step.expect_a_search()
 
 

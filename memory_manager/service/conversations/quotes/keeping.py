@@ -12,7 +12,6 @@ from memory_manager.domain.errors import InvalidInput
 from memory_manager.domain.moments import NEVER
 from memory_manager.domain.policy import Content
 from memory_manager.domain.quotes import Basis, Quote, Tie
-from memory_manager.domain.record import quote_partition
 from memory_manager.domain.types import Speaker
 from memory_manager.search.words import keywords
 from memory_manager.service.conversations import refusals, sessions
@@ -72,12 +71,8 @@ def kept_here(handle: Handle, most: int) -> set[str]:
         return {memory.text for memory, _ in archives.shown(step, _latest(step, most)).values()}
 
 
-def _partition(step: Step) -> str:
-    return quote_partition(step.viewer.workspace, step.viewer.user, step.viewer.agent or "")
-
-
 def _latest(step: Step, most: int) -> list[Quote]:
-    return quotes.latest(step.tx, _partition(step), sessions.key_of(step.viewer).id, most)
+    return quotes.latest(step.tx, archives.own_partition(step), sessions.key_of(step.viewer).id, most)
 
 
 def draft(handle: Handle, response_id: str, question: str, answer: str) -> Draft:
@@ -105,7 +100,7 @@ def expect(step: Step, turn: Draft) -> None:
     """What `keep` reads, to go with the next round trip."""
     tx, reply = step.tx, _reply_of(step, turn)
     tx.ahead(_latest, step, _IN_THE_HISTORY)
-    tx.ahead(quotes.of_reply, tx, _partition(step), turn.response_id)
+    tx.ahead(quotes.of_reply, tx, archives.own_partition(step), turn.response_id)
     tx.ahead(trail.memories_in, tx, reply)
     tx.ahead(trail.quotes_in, tx, reply)
     ties.expect(step, turn.response_id)
@@ -127,7 +122,7 @@ def keep(step: Step, turn: Draft, epoch: str | None, *, again: bool = False) -> 
     turn = turn._replace(
         question=_allowed(step, turn, turn.question), answer=_allowed(step, turn, turn.answer)
     )
-    partition, recent = _partition(step), _latest(step, _IN_THE_HISTORY)
+    partition, recent = archives.own_partition(step), _latest(step, _IN_THE_HISTORY)
     replaced = quotes.of_reply(step.tx, partition, turn.response_id)
     asked = [q for q in (*replaced, *(recent if again else ())) if _is(q, "user", turn.question)]
     question = next((quote for quote in asked if quote.conversation == key.id), None)
@@ -173,7 +168,7 @@ def _add(step: Step, turn: Draft, speaker: Speaker, side: Side, follows: int | N
     quote = Quote(
         no=0,
         id=uuid.uuid4().hex,
-        partition=quote_partition(viewer.workspace, viewer.user, agent),
+        partition=archives.own_partition(step),
         person=viewer.user,
         workspace=viewer.workspace,
         agent=agent,

@@ -9,7 +9,6 @@ from memory_manager.domain import access
 from memory_manager.domain.errors import StoreUnavailable
 from memory_manager.domain.moments import ALWAYS, Period
 from memory_manager.domain.quotes import Silence
-from memory_manager.domain.record import quote_partition
 from memory_manager.domain.types import Hit, Memory
 from memory_manager.search.highlights import matched_spans
 from memory_manager.search.ranking import rank
@@ -95,7 +94,7 @@ def expect(step: Step, response_id: str, recent: int) -> None:
     """What `find` reads whatever it finds, to go with the next round trip."""
     tx, viewer = step.tx, step.viewer
     if step.core.quote_spans.get(viewer.agent or ""):
-        partition = quote_partition(viewer.workspace, viewer.user, viewer.agent or "")
+        partition = archives.own_partition(step)
         archives.expect(step)
         tx.ahead(quotes.of_reply, tx, partition, response_id)
         if recent:

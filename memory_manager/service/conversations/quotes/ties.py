@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from memory_manager.domain.quotes import Quote, Role, Tie
-from memory_manager.domain.record import quote_partition
+from memory_manager.service.conversations.quotes import archives
 from memory_manager.service.runtime.core import Step
 from memory_manager.storage import notices, quote_ties, quotes
 
@@ -19,9 +19,7 @@ _ROLES: dict[str, Role] = {
 
 def refresh(step: Step, response_id: str) -> None:
     """A model learns from a turn after it has been kept."""
-    viewer = step.viewer
-    partition = quote_partition(viewer.workspace, viewer.user, viewer.agent or "")
-    for quote in quotes.of_reply(step.tx, partition, response_id):
+    for quote in quotes.of_reply(step.tx, archives.own_partition(step), response_id):
         if quote.speaker == "user":
             tie_question(step, quote, quote_ties.ties_of(step.tx, [quote.no]).get(quote.no, ()))
             quotes.change(step.tx, [quote])
