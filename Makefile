@@ -64,7 +64,7 @@ $(MODELS_VENV)/.installed: pyproject.toml
 	@echo "Installing PyTorch and Sentence Transformers into $(MODELS_VENV)"
 	$(PYTHON) -m venv $(MODELS_VENV)
 	$(MODELS_VENV)/bin/python -m pip install --quiet --no-deps --no-compile uv torch==2.13.0
-	$(MODELS_VENV)/bin/python -m uv pip install --quiet -e '.[postgres,sentence-transformers]' torch==2.13.0 pytest hypothesis
+	$(MODELS_VENV)/bin/python -m uv pip install --quiet -e '.[postgres,sentence-transformers,training]' torch==2.13.0 pytest hypothesis
 	@touch $@
 
 node_modules/.installed: package.json package-lock.json

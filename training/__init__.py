@@ -1,1 +1,1 @@
-"""Fits the weights in `memory_manager/agent/understanding/judges`. Run it as `python -m training`."""
+"""Trains the close reader. Run it as `python -m training`, with the `training` extra."""

@@ -1,151 +1,224 @@
-"""The labelled cases of each judge, read from the tuning sets as the Archivist would read them."""
+"""The labelled cases, from `data/`, the examples and the benchmarks' tuning sets.
 
+In `data/`, [brackets] hold the words worth keeping, and {braces} a value that can take another's place. In a
+group, `#` is a known fact, `+` a message that makes it untrue, and `-` one that does not.
+"""
+
+import csv
 import functools
-from collections.abc import Iterator, Sequence
+import random
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from benchmarks import dialogues
-from benchmarks.bench import DATA
+from benchmarks.bench import DATA as BENCHMARKS
+from benchmarks.bench import RememberingMiniLM
 from benchmarks.learning import labelled_messages
-from memory_manager.agent.understanding import references
-from memory_manager.agent.understanding.changes.news import stretches
-from memory_manager.agent.understanding.clauses import Cutter
-from memory_manager.agent.understanding.examples import Classifier, Embed, Senses
-from memory_manager.agent.understanding.instructions import Passage, follow
-from memory_manager.agent.understanding.judges import earnest, lasting, outdating
-from memory_manager.agent.understanding.judges.weights import Clues, Judge
-from memory_manager.agent.understanding.sentences import as_fact, is_question
+from memory_manager.agent.understanding import examples
+from memory_manager.agent.understanding.close_reading.layout import OfAWord, Span, Word
+from memory_manager.agent.understanding.sentences import as_fact, is_question, sentences
 
-_LOOKED_BACK = 3
-_DOUBTED = {"change": "meant", "hypothetical": "invented", "pasted-facts": "invented", "withheld": "private"}
-_NEAREST = 5
-_WHOLE_WEIGHT = 3.0
-"""There are few of each doubt, so they would otherwise be smoothed away."""
-_PAIR_WEIGHT = 0.3
-"""Half of the lone pairs are changes, which is far more than in a chat."""
+DATA = Path(__file__).with_name("data")
+
+_MEANT = dict.fromkeys(("private", "invented", "untrue"), False)
+_DOUBTED = {"hypothetical": "invented", "pasted-facts": "invented", "withheld": "private"}
+_PASSING = ("wish", "remark", "task", "subject", "chatter")
+_UNRELATED = 0.3
+"""Two facts that are more alike than this may be outdated by the same news."""
+_embed = RememberingMiniLM().embed
 
 
-class Case(NamedTuple):
-    clues: Clues
-    label: bool
-    weight: float = 1.0
+class Marked(NamedTuple):
+    text: str
+    tells: list[Span]
+    value: list[Span]
 
 
-def _earlier(chat: dict[str, Any], at: int) -> list[str]:
-    return list(reversed(chat["messages"][max(at - _LOOKED_BACK, 0) : at]))
+class Group(NamedTuple):
+    known: Marked
+    messages: list[tuple[bool, Marked]]
 
 
-def _stated(chat: dict[str, Any]) -> dict[int, str]:
-    """For each message that states a fact, a word of that fact."""
-    changed = {change["old_at"]: change["old"] for change in chat["changes"]}
-    return changed | {fact["at"]: fact["word"] for fact in chat["facts"]}
+@dataclass(frozen=True)
+class Case:
+    message: str
+    known: str | None = None
+    whole: Mapping[str, bool] = field(default_factory=dict)
+    marks: Mapping[tuple[int, OfAWord], Sequence[Span]] = field(default_factory=dict)
+    """By side and name. Every other word of that side is labelled no."""
+    unlabelled: Sequence[Span] = ()
+    """Where nobody has said which words of the message tell something."""
+
+    def label_of(self, word: Word, name: OfAWord) -> bool | None:
+        if (spans := self.marks.get((word.side, name))) is None:
+            return None
+        if _within(word, spans):
+            return True
+        return None if name == "tells" and _within(word, self.unlabelled) else False
 
 
-def _pairs() -> Iterator[tuple[str, str, bool]]:
-    """A fact, a later message, and whether it makes the fact untrue."""
-    for line in (DATA / "changes-tuning.tsv").read_text(encoding="utf-8").splitlines()[1:]:
-        label, known, message = line.split("\t")
-        yield known, message, label == "yes"
-    for case in dialogues.read(DATA / "dialogues-tuning.jsonl"):
-        said = [step[key] for step in case["steps"] for key in ("say", "add") if key in step]
-        if case["kind"] in ("change", "no-change") and len(said) == 2:
-            yield as_fact(said[0]), said[1], case["kind"] == "change"
+def _within(word: Word, spans: Sequence[Span]) -> bool:
+    return any(start <= word.span[0] and word.span[1] <= end for start, end in spans)
 
 
-def _messages(chats: Sequence[dict[str, Any]]) -> Iterator[tuple[str, str]]:
-    """Each with the judge that should doubt it, or "meant"."""
-    for line in (DATA / "messages-tuning.tsv").read_text(encoding="utf-8").splitlines()[1:]:
-        label, message = line.split("\t")
-        yield label, message
-    for chat in chats:
-        telling = {*_stated(chat), *(change["new_at"] for change in chat["changes"])}
-        yield from (("meant", chat["messages"][at]) for at in sorted(telling))
-    yield from (("meant", message) for lasts, message in labelled_messages("tuning") if lasts)
-    for case in dialogues.read(DATA / "dialogues-tuning.jsonl"):
-        said = [step["say"] for step in case["steps"] if "say" in step]
-        if case["kind"] in _DOUBTED and (len(said) == 1 or case["kind"] == "change") and said:
-            yield _DOUBTED[case["kind"]], said[-1]
+def marked(line: str) -> Marked:
+    text, opened = "", {}
+    spans: dict[str, list[Span]] = {"]": [], "}": []}
+    for piece in re.split(r"([][{}])", line):
+        if piece in ("[", "{"):
+            opened["]" if piece == "[" else "}"] = len(text)
+        elif piece in spans:
+            spans[piece].append((opened.pop(piece), len(text)))
+        else:
+            text += piece
+    return Marked(text, spans["]"], spans["}"])
 
 
-class Cases:
-    def __init__(self, embed: Embed, chats: Sequence[dict[str, Any]]) -> None:
-        self._senses, self._chats = Senses(Classifier(embed), most_by_meaning=None), chats
-        self._passages = functools.cache(self._passages_of)
+@functools.cache
+def groups(name: str) -> list[Group]:
+    blocks = (block.splitlines() for block in (DATA / name).read_text(encoding="utf-8").strip().split("\n\n"))
+    return [
+        Group(marked(known[2:]), [(line[0] == "+", marked(line[2:])) for line in lines])
+        for known, *lines in blocks
+    ]
 
-    def _passages_of(self, message: str) -> list[Passage]:
-        steps = follow(Cutter(self._senses, "Milky").cut(message), self._senses)
-        return [step for step in steps if isinstance(step, Passage) and step.text]
 
-    def _clauses(self, message: str, earlier: Sequence[str]) -> Iterator[tuple[str, Passage]]:
-        before = list(earlier)
-        for passage in self._passages(message):
-            text = references.resolved(passage.text, before)
-            before.insert(0, passage.text)
-            if text and not (passage.frames or is_question(text)) and self._senses(text).english:
-                yield text, passage
+def _table(path: Path) -> list[list[str]]:
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.reader(file, delimiter="\t", quoting=csv.QUOTE_NONE))[1:]
 
-    def _lasting(self, message: str, earlier: Sequence[str], word: str | None) -> Iterator[Case]:
-        """`word` is None if it holds no fact. Beside a fact's own clause, the others have no label."""
-        for text, passage in self._clauses(message, earlier):
-            if not passage.asked and (word is None or word.casefold() in passage.text.casefold()):
-                yield Case(lasting.clues(text, passage, self._senses), word is not None)
 
-    def lasting(self) -> Iterator[Case]:
-        for chat in self._chats:
-            changes, stated = {change["new_at"] for change in chat["changes"]}, _stated(chat)
-            for at, message in enumerate(chat["messages"]):
-                if at not in changes:
-                    yield from self._lasting(message, _earlier(chat, at), stated.get(at))
-        facts = [(True, known) for known in sorted({known for known, *_ in _pairs()})]
-        for label, message in [*labelled_messages("tuning"), *facts]:
-            if not label or len(self._passages(message)) == 1:
-                yield from self._lasting(message, [], "" if label else None)
+def _all_of(text: str) -> list[Span]:
+    return [(0, len(text))]
 
-    @functools.cached_property
-    def _whole_messages(self) -> list[tuple[str, Clues]]:
-        cutter, senses = Cutter(self._senses, "Milky"), self._senses
-        read = ((label, earnest.weighed(cutter.cut(text), senses)) for label, text in _messages(self._chats))
-        return [(label, earnest.clues(clauses, senses)) for label, clauses in read if clauses]
 
-    def of(self, judge: Judge) -> Iterator[Case]:
-        if judge not in earnest.JUDGES:
-            return self.lasting() if judge == "lasting" else self.outdating()
-        wanted = (judge, "meant")
-        return (
-            Case(clues, label == judge, _WHOLE_WEIGHT)
-            for label, clues in self._whole_messages
-            if label in wanted
-        )
+def _alone(said: Marked, **whole: bool) -> Case:
+    return Case(
+        said.text,
+        whole=(_MEANT if said.tells else {"private": False}) | whole,
+        marks={(0, "tells"): said.tells},
+    )
 
-    def _outdating(self, known: Sequence[str], message: str, earlier: Sequence[str]) -> list[Clues]:
-        news = list(stretches(self._passages(message), earlier, self._senses))
-        return outdating.clues(known, news[0]) if len(news) == 1 and news[0].whole.sense.english else []
 
-    def outdating(self) -> Iterator[Case]:
-        for chat in self._chats:
-            yield from self.changes_in(chat)
-        for known, message, label in _pairs():
-            yield from (Case(one, label, _PAIR_WEIGHT) for one in self._outdating([known], message, [known]))
+def _beside(known: Marked, said: Marked, outdates: bool) -> Case:
+    marks: dict[tuple[int, OfAWord], Sequence[Span]] = {}
+    if outdates and said.tells:
+        marks = {(0, "tells"): said.tells, (0, "value"): said.value if known.value else []}
+        marks |= {(1, "value"): known.value} if said.value else {}
+    return Case(said.text, as_fact(known.text), {"outdates": outdates}, marks)
 
-    def _nearest(self, known: Sequence[str], message: str) -> list[str]:
-        return sorted(known, key=lambda text: -self._senses(text).likeness(self._senses(message)))[:_NEAREST]
 
-    def changes_in(self, chat: dict[str, Any]) -> Iterator[Case]:
-        """Each message beside the facts that still stand or, in a chat with no change, like clauses."""
-        changes, stated = {change["new_at"]: change for change in chat["changes"]}, _stated(chat)
-        known: dict[int, str] = {}
-        others: list[str] = []
-        for at, message in enumerate(chat["messages"]):
-            earlier, change = _earlier(chat, at), changes.get(at, {})
-            near = self._nearest(others, message)
-            found = self._outdating([*known.values(), *near], message, earlier)
-            meant = list(known).index(change["old_at"]) if change.get("old_at") in known else None
-            yield from (Case(one, place == meant) for place, one in enumerate(found))
-            if not chat["changes"]:
-                said = (text for text, _ in self._clauses(message, earlier))
-                others += (as_fact(text) for text in said if self._senses(text).lasting > 0.3)
-            known.pop(change.get("old_at", -1), None)
-            if chat["changes"] and (word := change.get("new") or stated.get(at)):
-                texts = (text for text, _ in self._clauses(message, earlier))
-                if fact := next((text for text in texts if word.casefold() in text.casefold()), None):
-                    known[at] = as_fact(fact)
+def _in_company(case: Case, other: str, chance: random.Random) -> Case:
+    """With another message before or after it, none of whose words bear on the fact."""
+    if chance.random() < 0.5:
+        return replace(case, message=f"{_closed(case.message)} {other}")
+    lead = f"{_closed(other)} "
+    moved = {
+        key: [(start + len(lead), end + len(lead)) for start, end in spans] if key[0] == 0 else spans
+        for key, spans in case.marks.items()
+    }
+    return replace(case, message=lead + case.message, marks=moved)
+
+
+def _closed(text: str) -> str:
+    return text + "." * text[-1].isalnum()
+
+
+def _of_groups(chance: random.Random) -> Iterator[Case]:
+    found = [*groups("marked-changes.txt"), *groups("changes.txt")]
+    vectors = _embed([group.known.text for group in found])
+    for group, likeness in zip(found, vectors @ vectors.T, strict=True):
+        apart = np.flatnonzero(likeness < _UNRELATED)
+        others = [found[at] for at in apart[np.argsort(-likeness[apart])[:300]]]
+        known, is_marked = group.known, any(said.tells for _, said in group.messages)
+        for outdates, said in group.messages:
+            case = _beside(known, said, outdates)
+            if chance.random() < 0.08:
+                case = _in_company(case, chance.choice(chance.choice(others).messages)[1].text, chance)
+            yield case
+            if outdates and chance.random() < 0.45:
+                yield _beside(chance.choice(others).known, said, False)
+            if is_marked and chance.random() < 0.7:
+                yield _alone(said, **({"news": True} if outdates else {}))
+            elif outdates and not is_marked and chance.random() < 0.5:
+                yield Case(said.text, whole={"news": True, **_MEANT})
+            if outdates and said.tells and chance.random() < 0.08:
+                # News that is already stored is not outdated by being told again.
+                yield _beside(Marked(said.text[slice(*said.tells[0])], [], []), said, False)
+        if chance.random() < 0.4:
+            yield _alone(Marked(known.text, _all_of(known.text), []), news=False)
+        if chance.random() < 0.05:
+            yield _beside(known, known, False)
+
+
+def _sentence_with(word: str, message: str) -> str:
+    return next((one for one in sentences(message) if word.casefold() in one.casefold()), message)
+
+
+def _of_a_chat(chat: dict[str, Any], chance: random.Random) -> Iterator[Case]:
+    """Only a word of each fact is labelled, so the rest of its sentence is not."""
+    changes = {change["new_at"]: change for change in chat["changes"]}
+    stated = {one["old_at"]: one["old"] for one in changes.values()} | {
+        f["at"]: f["word"] for f in chat["facts"]
+    }
+    known: dict[int, str] = {}
+    for at, message in enumerate(chat["messages"]):
+        change, word = changes.get(at), stated.get(at)
+        if change and change["old_at"] in known:
+            yield Case(message, known.pop(change["old_at"]), {"outdates": True})
+        if known and chance.random() < (1 if change else 0.25 if word else 0.1):
+            texts = list(known.values())
+            nearest = texts[int(np.argmax(_embed(texts) @ _embed([message])[0]))]
+            yield Case(message, nearest, {"outdates": False})
+        if change and chance.random() < 0.4:
+            yield Case(message, whole={"news": True, **_MEANT})
+        elif word and chance.random() < 0.4:
+            spans = [found.span() for found in re.finditer(re.escape(word), message, re.IGNORECASE)]
+            yield Case(message, None, {"news": False, **_MEANT}, {(0, "tells"): spans}, _all_of(message))
+        elif not (change or word) and chance.random() < (0.1 if is_question(message) else 0.4):
+            yield _alone(Marked(message, [], []), news=False)
+        if word := word or (change and change["new"]):
+            known[at] = as_fact(_sentence_with(word, message))
+
+
+def _of_dialogues() -> Iterator[Case]:
+    for case in dialogues.read(BENCHMARKS / "dialogues-tuning.jsonl"):
+        kind, steps = case["kind"], case["steps"]
+        given = [step[key] for step in steps for key in ("say", "add") if key in step]
+        if kind in ("change", "no-change") and len(given) == 2:
+            yield Case(given[1], as_fact(given[0]), {"outdates": kind == "change"})
+            if kind == "change":
+                yield Case(given[1], whole={"news": True, **_MEANT})
+        elif kind in _DOUBTED and len(given) == 1:
+            yield Case(given[0], whole={_DOUBTED[kind]: True})
+
+
+def _of_single_messages(chance: random.Random) -> Iterator[Case]:
+    for line in filter(None, (DATA / "facts.txt").read_text(encoding="utf-8").splitlines()):
+        yield _alone(marked(line), news=False)
+    for label, text in _table(DATA / "messages.tsv"):
+        if label != "meant" or chance.random() < 0.7:
+            yield Case(text, whole=_MEANT if label == "meant" else {label: True})
+    for lasts, text in labelled_messages("tuning"):
+        if not lasts or not re.search(r"[,.!?;:] ", text):
+            yield _alone(Marked(text, _all_of(text) * lasts, []))
+    for kind, _, _, text in _table(examples.FILE):
+        if kind in (*examples.LASTING, *_PASSING) and chance.random() < 0.6:
+            said = Marked(text, _all_of(text) * (kind in examples.LASTING), [])
+            yield _alone(said, news=kind in ("change", "ending"))
+
+
+def drawn(chance: random.Random) -> Iterator[Case]:
+    """For one pass. Where a kind of case is plentiful, each pass has another sample of it."""
+    yield from _of_groups(chance)
+    yield from _of_dialogues()
+    yield from _of_single_messages(chance)
+    for chat in dialogues.read(BENCHMARKS / "chats-tuning.jsonl"):
+        yield from _of_a_chat(chat, chance)
+    for label, known, message in _table(DATA / "pairs.tsv"):
+        yield Case(message, as_fact(known), {"outdates": label == "yes"})

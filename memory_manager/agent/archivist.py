@@ -23,6 +23,7 @@ from memory_manager.agent.prompt.unfiled import Unfiled
 from memory_manager.agent.quoting import Exchange
 from memory_manager.agent.request import Options, Request
 from memory_manager.agent.turn import Turn
+from memory_manager.agent.understanding.close_reading.reader import CloseReader
 from memory_manager.agent.understanding.examples import Classifier
 from memory_manager.agent.understanding.findings import CATEGORIES
 from memory_manager.agent.understanding.host_extractor import HostExtractor, HostFunction
@@ -78,6 +79,7 @@ class Archivist:
         extractor: HostFunction | None = None,
         context_window: int = 4_096,
         past_conversations: bool | timedelta = False,
+        close_reading: bool = True,
     ) -> None:
         """From now on, `store.maintain()` also does this agent's pending learning and reflection.
 
@@ -98,6 +100,7 @@ class Archivist:
                 It may be async, and returns strings, dicts or Findings.
             context_window: The tokens that the model's server allows. The default suits Ollama's.
             past_conversations: Keep and search both sides of each turn: True, or for how long.
+            close_reading: Read English with a small local network too, which is a download of 292 MB.
         """
         if not isinstance(store, MemoryStore):
             raise InvalidInput(f"store must be a MemoryStore, not {type(store).__name__}.")
@@ -134,12 +137,12 @@ class Archivist:
                 categories=headings,
             )
 
-        advisor = advisor_for(model)
+        advisor, reader = advisor_for(model), CloseReader(handles.model_supply(store))
         self._learner = Learner(
             store=store,
             agent=self.agent,
             agent_only=agent_only,
-            classifier=Classifier(functools.partial(handles.embed, store)),
+            classifier=Classifier(functools.partial(handles.embed, store), reader if close_reading else None),
             extractor=advisor if extractor is None else HostExtractor(extractor, timeout),
             reflector=advisor_for(reflection_model) or advisor,
             lease_for=to_span(timedelta(minutes=2, seconds=time_limit)),

@@ -13,6 +13,7 @@ from memory_manager.agent.actions.scene import Scene
 from memory_manager.agent.backdrop import Backdrop
 from memory_manager.agent.living import reflection
 from memory_manager.agent.understanding import topics
+from memory_manager.agent.understanding.close_reading.layout import BASE
 from memory_manager.agent.understanding.examples import Classifier, Senses
 from memory_manager.agent.understanding.findings import Extractor, Found, Material, Unusable
 from memory_manager.agent.understanding.intents import Change, Statement
@@ -88,7 +89,7 @@ class Learner:
             self._fitting[:] = [in_background(self._prepare)]
         [fit] = self._fitting
         while not wait([fit], 0.1).done:
-            if is_downloading():
+            if is_downloading() or is_downloading(BASE):
                 return
         fit.result()
 

@@ -31,11 +31,13 @@ def demo(
 
     With --embedder, its store is first moved to that one.
     """
+    from memory_manager.agent.understanding.close_reading.reader import fetch_for
     from memory_manager.demo.launch import run_demo
 
     with open_memories(db, user, workspace, embedder, create=True) as memories:
         if embedder and memories.store.status().reason == "embedder_mismatch":
             reembed(memories.store)
+        fetch_for(memories.store)
     run_demo(db=db, user=user, workspace=workspace, port=port, embedder=embedder)
 
 

@@ -4,7 +4,6 @@ import os
 import threading
 import zlib
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
@@ -13,8 +12,8 @@ from numpy.typing import NDArray
 
 from memory_manager.domain import patience
 from memory_manager.domain.errors import InvalidInput
-from memory_manager.search import model_files
-from memory_manager.search.model_files import MODEL_DIR_VARIABLE, ModelUnavailable
+from memory_manager.search import model_files, onnx_models
+from memory_manager.search.model_files import MODEL_DIR_VARIABLE, ModelUnavailable, Supply
 from memory_manager.search.words import fold, keywords
 
 _BRIEF_SECONDS = 2.0
@@ -63,15 +62,13 @@ class MiniLMEmbedder:
     def __init__(self, folder: str | os.PathLike[str] | None = None, *, wait: float | None = None) -> None:
         if wait is not None and not (isinstance(wait, int | float) and 0 <= wait <= 86_400):
             raise InvalidInput("wait must be a number of seconds, at most a day.")
-        self._folder, self._wait = folder, wait
+        self._supply = Supply(Path(folder) if folder else None, wait)
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         vectors = np.empty((len(texts), self.dim), np.float32)
         if not len(texts):
             return vectors
-        encode, session = _shared_model(
-            self._folder or os.environ.get(MODEL_DIR_VARIABLE) or None, self._wait
-        )
+        encode, session = _shared_model(*supply_of(self))
         # One text a run: the model quantizes over a whole batch, so a text's vector would depend on the rest.
         for row, text in enumerate(texts):
             ids = encode(text).ids
@@ -112,9 +109,16 @@ class HashedEmbedder:
 _MULTIPLIERS = np.array(
     [pow(0x9E3779B97F4A7C15, power + 1, 2**64) for power in range(_PLACES_PER_WORD)], np.uint64
 )
-_models: dict[str | None, _Model] = {}
+_models: dict[Path | None, _Model] = {}
 _loading = threading.Lock()
 _inherited: list[_Model] = []
+
+
+def supply_of(embedder: Embedder) -> Supply:
+    """What the host said of the default model holds for every model that we fetch."""
+    own = embedder._supply if isinstance(embedder, MiniLMEmbedder) else Supply()  # noqa: SLF001
+    folder = own.folder or os.environ.get(MODEL_DIR_VARIABLE)
+    return Supply(Path(folder).expanduser() if folder else None, own.wait)
 
 
 def _unit(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
@@ -122,11 +126,10 @@ def _unit(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
     return vectors
 
 
-def _shared_model(folder: str | os.PathLike[str] | None, wait: float | None) -> _Model:
-    key = None if folder is None else os.fspath(folder)
+def _shared_model(key: Path | None, wait: float | None) -> _Model:
     if key not in _models:
         wait = _BRIEF_SECONDS if wait is None and patience.in_a_request() else wait
-        files = model_files.from_hub(wait) if key is None else model_files.from_folder(Path(key).expanduser())
+        files = model_files.from_hub(wait) if key is None else model_files.from_folder(key)
         with _loading:
             if key not in _models:
                 _models[key] = _load(*files)
@@ -146,30 +149,7 @@ if hasattr(os, "register_at_fork"):
 
 
 def _load(tokenizer: Path, weights: Path) -> _Model:
-    # ONNX Runtime's official builds report to Microsoft unless this is set before they start.
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-    import onnxruntime
-
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    # Requests bring their own threads, and a pool that spins between them would take a core from the app.
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
     try:
-        return _Model(
-            _encoder(tokenizer),
-            onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"]),
-        )
+        return _Model(onnx_models.encoder(tokenizer), onnx_models.session(weights))
     except Exception as error:
         raise ModelUnavailable(f"The model in {tokenizer.parent} could not be read: {error}") from error
-
-
-def _encoder(file: Path) -> Callable[[str], Any]:
-    """With no padding or truncation. Transformers, FastEmbed and LiteLLM need a `tokenizers` before 1.0."""
-    from tokenizers import Tokenizer
-
-    tokenizer: Any = Tokenizer.from_file(str(file))
-    if hasattr(tokenizer, "compile"):
-        return partial(tokenizer.compile().encode, padding=None, truncation=None)
-    tokenizer.no_padding()
-    tokenizer.no_truncation()
-    return partial(tokenizer.encode)

@@ -5,17 +5,19 @@ from functools import cache
 
 from memory_manager import HashedEmbedder, MiniLMEmbedder
 from memory_manager.agent.understanding import topics
+from memory_manager.agent.understanding.close_reading.reader import CloseReader
 from memory_manager.agent.understanding.examples import Classifier, Senses
 from memory_manager.agent.understanding.intents import Forget, Recall, Statement, TakeBack
 from memory_manager.agent.understanding.message import understand
 from memory_manager.agent.understanding.setting import Setting
+from memory_manager.search.model_files import Supply
 
 NOW = datetime(2026, 3, 2, 9, 0, tzinfo=UTC)
 
 
 class Reader:
     def __init__(self, embed):
-        self.classifier = Classifier(embed)
+        self.classifier = Classifier(embed, CloseReader(Supply()))
 
     def __call__(self, message, **setting):
         return understand(message, self.classifier, Setting(now=NOW, agent="Milky", **setting))

@@ -1,4 +1,4 @@
-"""Changes that only the judge sees, and the fitting of its weights."""
+"""Changes that only close reading sees."""
 
 import json
 from collections import Counter
@@ -8,13 +8,10 @@ import pytest
 
 from benchmarks import chats, dialogues
 from benchmarks.bench import DATA, RememberingMiniLM
-from memory_manager import MemoryStore, MiniLMEmbedder
+from memory_manager import MemoryStore
 from memory_manager.agent import Archivist
 from memory_manager.agent.understanding.examples import Classifier
-from memory_manager.agent.understanding.judges import weights
 from tests.agent.reading import reader
-from training.__main__ import fit
-from training.cases import Cases
 
 
 @pytest.fixture(scope="module")
@@ -150,7 +147,7 @@ def test_someone_who_has_a_name_is_not_given_another(after):
     assert not any("Ruta's name" in fact for fact in facts)
 
 
-def test_grammar_yields_when_the_judge_points_at_another_fact(after):
+def test_grammar_yields_when_close_reading_points_at_another_fact(after):
     facts, _ = after("My name is Dave", "My brother works at Costco", "It's David actually, not Dave")
     assert "My brother works at Costco" in facts
     assert "My name is Dave" not in facts
@@ -177,19 +174,6 @@ def test_no_held_out_chat_is_among_the_tuning_ones():
     )
     assert held_out
     assert held_out.isdisjoint(tuning)
-
-
-def test_the_weights_were_fitted_to_the_clues_that_are_now_given():
-    """If this fails, run `python -m training`."""
-    cases = Cases(MiniLMEmbedder().embed, [])
-    found = [
-        case for chat in dialogues.read(DATA / "chats-tuning.jsonl")[::60] for case in cases.changes_in(chat)
-    ]
-    odds = np.array([weights.odds("outdating", case.clues) for case in found])
-    labels = np.array([case.label for case in found])
-    assert np.mean(odds[labels] > 1) > 0.75
-    assert np.mean(odds[~labels] > 1) < 0.02
-    assert fit(found)["likeness"] > 0
 
 
 @pytest.mark.long

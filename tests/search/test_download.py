@@ -37,7 +37,7 @@ class Hub(BaseHTTPRequestHandler):
 @pytest.fixture
 def hub(tmp_path, monkeypatch):
     files = dict(
-        zip(model_files._SHA_256, (file.read_bytes() for file in model_files.from_hub()), strict=True)
+        zip(model_files.EMBEDDER.sha_256, (file.read_bytes() for file in model_files.from_hub()), strict=True)
     )
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
         server.files, server.revisions, server.flowing = files, set(), threading.Event()
@@ -61,7 +61,7 @@ def test_requests_go_by_keyword_while_it_stalls_and_a_script_waits_for_it(hub, t
         dana = store.as_user("dana")
         server.submit(dana.remember, "Adopted a puppy in May").result(60)
         assert [len(server.submit(dana.recall, query).result(60)) for query in ("puppy", "dog")] == [1, 0]
-        Archivist(store, agent="helper")
+        Archivist(store, agent="helper", close_reading=False)
         assert server.submit(store.maintain).result(60).embedded == 0
         assert "still being downloaded" in store.status().message
         with pytest.raises(model_files.StillDownloading):
@@ -70,7 +70,7 @@ def test_requests_go_by_keyword_while_it_stalls_and_a_script_waits_for_it(hub, t
         threading.Timer(0.3, hub.flowing.set).start()
         assert (len(dana.recall("dog")), store.status().search) == (1, "hybrid")
         server.submit(store.maintain).result(120)
-    assert hub.revisions == {model_files._REVISION}
+    assert hub.revisions == {model_files.EMBEDDER.revision}
 
 
 def test_other_bytes_are_refused_and_a_damaged_cache_is_mended(hub):

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from memory_manager.agent.understanding.close_reading.marks import Marks
 from memory_manager.agent.understanding.examples import Senses
 from memory_manager.agent.understanding.intents import Forget, TakeBack
 from memory_manager.agent.understanding.roles import Clause
@@ -41,9 +42,20 @@ def prose_of(message: str, agent: str | None) -> tuple[str, str]:
     return (text[: document.start()], text[document.start() :]) if document else (text, "")
 
 
-def own_clauses(clauses: Sequence[Clause], senses: Senses, assistant_said: Iterable[str]) -> list[Clause]:
-    """A request not to keep something counts whoever wrote it."""
+def own_clauses(
+    clauses: Sequence[Clause], senses: Senses, assistant_said: Iterable[str], plain: Marks | None = None
+) -> list[Clause]:
+    """A request not to keep something counts whoever wrote it. So do the facts of a `plain` reading."""
     theirs = " ".join(" ".join(assistant_said).casefold().split())
+    own = _unframed(clauses, senses, theirs)
+    if plain is None or any(clause.introduces and clause.role == "frame" for clause in own):
+        return own
+    told = [c for c in clauses if c.role == "text" and (plain.tells(c.text) or 0) > 0.5]
+    facts = [clause for clause in told if not _is_copied(clause.text, theirs)]
+    return [clause for clause in clauses if clause in own or clause in facts]
+
+
+def _unframed(clauses: Sequence[Clause], senses: Senses, theirs: str) -> list[Clause]:
     own: list[Clause] = []
     for at, clause in enumerate(clauses):
         following = clauses[at + 1] if at + 1 < len(clauses) else None

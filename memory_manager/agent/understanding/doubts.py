@@ -1,9 +1,12 @@
 """Signs, too faint to act on, that a message is not meant to teach. Only its commands then count."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from memory_manager.agent.understanding.changes.answers import is_correction
+from memory_manager.agent.understanding.close_reading.marks import Marks
 from memory_manager.agent.understanding.examples import Kind, Senses
+from memory_manager.agent.understanding.instructions import contexts
 from memory_manager.agent.understanding.roles import Clause
 from memory_manager.agent.understanding.sentences import LONGEST, pattern
 from memory_manager.agent.understanding.vocabulary import cues
@@ -26,13 +29,51 @@ _PRIVATE: tuple[Kind, ...] = ("withhold", "only_here")
 _DOUBT = 0.25
 """Fewer than one plain fact in a hundred scores more."""
 _DOUBT_OF_AN_OPENING = 0.35
+_MOST_CONTEXTS = 4
+_HARDLY = 0.03
 
 
-def may_withhold(clauses: Sequence[Clause], senses: Senses) -> bool:
+class Doubts(NamedTuple):
+    """How likely each is, by close reading. One clause can undo the rest in more ways than can be listed."""
+
+    untrue: float = 0.0
+    """It reports, denies or undoes what it says of them."""
+    invented: float = 0.0
+    """Its "I" is an example, a character or someone else."""
+    private: float = 0.0
+    """It asks that something not be kept."""
+
+
+def of_the_whole(clauses: Sequence[Clause], senses: Senses) -> Doubts:
+    """A message that states nothing has nothing to doubt."""
+    stated = [clause.text for clause in clauses if clause.role == "text"]
+    if not stated:
+        return Doubts()
+    runs = list(dict.fromkeys(contexts(clauses).values()))
+    read = filter(None, map(senses.closely, runs[: _MOST_CONTEXTS - 1] + runs[-1:]))
+    tells = any(senses(text).lasting > 0.2 for text in stated)
+    telling = [marks.whole for marks in read if tells or marks.most_telling > 0.1]
+    found = [(whole["untrue"], whole["invented"], whole["private"]) for whole in telling]
+    return Doubts(*map(max, zip(*found, strict=True)))
+
+
+def beyond_doubt(clauses: Sequence[Clause], senses: Senses) -> Marks | None:
+    """The reading of a short message that plainly tells something, means it and lets it be kept.
+
+    That outweighs what one of its clauses only looks like, as "dont dumb it down" does "dont write it down".
+    """
+    runs = set(contexts(clauses).values())
+    if len(runs) != 1 or clauses[-1].line != clauses[0].line or not (marks := senses.closely(runs.pop())):
+        return None
+    doubt = max(marks.whole["untrue"], marks.whole["invented"], marks.whole["private"])
+    return marks if doubt < _HARDLY and marks.most_telling > 0.8 else None
+
+
+def may_withhold(clauses: Sequence[Clause], senses: Senses, *, by_likeness: bool) -> bool:
     """Whether some of it may ask that less be kept."""
     return any(
         (clause.scope == "conversation" and not clause.firm)
-        or (clause.role in ("text", "request") and _leans(clause, _PRIVATE, senses))
+        or (by_likeness and clause.role in ("text", "request") and _leans(clause, _PRIVATE, senses))
         for clause in clauses
     )
 

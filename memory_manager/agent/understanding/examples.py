@@ -13,6 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memory_manager.agent.understanding import vocabulary
+from memory_manager.agent.understanding.close_reading.marks import Marks
+from memory_manager.agent.understanding.close_reading.reader import CloseReader
 from memory_manager.agent.understanding.sentences import LONGEST
 from memory_manager.domain import patience
 from memory_manager.search.cache import cached_arrays
@@ -35,6 +37,7 @@ _WORD_WEIGHTS = (0.2, 0.15)
 _SHARPNESSES = np.arange(2, 20, dtype=np.float32)
 _LEAST_ACCURACY = 0.45
 """MiniLM scores about 0.6, and `HashedEmbedder` 0.3."""
+_MOST_CLOSE_READINGS = 30
 _EMBEDDED_TOGETHER = _SWEPT_TOGETHER = 256
 # An embedder that finds these alike can carry the examples into other languages.
 _TRANSLATIONS = (
@@ -207,8 +210,8 @@ def _cached(key: bytes, make: Callable[[], list[Matrix] | None]) -> list[Matrix]
 class Classifier:
     """Reads clauses with one store's embedder, or by their words when that is down or no judge of them."""
 
-    def __init__(self, embed: Embed) -> None:
-        self._embed = embed
+    def __init__(self, embed: Embed, close_reader: CloseReader | None = None) -> None:
+        self._embed, self.close_reader = embed, close_reader
         self._identity: bytes | None = None
         self._translations = 0.0
         self._spread = 0.0
@@ -216,7 +219,8 @@ class Classifier:
     def prepare(self) -> None:
         """Fit now, so that no message waits for it."""
         with patience.within(math.inf):
-            self.read("Hello")
+            if self.read("Hello").vector is not None and self.close_reader:
+                self.close_reader.is_ready()
 
     def is_multilingual(self) -> bool:
         """Whether the embedder carries the examples into other languages, as far as is known."""
@@ -326,6 +330,15 @@ class Senses:
     ) -> None:
         self._classifier, self._most, self._foreign = classifier, most_by_meaning, foreign
         self._known: dict[str, Sense] = {}
+        self._marks: dict[tuple[str, str | None], Marks | None] = {}
+
+    def closely(self, text: str, known: str | None = None) -> Marks | None:
+        """Only English is read so, and only with an embedder that can find the facts that it bears on."""
+        reader = self._classifier.close_reader
+        if reader and (text, known) not in self._marks and len(self._marks) < _MOST_CLOSE_READINGS:
+            readable = _is_english(text) and any(sense.vector is not None for sense in self._known.values())
+            self._marks[text, known] = reader.read(text, known) if readable else None
+        return self._marks.get((text, known))
 
     def __call__(self, text: str) -> Sense:
         text = text[:LONGEST]

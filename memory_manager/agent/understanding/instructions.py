@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from memory_manager.agent.understanding.examples import Senses
 from memory_manager.agent.understanding.intents import Forget, Recall, TakeBack
 from memory_manager.agent.understanding.roles import Clause
-from memory_manager.agent.understanding.sentences import is_question, pattern
+from memory_manager.agent.understanding.sentences import LONGEST, is_question, pattern
 from memory_manager.agent.understanding.vocabulary import cues, words_of
 from memory_manager.agent.understanding.withholding import LOOKS_AHEAD
 from memory_manager.domain.types import Scope
 
+_LONGEST_CONTEXT = 280
 _KEEPING = ("keep", "scope", "for_today")
 _FIRST_PERSON = pattern(r"(?:i|im|my|we|our)\b")
 _OF_THE_REPLY = pattern(r"(?:you|this|it|that)(?: is| are|['’]s|['’]re)\b")
@@ -28,6 +29,8 @@ class Passage:
     """Empty when the instruction is about the previous message."""
     sentence: int = 0
     whole: str = ""
+    context: str = ""
+    """Its sentence and those around it, which are read closely together."""
     before: str = ""
     request: bool = False
     frames: bool = False
@@ -50,8 +53,9 @@ Step = Passage | Forget | TakeBack | Recall
 
 def follow(clauses: Sequence[Clause], senses: Senses) -> list[Step]:
     """The message's passages and orders, in order."""
+    around = contexts(clauses)
     passages = {
-        at: _passage(clauses, at, senses)
+        at: _passage(clauses, at, around[clause.sentence], senses)
         for at, clause in enumerate(clauses)
         if clause.role in ("text", "request", "frame") and clause.order is None
     }
@@ -72,10 +76,31 @@ def follow(clauses: Sequence[Clause], senses: Senses) -> list[Step]:
             passage.request = False
             passage.until = clause.text if clause.role == "for_today" else passage.until
             passage.scope = clause.scope if clause.role == "scope" else passage.scope
-    return _joined([steps[at] for at in sorted(steps)])
+    return [part for step in _joined([steps[at] for at in sorted(steps)]) for part in _parted(step, senses)]
 
 
-def _passage(clauses: Sequence[Clause], at: int, senses: Senses) -> Passage:
+def _parted(step: Step, senses: Senses) -> list[Step]:
+    """A fact and the request or chatter that runs on from it, with no punctuation to cut at."""
+    if not isinstance(step, Passage) or not step.text or step.asked or step.frames or step.is_limited:
+        return [step]
+    marks = senses.closely(step.context) if step.text.count(" ") > 4 else None
+    if marks is None or (fact := marks.telling_part(step.text)) == step.text or is_question(fact):
+        return [step]
+    rest = step.text[len(fact) :].lstrip(",.;: ")
+    return [replace(step, text=fact, request=False), replace(step, text=rest, before=" ", request=True)]
+
+
+def contexts(clauses: Sequence[Clause]) -> dict[int, str]:
+    """For each sentence, the run of sentences that it is read in."""
+    runs: list[dict[int, str]] = []
+    for number, whole in {clause.sentence: clause.whole[:LONGEST] for clause in clauses}.items():
+        if not runs or sum(map(len, (whole, *runs[-1].values()))) > _LONGEST_CONTEXT:
+            runs.append({})
+        runs[-1][number] = whole
+    return {number: " ".join(run.values()) for run in runs for number in run}
+
+
+def _passage(clauses: Sequence[Clause], at: int, context: str, senses: Senses) -> Passage:
     clause, last = clauses[at], clauses[at - 1]
     flags = (
         c for c in clauses if c.role == "wrong" or isinstance(c.order, TakeBack) or "updat" in c.text.lower()
@@ -84,6 +109,7 @@ def _passage(clauses: Sequence[Clause], at: int, senses: Senses) -> Passage:
         clause.text,
         clause.sentence,
         clause.whole,
+        context,
         clause.before,
         request=clause.role != "text",
         frames=clause.role == "frame",

@@ -20,7 +20,6 @@ from memory_manager.agent.understanding.intents import (
     TakeBack,
     Withhold,
 )
-from memory_manager.agent.understanding.judges import earnest
 from memory_manager.agent.understanding.languages import reading as abroad
 from memory_manager.agent.understanding.passages import Reader
 from memory_manager.agent.understanding.reading import Reading
@@ -38,6 +37,7 @@ from memory_manager.agent.understanding.withholding import carried_over, without
 from memory_manager.domain.validation import MAX_TEXT
 
 _PLAIN = ("text", "request", "filler", "wrong", "frame")
+_GUESSED = ("frame", "joke", "withhold")
 _WORTH_ASKING, _LIKELY_PRIVATE, _LIKELY_UNMEANT = 0.4, 0.6, 0.7
 _FULL_NAME = re.compile(r"\w [A-Z][a-z]+ [A-Z&]")
 
@@ -54,7 +54,9 @@ def understand(message: str, classifier: Classifier, setting: Setting) -> Readin
     cutter = Cutter(senses, setting.agent)
     prose, document = authorship.prose_of(text, setting.agent)
     clauses = cutter.cut(prose)
-    own = authorship.own_clauses(clauses, senses, setting.replies)
+    if plain := None if document else doubts.beyond_doubt(clauses, senses):
+        clauses = [replace(c, role="request") if c.role in _GUESSED and not c.firm else c for c in clauses]
+    own = authorship.own_clauses(clauses, senses, setting.replies, plain)
     own += (clause for clause in cutter.cut(document[-LONGEST:]) if clause.role == "withhold")
     if authorship.may_lead_on(setting.previous):
         before = cutter.cut(setting.previous)
@@ -63,10 +65,10 @@ def understand(message: str, classifier: Classifier, setting: Setting) -> Readin
     steps = follow(kept, senses)
     spoken = [*kept, *authorship.beside_a_frame(clauses)]
     # Where an instruction was understood, it says which part is meant and which is not.
-    judged = earnest.doubts(kept if not hidden and all(c.role in _PLAIN for c in kept) else (), senses)
-    guarded = judged.private > _LIKELY_PRIVATE or doubts.may_withhold(spoken, senses)
+    judged = doubts.of_the_whole(kept if not hidden and all(c.role in _PLAIN for c in kept) else (), senses)
+    guarded = judged.private > _LIKELY_PRIVATE or doubts.may_withhold(spoken, senses, by_likeness=not plain)
     unmeant = max(judged.invented, judged.untrue) > _LIKELY_UNMEANT
-    doubtful = guarded or unmeant or doubts.may_be_unmeant(spoken, senses)
+    doubtful = guarded or unmeant or (not plain and doubts.may_be_unmeant(spoken, senses))
 
     passages = [step for step in steps if isinstance(step, Passage)]
     own_words = _loggable(clauses, kept, passages)

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from memory_manager.agent.understanding import references, statements
 from memory_manager.agent.understanding.changes import answers, compounds, propositions
 from memory_manager.agent.understanding.changes.guesses import Guess, Guesser
-from memory_manager.agent.understanding.changes.propositions import GENERIC
 from memory_manager.agent.understanding.changes.revisions import Revised, Reviser, Revision
 from memory_manager.agent.understanding.changes.signs import Said
 from memory_manager.agent.understanding.dates import dated, end_of
@@ -73,7 +72,7 @@ class Reader:
                 self._passage(step)
             else:
                 self._of_the_previous_message(step)
-        for guess in self._guesser.guesses(self._changing):
+        for guess in self._guesser.guesses(self._changing, self._causes):
             self._take(guess)
         revisions = self._reviser.revisions.items()
         changes = [Change(revision.memory, revision.text, self._causes[id_]) for id_, revision in revisions]
@@ -85,24 +84,22 @@ class Reader:
 
     def _take(self, guess: Guess) -> None:
         """The news becomes one statement, in place of those that were made of its clauses."""
-        used, memory = guess.news.passages, guess.revision.memory
-        text = references.resolved(guess.news.text, [memory.text])
+        used, memory, swapped = guess.news.passages, guess.memory, guess.swapped
+        text = swapped or references.resolved(guess.news.text, [memory.text])
         if text is None and references.resolved(guess.news.told[0].text, []):
             # A later clause's "she" is someone whom the news itself has brought in.
             text = guess.news.text
-        if memory.id in self._causes or not text or " " not in text or len(text) > statements.LONGEST_FACT:
-            return
-        stated = (fact for fact, passage in self._found if passage in used and isinstance(fact, Statement))
-        if words_of(text) & words_of(memory.text) <= GENERIC and any(len(f.disputes) > 1 for f in stated):
-            # Grammar found that it fits several facts equally: "I sold my car", with two.
+        if not text or " " not in text or len(text) > statements.LONGEST_FACT:
             return
         passage = max(used, key=lambda passage: passage.asked)
         fact = statements.statement(text, passage, self._senses, self._setting.now)
         if guess.is_sure:
-            self._reviser.revisions[memory.id], used = guess.revised(fact.text)
-            self._causes[memory.id] = fact
+            revision = (
+                Revision.whole(memory, fact.text) if swapped else self._guesser.revision(guess, fact.text)
+            )
+            self._reviser.revisions[memory.id], self._causes[memory.id] = revision, fact
         else:
-            self._found.append(_Found(replace(fact, disputes=(memory,))))
+            self._found.append(_Found(replace(fact, disputes=(memory, *guess.rivals))))
         self._found = [one for one in self._found if one.passage not in used]
         self._changing += used
 
@@ -159,7 +156,7 @@ class Reader:
         if not passage.is_limited and self._senses(text).english and not quotes_speech(text):
             corrects = passage.corrects or passage.announced
             stated = Said(text.rstrip(".!"), passage.whole, corrects, self._senses)
-            revised = self._reviser.revise(stated, fact.text, partial(self._guesser.allows, passage))
+            revised = self._reviser.revise(stated, fact.text, partial(self._guesser.likelihood, passage))
         self._causes.update((memory.id, fact) for memory in revised.changed)
         if revised.changed:
             self._changing.append(passage)
@@ -228,8 +225,7 @@ class Reader:
             spoken_of = self._here[0] if facts else spoken_of
         if not facts and (not flagged or answers.moves_on(said, passage.whole, self._senses)):
             return False
-        at_hand = [one for one in self._setting.at_hand if self._guesser.allows(passage, one, at_hand=True)]
-        found = answers.corrections(said, facts or at_hand, spoken_of)
+        found = answers.corrections(said, facts or self._guesser.at_hand(passage), spoken_of)
         if not found:
             return False
         self._drop_the_announcement(passage)

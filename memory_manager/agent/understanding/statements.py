@@ -8,7 +8,6 @@ from memory_manager.agent.understanding.dates import dated, end_of
 from memory_manager.agent.understanding.examples import Senses
 from memory_manager.agent.understanding.instructions import Passage
 from memory_manager.agent.understanding.intents import Statement
-from memory_manager.agent.understanding.judges import lasting
 from memory_manager.agent.understanding.patterns import traits_of
 from memory_manager.agent.understanding.sentences import LONGEST, as_fact, pattern, quotes_speech
 from memory_manager.agent.understanding.vocabulary import cues
@@ -16,9 +15,8 @@ from memory_manager.domain.types import DEFAULT_CATEGORY, Lifetime, Scope
 
 LONGEST_FACT = 300
 
-_LASTING_FROM = 0.4
-_CONCEIVABLE = 0.2
-"""Where the examples are this sure that it passes, the judge is not asked."""
+_LASTING_FROM = 0.5
+_EXAMPLES_SHARE = 0.25
 CATEGORIES = {"about": "About you", "taste": "Preferences", "style": "Preferences", "project": "Projects"}
 _TODAY = pattern(r"\b(?:today|tonight|this week(?:end)?|right now|for now)\b")
 _NOT_THEIRS = pattern(r"(?:if|unless|what if|i wish|you (?:said|say|told|mentioned|think))\b")
@@ -38,9 +36,16 @@ def is_fact(text: str, passage: Passage, senses: Senses) -> bool:
     if not sense.english:
         return not passage.request and sense.lasting >= 0.5
     # A request is kept only as a rule for replies: "Always show your working".
-    wanted = sense.lasting > _CONCEIVABLE and (not passage.request or sense.category == "style")
+    wanted = not passage.request or sense.category == "style"
     plain = sense.lasting > 0.95 and sense.attribute == "name" and not passage.request
-    return plain or (wanted and lasting.likelihood(text, passage, senses) >= _LASTING_FROM)
+    return plain or (wanted and _lasting(text, passage, senses) >= _LASTING_FROM)
+
+
+def _lasting(text: str, passage: Passage, senses: Senses) -> float:
+    said = passage.text if passage.text in passage.context else text
+    marks, likely = senses.closely(passage.context if said in passage.context else said), senses(text).lasting
+    tells = marks.tells(said) if marks else None
+    return likely if tells is None else _EXAMPLES_SHARE * likely + (1 - _EXAMPLES_SHARE) * tells
 
 
 def statement(text: str, passage: Passage, senses: Senses, now: datetime) -> Statement:

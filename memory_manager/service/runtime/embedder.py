@@ -15,7 +15,7 @@ from memory_manager.domain import patience
 from memory_manager.domain.errors import InvalidInput, StoreUnavailable
 from memory_manager.domain.types import StoreStatus
 from memory_manager.search.calibration import Calibration, calibrate
-from memory_manager.search.embedders import Embedder
+from memory_manager.search.embedders import Embedder, supply_of
 from memory_manager.search.model_files import ModelUnavailable, StillDownloading
 from memory_manager.storage import glance, meta
 from memory_manager.storage.transaction import Transaction
@@ -71,7 +71,7 @@ class Embedding:
         self._for_queries: _Embed | None = getattr(embedder, "embed_queries", None)
         self._calibration = Calibration() if getattr(embedder, "calibrated", False) else None
         self._calibrating: Future[Calibration] | None = None
-        self.dim = embedder.dim
+        self.dim, self.supply = embedder.dim, supply_of(embedder)
         self.tag = f"{embedder.name}/{embedder.dim}"
         self.refused_memories, self.refused_quotes = SetAside(), SetAside()
         self._recorded: str | None = None

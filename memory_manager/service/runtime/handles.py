@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 
 from memory_manager.domain.access import Viewer
 from memory_manager.domain.policy import Gate
+from memory_manager.search.model_files import Supply
 from memory_manager.service.runtime.core import Core, Step
 from memory_manager.service.runtime.embedder import Vector
 from memory_manager.storage import directory, locks
@@ -46,6 +47,10 @@ def embed(store: StoreBase, texts: Sequence[str]) -> Vector | None:
     """Unit vectors from the store's embedder, or None while it cannot be used or refuses them all."""
     vectors = core_of(store).embedding.vectors(texts)
     return vectors if vectors is not None and vectors.any() else None
+
+
+def model_supply(store: StoreBase) -> Supply:
+    return core_of(store).embedding.supply
 
 
 def report_model(store: StoreBase, agent: str, problem: str | None) -> None:

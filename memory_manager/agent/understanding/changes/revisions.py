@@ -36,6 +36,7 @@ _THERE = pattern(r"\bt?here\b")
 _MOST_PARTS = 6
 _AS_LIKELY = 0.15
 _ALIKE = 0.45
+_POSSIBLE, _AGREED = 0.15, 0.5
 
 
 @dataclass(repr=False)
@@ -79,8 +80,8 @@ class Reviser:
         self._senses, self._related = senses, related
         self.revisions: dict[str, Revision] = {}
 
-    def revise(self, said: Said, text: str, may_be_meant: Callable[[Memory], bool]) -> Revised:
-        """`text` is the statement as it would be stored."""
+    def revise(self, said: Said, text: str, likelihood: Callable[[Memory], float]) -> Revised:
+        """`text` is the statement as it would be stored. `likelihood` is a second opinion on each match."""
         attribute = self._attribute_sense(said.claim).leaning
         rivals = attribute in ONE_AT_A_TIME or (said.claim.subject and said.claim.quantities)
         if not said.plainness and not (rivals and said.holds_now):
@@ -89,9 +90,10 @@ class Reviser:
         known = {m.id: m for query in queries for m in self._related(query) if len(m.text) <= LONGEST_TEXT}
         if any(canonical(memory.text) == canonical(text) for memory in known.values()):
             return Revised([], [])
-        found = [match for m in known.values() if (match := self._match(m, said)) and may_be_meant(m)]
-        best = max((match.verdict.strength for match in found), default=0.0)
-        chosen = [match for match in found if match.verdict.strength >= max(1, best - _AS_LIKELY)]
+        found = [one for m in known.values() if (one := self._match(m, said)) and likelihood(m) > _POSSIBLE]
+        agreed = [match for match in found if likelihood(match.revision.memory) > _AGREED]
+        best = max((match.verdict.strength for match in agreed), default=0.0)
+        chosen = [match for match in agreed if match.verdict.strength >= max(1, best - _AS_LIKELY)]
         # Two homes both give way to a third. Of two cars, nobody knows which was sold.
         if len(chosen) == 1 or (chosen and said.sense.attribute in ONE_AT_A_TIME):
             for match in chosen:
