@@ -11,9 +11,10 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import TYPE_CHECKING, Unpack
 
+from memory_manager.agent.actions.additions import said_back
 from memory_manager.agent.actions.plan import Plan
 from memory_manager.agent.context import Context, Message, Prepared
-from memory_manager.agent.learner import Learner, report, told_in
+from memory_manager.agent.learner import Learner, report
 from memory_manager.agent.prompt import text
 from memory_manager.agent.prompt.briefing import Briefing
 from memory_manager.agent.prompt.budget import DEFAULT_BUDGET
@@ -200,9 +201,10 @@ class Archivist:
         if memories.store is not self.store or memories.agent != self.agent:
             raise InvalidInput("That Context was prepared by another Archivist.")
         with handles.glancing():
+            facts = context.statements
+            told = said_back(scene, facts, exchange.expect if exchange else None) if facts else []
             quotes = exchange.draft(memories, reply) if exchange else None
-            told = told_in(memories, scene.response_ids) if context.statements else []
-            plan = Plan(replace(scene, told=told), context.statements)
+            plan = Plan(replace(scene, told=told), facts)
         reply = storable(reply[: validation.MAX_TEXT]) if context.keeps_reply else ""
         answered = _NO_ANSWER.search(reply) is None if answered is None else bool(answered)
 
@@ -215,6 +217,8 @@ class Archivist:
             logged = entry and turn_log.log(
                 write, entry, reply, answered=answered, habits=self._learner.habits
             )
+            if quotes and facts:
+                keeping.expect(write, quotes)
             learned = plan.run(write).saved if logged else []
             if exchange and quotes and (logged or exchange.again):
                 keeping.keep(write, quotes, exchange.epoch, again=exchange.again)
@@ -336,20 +340,14 @@ class Archivist:
     def _learn(self, memories: Memories, wait: bool) -> list[Memory]:
         """Whatever calls a model runs in the background, unless the caller waits for it."""
         learner = self._learner
-
-        def learn_and_reflect() -> list[Memory]:
-            learned = learner.learn(memories)
-            learner.reflect(memories.workspace)
-            return learned
-
         if wait or not (learner.extractor or learner.reflector):
-            return learn_and_reflect()
+            return learner.learn_and_reflect(memories)
         learned = [] if learner.extractor else learner.learn(memories)
         # Threads do not survive a fork, and Reflex forks its workers after importing the app.
         workers = self._workers.setdefault(
             os.getpid(), ThreadPoolExecutor(_WORKERS, "memory-manager-learner")
         )
-        workers.submit(learn_and_reflect).add_done_callback(_report_failure)
+        workers.submit(learner.learn_and_reflect, memories).add_done_callback(_report_failure)
         return learned
 
 

@@ -13,6 +13,7 @@ from memory_manager.service.conversations import notices, sessions, turn_log
 from memory_manager.service.memories import Memories
 from memory_manager.service.retrieval import trails
 from memory_manager.service.runtime import handles, results
+from memory_manager.service.runtime.core import Step
 
 _RELATED = 8
 
@@ -35,28 +36,36 @@ class Backdrop:
     @classmethod
     def of(cls, memories: Memories, queued: Turn | None = None) -> "Backdrop":
         """For the conversation's next message, or for one that has waited in the log."""
-        with handles.reading(memories, expecting=turn_log.expect) as step:
+
+        def expecting(step: Step) -> None:
+            turn_log.expect(step)
+            step.expect_a_search()
+
+        with handles.reading(memories, expecting=expecting) as step:
             reply = queued.follows if queued else sessions.last_reply(step)
             earlier = [turn for turn in turn_log.recent(step) if not queued or turn.no < queued.no]
             paused = step.viewer.paused
             previous = trails.reply_of(memories, reply) if reply and not paused else None
             if previous:
                 step.tx.ahead(trails.memories_in, step, previous)
-            told = notices.of_reply(step, reply) if reply else []
-            waiting = [notice for notice in told if notice.state == "open"]
-            ids = [n.memory_id for n in waiting if n.memory_id and n.kind in ("saved", "updated")]
-            taught = results.several(step, map(step.find, ids))
+            told = notices.with_memories(step, reply) if reply else []
+            waiting = [(notice, record) for notice, record in told if notice.state == "open"]
+            records = [record for notice, record in waiting if record and notice.kind in ("saved", "updated")]
+            nos = [record.no for record in records]
+            step.tx.ahead(pairs.sides_involving, step, nos)
             hits = trails.memories_in(step, previous, "match") if previous else []
+            taught = results.several(step, records)
             relied_on = [hit.current for hit in hits if hit.current]
             order = list(dict.fromkeys(memory.id for memory in (*relied_on, *taught)))
             disputes = []
-            for pair in pairs.open_for(step, order) if taught or any(hit.disputed for hit in hits) else ():
+            disputed = any(hit.disputed for hit in hits) or pairs.sides_involving(step, nos)
+            for pair in pairs.open_for(step, order) if disputed else ():
                 first, second = sorted((pair.first, pair.second), key=lambda m: [*order, m.id].index(m.id))
                 disputes.append((first, second))
         return cls(
             memories=memories,
             reply=reply,
-            notices=waiting,
+            notices=[notice for notice, _ in waiting],
             finished=bool(told) or any(turn.response_id == reply for turn in earlier),
             earlier=earlier,
             taught=taught,

@@ -22,10 +22,17 @@ class Opening(NamedTuple):
     first_turn: bool
 
 
+def expect(step: Step) -> None:
+    """What `open_turn` always reads, to go with the next round trip."""
+    sessions.expect(step)
+    step.tx.ahead(sessions.count_others, step)
+
+
 def open_turn(step: Step, reading: Reading, idle_after: int, channel: str | None) -> Opening:
     """While memory is paused, not even the conversation is recorded."""
     if step.viewer.paused:
         return Opening(None, "first-time", first_turn=False)
+    familiarity = _familiarity(sessions.count_others(step))
     row = sessions.carry_on(step, idle_after)
     if reading.topic and not row.topic:
         sessions.set_topic(step, reading.topic)
@@ -34,7 +41,6 @@ def open_turn(step: Step, reading: Reading, idle_after: int, channel: str | None
         step.tx.ahead(channels.can_move, step, row)
         step.tx.ahead(channels.names, step)
         step.tx.ahead(channels.unfiled, step, _COMPARED_WITH)
-    familiarity = _familiarity(sessions.count_others(step))
     if may_be_filed and channels.can_move(step, row):
         channels.move(step, row, _channel_for(step, reading.own_words))
     elif channel is not None:

@@ -102,17 +102,27 @@ class Learner:
         for workspace in workspaces_with_log(self.store, self.agent):
             self.reflect(workspace)
 
+    def learn_and_reflect(self, memories: Memories) -> list[Memory]:
+        """Each look for work also finds out whether a reflection is due, which it seldom is."""
+        reflections, due = Reflections(self.store, memories.workspace, self.agent), list[bool]()
+        learned = self.learn(memories, besides=lambda tx: due.append(reflections.is_due(tx)))
+        if due[-1]:
+            self.reflect(memories.workspace)
+        return learned
+
     @traced("learn")
-    def learn(self, memories: Memories, *, briefly: bool = False) -> list[Memory]:
+    def learn(
+        self, memories: Memories, *, briefly: bool = False, besides: turn_log.Besides | None = None
+    ) -> list[Memory]:
         """Work through one conversation's turns. Returns the new memories."""
         learned: list[Memory] = []
-        while batch := turn_log.take(memories, self.lease_for, briefly=briefly):
+        while batch := turn_log.take(memories, self.lease_for, briefly=briefly, besides=besides):
             replies = [turn.response_id for turn in batch.turns]
             scene = Scene(
                 backdrop=Backdrop.of(memories, batch.turns[0]),
                 response_ids=replies,
                 agent_only=self.agent_only,
-                told=told_in(memories, replies),
+                told=_told_in(memories, replies),
                 quiet=batch.review,
                 language=language_for("\n".join(turn.message for turn in batch.turns), self.classifier),
             )
@@ -213,7 +223,7 @@ class Learner:
         return datetime.fromisoformat(turn.said_at) if turn.said_at else to_datetime(handles.now(self.store))
 
 
-def told_in(memories: Memories, response_ids: Sequence[str]) -> list[Memory]:
+def _told_in(memories: Memories, response_ids: Sequence[str]) -> list[Memory]:
     with handles.reading(memories) as step:
         replies = (trails.reply_of(memories, response_id) for response_id in response_ids)
         hits = [hit for reply in replies for hit in trails.memories_in(step, reply)]

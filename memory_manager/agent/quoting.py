@@ -16,6 +16,7 @@ from memory_manager.domain.validation import MAX_TEXT
 from memory_manager.search.words import keywords
 from memory_manager.service.conversations.quotes import keeping
 from memory_manager.service.memories import Memories
+from memory_manager.service.runtime.core import Step
 
 _BARE_ANSWER = 6
 """The most words in an answer that is nothing but the thing asked for."""
@@ -61,6 +62,10 @@ class Exchange:
             earlier=earlier,
             unquotable=[hit.memory.text for hit in hits if _is_unquotable(hit.memory)],
         )
+
+    def expect(self, step: Step) -> None:
+        """What `draft` reads, to go with the next round trip."""
+        keeping.expect_a_draft(step, _QUOTES_COMPARED)
 
     def draft(self, memories: Memories, reply: str) -> keeping.Draft | None:
         """A regenerated turn is kept only if its message still is."""

@@ -125,7 +125,7 @@ class Turn:
         if scene is None:
             return channels.Opening(None, "anonymous", False), outcomes.SIGNED_OUT if orders else Outcome()
         plan = Plan(scene, [] if self.repeated else orders, foreseen=later)
-        with plan.writing(sessions.expect) as write:
+        with plan.writing(channels.expect) as write:
             opening = channels.open_turn(write, self.reading, idle_after, request.channel)
             outcome = outcomes.together(
                 [plan.run(write), *(scene.refuse(write, why) for why in self.unlearned)]

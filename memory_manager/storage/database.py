@@ -289,7 +289,7 @@ def _retire_pool(engine: Engine) -> None:
 
 @contextmanager
 def _transaction(connection: Connection, begin: str, *, commit: bool = True) -> Iterator[Transaction]:
-    tx, committed = Transaction(connection), False
+    tx, committed = Transaction(connection, writes=commit), False
     driver = connection.connection.driver_connection
 
     def abandon() -> None:

@@ -25,12 +25,17 @@ class Mark(NamedTuple):
     recalls: int
 
 
+def _new(key: str) -> dict[str, object]:
+    return {"key": key, "epoch": secrets.token_hex(8), "revision": 1, "recalls": 0}
+
+
 @cache
-def _bump(dialect: str) -> Executable:
-    statement = dialect_insert(dialect, PARTITION)
-    return statement.on_conflict_do_update(
-        index_elements=[PARTITION.c.key], set_={"revision": PARTITION.c.revision + 1}
-    ).returning(PARTITION.c.revision)
+def _count_up(dialect: str, column: str, *, returning: bool = False) -> Executable:
+    insert = dialect_insert(dialect, PARTITION).inline()
+    statement = insert.on_conflict_do_update(
+        index_elements=[PARTITION.c.key], set_={column: PARTITION.c[column] + 1}
+    )
+    return statement.returning(PARTITION.c[column]) if returning else statement
 
 
 def bump(tx: Transaction, key: str) -> int:
@@ -39,24 +44,23 @@ def bump(tx: Transaction, key: str) -> int:
     The row stays locked until the commit, so revisions are in commit order, which row numbers are not.
     """
     if key not in tx.revisions:
-        [(tx.revisions[key],)] = tx.rows(
-            _bump(tx.dialect), key=key, epoch=secrets.token_hex(8), revision=1, recalls=0
-        )
+        [(tx.revisions[key],)] = tx.rows(_count_up(tx.dialect, "revision", returning=True), **_new(key))
     return tx.revisions[key]
 
 
-@cache
-def _nudge(dialect: str) -> Executable:
-    statement = dialect_insert(dialect, PARTITION).inline()
-    return statement.on_conflict_do_update(
-        index_elements=[PARTITION.c.key], set_={"recalls": PARTITION.c.recalls + 1}
-    )
+REVISION = select(PARTITION.c.revision).where(PARTITION.c.key == bindparam("bumped")).scalar_subquery()
+
+
+def bump_unseen(tx: Transaction, key: str) -> None:
+    """`bump` with no wait. The caller's next statement returns `REVISION`, to go in `tx.revisions`."""
+    if key not in tx.revisions:
+        tx.run(_count_up(tx.dialect, "revision"), [_new(key)])
 
 
 def tell_panels(tx: Transaction, workspace: str, person: str) -> None:
     """Make one person's open panels read again, after a change that is in no memory's row, and no index."""
     if (key := person_partition(workspace, person)) not in tx.revisions:
-        tx.run(_nudge(tx.dialect), [{"key": key, "epoch": secrets.token_hex(8), "revision": 1, "recalls": 0}])
+        tx.run(_count_up(tx.dialect, "recalls"), [_new(key)])
 
 
 _COUNT_RECALL = (

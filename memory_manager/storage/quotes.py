@@ -107,7 +107,7 @@ def archives(tx: Transaction, person: str) -> list[Archive]:
     return list(map(Archive._make, tx.glanced(_OF_PERSON, person=person)))
 
 
-_INSERT = insert(QUOTE).returning(QUOTE.c.no)
+_INSERT = insert(QUOTE).values(revision=partitions.REVISION).returning(QUOTE.c.no, QUOTE.c.revision)
 _UPDATE = update(QUOTE).where(QUOTE.c.no == bindparam("which"))
 
 
@@ -117,8 +117,9 @@ def add(tx: Transaction, quote: Quote, embedder: str, vector: bytes | None) -> Q
     note(tx, "learned", [quote])
     tx.insert_missing(QUOTED, [{name: getattr(quote, name) for name in Archive._fields}])
     row = {name: value for name, value in quote._asdict().items() if name != "no"}
-    row.update(revision=partitions.bump(tx, quote.partition), embedder=vector and embedder, vector=vector)
-    [(no,)] = tx.returning(_INSERT, [row])
+    row.update(bumped=quote.partition, embedder=vector and embedder, vector=vector)
+    partitions.bump_unseen(tx, quote.partition)
+    [(no, tx.revisions[quote.partition])] = tx.returning(_INSERT, [row])
     return quote._replace(no=no)
 
 

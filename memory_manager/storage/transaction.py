@@ -99,12 +99,13 @@ class Transaction:
     """What the host is told after the commit. None if it does not listen."""
     actor: Actor | None = None
 
-    def __init__(self, connection: Connection, *, may_glance: bool = False) -> None:
+    def __init__(self, connection: Connection, *, may_glance: bool = False, writes: bool = False) -> None:
         self.connection = connection
         self._send = sender(connection)
         self._line = Line.of(connection)
         self._answers: list[_Answer] = glance.once(connection.engine, list) if may_glance else []
         self._may_glance = may_glance
+        self._writes = writes
         self._looking_ahead = False
         self.dialect = connection.dialect.name
         self.revisions: dict[str, int] = {}
@@ -163,8 +164,8 @@ class Transaction:
     def ahead(self, read: Callable[P, object], *args: P.args, **kwargs: P.kwargs) -> None:
         """Send the first unanswered query of `read` with whatever goes next, so that it need not wait later.
 
-        The answer serves once, and not after a lock or a write to one of its tables. `read` must do nothing
-        but read, with a statement that is built once. SQLite has no round trips to save.
+        The answer serves until a lock or a write to one of its tables, and outside a write only once. `read`
+        must do nothing but read, with a statement that is built once. SQLite has no round trips to save.
         """
         if self._line:
             was, self._looking_ahead = self._looking_ahead, True
@@ -207,7 +208,8 @@ class Transaction:
                 raise _Asked
             return asked.rows
         if asked:
-            self._answers.remove(asked)
+            if not self._writes:
+                self._answers.remove(asked)
             if asked.rows is None:
                 self.flush()
             if asked.rows is not None:

@@ -1,5 +1,6 @@
 """Storing statements and changes. Each reads first, and returns what to do inside the write."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -10,8 +11,10 @@ from memory_manager.agent.understanding.intents import Change, Statement
 from memory_manager.agent.understanding.repeats import restates
 from memory_manager.domain import validation
 from memory_manager.domain.errors import NotAllowed, NotFound, Refused, StaleVersion
+from memory_manager.domain.moments import to_moment
 from memory_manager.domain.policy import Content
-from memory_manager.domain.types import DEFAULT_CHANNEL, Memory, NewMemory
+from memory_manager.domain.record import Record
+from memory_manager.domain.types import DEFAULT_CHANNEL, Hit, Memory, NewMemory
 from memory_manager.domain.wording import canonical
 from memory_manager.search.words import keywords
 from memory_manager.service.conflicts import pairs
@@ -19,21 +22,33 @@ from memory_manager.service.conversations import turn_log
 from memory_manager.service.conversations.quotes import removal
 from memory_manager.service.facts import admission, corrections, history
 from memory_manager.service.facts.drafts import draft_all
+from memory_manager.service.retrieval import trails
 from memory_manager.service.runtime import handles
-from memory_manager.service.runtime.core import Write
+from memory_manager.service.runtime.core import Step, Write
+from memory_manager.service.runtime.handles import Expecting
 
 _BREADTH = ("conversation", "channel", "workspace", "account")
 _DELETED_COMPARED = 100
+
+
+def _expect(step: Step, scene: Scene) -> None:
+    """What `refusal` reads before the write, to go with the next round trip."""
+    if scene.now:
+        step.tx.ahead(_removed, step, scene)
+
+
+def _removed(step: Step, scene: Scene) -> list[Record]:
+    """At the time of the message, which unlike the step's is known ahead."""
+    now = to_moment(scene.now) if scene.now else step.now
+    return history.removed(replace(step, viewer=step.viewer._replace(agent=None), now=now), _DELETED_COMPARED)
 
 
 def refusal(scene: Scene, fact: Statement) -> Action:
     """Says why a fact will not be kept, if it will not, and stores nothing."""
     reworded = None
     if not scene.backdrop.paused:
-        with handles.reading(scene.memories) as step:
-            removed = history.removed(
-                replace(step, viewer=step.viewer._replace(agent=None)), _DELETED_COMPARED
-            )
+        with handles.reading(scene.memories, expecting=lambda step: _expect(step, scene)) as step:
+            removed = _removed(step, scene)
         words = keywords(fact.text)
         gone = (record for record in removed if record.state == "deleted" and not record.reason)
         reworded = next((m for m in gone if keywords(m.text) == words and restates(fact.text, m.text)), None)
@@ -53,7 +68,7 @@ def refusal(scene: Scene, fact: Statement) -> Action:
         scene.notice(write, "deleted_before", deleted)
         return outcomes.DELETED_BEFORE
 
-    return Action(act)
+    return Action(act, expecting=lambda step: step.tx.ahead(admission.deleted_twin, step, fact.text))
 
 
 def is_only_for_now(fact: Statement) -> bool:
@@ -88,7 +103,12 @@ def store(scene: Scene, fact: Statement) -> Action:
             saved=[memory] * (new or fact.asked)
         )
 
-    return Action(act, [fact.text])
+    def expecting(step: Step) -> None:
+        step.tx.ahead(admission.deleted_twin, step, fact.text)
+        if scene.agent_only and not fact.asked:
+            admission.expect(step)
+
+    return Action(act, [fact.text], None if known else expecting)
 
 
 def _add(write: Write, scene: Scene, fact: Statement) -> tuple[Memory | None, bool]:
@@ -109,6 +129,7 @@ def _add(write: Write, scene: Scene, fact: Statement) -> tuple[Memory | None, bo
     memory = offered.memory
     if memory is None:
         return None, False
+    write.tx.ahead(write.find, memory.id)  # For its notice.
     turn_log.link(write, [memory.id], scene.response_ids)
     if fact.asked:
         turn_log.mark_requested(write, memory.id, scene.response_ids[-1])
@@ -116,6 +137,26 @@ def _add(write: Write, scene: Scene, fact: Statement) -> tuple[Memory | None, bo
         with suppress(NotFound):
             pairs.dispute(write, other.id, memory.id)
     return memory if memory.state == "live" else None, offered.outcome == "added"
+
+
+def said_back(scene: Scene, facts: Sequence[Statement], expecting: Expecting | None) -> list[Memory]:
+    """What these repeat of the reply's prompt. In a glance, `store`'s reads share its round trip."""
+    reply = trails.reply_of(scene.memories, scene.response_ids[-1])
+
+    def repeated(step: Step) -> list[Hit]:
+        return trails.memories_in(step, reply, wanted=lambda text: any(restates(f.text, text) for f in facts))
+
+    def expecting_all(step: Step) -> None:
+        step.tx.ahead(repeated, step)
+        step.expect_a_search()
+        _expect(step, scene)
+        if expecting:
+            expecting(step)
+
+    with handles.reading(scene.memories, expecting=expecting_all) as step:
+        hits = repeated(step)
+        step.tx.flush()  # A member's partitions are known only now.
+    return [hit.memory for hit in hits if hit.memory.kind == "fact"]
 
 
 def _known(scene: Scene, fact: Statement) -> list[Memory]:

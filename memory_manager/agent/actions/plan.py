@@ -13,7 +13,7 @@ from memory_manager.agent.understanding.intents import Intent
 from memory_manager.agent.understanding.topics import covers
 from memory_manager.domain.errors import Refused
 from memory_manager.service.facts.intake import intake
-from memory_manager.service.runtime.core import Write
+from memory_manager.service.runtime.core import Step, Write
 from memory_manager.service.runtime.handles import Expecting
 
 
@@ -30,7 +30,12 @@ class Plan:
 
     def writing(self, expecting: Expecting | None = None) -> AbstractContextManager[Write]:
         texts = [text for action in self._actions for text in action.texts]
-        return intake(self._scene.memories, texts, expecting=expecting)
+
+        def expecting_all(step: Step) -> None:
+            for expect in filter(None, (expecting, *(action.expecting for action in self._actions))):
+                expect(step)
+
+        return intake(self._scene.memories, texts, expecting=expecting_all)
 
     def run(self, write: Write) -> Outcome:
         return outcomes.together([self._run(action, write) for action in self._actions])

@@ -14,12 +14,14 @@ from memory_manager.domain.types import Memory
 from memory_manager.service.conversations import notices, refusals
 from memory_manager.service.memories import Memories
 from memory_manager.service.runtime.core import Write
+from memory_manager.service.runtime.handles import Expecting
 
 
 class Action(NamedTuple):
     run: Callable[[Write], Outcome]
     texts: Sequence[str] = ()
     """What it may store, to be embedded before the write."""
+    expecting: Expecting | None = None
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

@@ -62,6 +62,7 @@ class Briefing:
         with handles.glancing(), handles.scoring_for(memories, self.turn.request.min_score):
             with handles.reading(memories, expecting=expecting) as step:
                 self.excluded |= set(trails.removed_from(step, reply))
+                step.tx.flush()  # A member's partitions are known only now.
             found = self._find(memories, first_turn, everything)
         return self._record(memories, found, everything)
 

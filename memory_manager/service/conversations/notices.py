@@ -96,6 +96,12 @@ def of_replies(step: Step, response_ids: Sequence[str]) -> dict[str, list[Notice
     return found
 
 
+def with_memories(step: Step, response_id: str) -> list[tuple[Notice, Record | None]]:
+    """One reply's, each with its memory as it is now."""
+    rows = notices.of_replies(step.tx, step.viewer.user, step.viewer.workspace, [response_id])
+    return [(_present(step, e), e.memory.record if e.memory else None) for e in _readable(step, rows)]
+
+
 def act_on(handle: Handle, notice_id: str) -> None:
     with reading(handle) as step:
         access.require_person(step.viewer, "act on a notice")

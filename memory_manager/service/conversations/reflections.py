@@ -77,11 +77,11 @@ class Reflections:
     def take(self, lease_for: int) -> Log | None:
         """The log, if a reflection is due and no other worker has begun it."""
         with self._core.database.reading() as tx:
-            if not self._is_due(tx):
+            if not self.is_due(tx):
                 return None
         with self._core.database.writing() as tx:
             self._lock(tx)
-            if not self._is_due(tx):
+            if not self.is_due(tx):
                 return None
             row = living_memory.get(tx, self.workspace, self.agent)
             lease, attempts = secrets.token_hex(8), 1 + (row.attempts if row else 0)
@@ -146,7 +146,7 @@ class Reflections:
     def _holds(self, tx: Transaction, log: Log) -> bool:
         return bool(living_memory.get(tx, self.workspace, self.agent).lease == log.lease)
 
-    def _is_due(self, tx: Transaction) -> bool:
+    def is_due(self, tx: Transaction) -> bool:
         conversations, characters = turns.log_size(tx, self.workspace, self.agent)
         if conversations < REFLECT_AFTER_CONVERSATIONS and characters < REFLECT_AFTER_CHARACTERS:
             return False

@@ -1,7 +1,7 @@
 """Logging turns, and handing them to one worker at a time to learn from."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from typing import NamedTuple
 
@@ -16,6 +16,10 @@ from memory_manager.service.runtime.core import Step
 from memory_manager.service.runtime.handles import Handle, StoreBase, core_of, writing
 from memory_manager.storage import agents, conversations, records, turns
 from memory_manager.storage.conversations import Key
+from memory_manager.storage.transaction import Transaction
+
+Besides = Callable[[Transaction], object]
+"""Another read, which shares a round trip with the look for work."""
 
 _BATCH_CHARACTERS = 20_000
 _RECENT = 3
@@ -122,13 +126,18 @@ def agents_with_log(store: StoreBase) -> dict[str, Habits]:
         return {agent: agents.get(tx, agent) or Habits() for agent in turns.agents(tx)}
 
 
-def take(handle: Handle, lease_for: int, *, briefly: bool = False) -> Batch | None:
+def take(
+    handle: Handle, lease_for: int, *, briefly: bool = False, besides: Besides | None = None
+) -> Batch | None:
     """Nothing while another worker has this conversation, or while it waits to be tried again.
 
     With `briefly`, nothing either while the person is in a long write.
     """
     key = sessions.key_of(handle)
     with core_of(handle.store).database.reading() as tx:
+        if besides:
+            tx.ahead(turns.any_work, tx, key, handle.agent or "")
+            besides(tx)
         if not turns.any_work(tx, key, handle.agent or ""):
             return None
     unless_busy = core_of(handle.store).database.unless_busy() if briefly else nullcontext()

@@ -70,6 +70,12 @@ def deleted_twin(step: Step, text: str) -> str | None:
     return tombstone.id if tombstone else None
 
 
+def expect(step: Step) -> None:
+    """What keeping the visitor limit reads, to go with the next round trip."""
+    step.tx.ahead(records.restricted_to, step.tx, _own_partitions(step), step.viewer.agent or "")
+    step.tx.ahead(turns.requested, step.tx, step.viewer.user)
+
+
 def live_twin(step: Step, text: str) -> Record | None:
     """The memory that this text would repeat, if the person added it with no other choices."""
     own = person_partition(step.viewer.workspace, step.viewer.user)
@@ -129,12 +135,14 @@ def admit(
         (latest[id_]._replace(batch=batch) if importing else latest[id_], drafts[at])
         for id_, at in fresh.items()
     ]
+    limited = limited and write.viewer.agent is not None and any(record.agent for record, _ in new)
+    unasked = _unasked(write) if limited else []
     stored = _store(write, new, importing=importing)
     latest.update((record.id, record) for record in stored)
     embedded = [(r.no, write.vectors[r.text].tobytes()) for r in stored if r.text in write.vectors]
     vectors.put(write.tx, write.core.embedding.tag, embedded)
-    if limited and write.viewer.agent is not None and any(record.agent for record in stored):
-        latest.update((record.id, record) for record in _make_room(write, write.viewer.agent, stored))
+    if limited:
+        latest.update((record.id, record) for record in _make_room(write, unasked, stored))
     # An import's records are too many to hold on to.
     write.changed.update((record.no, None if importing else latest[record.id]) for record in stored)
 
@@ -232,16 +240,26 @@ def _worth(record: Record, new: Container[int]) -> tuple[bool, bool, bool]:
     return record.category != TOPICS, record.category in PROFILE, record.no in new
 
 
-def _make_room(step: Step, agent: str, newest: Sequence[Record]) -> list[Record]:
-    """Past the visitor limit, the weakest of what this agent learned unasked gives way."""
-    own = [person_partition(step.viewer.workspace, step.viewer.user), account_partition(step.viewer.user)]
-    step.tx.ahead(records.restricted_to, step.tx, own, agent)
+def _own_partitions(step: Step) -> list[str]:
+    return [person_partition(step.viewer.workspace, step.viewer.user), account_partition(step.viewer.user)]
+
+
+def _unasked(step: Step) -> list[Record]:
+    """The live memories that are kept to this agent, less those that the person told it to keep."""
+    expect(step)
     requested = turns.requested(step.tx, step.viewer.user)
+    kept = records.restricted_to(step.tx, _own_partitions(step), step.viewer.agent or "")
+    return [record for record in kept if record.no not in requested]
+
+
+def _make_room(step: Step, earlier: Sequence[Record], newest: Sequence[Record]) -> list[Record]:
+    """Past the visitor limit, the weakest of what this agent learned unasked gives way."""
+    agent, own = step.viewer.agent, _own_partitions(step)
     counted = [
         record
-        for record in records.restricted_to(step.tx, own, agent)
+        for record in (*earlier, *newest)
+        if record.agent == agent and record.partition in own and not record.pinned
         if record.learned_by == agent and record.kind == "fact" and access.is_live(record, step.now)
-        if record.no not in requested and not record.pinned
     ]
     new = {record.no for record in newest}
     counted.sort(key=lambda r: (_worth(r, new), decay.strength(r, step.now), r.uses, r.touched_at, r.no))

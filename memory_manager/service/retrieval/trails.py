@@ -1,6 +1,6 @@
 """From an answer to its memories, and from a memory to its answers."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from memory_manager.domain import access, validation
@@ -104,9 +104,12 @@ def usages(step: Step, memory_id: str, limit: int) -> list[Usage]:
     return [results.usage(row[1:]) for row in rows]
 
 
-def memories_in(step: Step, reply: trail.Reply, via: Via | None = None) -> list[Hit]:
-    """By score."""
-    rows = [row for row in trail.memories_in(step.tx, reply) if via in (None, row.via)]
+def memories_in(
+    step: Step, reply: trail.Reply, via: Via | None = None, wanted: Callable[[str], bool] | None = None
+) -> list[Hit]:
+    """By score. `wanted` is asked about the text that the answer saw, so that the others are not fetched."""
+    seen = trail.memories_in(step.tx, reply)
+    rows = [row for row in seen if via in (None, row.via) and (wanted is None or wanted(row.text))]
     return sorted(_memory_hits(step, rows), key=lambda hit: -hit.score)
 
 

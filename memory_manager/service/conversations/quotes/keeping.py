@@ -45,10 +45,8 @@ class Draft(NamedTuple):
 
 
 class _Prompt(NamedTuple):
-    """What a reply was given."""
+    """The quotes that a reply was given."""
 
-    memories: Sequence[Any]
-    vectors: Mapping[int, bytes]
     scores: Mapping[int, float]
     quotes: Sequence[Stored]
 
@@ -59,15 +57,16 @@ def set_wanted(step: Step, wanted: bool) -> None:
     step.tell_panels()
 
 
+def expect_a_draft(step: Step, most: int) -> None:
+    """What `kept_here` and `draft` read, to go with the next round trip."""
+    archives.expect(step)
+    step.tx.ahead(_latest, step, most)
+    step.tx.ahead(_latest, step, 1)
+
+
 def kept_here(handle: Handle, most: int) -> set[str]:
     """The words of this conversation's last quotes, as far as its agent may recall them."""
-
-    def expecting(step: Step) -> None:
-        archives.expect(step)
-        step.tx.ahead(_latest, step, most)
-        step.tx.ahead(_latest, step, 1)
-
-    with archives.reading(handle, expecting) as step:
+    with archives.reading(handle, lambda step: expect_a_draft(step, most)) as step:
         return {memory.text for memory, _ in archives.shown(step, _latest(step, most)).values()}
 
 
@@ -97,12 +96,12 @@ def draft(handle: Handle, response_id: str, question: str, answer: str) -> Draft
 
 
 def expect(step: Step, turn: Draft) -> None:
-    """What `keep` reads, to go with the next round trip."""
+    """What `keep` reads, to go with the next round trip. Called again after that, it asks for the rest."""
     tx, reply = step.tx, _reply_of(step, turn)
     tx.ahead(_latest, step, _IN_THE_HISTORY)
     tx.ahead(quotes.of_reply, tx, archives.own_partition(step), turn.response_id)
     tx.ahead(trail.memories_in, tx, reply)
-    tx.ahead(trail.quotes_in, tx, reply)
+    tx.ahead(_prompt_of, step, turn)
     ties.expect(step, turn.response_id)
 
 
@@ -115,7 +114,6 @@ def keep(step: Step, turn: Draft, epoch: str | None, *, again: bool = False) -> 
     if not (turn.question or turn.answer) or not access.may_quote(viewer):
         return
     expect(step, turn)
-    step.tx.ahead(_prompt_of, step, turn)
     row = conversations.get(step.tx, key)
     if row is None or row.epoch != epoch:
         return
@@ -137,8 +135,9 @@ def keep(step: Step, turn: Draft, epoch: str | None, *, again: bool = False) -> 
         question = _add(step, turn, "user", turn.question, turn.follows)
         ties.tie_question(step, question, ())
     if turn.answer and prompt:
+        step.tx.ahead(_memories_of, step, turn)
         answer = _add(step, turn, "assistant", turn.answer, question.no if question else None)
-        facts = _tie_answer(step, answer, turn.answer.vector, question.text if question else "", prompt)
+        facts = _tie_answer(step, turn, answer, turn.answer.vector, question.text if question else "")
         history = [quote for quote in recent if quote not in replaced]
         _rest_answer(step, answer, turn.answer.vector, question, history, facts, prompt)
     step.tell_panels()
@@ -191,22 +190,24 @@ def _reply_of(step: Step, turn: Draft) -> trail.Reply:
 
 
 def _prompt_of(step: Step, turn: Draft) -> _Prompt:
-    tx, reply, tag = step.tx, _reply_of(step, turn), step.core.embedding.tag
-    seen = trail.memories_in(tx, reply)
-    scores = {row.quote_no: row.score for row in trail.quotes_in(tx, reply)}
-    nos = [row.memory_no for row in seen]
-    tx.ahead(vectors.get, tx, tag, nos)
-    quoted = quotes.stored(tx, list(scores), tag) if scores else []
-    return _Prompt(seen, vectors.get(tx, tag, nos), scores, quoted)
+    scores = {row.quote_no: row.score for row in trail.quotes_in(step.tx, _reply_of(step, turn))}
+    return _Prompt(scores, quotes.stored(step.tx, list(scores), step.core.embedding.tag) if scores else [])
 
 
-def _tie_answer(step: Step, answer: Quote, vector: Vector | None, asked: str, prompt: _Prompt) -> list[str]:
+def _memories_of(step: Step, turn: Draft) -> tuple[Sequence[Any], dict[int, bytes]]:
+    """Those that a reply was given, and their vectors."""
+    seen = trail.memories_in(step.tx, _reply_of(step, turn))
+    return seen, vectors.get(step.tx, step.core.embedding.tag, [row.memory_no for row in seen])
+
+
+def _tie_answer(step: Step, turn: Draft, answer: Quote, vector: Vector | None, asked: str) -> list[str]:
     """Returns the facts in its prompt.
 
     A standing fact is in every prompt, so it counts only if the reply shows some sign of it. So does a topic
     note, and a word that the question had too is no sign of that.
     """
-    seen, words = prompt.memories, set(keywords(answer.text))
+    seen, meanings = _memories_of(step, turn)
+    words = set(keywords(answer.text))
     facts = [row for row in seen if not row.text.startswith(ASKED_ABOUT)]
     relied = {row.memory_no for row in facts if row.via == "match" or words.intersection(keywords(row.text))}
     others, given = [row.memory_no for row in facts if row.memory_no not in relied], set(keywords(asked))
@@ -217,8 +218,8 @@ def _tie_answer(step: Step, answer: Quote, vector: Vector | None, asked: str, pr
         elif subject.isdisjoint(given):
             others.append(note.memory_no)
     if vector is not None:
-        for no in prompt.vectors.keys() & others:
-            if np.vecdot(vector, np.frombuffer(prompt.vectors[no], np.float32)) >= _DRAWS_ON:
+        for no in meanings.keys() & others:
+            if np.vecdot(vector, np.frombuffer(meanings[no], np.float32)) >= _DRAWS_ON:
                 relied.add(no)
     quote_ties.tie(
         step.tx, [(answer.no, Tie(r.memory_no, r.version, "relied")) for r in seen if r.memory_no in relied]
