@@ -19,16 +19,16 @@ def on_postgresql(postgres):
         yield store
 
 
-def test_round_trips_on_postgresql(postgres):
+@pytest.mark.parametrize(
+    ("member", "samples", "limits"),
+    [(False, 20, (7, 5, 17, 24, 29)), (True, 4, (8, 8, 23, 29, 30))],
+    ids=["as the benchmark", "a member's first turns"],
+)
+def test_round_trips_on_postgresql(postgres, member, samples, limits):
     with postgres.empty_database() as url:
-        trips = round_trips.measure(url, member=False, samples=4)
-    most = {
-        "`remember`": 8,
-        "`recall`, recording usage": 6,
-        "A turn: small talk": 30,
-        "A turn: a question": 30,
-        "A turn: a new fact": 46,
-    }
+        trips = round_trips.measure(url, member=member, samples=samples)
+    turns = (f"A turn: {kind}" for kind in ("small talk", "a question", "a new fact"))
+    most = dict(zip(("`remember`", "`recall`, recording usage", *turns), limits, strict=True))
     assert {name: count for name, count in trips.items() if not 3 < count <= most[name]} == {}
 
 
@@ -73,6 +73,28 @@ def test_an_answer_asked_for_ahead_is_not_used_after_a_write_to_its_table(on_pos
         step.tx.flush()
         conversations.add(step.tx, key, "Milky", step.now)
         assert conversations.get(step.tx, key).agent == "Milky"
+
+
+def test_an_answer_asked_for_ahead_serves_again_only_in_a_write_and_until_a_lock(on_postgresql):
+    database = on_postgresql._core.database
+
+    def set_elsewhere(value):
+        with database.writing() as tx:
+            tx.replace(META, [{"key": "scrub_pending", "value": value}])
+
+    def read_twice_around_a_change(tx):
+        in_threads(1, lambda _: set_elsewhere("old"))
+        tx.ahead(meta.value_of, tx, "scrub_pending")
+        first = meta.value_of(tx, "scrub_pending")
+        in_threads(1, lambda _: set_elsewhere("new"))
+        return first, meta.value_of(tx, "scrub_pending")
+
+    with database.reading() as tx:
+        assert read_twice_around_a_change(tx) == ("old", "new")
+    with database.writing() as tx:
+        assert read_twice_around_a_change(tx) == ("old", "old")
+        tx.lock("person", "dana")
+        assert meta.value_of(tx, "scrub_pending") == "new"
 
 
 @pytest.mark.parametrize("after", [0, 50])
