@@ -11,6 +11,8 @@ from benchmarks.dialogues import Clock, Player
 from benchmarks.tables import Table, Verdict, at_least, at_most, share
 from memory_manager import MemoryStore
 from memory_manager.agent import Archivist
+from memory_manager.agent.understanding.close_reading.reader import CloseReader
+from memory_manager.service.runtime.handles import model_supply
 
 T = TypeVar("T")
 
@@ -32,6 +34,8 @@ def run(bench: Bench) -> Iterator[Table]:
         names = ("held-out",) if bench.language_model else ("held-out", "tuning")
         tables = [_statements(bench, names, players), *_dialogues(bench, (*names, "misleading"), players)]
         tables.append(_chats(bench, players))
+        if not CloseReader(model_supply(store)).is_ready():
+            raise SystemExit("These would be the figures without close reading.")
         if problem := store.status().message:
             raise SystemExit(f"These would not be the model's figures. {problem}")
     yield from tables

@@ -25,7 +25,7 @@ from memory_manager.agent.understanding.sentences import as_fact, is_question, s
 
 DATA = Path(__file__).with_name("data")
 
-_MEANT = dict.fromkeys(("private", "invented", "untrue"), False)
+MEANT = dict.fromkeys(("private", "invented", "untrue"), False)
 _DOUBTED = {"hypothetical": "invented", "pasted-facts": "invented", "withheld": "private"}
 _PASSING = ("wish", "remark", "task", "subject", "chatter")
 _UNRELATED = 0.3
@@ -88,6 +88,10 @@ def groups(name: str) -> list[Group]:
     ]
 
 
+def likeness(one: str, other: str) -> float:
+    return float(np.prod(_embed([one, other]), axis=0).sum())
+
+
 def _table(path: Path) -> list[list[str]]:
     with path.open(encoding="utf-8", newline="") as file:
         return list(csv.reader(file, delimiter="\t", quoting=csv.QUOTE_NONE))[1:]
@@ -97,15 +101,15 @@ def _all_of(text: str) -> list[Span]:
     return [(0, len(text))]
 
 
-def _alone(said: Marked, **whole: bool) -> Case:
+def alone(said: Marked, **whole: bool) -> Case:
     return Case(
         said.text,
-        whole=(_MEANT if said.tells else {"private": False}) | whole,
+        whole=(MEANT if said.tells else {"private": False}) | whole,
         marks={(0, "tells"): said.tells},
     )
 
 
-def _beside(known: Marked, said: Marked, outdates: bool) -> Case:
+def beside(known: Marked, said: Marked, outdates: bool) -> Case:
     marks: dict[tuple[int, OfAWord], Sequence[Span]] = {}
     if outdates and said.tells:
         marks = {(0, "tells"): said.tells, (0, "value"): said.value if known.value else []}
@@ -132,28 +136,28 @@ def _closed(text: str) -> str:
 def _of_groups(chance: random.Random) -> Iterator[Case]:
     found = [*groups("marked-changes.txt"), *groups("changes.txt")]
     vectors = _embed([group.known.text for group in found])
-    for group, likeness in zip(found, vectors @ vectors.T, strict=True):
-        apart = np.flatnonzero(likeness < _UNRELATED)
-        others = [found[at] for at in apart[np.argsort(-likeness[apart])[:300]]]
+    for group, alike in zip(found, vectors @ vectors.T, strict=True):
+        apart = np.flatnonzero(alike < _UNRELATED)
+        others = [found[at] for at in apart[np.argsort(-alike[apart])[:300]]]
         known, is_marked = group.known, any(said.tells for _, said in group.messages)
         for outdates, said in group.messages:
-            case = _beside(known, said, outdates)
+            case = beside(known, said, outdates)
             if chance.random() < 0.08:
                 case = _in_company(case, chance.choice(chance.choice(others).messages)[1].text, chance)
             yield case
             if outdates and chance.random() < 0.45:
-                yield _beside(chance.choice(others).known, said, False)
+                yield beside(chance.choice(others).known, said, False)
             if is_marked and chance.random() < 0.7:
-                yield _alone(said, **({"news": True} if outdates else {}))
+                yield alone(said, **({"news": True} if outdates else {}))
             elif outdates and not is_marked and chance.random() < 0.5:
-                yield Case(said.text, whole={"news": True, **_MEANT})
+                yield Case(said.text, whole={"news": True, **MEANT})
             if outdates and said.tells and chance.random() < 0.08:
                 # News that is already stored is not outdated by being told again.
-                yield _beside(Marked(said.text[slice(*said.tells[0])], [], []), said, False)
+                yield beside(Marked(said.text[slice(*said.tells[0])], [], []), said, False)
         if chance.random() < 0.4:
-            yield _alone(Marked(known.text, _all_of(known.text), []), news=False)
+            yield alone(Marked(known.text, _all_of(known.text), []), news=False)
         if chance.random() < 0.05:
-            yield _beside(known, known, False)
+            yield beside(known, known, False)
 
 
 def _sentence_with(word: str, message: str) -> str:
@@ -176,12 +180,12 @@ def _of_a_chat(chat: dict[str, Any], chance: random.Random) -> Iterator[Case]:
             nearest = texts[int(np.argmax(_embed(texts) @ _embed([message])[0]))]
             yield Case(message, nearest, {"outdates": False})
         if change and chance.random() < 0.4:
-            yield Case(message, whole={"news": True, **_MEANT})
+            yield Case(message, whole={"news": True, **MEANT})
         elif word and chance.random() < 0.4:
             spans = [found.span() for found in re.finditer(re.escape(word), message, re.IGNORECASE)]
-            yield Case(message, None, {"news": False, **_MEANT}, {(0, "tells"): spans}, _all_of(message))
+            yield Case(message, None, {"news": False, **MEANT}, {(0, "tells"): spans}, _all_of(message))
         elif not (change or word) and chance.random() < (0.1 if is_question(message) else 0.4):
-            yield _alone(Marked(message, [], []), news=False)
+            yield alone(Marked(message, [], []), news=False)
         if word := word or (change and change["new"]):
             known[at] = as_fact(_sentence_with(word, message))
 
@@ -193,24 +197,24 @@ def _of_dialogues() -> Iterator[Case]:
         if kind in ("change", "no-change") and len(given) == 2:
             yield Case(given[1], as_fact(given[0]), {"outdates": kind == "change"})
             if kind == "change":
-                yield Case(given[1], whole={"news": True, **_MEANT})
+                yield Case(given[1], whole={"news": True, **MEANT})
         elif kind in _DOUBTED and len(given) == 1:
             yield Case(given[0], whole={_DOUBTED[kind]: True})
 
 
 def _of_single_messages(chance: random.Random) -> Iterator[Case]:
     for line in filter(None, (DATA / "facts.txt").read_text(encoding="utf-8").splitlines()):
-        yield _alone(marked(line), news=False)
+        yield alone(marked(line), news=False)
     for label, text in _table(DATA / "messages.tsv"):
         if label != "meant" or chance.random() < 0.7:
-            yield Case(text, whole=_MEANT if label == "meant" else {label: True})
+            yield Case(text, whole=MEANT if label == "meant" else {label: True})
     for lasts, text in labelled_messages("tuning"):
         if not lasts or not re.search(r"[,.!?;:] ", text):
-            yield _alone(Marked(text, _all_of(text) * lasts, []))
+            yield alone(Marked(text, _all_of(text) * lasts, []))
     for kind, _, _, text in _table(examples.FILE):
         if kind in (*examples.LASTING, *_PASSING) and chance.random() < 0.6:
             said = Marked(text, _all_of(text) * (kind in examples.LASTING), [])
-            yield _alone(said, news=kind in ("change", "ending"))
+            yield alone(said, news=kind in ("change", "ending"))
 
 
 def drawn(chance: random.Random) -> Iterator[Case]:

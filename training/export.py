@@ -40,3 +40,15 @@ def export(network: Network, path: Path) -> None:
             tensor.CopyFrom(numpy_helper.from_array(halved, f"{name}.half"))
             graph.node.insert(0, onnx.helper.make_node("Cast", [tensor.name], [name], to=tensor.FLOAT))
     path.write_bytes(model.SerializeToString())
+
+
+def restore(network: Network, path: Path) -> None:
+    """Give it the weights that were exported."""
+    held = {
+        one.name.removesuffix(".half"): one
+        for one in onnx.load(path, load_external_data=False).graph.initializer
+    }
+    with torch.no_grad():
+        for name, trained in network.named_parameters():
+            if trained.requires_grad:
+                trained.copy_(torch.tensor(numpy_helper.to_array(held[name])))

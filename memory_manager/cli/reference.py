@@ -69,7 +69,7 @@ def _spelling(parameter: Any) -> str:
 
 def _default(parameter: Any) -> str:
     value = "required" if parameter.required else f"`{parameter.default}`" if parameter.default else ""
-    return f"`${parameter.envvar}`, else {value}" if parameter.envvar else value
+    return ", else ".join(filter(None, (parameter.envvar and f"`${parameter.envvar}`", value)))
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ def labelled(case, name):
 @pytest.mark.parametrize("seed", [0, 1])
 def test_marks_stay_on_their_words_beside_another_message(seed):
     known, said = cases.marked("I bank with {Absa}"), cases.marked("Oh. [I went to {First National}]. Why?")
-    case = cases._in_company(cases._beside(known, said, True), "The cat is asleep", random.Random(seed))
+    case = cases._in_company(cases.beside(known, said, True), "The cat is asleep", random.Random(seed))
     assert labelled(case, "tells") == ["I", "went", "to", "First", "National"]
     assert labelled(case, "value") == ["First", "National", "Absa"]
 

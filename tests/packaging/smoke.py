@@ -9,7 +9,9 @@ import reflex as rx
 
 from memory_manager import MemoryStore, MiniLMEmbedder
 from memory_manager.agent import Archivist, memory_tools
+from memory_manager.agent.understanding.close_reading.reader import CloseReader
 from memory_manager.cli.app import run
+from memory_manager.search.model_files import Supply
 from memory_manager.state import memory_panel
 
 store = MemoryStore("memory.db")
@@ -43,6 +45,7 @@ assert dana.recall("Which pet?", min_score=0)[0].memory.text == "Has a dog"
 assert (
     "Has a dog" in Archivist(store, agent="Milky").prepare(dana, "What is my dog?", conversation="c").prompt
 )
+assert CloseReader(Supply()).read("I sold the van", "I drive a van").whole["outdates"] > 0.5
 assert "Has a dog" in memory_tools(dana)[1]("dog")
 
 

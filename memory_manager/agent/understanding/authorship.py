@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from memory_manager.agent.understanding.close_reading.marks import Marks
 from memory_manager.agent.understanding.examples import Senses
@@ -45,14 +45,17 @@ def prose_of(message: str, agent: str | None) -> tuple[str, str]:
 def own_clauses(
     clauses: Sequence[Clause], senses: Senses, assistant_said: Iterable[str], plain: Marks | None = None
 ) -> list[Clause]:
-    """A request not to keep something counts whoever wrote it. So do the facts of a `plain` reading."""
+    """A request not to keep something counts whoever wrote it. So does a `plain` fact before any frame."""
     theirs = " ".join(" ".join(assistant_said).casefold().split())
     own = _unframed(clauses, senses, theirs)
-    if plain is None or any(clause.introduces and clause.role == "frame" for clause in own):
+    if plain is None:
         return own
-    told = [c for c in clauses if c.role == "text" and (plain.tells(c.text) or 0) > 0.5]
+    frames = {(clause.sentence, clause.text) for clause in own if clause.role == "frame"}
+    before = takewhile(lambda clause: (clause.sentence, clause.text) not in frames, clauses)
+    told = [c for c in before if c.role == "text" and (plain.tells(c.text) or 0) > 0.5]
     facts = [clause for clause in told if not _is_copied(clause.text, theirs)]
-    return [clause for clause in clauses if clause in own or clause in facts]
+    ended = [clause for clause in own if clause not in clauses]
+    return [*(clause for clause in clauses if clause in own or clause in facts), *ended]
 
 
 def _unframed(clauses: Sequence[Clause], senses: Senses, theirs: str) -> list[Clause]:

@@ -1,12 +1,14 @@
 """Signs, too faint to act on, that a message is not meant to teach. Only its commands then count."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from memory_manager.agent.understanding.changes.answers import is_correction
 from memory_manager.agent.understanding.close_reading.marks import Marks
 from memory_manager.agent.understanding.examples import Kind, Senses
 from memory_manager.agent.understanding.instructions import contexts
+from memory_manager.agent.understanding.intents import Forget
 from memory_manager.agent.understanding.roles import Clause
 from memory_manager.agent.understanding.sentences import LONGEST, pattern
 from memory_manager.agent.understanding.vocabulary import cues
@@ -30,7 +32,7 @@ _DOUBT = 0.25
 """Fewer than one plain fact in a hundred scores more."""
 _DOUBT_OF_AN_OPENING = 0.35
 _MOST_CONTEXTS = 4
-_HARDLY = 0.03
+_HARDLY, _SURELY = 0.03, 0.9
 
 
 class Doubts(NamedTuple):
@@ -60,7 +62,7 @@ def of_the_whole(clauses: Sequence[Clause], senses: Senses) -> Doubts:
 def beyond_doubt(clauses: Sequence[Clause], senses: Senses) -> Marks | None:
     """The reading of a short message that plainly tells something, means it and lets it be kept.
 
-    That outweighs what one of its clauses only looks like, as "dont dumb it down" does "dont write it down".
+    That outweighs a clause which only looks like the frame of other people's words, as "For context" does.
     """
     runs = set(contexts(clauses).values())
     if len(runs) != 1 or clauses[-1].line != clauses[0].line or not (marks := senses.closely(runs.pop())):
@@ -69,11 +71,31 @@ def beyond_doubt(clauses: Sequence[Clause], senses: Senses) -> Marks | None:
     return marks if doubt < _HARDLY and marks.most_telling > 0.8 else None
 
 
-def may_withhold(clauses: Sequence[Clause], senses: Senses, *, by_likeness: bool) -> bool:
+def with_less_taken_on_trust(clauses: list[Clause], senses: Senses) -> list[Clause]:
+    """No instruction lets a message keep or delete more, if as a whole it is surely private or invented.
+
+    "If you keep a file on me, that stays out of it" opens like a request to keep something.
+    """
+    if all(clause.role != "keep" and not isinstance(clause.order, Forget) for clause in clauses):
+        return clauses
+    judged = of_the_whole(clauses, senses)
+    limited = any(clause.role == "for_today" or clause.scope == "conversation" for clause in clauses)
+
+    def trusted(clause: Clause) -> Clause:
+        if judged.invented > _SURELY and isinstance(clause.order, Forget):
+            return replace(clause, order=replace(clause.order, sure=False))
+        if clause.role == "keep" and not (clause.firm or limited) and judged.private > _SURELY:
+            return replace(clause, role="withhold")
+        return clause
+
+    return [*map(trusted, clauses)]
+
+
+def may_withhold(clauses: Sequence[Clause], senses: Senses) -> bool:
     """Whether some of it may ask that less be kept."""
     return any(
         (clause.scope == "conversation" and not clause.firm)
-        or (by_likeness and clause.role in ("text", "request") and _leans(clause, _PRIVATE, senses))
+        or (clause.role in ("text", "request") and _leans(clause, _PRIVATE, senses))
         for clause in clauses
     )
 

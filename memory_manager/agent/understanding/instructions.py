@@ -13,6 +13,7 @@ from memory_manager.domain.types import Scope
 
 _LONGEST_CONTEXT = 280
 _KEEPING = ("keep", "scope", "for_today")
+_OF_MEMORY = {"MEMORY", "KEEP", "SAY"}
 _FIRST_PERSON = pattern(r"(?:i|im|my|we|our)\b")
 _OF_THE_REPLY = pattern(r"(?:you|this|it|that)(?: is| are|['’]s|['’]re)\b")
 _TO_THE_AGENT = pattern(r"you(?: are| said|['’]re)\b")
@@ -126,6 +127,10 @@ def _order(clauses: Sequence[Clause], at: int) -> Forget | TakeBack | Recall | N
         return None
     commanded = {other.line for other in clauses if other.role == "keep" and other.firm}
     if any(_casts_doubt(other, clause) for other in clauses if other.line not in commanded):
+        return replace(order, sure=False)
+    asks_more = any(other.role == "request" and other.line == clause.line for other in clauses[at + 1 :])
+    if isinstance(order, TakeBack) and asks_more and not (clause.firm or cues(clause.text) & _OF_MEMORY):
+        # "Ignore it. For how long?" may only repeat the reply's advice.
         return replace(order, sure=False)
     # Beside "Remember that…" or "Forget…", "Delete my…" is plainly about memory too.
     beside = [other for other in clauses if other.line == clause.line and other is not clause]

@@ -37,8 +37,8 @@ from memory_manager.agent.understanding.withholding import carried_over, without
 from memory_manager.domain.validation import MAX_TEXT
 
 _PLAIN = ("text", "request", "filler", "wrong", "frame")
-_GUESSED = ("frame", "joke", "withhold")
-_WORTH_ASKING, _LIKELY_PRIVATE, _LIKELY_UNMEANT = 0.4, 0.6, 0.7
+_GUESSED = ("frame", "joke")
+_WORTH_ASKING, _LIKELY_PRIVATE, _LIKELY_UNMEANT = 0.4, 0.45, 0.7
 _FULL_NAME = re.compile(r"\w [A-Z][a-z]+ [A-Z&]")
 
 
@@ -56,6 +56,7 @@ def understand(message: str, classifier: Classifier, setting: Setting) -> Readin
     clauses = cutter.cut(prose)
     if plain := None if document else doubts.beyond_doubt(clauses, senses):
         clauses = [replace(c, role="request") if c.role in _GUESSED and not c.firm else c for c in clauses]
+    clauses = doubts.with_less_taken_on_trust(clauses, senses)
     own = authorship.own_clauses(clauses, senses, setting.replies, plain)
     own += (clause for clause in cutter.cut(document[-LONGEST:]) if clause.role == "withhold")
     if authorship.may_lead_on(setting.previous):
@@ -66,7 +67,7 @@ def understand(message: str, classifier: Classifier, setting: Setting) -> Readin
     spoken = [*kept, *authorship.beside_a_frame(clauses)]
     # Where an instruction was understood, it says which part is meant and which is not.
     judged = doubts.of_the_whole(kept if not hidden and all(c.role in _PLAIN for c in kept) else (), senses)
-    guarded = judged.private > _LIKELY_PRIVATE or doubts.may_withhold(spoken, senses, by_likeness=not plain)
+    guarded = judged.private > _LIKELY_PRIVATE or doubts.may_withhold(spoken, senses)
     unmeant = max(judged.invented, judged.untrue) > _LIKELY_UNMEANT
     doubtful = guarded or unmeant or (not plain and doubts.may_be_unmeant(spoken, senses))
 
@@ -84,7 +85,7 @@ def understand(message: str, classifier: Classifier, setting: Setting) -> Readin
     elif any(c.role == "withhold" or c.order for c in hidden) or (private and tells and not intents):
         intents.append(Withhold())
     own_words, passages = ("", []) if private else (own_words, passages)
-    said = [p.text[:LONGEST] for p in passages if not p.asked and p.text and not looks_secret(p.text)]
+    said = [p for p in passages if not p.asked and p.text and not looks_secret(p.text)]
     return Reading(
         intents=intents,
         query=_query(text, steps, kept, hidden),
@@ -94,7 +95,7 @@ def understand(message: str, classifier: Classifier, setting: Setting) -> Readin
         asks=any(c.role in ("request", "frame") or isinstance(c.order, Recall) for c in (*kept, *hidden)),
         tells=tells,
         label=topics.main_topic(own_words[: 5 * LONGEST]),
-        topic=topics.main_topic("\n".join(line for line in said if _has_a_subject(line, senses))),
+        topic=topics.main_topic("\n".join(p.text[:LONGEST] for p in said if _has_a_subject(p, senses))),
     )
 
 
@@ -149,8 +150,9 @@ def _loggable(clauses: Sequence[Clause], kept: Sequence[Clause], passages: Seque
     return "\n".join(line for line in lines if not looks_secret(line))[:MAX_TEXT]
 
 
-def _has_a_subject(clause: str, senses: Senses) -> bool:
+def _has_a_subject(passage: Passage, senses: Senses) -> bool:
+    clause = passage.text[:LONGEST]
     sense = senses(clause)
     if topics.announced(clause) or topics.subject_of(clause, sense) or _FULL_NAME.search(clause):
         return True
-    return sense.of("task") > 0.6 or statements.is_fact(clause, Passage(clause), senses)
+    return sense.of("task") > 0.6 or statements.is_fact(clause, replace(passage, request=False), senses)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain, islice
 from typing import NamedTuple
 
 from memory_manager.agent.understanding import references, statements
@@ -68,12 +69,15 @@ class Reader:
                 break
             if not isinstance(step, Passage):
                 self._found.append(_Found(step))
+            elif step in self._changing:
+                self._here.insert(0, step.text)
             elif step.text:
                 self._passage(step)
             else:
                 self._of_the_previous_message(step)
         for guess in self._guesser.guesses(self._changing, self._causes):
             self._take(guess)
+        self._meet_whoever_was_named()
         revisions = self._reviser.revisions.items()
         changes = [Change(revision.memory, revision.text, self._causes[id_]) for id_, revision in revisions]
         if asks_first:
@@ -94,14 +98,25 @@ class Reader:
         passage = max(used, key=lambda passage: passage.asked)
         fact = statements.statement(text, passage, self._senses, self._setting.now)
         if guess.is_sure:
-            revision = (
-                Revision.whole(memory, fact.text) if swapped else self._guesser.revision(guess, fact.text)
-            )
-            self._reviser.revisions[memory.id], self._causes[memory.id] = revision, fact
+            self._reviser.revisions[memory.id] = self._guesser.revision(guess, fact.text)
+            self._causes[memory.id] = fact
         else:
             self._found.append(_Found(replace(fact, disputes=(memory, *guess.rivals))))
         self._found = [one for one in self._found if one.passage not in used]
         self._changing += used
+
+    def _meet_whoever_was_named(self) -> None:
+        """ "My daughter Anvi wants to know why…" passes, but who Anvi is does not."""
+        passages = (one for one in self._steps if isinstance(one, Passage) and self._setting.learns)
+        for passage in islice((p for p in passages if not (p.frames or p.is_limited)), _MOST_INTENTS):
+            for name, text in references.introductions(passage.text[:LONGEST]):
+                found = (one.text for one, _ in self._found if isinstance(one, Statement))
+                revised = (revision.text for revision in self._reviser.revisions.values())
+                known = (memory.text for memory in self._setting.related(text))
+                if not any(words_of(name) <= words_of(other) for other in chain(found, revised, known)):
+                    self._keep(
+                        statements.statement(text, Passage(text), self._senses, self._setting.now), passage
+                    )
 
     @property
     def _before(self) -> list[str]:
@@ -158,6 +173,13 @@ class Reader:
             stated = Said(text.rstrip(".!"), passage.whole, corrects, self._senses)
             revised = self._reviser.revise(stated, fact.text, partial(self._guesser.likelihood, passage))
         self._causes.update((memory.id, fact) for memory in revised.changed)
+        for memory in revised.changed:
+            # "Make it from Bedford, we moved" has the new home outside the clause that tells of the move.
+            swap = self._guesser.swap(passage, memory)
+            if swap and swap.value not in text:
+                self._reviser.revisions[memory.id] = Revision.whole(memory, swap.text)
+                self._changing += (p for p in self._steps if isinstance(p, Passage) and swap.value in p.text)
+                self._found = [one for one in self._found if one.passage not in self._changing]
         if revised.changed:
             self._changing.append(passage)
             self._drop_the_announcement(passage)

@@ -31,6 +31,10 @@ _RELATION = pattern(
     r"\b(?:(?P<whose>my|our)|(?:have|got|adopted) an?)(?=(?P<words>(?: (?-i:[a-z\d][\w-]*)){1,4}))"
 )
 _ITS_NAME = pattern(rf"(?:['’]s name is|(?:['’]s| is|,)? (?:called|named)| is|,)? ({_NAME})")
+_INTRODUCED = pattern(
+    rf"\b(?P<relation>(?:my|our)(?: (?-i:[a-z][\w-]*)){{1,2}})(?P<comma>,)? (?P<name>{_NAME})"
+    r"(?<!['’]s)(?(comma),|\b(?!['’]))"
+)
 _A_NAME = re.compile(rf"(?<!\bin )(?<!\bat )(?<!\bfrom )\b{_NAME}")
 _GREETED = pattern(rf"(?:{FILLERS}|{ASIDES})\b")
 """The Sam of "Hey Sam" is spoken to, and so is no "he"."""
@@ -54,6 +58,17 @@ def _people(text: str) -> Iterator[str]:
         no_name = words[0] in _NO_NAME or is_place(words) or _GREETED.match(name[0])
         if not no_name and not _only_opens_it(name):
             yield re.sub(r"['’]s$", "", name[0])
+
+
+def introductions(text: str) -> Iterator[tuple[str, str]]:
+    """A name and its fact, for each "my daughter Anvi" or "our dog, Pretzel," outside a quotation."""
+    for found in _INTRODUCED.finditer(masked(text)):
+        noun, name = found["relation"].rpartition(" ")[2], found["name"]
+        words = re.split(r"\W", name.lower())
+        is_one = any(kind.fullmatch(noun) for kind in (_ANYONE, *_GENDERS.values()))
+        plain = all(map(_is_part_of_a_noun, found["relation"].split()[1:-1]))
+        if is_one and plain and words[0] not in _NO_NAME and not is_place(words):
+            yield name, f"{name} is {found['relation'].lower()}"
 
 
 def _only_opens_it(name: re.Match[str]) -> bool:

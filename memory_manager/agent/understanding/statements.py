@@ -36,7 +36,7 @@ def is_fact(text: str, passage: Passage, senses: Senses) -> bool:
     if not sense.english:
         return not passage.request and sense.lasting >= 0.5
     # A request is kept only as a rule for replies: "Always show your working".
-    wanted = not passage.request or sense.category == "style"
+    wanted = not passage.request or (sense.category == "style" and sense.lasting > 0.2)
     plain = sense.lasting > 0.95 and sense.attribute == "name" and not passage.request
     return plain or (wanted and _lasting(text, passage, senses) >= _LASTING_FROM)
 

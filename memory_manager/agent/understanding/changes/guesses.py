@@ -7,12 +7,13 @@ word with "I bank with Barclays".
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from memory_manager.agent.understanding.changes import compounds
+from memory_manager.agent.understanding.changes import answers, compounds
 from memory_manager.agent.understanding.changes.news import News, stretches
 from memory_manager.agent.understanding.changes.revisions import Revision
-from memory_manager.agent.understanding.close_reading.marks import Marks
+from memory_manager.agent.understanding.close_reading.marks import Marks, Swap
 from memory_manager.agent.understanding.examples import Senses
 from memory_manager.agent.understanding.instructions import Passage
+from memory_manager.agent.understanding.secrets import looks_secret
 from memory_manager.agent.understanding.setting import Setting
 from memory_manager.agent.understanding.vocabulary import words_of
 from memory_manager.domain.conversations import TOPICS
@@ -21,8 +22,11 @@ from memory_manager.domain.wording import canonical
 from memory_manager.search.conflicts import LONGEST_TEXT
 
 _MAY_BE_NEWS, _NEWS = 0.1, 0.5
-_WORTH_ASKING, _SURE = 0.5, 0.9
-_SWAPS_FROM = 0.6
+_WORTH_ASKING = 0.5
+_SURE_OF_A_SWAP, _SURE = 0.9, 0.95
+"""Where only a value gives way, less can be lost."""
+_SWAPS_FROM = 0.55
+_MARGIN = 0.05
 _MOST_WEIGHED = 7
 _MOST_PARTS = 6
 
@@ -31,21 +35,17 @@ class Guess(NamedTuple):
     memory: Memory
     news: News
     """Only what bears on that fact."""
-    marks: Marks
+    core: Passage
+    likelihood: float
+    swapped: str | None
+    """The fact with the new value in the old one's place, if it has one."""
     rivals: tuple[Memory, ...] = ()
-    """Other facts that the same words may be about."""
+    """Other facts that the same words may as well be about."""
     is_sure: bool = False
 
-    @property
-    def likelihood(self) -> float:
-        return self.marks.whole["outdates"]
-
-    @property
-    def swapped(self) -> str | None:
-        """The fact with the new value in the old one's place, if it has one."""
-        swap = self.marks.swap()
-        fits = swap and swap.likelihood >= _SWAPS_FROM
-        return swap.text if swap and fits and canonical(swap.text) != canonical(self.memory.text) else None
+    def is_rivalled_by(self, other: "Guess") -> bool:
+        alike = other.likelihood >= min(_SURE, self.likelihood - _MARGIN)
+        return other is not self and other.core is self.core and alike
 
 
 class Guesser:
@@ -54,12 +54,22 @@ class Guesser:
     def __init__(self, passages: Sequence[Passage], earlier: Sequence[str], senses: Senses, setting: Setting):
         self._senses, self._setting = senses, setting
         self._stretches = list(stretches(passages, earlier)) if setting.learns else []
+        self._keepable = [p.text for p in passages if not (p.frames or p.is_limited or looks_secret(p.text))]
 
     def likelihood(self, passage: Passage, memory: Memory) -> float:
         """That it outdates the fact. Where there is no close reading, grammar's word stands."""
         news = next((news for news in self._stretches if passage in news.passages), None)
         marks = news and self._senses.closely(news.with_names, memory.text)
         return marks.whole["outdates"] if marks else 1.0
+
+    def swap(self, passage: Passage, memory: Memory) -> Swap | None:
+        marks = self._senses.closely(passage.context, memory.text)
+        swap = marks.swap() if marks else None
+        if swap is None or swap.likelihood < _SWAPS_FROM or canonical(swap.text) == canonical(memory.text):
+            return None
+        # "Year 2" is no new age.
+        fits = not (swap.replaced.isdigit() and " " in swap.value)
+        return swap if fits and any(swap.value in text for text in self._keepable) else None
 
     def at_hand(self, passage: Passage) -> Sequence[Memory]:
         """What a bare value may correct: nothing, if the message names some other fact that it outdates."""
@@ -70,43 +80,48 @@ class Guesser:
         return [] if any(marks and marks.whole["outdates"] >= _SURE for marks in read) else at_hand
 
     def guesses(self, used: Collection[Passage], changed: Collection[str]) -> Iterator[Guess]:
-        """The caller adds to `used` as it goes, and what is left may hold another change."""
+        """The caller adds to `used` and `changed` as it goes, and what is left may hold another change."""
         for news in self._stretches:
             alone = self._senses.closely(news.context)
-            if alone is None or alone.whole["news"] < _MAY_BE_NEWS:
+            if alone is None or alone.whole["news"] < _MAY_BE_NEWS or set(news.passages) <= set(used):
                 continue
-            if all(passage in used for passage in news.passages):
+            if all(answers.is_bare(passage.text) for passage in news.passages):
+                # "Actually it's 8" is about the previous turn, which the network has not seen.
                 continue
             found = [one for memory in self._known(news, alone) if (one := self._guess(news, memory))]
+            spent = {guess.core for guess in found if guess.memory.id in changed}
             for guess in sorted(found, key=lambda one: -one.likelihood):
-                told = [one for one in guess.news.told if one.passage not in used]
-                if guess.memory.id in changed or _core(guess) in used:
+                if guess.memory.id in changed or guess.core in used or guess.core in spent:
                     continue
-                rivals = [one for one in found if one is not guess and _core(one) is _core(guess)]
-                sure = guess.likelihood >= _SURE > max((one.likelihood for one in rivals), default=0)
+                rivals = tuple(one.memory for one in found if guess.is_rivalled_by(one))
+                sure = guess.likelihood >= (_SURE_OF_A_SWAP if guess.swapped else _SURE) and not rivals
                 yield guess._replace(
-                    news=News(told),
-                    rivals=tuple(one.memory for one in rivals),
-                    is_sure=sure and alone.whole["news"] >= _NEWS and self._holds_by_name(news, guess.memory),
+                    news=News([one for one in guess.news.told if one.passage not in used]),
+                    rivals=rivals,
+                    is_sure=sure
+                    and alone.whole["news"] >= _NEWS
+                    and self.likelihood(guess.core, guess.memory) >= _WORTH_ASKING,
                 )
 
     def revision(self, guess: Guess, text: str) -> Revision:
-        """With `text` in place of the part that is outdated."""
-        parts = compounds.parts(guess.memory.text)[:_MOST_PARTS]
-        read = [self._senses.closely(guess.marks.message, part.alone) for part in parts if len(parts) > 1]
+        """With `text` in place of the parts that are outdated."""
+        parts = [] if guess.swapped else compounds.parts(guess.memory.text)
+        several = parts if 1 < len(parts) <= _MOST_PARTS else []
+        read = [self._senses.closely(guess.core.context, part.alone) for part in several]
         outdated = [at for at, marks in enumerate(read) if marks and marks.whole["outdates"] >= _WORTH_ASKING]
         if not outdated:
             return Revision.whole(guess.memory, text)
-        return Revision(guess.memory, compounds.parts(guess.memory.text), dict.fromkeys(outdated, text))
-
-    def _holds_by_name(self, news: News, memory: Memory) -> bool:
-        return self.likelihood(news.passages[0], memory) >= _WORTH_ASKING
+        return Revision(guess.memory, parts, dict.fromkeys(outdated, text))
 
     def _known(self, news: News, alone: Marks) -> list[Memory]:
         telling = [one for one in news.told if (alone.tells(one.passage.text) or 0) > 0.5]
         near = (*self._setting.at_hand[:2], *self._setting.related(News(telling or news.told).text))
         facts = {one.id: one for one in near if one.category != TOPICS and len(one.text) <= LONGEST_TEXT}
         return list(facts.values())[:_MOST_WEIGHED]
+
+    def _is_another_fact(self, passage: Passage, memory: Memory, swap: Swap | None) -> bool:
+        linked = words_of(passage.text) & words_of(f"{memory.text} {swap.value if swap else ''}")
+        return not linked and self._senses(passage.text).of("fact") > 0.9
 
     def _guess(self, news: News, memory: Memory) -> Guess | None:
         if canonical(memory.text) in map(canonical, (news.text, *(one.text for one in news.told))):
@@ -115,9 +130,15 @@ class Guesser:
         if marks is None or marks.whole["outdates"] < _WORTH_ASKING:
             return None
         likely = [marks.tells(passage.text) or 0.0 for passage in news.passages]
-        bearing = [at for at, one in enumerate(likely) if one >= min(max(likely), 0.5)]
-        return Guess(memory, News(news.told[bearing[0] : bearing[-1] + 1]), marks)
-
-
-def _core(guess: Guess) -> Passage:
-    return max(guess.news.passages, key=lambda passage: guess.marks.tells(passage.text) or 0.0)
+        core = news.passages[likely.index(max(likely))]
+        swap = self.swap(core, memory)
+        # The news may be in a command, a question or a quotation, and then the rest cannot stand for it.
+        if not swap and (max(likely) < 0.5 or core.request):
+            return None
+        bearing = [
+            at
+            for at, passage in enumerate(news.passages)
+            if passage is core or (likely[at] >= 0.5 and not self._is_another_fact(passage, memory, swap))
+        ]
+        told = News(news.told[bearing[0] : bearing[-1] + 1])
+        return Guess(memory, told, core, marks.whole["outdates"], swap.text if swap else None)

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from memory_manager.agent.understanding.close_reading.layout import OfTheWhole, Span, Word
 
-
 _NOT_TELLING = 0.25
 _LEAST_WORDS = 3
 
@@ -26,6 +25,7 @@ class Swap(NamedTuple):
     """The known fact, with the message's value in place of its own."""
 
     text: str
+    replaced: str
     value: str
     likelihood: float
 
@@ -85,8 +85,9 @@ class Marks(NamedTuple):
         (new, sure_of_new), (old, sure_of_old) = self._value(0), self._value(1)
         if not (self.known and new and old):
             return None
-        value = self.message[slice(*new)]
-        return Swap(self.known[: old[0]] + value + self.known[old[1] :], value, min(sure_of_new, sure_of_old))
+        value, likelihood = self.message[slice(*new)], min(sure_of_new, sure_of_old)
+        text = self.known[: old[0]] + value + self.known[old[1] :]
+        return Swap(text, self.known[slice(*old)], value, likelihood)
 
     def _value(self, side: int) -> tuple[Span | None, float]:
         """The likeliest run of words. It is only as likely as its least likely word, in or out."""
