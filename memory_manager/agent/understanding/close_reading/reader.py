@@ -96,7 +96,7 @@ def _load(tokenizer: Path, weights: Path) -> _Network:
     from safetensors import safe_open
 
     try:
-        base = safe_open(weights, "numpy")
+        base: Any = safe_open(weights, "numpy")
         shapes = {name: base.get_slice(name).get_shape() for name in base.offset_keys()}
         borrowed = {n: base.get_tensor(n) for n, shape in shapes.items() if layout.is_borrowed(n, len(shape))}
         session = onnx_models.session(layout.GRAPH, borrowed)
