@@ -30,6 +30,9 @@ Embed = Callable[[Sequence[str]], Matrix | None]
 FILE = Path(__file__).with_name("examples.tsv")
 LASTING: tuple[Kind, ...] = ("fact", "plan", "change", "ending")
 
+CONCEIVABLE = 0.15
+"""Where the examples find a clause less lasting than this, close reading alone cannot make it count."""
+
 _COLUMNS = ("kind", "category", "attribute")
 _FALL_OFF = 1.5
 _PENALTY = 0.25

@@ -14,6 +14,7 @@ from memory_manager.domain.types import Scope
 _LONGEST_CONTEXT = 280
 _KEEPING = ("keep", "scope", "for_today")
 _OF_MEMORY = {"MEMORY", "KEEP", "SAY"}
+_RELATIVE = pattern(r"(?:who|which)\b(?!.*\?)")
 _FIRST_PERSON = pattern(r"(?:i|im|my|we|our)\b")
 _OF_THE_REPLY = pattern(r"(?:you|this|it|that)(?: is| are|['’]s|['’]re)\b")
 _TO_THE_AGENT = pattern(r"you(?: are| said|['’]re)\b")
@@ -77,7 +78,8 @@ def follow(clauses: Sequence[Clause], senses: Senses) -> list[Step]:
             passage.request = False
             passage.until = clause.text if clause.role == "for_today" else passage.until
             passage.scope = clause.scope if clause.role == "scope" else passage.scope
-    return [part for step in _joined([steps[at] for at in sorted(steps)]) for part in _parted(step, senses)]
+    joined = _joined([steps[at] for at in sorted(steps)], senses)
+    return [part for step in joined for part in _parted(step, senses)]
 
 
 def _parted(step: Step, senses: Senses) -> list[Step]:
@@ -231,19 +233,23 @@ def _fits(clauses: Sequence[Clause], n: int, at: int, senses: Senses) -> bool:
     return senses(clause.text).lasting > (0.6 if _OF_THE_REPLY.match(clause.text) else 0.04 if plain else 0.3)
 
 
-def _joined(steps: Sequence[Step]) -> list[Step]:
-    """A thing to remember runs on, until a clause starts again with "I" or "my"."""
+def _joined(steps: Sequence[Step], senses: Senses) -> list[Step]:
+    """A thing to remember runs on, until a clause starts again with "I" or "my". So does a fact's "who"."""
     joined: list[Step] = []
     for step in steps:
         last = joined[-1] if joined else None
-        if isinstance(step, Passage) and isinstance(last, Passage) and _runs_on(last, step):
+        if isinstance(step, Passage) and isinstance(last, Passage) and _runs_on(last, step, senses):
             last.text += (step.before or " ") + step.text
         else:
             joined.append(step)
     return joined
 
 
-def _runs_on(last: Passage, passage: Passage) -> bool:
+def _runs_on(last: Passage, passage: Passage, senses: Senses) -> bool:
+    if passage.before == ", " and _RELATIVE.match(passage.text) and not (last.request or last.frames):
+        marks = senses.closely(passage.context)
+        if marks and min(marks.tells(last.text) or 0, marks.tells(passage.text) or 0) > 0.5:
+            return True
     if not (last.asked and passage.asked) or (last.scope, last.until) != (passage.scope, passage.until):
         return False
     return not _FIRST_PERSON.match(passage.text) and (bool(passage.before) or last.text.endswith((".", "!")))

@@ -38,7 +38,7 @@ from memory_manager.domain.validation import MAX_TEXT
 
 _PLAIN = ("text", "request", "filler", "wrong", "frame")
 _GUESSED = ("frame", "joke")
-_WORTH_ASKING, _LIKELY_PRIVATE, _LIKELY_UNMEANT = 0.4, 0.45, 0.7
+_WORTH_ASKING, _MAY_BE_PRIVATE, _LIKELY_INVENTED, _LIKELY_UNTRUE = 0.5, 0.15, 0.6, 0.85
 _FULL_NAME = re.compile(r"\w [A-Z][a-z]+ [A-Z&]")
 
 
@@ -67,8 +67,8 @@ def understand(message: str, classifier: Classifier, setting: Setting) -> Readin
     spoken = [*kept, *authorship.beside_a_frame(clauses)]
     # Where an instruction was understood, it says which part is meant and which is not.
     judged = doubts.of_the_whole(kept if not hidden and all(c.role in _PLAIN for c in kept) else (), senses)
-    guarded = judged.private > _LIKELY_PRIVATE or doubts.may_withhold(spoken, senses)
-    unmeant = max(judged.invented, judged.untrue) > _LIKELY_UNMEANT
+    guarded = judged.private > _MAY_BE_PRIVATE or doubts.may_withhold(spoken, senses)
+    unmeant = judged.invented > _LIKELY_INVENTED or judged.untrue > _LIKELY_UNTRUE
     doubtful = guarded or unmeant or (not plain and doubts.may_be_unmeant(spoken, senses))
 
     passages = [step for step in steps if isinstance(step, Passage)]

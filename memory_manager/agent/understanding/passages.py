@@ -9,12 +9,13 @@ from typing import NamedTuple
 from memory_manager.agent.understanding import references, statements
 from memory_manager.agent.understanding.changes import answers, compounds, propositions
 from memory_manager.agent.understanding.changes.guesses import Guess, Guesser
+from memory_manager.agent.understanding.changes.news import News, Told
 from memory_manager.agent.understanding.changes.revisions import Revised, Reviser, Revision
 from memory_manager.agent.understanding.changes.signs import Said
 from memory_manager.agent.understanding.dates import dated, end_of
 from memory_manager.agent.understanding.examples import Senses
 from memory_manager.agent.understanding.instructions import Passage, Step
-from memory_manager.agent.understanding.intents import Change, Intent, Limit, Statement, TakeBack
+from memory_manager.agent.understanding.intents import Change, Forget, Intent, Limit, Statement, TakeBack
 from memory_manager.agent.understanding.secrets import looks_secret
 from memory_manager.agent.understanding.sentences import (
     LONGEST,
@@ -51,8 +52,6 @@ class Reader:
         self._found: list[_Found] = []
         self._causes: dict[str, Statement] = {}
         """By memory, the statement that changed it."""
-        self._changing: list[Passage] = []
-        """The passages that changed something."""
         self._here: list[str] = []
         """This message's passages so far, latest first."""
         self._just_found: Statement | None = None
@@ -61,6 +60,8 @@ class Reader:
         self._guesser = Guesser(
             [one for one in steps if isinstance(one, Passage)], self._before, senses, setting
         )
+        self._changing = self._guesser.repeated()
+        """The passages that changed something, or would have if it had not been said before."""
 
     def intents(self, *, asks_first: bool = False) -> list[Intent]:
         """With `asks_first`, what would have replaced a fact is put beside it as a conflict."""
@@ -79,17 +80,27 @@ class Reader:
             self._take(guess)
         self._meet_whoever_was_named()
         revisions = self._reviser.revisions.items()
-        changes = [Change(revision.memory, revision.text, self._causes[id_]) for id_, revision in revisions]
+        changes = [self._change(revision, self._causes[id_]) for id_, revision in revisions]
         if asks_first:
             asked = (replace(self._causes[id_], disputes=(revision.memory,)) for id_, revision in revisions)
             return [*(one for one, _ in self._found), *asked]
         # In "Scratch that, it's 40" the correction is all that is meant.
         return [*(one for one, _ in self._found if not (changes and isinstance(one, TakeBack))), *changes]
 
+    def _change(self, revision: Revision, cause: Statement) -> Change | Statement:
+        """What they also want forgotten is not there to be changed, and must not live on in a history."""
+        named = (words_of(step.subject) for step in self._steps if isinstance(step, Forget) and step.sure)
+        forgotten = any(words and words <= words_of(revision.memory.text) for words in named)
+        return cause if forgotten else Change(revision.memory, revision.text, cause)
+
     def _take(self, guess: Guess) -> None:
         """The news becomes one statement, in place of those that were made of its clauses."""
         used, memory, swapped = guess.news.passages, guess.memory, guess.swapped
-        text = swapped or references.resolved(guess.news.text, [memory.text])
+        # "She" is likelier to be whom the old fact names than anyone else in the chat.
+        typed = News([Told(passage, passage.text) for passage in used]).text
+        text = (
+            swapped or references.resolved(typed, [memory.text]) or references.resolved(guess.news.text, [])
+        )
         if text is None and references.resolved(guess.news.told[0].text, []):
             # A later clause's "she" is someone whom the news itself has brought in.
             text = guess.news.text
@@ -132,7 +143,7 @@ class Reader:
         elif passage.asked:
             for line in sentences(self._setting.last_said)[:_MOST_INTENTS]:
                 if " " in line and not is_question(line):
-                    self._passage(replace(passage, text=line))
+                    self._passage(replace(passage, text=line, context=line[:LONGEST]))
 
     def _passage(self, passage: Passage) -> None:
         text = passage.text

@@ -8,6 +8,7 @@ from memory_manager.agent.understanding.changes.propositions import is_verb, rea
 from memory_manager.agent.understanding.dates import MONTHS, WEEKDAYS
 from memory_manager.agent.understanding.sentences import as_fact, masked, pattern
 from memory_manager.agent.understanding.vocabulary import ASIDES, FILLERS
+from memory_manager.search.conflicts import grammar
 from memory_manager.search.conflicts.places import is_place
 from memory_manager.search.words import STOP_WORDS
 
@@ -39,6 +40,9 @@ _A_NAME = re.compile(rf"(?<!\bin )(?<!\bat )(?<!\bfrom )\b{_NAME}")
 _GREETED = pattern(rf"(?:{FILLERS}|{ASIDES})\b")
 """The Sam of "Hey Sam" is spoken to, and so is no "he"."""
 _SEVERAL = re.compile(rf"\b{_NAME} and (?!I\b){_NAME}")
+_BEFORE_A_PERSON = grammar.words(
+    "called named is with met meet saw see told asked ask rang married dating and for"
+)
 _IN_FULL = {"s": " is", "d": " would", "ll": " will"}
 _NOBODY_KNOWS = "?"
 _NO_NAME = STOP_WORDS | {word.lower() for word in (*WEEKDAYS, *MONTHS, "today", "tomorrow", "yesterday")}
@@ -56,7 +60,7 @@ def _people(text: str) -> Iterator[str]:
     for name in names:
         words = re.split(r"\W", name[0].lower())
         no_name = words[0] in _NO_NAME or is_place(words) or _GREETED.match(name[0])
-        if not no_name and not _only_opens_it(name):
+        if not no_name and not _only_opens_it(name) and _acts_as_someone(name):
             yield re.sub(r"['’]s$", "", name[0])
 
 
@@ -71,6 +75,14 @@ def introductions(text: str) -> Iterator[tuple[str, str]]:
             yield name, f"{name} is {found['relation'].lower()}"
 
 
+def _acts_as_someone(name: re.Match[str]) -> bool:
+    """Most names in the middle of a sentence are of things: "I set up Square"."""
+    before, following = name.string[: name.start()].split()[-1:], name.string[name.end() :].split()[:1]
+    opens = not before or not before[0][-1].isalnum()
+    doing = any(is_verb(word) or word.endswith("s") for word in following)
+    return opens or doing or name[0].endswith(("'s", "’s")) or before[0].lower() in _BEFORE_A_PERSON
+
+
 def _only_opens_it(name: re.Match[str]) -> bool:
     """A first word has its capital anyway, as in "Add one", so it is a name only as the subject."""
     follows_a_word = name.string[: name.start()].rstrip()[-1:].isalnum()
@@ -78,7 +90,7 @@ def _only_opens_it(name: re.Match[str]) -> bool:
         return False
     following = re.match(r" (\w+)( \w)?", name.string[name.end() :])
     if following is None:
-        return not name.start() and name.string[name.end() :].strip(".!") == ""
+        return not name.string.startswith((", my ", ", our "), name.end())
     word = following[1]
     may_be_a_verb = word.endswith("s") and following[2] and word not in STOP_WORDS
     return not (is_verb(word) or word == "and" or may_be_a_verb)

@@ -5,7 +5,7 @@ from datetime import datetime
 from memory_manager.agent.understanding import commands
 from memory_manager.agent.understanding.changes.signs import FOR_A_WHILE
 from memory_manager.agent.understanding.dates import dated, end_of
-from memory_manager.agent.understanding.examples import Senses
+from memory_manager.agent.understanding.examples import CONCEIVABLE, Senses
 from memory_manager.agent.understanding.instructions import Passage
 from memory_manager.agent.understanding.intents import Statement
 from memory_manager.agent.understanding.patterns import traits_of
@@ -16,7 +16,7 @@ from memory_manager.domain.types import DEFAULT_CATEGORY, Lifetime, Scope
 LONGEST_FACT = 300
 
 _LASTING_FROM = 0.5
-_EXAMPLES_SHARE = 0.25
+_EXAMPLES_SHARE, _NEVER = 0.35, 0.01
 CATEGORIES = {"about": "About you", "taste": "Preferences", "style": "Preferences", "project": "Projects"}
 _TODAY = pattern(r"\b(?:today|tonight|this week(?:end)?|right now|for now)\b")
 _NOT_THEIRS = pattern(r"(?:if|unless|what if|i wish|you (?:said|say|told|mentioned|think))\b")
@@ -36,16 +36,22 @@ def is_fact(text: str, passage: Passage, senses: Senses) -> bool:
     if not sense.english:
         return not passage.request and sense.lasting >= 0.5
     # A request is kept only as a rule for replies: "Always show your working".
-    wanted = not passage.request or (sense.category == "style" and sense.lasting > 0.2)
+    wanted = sense.lasting > CONCEIVABLE and (not passage.request or sense.category == "style")
     plain = sense.lasting > 0.95 and sense.attribute == "name" and not passage.request
     return plain or (wanted and _lasting(text, passage, senses) >= _LASTING_FROM)
 
 
 def _lasting(text: str, passage: Passage, senses: Senses) -> float:
-    said = passage.text if passage.text in passage.context else text
-    marks, likely = senses.closely(passage.context if said in passage.context else said), senses(text).lasting
+    context, said = (passage.context, passage.text) if passage.context else (text, text)
+    marks, likely = senses.closely(context), senses(text).lasting
     tells = marks.tells(said) if marks else None
-    return likely if tells is None else _EXAMPLES_SHARE * likely + (1 - _EXAMPLES_SHARE) * tells
+    if tells is None:
+        return likely
+    yes, no = (
+        max(one, _NEVER) ** _EXAMPLES_SHARE * max(other, _NEVER) ** (1 - _EXAMPLES_SHARE)
+        for one, other in ((likely, tells), (1 - likely, 1 - tells))
+    )
+    return float(yes / (yes + no))
 
 
 def statement(text: str, passage: Passage, senses: Senses, now: datetime) -> Statement:

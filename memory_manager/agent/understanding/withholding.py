@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from memory_manager.agent.understanding.examples import Senses
+from memory_manager.agent.understanding.examples import CONCEIVABLE, Senses
 from memory_manager.agent.understanding.intents import Forget, TakeBack
 from memory_manager.agent.understanding.roles import Clause, undoes
-from memory_manager.agent.understanding.sentences import pattern
+from memory_manager.agent.understanding.sentences import LONGEST, pattern
 from memory_manager.agent.understanding.vocabulary import cues, named_in, words_of
 
 LOOKS_AHEAD = pattern(r"\b(?:next|following|follows|about to|going to|gonna|coming|will tell|i['’]ll)\b")
@@ -85,7 +85,8 @@ def _has_substance(clause: Clause, senses: Senses) -> bool:
         of_saving = {"KEEP", "THIS", "YOU"} <= cues(clause.text) and not words_of(named_in(clause.text))
         return clause.role == "request" and not of_saving
     sense = senses(clause.text)
-    if not sense.english:
+    marks = senses.closely(clause.whole[:LONGEST])
+    if not sense.english or (marks and (marks.tells(clause.text) or 0) > 0.5 and sense.lasting > CONCEIVABLE):
         return True
     cued = cues(clause.text)
     regrets = "THIS" in cued and sense.lasting < 0.3 and sense.of("take_back") > 0.2

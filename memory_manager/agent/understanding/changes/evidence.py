@@ -24,7 +24,7 @@ _FORMER = pattern(
 _FEELS = pattern(r"\b(?:gone|went)(?: right)? off\b|\b(?:stand|like|love|enjoy|fan|hate)\b")
 _EXCHANGED = pattern(r"\b(?:ditched|swapped|replaced|traded) .* (?:for|with) |\binstead of .*\bnow\b")
 _RENAMES = pattern(r"\b(?:renamed|names?|named|called)\b")
-_NAMING = pattern(
+NAMING = pattern(
     r"name|\bcall|\bby\b|known as|\b(?:i['’]?m|i am|it['’]?s|it is|is) (?:now )?\w+(?: \w+)?(?: now)?$"
 )
 _WHEREABOUTS = pattern(r" (?:on|in|at|off) ")
@@ -181,7 +181,7 @@ def _another_attribute(pair: Pair) -> Verdict | None:
     if pair.attribute == "boss" and new.subject and new.subject <= GENERIC and acts:
         return None
     # To an embedder any capitalised word looks a little like a name.
-    if pair.attribute == "name" and not _NAMING.search(new.text):
+    if pair.attribute == "name" and not NAMING.search(new.text):
         return None
     if pair.said.ends and not re.search(r"(?i)\b(?:and|for an?|to an?) ", new.text):
         named = new.head - GENERIC - meanings.LIGHT

@@ -7,13 +7,17 @@ word with "I bank with Barclays".
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from memory_manager.agent.understanding.changes import answers, compounds
+from memory_manager.agent.understanding.changes import cautions, compounds
 from memory_manager.agent.understanding.changes.news import News, stretches
+from memory_manager.agent.understanding.changes.propositions import GENERIC, read
 from memory_manager.agent.understanding.changes.revisions import Revision
+from memory_manager.agent.understanding.changes.signs import right_way_round
+from memory_manager.agent.understanding.changes.values import swapped
 from memory_manager.agent.understanding.close_reading.marks import Marks, Swap
 from memory_manager.agent.understanding.examples import Senses
 from memory_manager.agent.understanding.instructions import Passage
 from memory_manager.agent.understanding.secrets import looks_secret
+from memory_manager.agent.understanding.sentences import LONGEST
 from memory_manager.agent.understanding.setting import Setting
 from memory_manager.agent.understanding.vocabulary import words_of
 from memory_manager.domain.conversations import TOPICS
@@ -21,11 +25,11 @@ from memory_manager.domain.types import Memory
 from memory_manager.domain.wording import canonical
 from memory_manager.search.conflicts import LONGEST_TEXT
 
-_MAY_BE_NEWS, _NEWS = 0.1, 0.5
-_WORTH_ASKING = 0.5
-_SURE_OF_A_SWAP, _SURE = 0.9, 0.95
+_MAY_BE_NEWS, _NEWS = 0.05, 0.5
+_WORTH_ASKING, _LIKELY = 0.3, 0.5
+_SURE_OF_A_SWAP, _SURE = 0.75, 0.9
 """Where only a value gives way, less can be lost."""
-_SWAPS_FROM = 0.55
+_SWAPS_FROM = 0.6
 _MARGIN = 0.05
 _MOST_WEIGHED = 7
 _MOST_PARTS = 6
@@ -65,19 +69,32 @@ class Guesser:
     def swap(self, passage: Passage, memory: Memory) -> Swap | None:
         marks = self._senses.closely(passage.context, memory.text)
         swap = marks.swap() if marks else None
-        if swap is None or swap.likelihood < _SWAPS_FROM or canonical(swap.text) == canonical(memory.text):
+        if swap is None or swap.likelihood < _SWAPS_FROM:
+            swap = _renamed(memory.text, self._keepable) if marks else None
+        if swap is None or canonical(swap.text) == canonical(memory.text):
             return None
-        # "Year 2" is no new age.
-        fits = not (swap.replaced.isdigit() and " " in swap.value)
-        return swap if fits and any(swap.value in text for text in self._keepable) else None
+        return swap if any(swap.value in text for text in self._keepable) else None
 
     def at_hand(self, passage: Passage) -> Sequence[Memory]:
         """What a bare value may correct: nothing, if the message names some other fact that it outdates."""
         at_hand, said = self._setting.at_hand, words_of(passage.context)
         named = (one for one in self._setting.related(passage.whole) if words_of(one.text) & said)
         others = [one for one in named if one.id not in {memory.id for memory in at_hand}][:_MOST_WEIGHED]
-        read = (self._senses.closely(passage.context, one.text) for one in others)
-        return [] if any(marks and marks.whole["outdates"] >= _SURE for marks in read) else at_hand
+        found = (self._senses.closely(passage.context, one.text) for one in others)
+        return [] if any(marks and marks.whole["outdates"] >= _SURE for marks in found) else at_hand
+
+    def repeated(self) -> list[Passage]:
+        """Those that only tell again of an ending which is known: "Yeah, we broke up"."""
+        return [passage for news in self._stretches if self._is_known(news) for passage in news.passages]
+
+    def _is_known(self, news: News) -> bool:
+        if any(one.asked or self._senses(one.text).of("ending") < 0.5 for one in news.passages):
+            return False
+        ended = (m for m in self._setting.related(news.text) if self._senses(m.text).of("ending") > 0.5)
+        said = words_of(news.text)
+        return any(
+            known <= said and len(said - known) < len(known) for known in (words_of(m.text) for m in ended)
+        )
 
     def guesses(self, used: Collection[Passage], changed: Collection[str]) -> Iterator[Guess]:
         """The caller adds to `used` and `changed` as it goes, and what is left may hold another change."""
@@ -85,33 +102,37 @@ class Guesser:
             alone = self._senses.closely(news.context)
             if alone is None or alone.whole["news"] < _MAY_BE_NEWS or set(news.passages) <= set(used):
                 continue
-            if all(answers.is_bare(passage.text) for passage in news.passages):
-                # "Actually it's 8" is about the previous turn, which the network has not seen.
-                continue
             found = [one for memory in self._known(news, alone) if (one := self._guess(news, memory))]
             spent = {guess.core for guess in found if guess.memory.id in changed}
             for guess in sorted(found, key=lambda one: -one.likelihood):
                 if guess.memory.id in changed or guess.core in used or guess.core in spent:
                     continue
                 rivals = tuple(one.memory for one in found if guess.is_rivalled_by(one))
+                if words_of(guess.core.text) & words_of(guess.memory.text) <= GENERIC:
+                    # "I sold my car" is as true of one car as of the other.
+                    rivals = rivals or tuple(o.memory for o in found if self._are_of_a_kind(guess, o))
                 sure = guess.likelihood >= (_SURE_OF_A_SWAP if guess.swapped else _SURE) and not rivals
                 yield guess._replace(
                     news=News([one for one in guess.news.told if one.passage not in used]),
                     rivals=rivals,
                     is_sure=sure
                     and alone.whole["news"] >= _NEWS
-                    and self.likelihood(guess.core, guess.memory) >= _WORTH_ASKING,
+                    and self.likelihood(guess.core, guess.memory) >= _LIKELY,
                 )
 
     def revision(self, guess: Guess, text: str) -> Revision:
         """With `text` in place of the parts that are outdated."""
         parts = [] if guess.swapped else compounds.parts(guess.memory.text)
         several = parts if 1 < len(parts) <= _MOST_PARTS else []
-        read = [self._senses.closely(guess.core.context, part.alone) for part in several]
-        outdated = [at for at, marks in enumerate(read) if marks and marks.whole["outdates"] >= _WORTH_ASKING]
+        found = [self._senses.closely(guess.core.context, part.alone) for part in several]
+        outdated = [at for at, marks in enumerate(found) if marks and marks.whole["outdates"] >= _LIKELY]
         if not outdated:
             return Revision.whole(guess.memory, text)
         return Revision(guess.memory, parts, dict.fromkeys(outdated, text))
+
+    def _are_of_a_kind(self, guess: Guess, other: Guess) -> bool:
+        kinds = {self._senses(one.memory.text).attribute for one in (guess, other)}
+        return other is not guess and other.core is guess.core and len(kinds) == 1 and "" not in kinds
 
     def _known(self, news: News, alone: Marks) -> list[Memory]:
         telling = [one for one in news.told if (alone.tells(one.passage.text) or 0) > 0.5]
@@ -124,6 +145,8 @@ class Guesser:
         return not linked and self._senses(passage.text).of("fact") > 0.9
 
     def _guess(self, news: News, memory: Memory) -> Guess | None:
+        if cautions.needs_more_than(news, memory, self._senses):
+            return None
         if canonical(memory.text) in map(canonical, (news.text, *(one.text for one in news.told))):
             return None
         marks = self._senses.closely(news.context, memory.text)
@@ -141,4 +164,17 @@ class Guesser:
             if passage is core or (likely[at] >= 0.5 and not self._is_another_fact(passage, memory, swap))
         ]
         told = News(news.told[bearing[0] : bearing[-1] + 1])
-        return Guess(memory, told, core, marks.whole["outdates"], swap.text if swap else None)
+        likelihood = marks.whole["outdates"]
+        if cautions.is_known_to_err(news, memory, swap, self._senses):
+            likelihood = min(likelihood, _LIKELY)
+        return Guess(memory, told, core, likelihood, swap.text if swap else None)
+
+
+def _renamed(known: str, clauses: Sequence[str]) -> Swap | None:
+    """Where one clause has the fact's only name as its object, and one other clause has one other name."""
+    old, named = read(known), [names for clause in clauses if (names := read(clause[:LONGEST]).names)]
+    if len(old.names) != 1 or [*map(len, named)] != [1, 1] or right_way_round(known) != known:
+        return None
+    fresh = [name for [name] in named if name.key != old.names[0].key]
+    text = len(fresh) == 1 and swapped(known, old.names, fresh)
+    return Swap(text, fresh[0].text, _SWAPS_FROM) if text else None

@@ -36,7 +36,7 @@ _THERE = pattern(r"\bt?here\b")
 _MOST_PARTS = 6
 _AS_LIKELY = 0.15
 _ALIKE = 0.45
-_POSSIBLE, _AGREED = 0.15, 0.5
+_POSSIBLE, _AGREED = 0.1, 0.35
 
 
 @dataclass(repr=False)
@@ -91,11 +91,11 @@ class Reviser:
         if any(canonical(memory.text) == canonical(text) for memory in known.values()):
             return Revised([], [])
         found = [one for m in known.values() if (one := self._match(m, said)) and likelihood(m) > _POSSIBLE]
-        agreed = [match for match in found if likelihood(match.revision.memory) > _AGREED]
-        best = max((match.verdict.strength for match in agreed), default=0.0)
-        chosen = [match for match in agreed if match.verdict.strength >= max(1, best - _AS_LIKELY)]
+        best = max((match.verdict.strength for match in found), default=0.0)
+        chosen = [match for match in found if match.verdict.strength >= max(1, best - _AS_LIKELY)]
+        agreed = all(likelihood(match.revision.memory) > _AGREED for match in chosen)
         # Two homes both give way to a third. Of two cars, nobody knows which was sold.
-        if len(chosen) == 1 or (chosen and said.sense.attribute in ONE_AT_A_TIME):
+        if agreed and (len(chosen) == 1 or (chosen and said.sense.attribute in ONE_AT_A_TIME)):
             for match in chosen:
                 self._put(match, said, text)
             return Revised([match.revision.memory for match in chosen], [])

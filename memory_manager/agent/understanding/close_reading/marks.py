@@ -1,6 +1,7 @@
 """What the network made of a message, as likelihoods."""
 
 from collections.abc import Sequence
+from difflib import SequenceMatcher
 from itertools import groupby
 from statistics import fmean
 from typing import NamedTuple, get_args
@@ -9,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memory_manager.agent.understanding.close_reading.layout import OfTheWhole, Span, Word
+from memory_manager.agent.understanding.sentences import LONGEST
 
 _NOT_TELLING = 0.25
 _LEAST_WORDS = 3
@@ -25,7 +27,6 @@ class Swap(NamedTuple):
     """The known fact, with the message's value in place of its own."""
 
     text: str
-    replaced: str
     value: str
     likelihood: float
 
@@ -68,7 +69,7 @@ class Marks(NamedTuple):
         fact, rest = words[:end], words[end:]
         if min(len(fact), len(rest)) < _LEAST_WORDS or any(word.tells > 0.5 for word in rest):
             return clause
-        if min(word.tells for word in fact) < 0.5:
+        if min(word.tells for word in fact) < 0.5 or clause not in self.message:
             return clause
         return self.message[self.message.find(clause) : fact[-1].span[1]]
 
@@ -77,8 +78,12 @@ class Marks(NamedTuple):
         return max((word.tells for word in self.words), default=0.0)
 
     def _words_of(self, clause: str) -> list[_Marked]:
-        start = self.message.find(clause)
-        reach = range(start, start + len(clause)) if start >= 0 else ()
+        """The clause may have lost a filler from its middle."""
+        if (start := self.message.find(clause)) >= 0:
+            reach = {*range(start, start + len(clause))}
+        else:
+            blocks = SequenceMatcher(None, self.message, clause[:LONGEST]).get_matching_blocks()
+            reach = {at for start, _, size in blocks if size > 3 for at in range(start, start + size)}
         return [word for word in self.words if not word.side and word.span[0] in reach]
 
     def swap(self) -> Swap | None:
@@ -87,7 +92,7 @@ class Marks(NamedTuple):
             return None
         value, likelihood = self.message[slice(*new)], min(sure_of_new, sure_of_old)
         text = self.known[: old[0]] + value + self.known[old[1] :]
-        return Swap(text, self.known[slice(*old)], value, likelihood)
+        return Swap(text, value, likelihood)
 
     def _value(self, side: int) -> tuple[Span | None, float]:
         """The likeliest run of words. It is only as likely as its least likely word, in or out."""

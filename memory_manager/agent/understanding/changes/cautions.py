@@ -1,0 +1,34 @@
+"""Where close reading is known to err, which is mostly in a short message that gives it little to go on."""
+
+from memory_manager.agent.understanding.changes import answers, propositions
+from memory_manager.agent.understanding.changes.evidence import NAMING
+from memory_manager.agent.understanding.changes.news import News
+from memory_manager.agent.understanding.close_reading.marks import Swap
+from memory_manager.agent.understanding.examples import CONCEIVABLE, Senses
+from memory_manager.agent.understanding.vocabulary import words_of
+from memory_manager.domain.types import Memory
+
+
+def needs_more_than(news: News, memory: Memory, senses: Senses) -> bool:
+    """ "Just landed in Auckland" is a remark. "Actually it's 8" is about a turn that it has not seen."""
+    texts = [passage.text for passage in news.passages]
+    if all(map(answers.is_bare, texts)):
+        return not words_of(news.text) & words_of(memory.text)
+    return len(texts) == 1 and not news.passages[0].corrects and senses(texts[0]).lasting <= CONCEIVABLE
+
+
+def is_known_to_err(news: News, memory: Memory, swap: Swap | None, senses: Senses) -> bool:
+    """Whether to ask, however likely it finds the change."""
+    old = propositions.read(memory.text)
+    naming = any(passage.corrects or NAMING.search(passage.text) for passage in news.passages)
+    if senses(memory.text).attribute == "name" and not naming:
+        # Any capitalised word may be a name: "I've switched to Zed".
+        return True
+    if swap:
+        # The 2 of "Year 2" is no age.
+        new = [value for one in news.told for value in propositions.read(one.text).quantities]
+        stages = {value.stage for value in new if value.text in swap.value}
+        return bool(stages - {""} - {value.stage for value in old.quantities})
+    # Marrying Carla leaves "My girlfriend Carla teaches kindergarten" mostly true.
+    shared = words_of(news.text) & old.words
+    return bool(old.verb and shared) and shared <= old.named_subject
