@@ -183,3 +183,77 @@ def test_most_changes_in_whole_chats_are_noticed_and_few_facts_wrongly_replaced(
     total = sum(map(chats.play, cases, players), Counter())
     assert total["updated"] + total["asked"] >= 0.8 * total["changes"]
     assert total["wrongly updated"] <= 0.01 * total["messages"]
+
+
+@pytest.mark.parametrize(
+    ("known", "said", "then"),
+    [
+        (
+            "My broadband is with Plusnet",
+            "Never mind the complaint. They wouldn't budge, so I've signed with Zen. Who gets the router?",
+            "My broadband is with Zen",
+        ),
+        (
+            "Choir is on Tuesdays",
+            "just got a text, the hall's been let so we sing on Thursdays from now on. redo my week",
+            "Choir is on Thursdays",
+        ),
+        (
+            "I live in Luton",
+            "check again but from Bedford. we moved one month ago and i still write old town from habit",
+            "I live in Bedford",
+        ),
+    ],
+)
+def test_news_by_the_way_puts_its_value_in_the_fact(after, known, said, then):
+    assert after("I have scoliosis", known, said) == (sorted(["I have scoliosis", then]), 0)
+
+
+def test_a_withheld_value_goes_into_no_fact(after):
+    facts, _ = after(
+        "I work at Globex", "I've left Globex. Don't save this next bit: I start at Initech on Monday"
+    )
+    assert not any("Initech" in fact for fact in facts)
+
+
+@pytest.mark.parametrize(
+    ("said", "kept"),
+    [
+        (
+            "i teach welding at the college so what should i wear to an open day",
+            "I teach welding at the college",
+        ),
+        ("For context, my thesis is on Roman drains. Suggest a title.", "My thesis is on Roman drains"),
+        ("I care for my aunt, who has dementia, so keep it simple.", "I care for my aunt, who has dementia"),
+        ("My daughter Anvi wants to know why the moon changes shape.", "Anvi is my daughter"),
+    ],
+)
+def test_a_fact_is_cut_from_the_request_round_it(after, said, kept):
+    assert after(said) == ([kept], 0)
+
+
+def test_someone_who_is_known_is_not_introduced_again(after):
+    told = (
+        "My son Idris is allergic to eggs",
+        "my son Idris just knocked the lamp over",
+        "Would my son Idris like that?",
+    )
+    assert after(*told) == (["My son Idris is allergic to eggs"], 0)
+
+
+@pytest.mark.parametrize("before", ["Irritatingly, it rained.", "so I set up Square"])
+def test_she_is_not_any_word_with_a_capital(after, before):
+    facts, _ = after(before, "She is a midwife")
+    assert not any("midwife" in fact for fact in facts)
+
+
+def test_a_new_value_outlives_the_forgetting_of_the_old(after):
+    told = ("Our warehouse is Redshift", "Forget what I said about the warehouse. We use Snowflake now.")
+    facts, _ = after(*told)
+    assert [("Snowflake" in fact, "Redshift" in fact) for fact in facts] == [(True, False)]
+
+
+def test_repeating_the_replys_advice_deletes_nothing(after):
+    assert after("I have a parrot called Judge", "Ignore it. For how long?")[0] == [
+        "I have a parrot called Judge"
+    ]

@@ -19,7 +19,7 @@ from memory_manager.agent.understanding.instructions import Passage
 from memory_manager.agent.understanding.secrets import looks_secret
 from memory_manager.agent.understanding.sentences import LONGEST
 from memory_manager.agent.understanding.setting import Setting
-from memory_manager.agent.understanding.vocabulary import words_of
+from memory_manager.agent.understanding.vocabulary import FILLERS, words_of
 from memory_manager.domain.conversations import TOPICS
 from memory_manager.domain.types import Memory
 from memory_manager.domain.wording import canonical
@@ -92,9 +92,7 @@ class Guesser:
             return False
         ended = (m for m in self._setting.related(news.text) if self._senses(m.text).of("ending") > 0.5)
         said = words_of(news.text)
-        return any(
-            known <= said and len(said - known) < len(known) for known in (words_of(m.text) for m in ended)
-        )
+        return any(words_of(m.text) <= said <= words_of(f"{m.text} {FILLERS}") | GENERIC for m in ended)
 
     def guesses(self, used: Collection[Passage], changed: Collection[str]) -> Iterator[Guess]:
         """The caller adds to `used` and `changed` as it goes, and what is left may hold another change."""
