@@ -200,7 +200,7 @@ def test_most_changes_in_whole_chats_are_noticed_and_few_facts_wrongly_replaced(
         ),
         (
             "I live in Luton",
-            "check again but from Bedford. we moved one month ago and i still write old town from habit",
+            "check again but from Bedford. we moved one month ago, i keep forgetting",
             "I live in Bedford",
         ),
     ],

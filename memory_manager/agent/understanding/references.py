@@ -44,6 +44,7 @@ _BEFORE_A_PERSON = grammar.words(
     "called named is with met meet saw see told asked ask rang married dating and for"
 )
 _IN_FULL = {"s": " is", "d": " would", "ll": " will"}
+_DONE = "got|been|had|moved|left|started|stopped|quit|sold|bought|turned|switched|changed|joined|taken|given|told"
 _NOBODY_KNOWS = "?"
 _NO_NAME = STOP_WORDS | {word.lower() for word in (*WEEKDAYS, *MONTHS, "today", "tomorrow", "yesterday")}
 
@@ -130,7 +131,7 @@ def resolved(text: str, earlier: Iterable[str]) -> str | None:
     following = re.match(r" (\w+)", rest)
     if word == "his" or (word == "her" and following and following[1].lower() not in STOP_WORDS):
         return f"{before}{who}'s{rest}"
-    rest = re.sub(r"^['’]s(?= (?:got|been)\b)", " has", rest)
+    rest = re.sub(rf"^['’]s(?= (?:just )?(?:{_DONE})\b)", " has", rest)
     return before + who + re.sub(r"^['’](s|d|ll)\b", lambda short: _IN_FULL[short[1].lower()], rest)
 
 

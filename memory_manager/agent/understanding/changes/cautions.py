@@ -1,6 +1,6 @@
 """Where close reading is known to err, which is mostly in a short message that gives it little to go on."""
 
-from memory_manager.agent.understanding.changes import answers, propositions
+from memory_manager.agent.understanding.changes import answers, compounds, propositions
 from memory_manager.agent.understanding.changes.evidence import NAMING
 from memory_manager.agent.understanding.changes.news import News
 from memory_manager.agent.understanding.close_reading.marks import Swap
@@ -29,6 +29,8 @@ def is_known_to_err(news: News, memory: Memory, swap: Swap | None, senses: Sense
         new = [value for one in news.told for value in propositions.read(one.text).quantities]
         stages = {value.stage for value in new if value.text in swap.value}
         return bool(stages - {""} - {value.stage for value in old.quantities})
+    if compounds.lists_others(memory.text, news.text):
+        return True
     # Marrying Carla leaves "My girlfriend Carla teaches kindergarten" mostly true.
     shared = words_of(news.text) & old.words
     return bool(old.verb and shared) and shared <= old.named_subject

@@ -10,6 +10,9 @@ _SEPARATOR = pattern(r"(?<!\b[md][rs])(?<!\bmrs)(?<!\bst)\. |,? (?:and|but) |[,;
 _NEW_SUBJECT = pattern(r"(?:i|we|my|our|he|she|they)\b")
 _A_STATE = pattern(r"(?:\b(?:am|is|are|im)|['’](?:m|s|re)) (?-i:[a-z]+)$")
 _HAS_NO_OBJECT = pattern(r" (?:in|at|on|for|near|as|from|to|with|an?)\b")
+_GOVERNS = pattern(r"(?: (?-i:[a-z]+ly))? (?!an? |the |my )(?-i:[a-z]+) (?:to|of|in|at|about|with)(?= )")
+"""As "allergic to" does both items of a list."""
+_NAMES_THEM = re.compile(r"[,:] [A-Z]\w+(?:, [A-Z]\w+)*,? and [A-Z]")
 _EMPLOYER = re.compile(r"(?<=\w) (?:at|for) (?=(?:the )?[A-Z])")
 
 
@@ -26,6 +29,9 @@ def parts(text: str, *, job: bool = False) -> list[Part]:
     if not _HAS_NO_OBJECT.match(text, main.verb_end):
         # In "I drink my coffee with sugar" the sugar is the coffee's.
         found = [cut for cut in found if cut[0] != " "]
+    if named := _NAMES_THEM.search(text, main.verb_end):
+        # In "I have two cats, Salt and Pepper" neither name can go without the count.
+        found = [cut for cut in found if not (named.start() <= cut.start() < named.end() and _counts(text[: named.start()]))]
     cuts = sorted(
         (cut for cut in found if 0 < main.verb_end < cut.start() - 1 and _parts(cut)), key=re.Match.start
     )
@@ -42,6 +48,18 @@ def parts(text: str, *, job: bool = False) -> list[Part]:
             alone = _completed(bare, main, among_company=" with " in result[-1].alone)
         result.append(Part(cut[0] + bare, as_fact(alone)))
     return result
+
+
+def _counts(text: str) -> bool:
+    last = text.rpartition(" ")[2]
+    return last.islower() and (last.endswith("s") or last == "children")
+
+
+def lists_others(known: str, news: str) -> bool:
+    """Whether the fact names several, of whom the news leaves some out."""
+    named = _NAMES_THEM.search(known)
+    names = re.findall(r"[A-Z]\w+", known[named.start() :]) if named and _counts(known[: named.start()]) else []
+    return 0 < sum(name.casefold() in news.casefold() for name in names) < len(names)
 
 
 def _parts(cut: re.Match[str]) -> bool:
@@ -63,6 +81,8 @@ def _completed(piece: str, main: Proposition, *, among_company: bool) -> str:
     """With the subject that it shares, and the verb too if it has none."""
     if is_verb(piece.partition(" ")[0].lower()) and not piece[:1].isupper():
         return f"{_subject(main)} {piece}"
+    if not among_company and not _HAS_NO_OBJECT.search(f" {piece}") and (state := _GOVERNS.match(main.text, main.verb_end)):
+        return f"{main.text[: state.end()]} {piece}"
     preposition = re.match(r" (?:in|at|to|on|for)\b", main.text[main.verb_end :])
     lead = " with" if among_company else preposition[0] if preposition and piece[:1].isupper() else ""
     return f"{main.text[: main.verb_end]}{lead} {piece}"

@@ -16,10 +16,11 @@ from memory_manager.agent.understanding.changes.values import swapped
 from memory_manager.agent.understanding.close_reading.marks import Marks, Swap
 from memory_manager.agent.understanding.examples import Senses
 from memory_manager.agent.understanding.instructions import Passage
+from memory_manager.agent.understanding.references import is_a_person
 from memory_manager.agent.understanding.secrets import looks_secret
 from memory_manager.agent.understanding.sentences import LONGEST
 from memory_manager.agent.understanding.setting import Setting
-from memory_manager.agent.understanding.vocabulary import FILLERS, words_of
+from memory_manager.agent.understanding.vocabulary import ASIDES, FILLERS, words_of
 from memory_manager.domain.conversations import TOPICS
 from memory_manager.domain.types import Memory
 from memory_manager.domain.wording import canonical
@@ -90,9 +91,9 @@ class Guesser:
     def _is_known(self, news: News) -> bool:
         if any(one.asked or self._senses(one.text).of("ending") < 0.5 for one in news.passages):
             return False
-        ended = (m for m in self._setting.related(news.text) if self._senses(m.text).of("ending") > 0.5)
-        said = words_of(news.text)
-        return any(words_of(m.text) <= said <= words_of(f"{m.text} {FILLERS}") | GENERIC for m in ended)
+        said = words_of(news.text) - words_of(f"{FILLERS} {ASIDES}")
+        known = [words_of(m.text) for m in self._setting.related(news.text) if self._senses(m.text).of("ending") > 0.5]
+        return any(words <= said and all(map(is_a_person, said - words)) for words in known)
 
     def guesses(self, used: Collection[Passage], changed: Collection[str]) -> Iterator[Guess]:
         """The caller adds to `used` and `changed` as it goes, and what is left may hold another change."""
@@ -110,12 +111,13 @@ class Guesser:
                     # "I sold my car" is as true of one car as of the other.
                     rivals = rivals or tuple(o.memory for o in found if self._are_of_a_kind(guess, o))
                 sure = guess.likelihood >= (_SURE_OF_A_SWAP if guess.swapped else _SURE) and not rivals
+                sure = sure and alone.whole["news"] >= _NEWS and self.likelihood(guess.core, guess.memory) >= _LIKELY
                 yield guess._replace(
+                    # What it is unsure of is shown in their own words, since they may never have meant the other.
+                    swapped=guess.swapped if sure or guess.core.request else None,
                     news=News([one for one in guess.news.told if one.passage not in used]),
                     rivals=rivals,
-                    is_sure=sure
-                    and alone.whole["news"] >= _NEWS
-                    and self.likelihood(guess.core, guess.memory) >= _LIKELY,
+                    is_sure=sure,
                 )
 
     def revision(self, guess: Guess, text: str) -> Revision:
@@ -124,6 +126,10 @@ class Guesser:
         several = parts if 1 < len(parts) <= _MOST_PARTS else []
         found = [self._senses.closely(guess.core.context, part.alone) for part in several]
         outdated = [at for at, marks in enumerate(found) if marks and marks.whole["outdates"] >= _LIKELY]
+        # The network is quick to let "I've outgrown the peanut allergy" end every allergy.
+        said = words_of(guess.news.text)
+        shared = frozenset.intersection(*(words_of(part.alone) for part in several)) if several else frozenset()
+        outdated = [at for at in outdated if said & words_of(parts[at].alone) - shared] or outdated
         if not outdated:
             return Revision.whole(guess.memory, text)
         return Revision(guess.memory, parts, dict.fromkeys(outdated, text))

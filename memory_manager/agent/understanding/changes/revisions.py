@@ -15,7 +15,7 @@ from memory_manager.agent.understanding.examples import Sense, Senses
 from memory_manager.agent.understanding.sentences import as_fact, pattern
 from memory_manager.domain.types import Memory
 from memory_manager.domain.wording import canonical
-from memory_manager.search.conflicts import LONGEST_TEXT
+from memory_manager.search.conflicts import LONGEST_TEXT, meanings
 
 # These find a fact that shares no word with its change.
 _TYPICAL = {
@@ -93,7 +93,10 @@ class Reviser:
         found = [one for m in known.values() if (one := self._match(m, said)) and likelihood(m) > _POSSIBLE]
         best = max((match.verdict.strength for match in found), default=0.0)
         chosen = [match for match in found if match.verdict.strength >= max(1, best - _AS_LIKELY)]
-        agreed = all(likelihood(match.revision.memory) > _AGREED for match in chosen)
+        agreed = all(
+            likelihood(memory) > _AGREED and (verdict.text or not compounds.lists_others(memory.text, said.text))
+            for verdict, memory in ((match.verdict, match.revision.memory) for match in chosen)
+        )
         # Two homes both give way to a third. Of two cars, nobody knows which was sold.
         if agreed and (len(chosen) == 1 or (chosen and said.sense.attribute in ONE_AT_A_TIME)):
             for match in chosen:
@@ -122,6 +125,7 @@ class Reviser:
         """As "I live in Bristol" does after "I moved to Bristol"."""
         pair = self._pair(compounds.parts(memory.text)[0].alone, said)
         same = bool(pair.was.attribute) and pair.was.attribute == said.sense.attribute in ONE_AT_A_TIME
+        verbs = {pair.old.verb, pair.new.verb} - {""}
         stands = (
             pair.was.of("ending") < 0.3
             and not said.ends
@@ -131,6 +135,7 @@ class Reviser:
         return (
             same
             and stands
+            and (len(verbs) < 2 or not verbs.isdisjoint(meanings.CHANGING))
             and pair.new.is_about(pair.old)
             and pair.new.words - {pair.new.verb} <= pair.old.words
         )
