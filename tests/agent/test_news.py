@@ -253,7 +253,49 @@ def test_a_new_value_outlives_the_forgetting_of_the_old(after):
     assert [("Snowflake" in fact, "Redshift" in fact) for fact in facts] == [(True, False)]
 
 
-def test_repeating_the_replys_advice_deletes_nothing(after):
-    assert after("I have a parrot called Judge", "Ignore it. For how long?")[0] == [
-        "I have a parrot called Judge"
-    ]
+@pytest.mark.parametrize("said", ["Ignore it. For how long?", "#2. ship it"])
+def test_a_reaction_to_the_reply_deletes_nothing(after, said):
+    assert after("I have a parrot called Judge", said)[0] == ["I have a parrot called Judge"]
+
+
+@pytest.mark.parametrize(
+    ("known", "said", "left"),
+    [
+        (
+            "I'm allergic to peanuts and shellfish",
+            "I've outgrown the shellfish allergy",
+            "allergic to peanuts",
+        ),
+        ("I'm allergic to cats and dogs", "I'm not allergic to cats anymore", "I'm allergic to dogs"),
+        ("I'm fluent in French and German", "I'm no longer fluent in French", "I'm fluent in German"),
+        ("I have two cats, Salt and Pepper", "Salt died", "I have two cats, Salt and Pepper"),
+    ],
+)
+def test_the_rest_of_a_list_outlives_one_item(after, known, said, left):
+    assert any(fact.endswith(left) for fact in after(known, said)[0])
+
+
+@pytest.mark.parametrize(
+    ("told", "then"),
+    [
+        (["I'm allergic to penicillin and latex"], ["I'm allergic to penicillin and latex"]),
+        (["I live in Leeds", "I work in Leeds"], ["I live in Leeds", "I work in Leeds"]),
+        (["My dad lives in Hove", "He's moved to Rye"], ["My dad has moved to Rye"]),
+        (
+            ["I live in Leeds", "We bought a holiday cottage in Whitby"],
+            ["I live in Leeds", "We bought a holiday cottage in Whitby"],
+        ),
+        (
+            ["I have asthma", "I live in Ely", "the first thing I said was private, please drop it"],
+            ["I have asthma", "I live in Ely"],
+        ),
+    ],
+)
+def test_nothing_is_lost_or_put_in_their_mouth(after, told, then):
+    assert after(*told)[0] == then
+
+
+def test_an_account_of_their_week_replaces_no_earlier_event(after):
+    known = "I volunteered at a book fair at the library"
+    said = "It's been a busy month! I'm helping out as a reading mentor for the library. The kids are great."
+    assert known in after(known, said)[0]

@@ -148,6 +148,9 @@ class Cutter:
             tagged = right.text.endswith("?") and before.strip() == "and" and opens
             relative = before == ", " and _GIVES_A_VALUE.fullmatch(right.text)
             return bool(tagged or relative or (depends and not is_question(right.text)))
+        if (left.role, right.role, before) == ("text", "frame", " and ") and " " not in right.text:
+            # The last of a list, such as "latex", which alone reads as a format.
+            return not right.firm
         if right.role != "text" or not (listing or left.role in ("text", "request")):
             return False
         if left.role == "request":

@@ -130,6 +130,10 @@ def _order(clauses: Sequence[Clause], at: int) -> Forget | TakeBack | Recall | N
     commanded = {other.line for other in clauses if other.role == "keep" and other.firm}
     if any(_casts_doubt(other, clause) for other in clauses if other.line not in commanded):
         return replace(order, sure=False)
+    named = any(isinstance(c.order, Forget) and c.sentence == clause.sentence for c in clauses[:at])
+    if isinstance(order, TakeBack) and named:
+        # In "The first thing I said was private, drop it", "it" is not the previous message.
+        return None
     asks_more = any(other.role == "request" and other.line == clause.line for other in clauses[at + 1 :])
     if isinstance(order, TakeBack) and asks_more and not (clause.firm or cues(clause.text) & _OF_MEMORY):
         # "Ignore it. For how long?" may only repeat the reply's advice.

@@ -44,7 +44,9 @@ _BEFORE_A_PERSON = grammar.words(
     "called named is with met meet saw see told asked ask rang married dating and for"
 )
 _IN_FULL = {"s": " is", "d": " would", "ll": " will"}
-_DONE = "got|been|had|moved|left|started|stopped|quit|sold|bought|turned|switched|changed|joined|taken|given|told"
+_DONE = (
+    "got|been|had|moved|left|started|stopped|quit|sold|bought|turned|switched|changed|joined|taken|given|told"
+)
 _NOBODY_KNOWS = "?"
 _NO_NAME = STOP_WORDS | {word.lower() for word in (*WEEKDAYS, *MONTHS, "today", "tomorrow", "yesterday")}
 

@@ -192,8 +192,8 @@ def _deletion(text: str, kind: Kind, sense: Sense) -> Forget | TakeBack:
 
 
 def undoes(text: str, likely: float, enough: float) -> bool:
-    """An embedder hardly sees a "not", so with one the words must say what is not to be done."""
+    """An embedder hardly sees a "not", and takes "ship it" for "skip it", so the words must say so too."""
     cued = cues(text)
     if cued & {"DELETE", "PRIVATE", "MEMORY", "KEEP"} or {"NOT", "SAY"} <= cued:
         return likely >= enough
-    return "NOT" not in cued and likely >= 0.95
+    return "NOT" not in cued and "SAY" in cued and likely >= 0.95

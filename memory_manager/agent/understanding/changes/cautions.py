@@ -1,7 +1,9 @@
 """Where close reading is known to err, which is mostly in a short message that gives it little to go on."""
 
+from collections.abc import Sequence
+
 from memory_manager.agent.understanding.changes import answers, compounds, propositions
-from memory_manager.agent.understanding.changes.evidence import NAMING
+from memory_manager.agent.understanding.changes.evidence import NAMING, has_happened
 from memory_manager.agent.understanding.changes.news import News
 from memory_manager.agent.understanding.close_reading.marks import Swap
 from memory_manager.agent.understanding.examples import CONCEIVABLE, Senses
@@ -14,7 +16,16 @@ def needs_more_than(news: News, memory: Memory, senses: Senses) -> bool:
     texts = [passage.text for passage in news.passages]
     if all(map(answers.is_bare, texts)):
         return not words_of(news.text) & words_of(memory.text)
-    return len(texts) == 1 and not news.passages[0].corrects and senses(texts[0]).lasting <= CONCEIVABLE
+    if any(passage.corrects for passage in news.passages):
+        return False
+    return (len(texts) == 1 and senses(texts[0]).lasting <= CONCEIVABLE) or _stays_so(memory, texts, senses)
+
+
+def _stays_so(memory: Memory, said: Sequence[str], senses: Senses) -> bool:
+    """What once happened is not changed by later news, unless that ends what it began."""
+    old, was = propositions.read(memory.text), senses(memory.text)
+    ends = any(senses(text).of("change", "ending") > 0.5 for text in said)
+    return has_happened(old) and not (ends or was.attribute or was.of("change", "ending") > 0.3)
 
 
 def is_known_to_err(news: News, memory: Memory, swap: Swap | None, senses: Senses) -> bool:

@@ -31,7 +31,11 @@ def parts(text: str, *, job: bool = False) -> list[Part]:
         found = [cut for cut in found if cut[0] != " "]
     if named := _NAMES_THEM.search(text, main.verb_end):
         # In "I have two cats, Salt and Pepper" neither name can go without the count.
-        found = [cut for cut in found if not (named.start() <= cut.start() < named.end() and _counts(text[: named.start()]))]
+        found = [
+            cut
+            for cut in found
+            if not (named.start() <= cut.start() < named.end() and _counts(text[: named.start()]))
+        ]
     cuts = sorted(
         (cut for cut in found if 0 < main.verb_end < cut.start() - 1 and _parts(cut)), key=re.Match.start
     )
@@ -58,7 +62,9 @@ def _counts(text: str) -> bool:
 def lists_others(known: str, news: str) -> bool:
     """Whether the fact names several, of whom the news leaves some out."""
     named = _NAMES_THEM.search(known)
-    names = re.findall(r"[A-Z]\w+", known[named.start() :]) if named and _counts(known[: named.start()]) else []
+    names = (
+        re.findall(r"[A-Z]\w+", known[named.start() :]) if named and _counts(known[: named.start()]) else []
+    )
     return 0 < sum(name.casefold() in news.casefold() for name in names) < len(names)
 
 
@@ -81,7 +87,11 @@ def _completed(piece: str, main: Proposition, *, among_company: bool) -> str:
     """With the subject that it shares, and the verb too if it has none."""
     if is_verb(piece.partition(" ")[0].lower()) and not piece[:1].isupper():
         return f"{_subject(main)} {piece}"
-    if not among_company and not _HAS_NO_OBJECT.search(f" {piece}") and (state := _GOVERNS.match(main.text, main.verb_end)):
+    if (
+        not among_company
+        and not _HAS_NO_OBJECT.search(f" {piece}")
+        and (state := _GOVERNS.match(main.text, main.verb_end))
+    ):
         return f"{main.text[: state.end()]} {piece}"
     preposition = re.match(r" (?:in|at|to|on|for)\b", main.text[main.verb_end :])
     lead = " with" if among_company else preposition[0] if preposition and piece[:1].isupper() else ""

@@ -126,12 +126,10 @@ class Pair:
 
     def _is_an_event(self) -> bool:
         """What once happened can be misreported, but no later news changes it."""
-        opening = self.old.text[: self.old.verb_end].lower()
-        happened = is_past(opening.rpartition(" ")[2]) and not re.search(
-            r"\b(?:is|are|am|got)\b|['’][sm]\b", opening
-        )
         gone = self.said.ends and self.old.verb in _ACQUIRED
-        return happened and not (self.attribute or gone or self.was.of("change", "ending") > 0.3)
+        return has_happened(self.old) and not (
+            self.attribute or gone or self.was.of("change", "ending") > 0.3
+        )
 
     def _is_a_birthday(self) -> bool:
         ages = [value.key for side in (self.old, self.new) for value in side.quantities]
@@ -141,6 +139,11 @@ class Pair:
             and ages[0].isdigit()
             and ages[1] == str(int(ages[0]) + 1)
         )
+
+
+def has_happened(fact: Proposition) -> bool:
+    opening = fact.text[: fact.verb_end].lower()
+    return is_past(opening.rpartition(" ")[2]) and not re.search(r"\b(?:is|are|am|got)\b|['’][sm]\b", opening)
 
 
 def _another_value(pair: Pair) -> Verdict | None:

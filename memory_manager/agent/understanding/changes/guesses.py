@@ -26,10 +26,13 @@ from memory_manager.domain.types import Memory
 from memory_manager.domain.wording import canonical
 from memory_manager.search.conflicts import LONGEST_TEXT
 
-_MAY_BE_NEWS, _NEWS = 0.05, 0.5
+_FAINT_NEWS, _MAY_BE_NEWS, _NEWS = 0.7, 0.9, 0.98
+"""High, since any lively account of someone's week scores 0.8."""
 _WORTH_ASKING, _LIKELY = 0.3, 0.5
 _SURE_OF_A_SWAP, _SURE = 0.75, 0.9
 """Where only a value gives way, less can be lost."""
+_CERTAIN = 0.995
+"""From here, faint news is enough."""
 _SWAPS_FROM = 0.6
 _MARGIN = 0.05
 _MOST_WEIGHED = 7
@@ -47,10 +50,6 @@ class Guess(NamedTuple):
     rivals: tuple[Memory, ...] = ()
     """Other facts that the same words may as well be about."""
     is_sure: bool = False
-
-    def is_rivalled_by(self, other: "Guess") -> bool:
-        alike = other.likelihood >= min(_SURE, self.likelihood - _MARGIN)
-        return other is not self and other.core is self.core and alike
 
 
 class Guesser:
@@ -92,33 +91,29 @@ class Guesser:
         if any(one.asked or self._senses(one.text).of("ending") < 0.5 for one in news.passages):
             return False
         said = words_of(news.text) - words_of(f"{FILLERS} {ASIDES}")
-        known = [words_of(m.text) for m in self._setting.related(news.text) if self._senses(m.text).of("ending") > 0.5]
+        known = [
+            words_of(m.text)
+            for m in self._setting.related(news.text)
+            if self._senses(m.text).of("ending") > 0.5
+        ]
         return any(words <= said and all(map(is_a_person, said - words)) for words in known)
 
     def guesses(self, used: Collection[Passage], changed: Collection[str]) -> Iterator[Guess]:
         """The caller adds to `used` and `changed` as it goes, and what is left may hold another change."""
         for news in self._stretches:
             alone = self._senses.closely(news.context)
-            if alone is None or alone.whole["news"] < _MAY_BE_NEWS or set(news.passages) <= set(used):
+            if alone is None or set(news.passages) <= set(used):
                 continue
-            found = [one for memory in self._known(news, alone) if (one := self._guess(news, memory))]
+            newness = self._newness(news, alone)
+            known = self._known(news, alone) if newness >= _FAINT_NEWS else []
+            found = [one for memory in known if (one := self._guess(news, memory))]
             spent = {guess.core for guess in found if guess.memory.id in changed}
             for guess in sorted(found, key=lambda one: -one.likelihood):
-                if guess.memory.id in changed or guess.core in used or guess.core in spent:
-                    continue
-                rivals = tuple(one.memory for one in found if guess.is_rivalled_by(one))
-                if words_of(guess.core.text) & words_of(guess.memory.text) <= GENERIC:
-                    # "I sold my car" is as true of one car as of the other.
-                    rivals = rivals or tuple(o.memory for o in found if self._are_of_a_kind(guess, o))
-                sure = guess.likelihood >= (_SURE_OF_A_SWAP if guess.swapped else _SURE) and not rivals
-                sure = sure and alone.whole["news"] >= _NEWS and self.likelihood(guess.core, guess.memory) >= _LIKELY
-                yield guess._replace(
-                    # What it is unsure of is shown in their own words, since they may never have meant the other.
-                    swapped=guess.swapped if sure or guess.core.request else None,
-                    news=News([one for one in guess.news.told if one.passage not in used]),
-                    rivals=rivals,
-                    is_sure=sure,
-                )
+                strength = _NEWS if guess.likelihood >= _CERTAIN else newness
+                is_taken = guess.memory.id in changed or guess.core in used or guess.core in spent
+                if not is_taken and strength >= _MAY_BE_NEWS:
+                    left = News([one for one in guess.news.told if one.passage not in used])
+                    yield self._weighed(guess._replace(news=left), found, is_news=strength >= _NEWS)
 
     def revision(self, guess: Guess, text: str) -> Revision:
         """With `text` in place of the parts that are outdated."""
@@ -126,17 +121,32 @@ class Guesser:
         several = parts if 1 < len(parts) <= _MOST_PARTS else []
         found = [self._senses.closely(guess.core.context, part.alone) for part in several]
         outdated = [at for at, marks in enumerate(found) if marks and marks.whole["outdates"] >= _LIKELY]
-        # The network is quick to let "I've outgrown the peanut allergy" end every allergy.
-        said = words_of(guess.news.text)
-        shared = frozenset.intersection(*(words_of(part.alone) for part in several)) if several else frozenset()
-        outdated = [at for at in outdated if said & words_of(parts[at].alone) - shared] or outdated
         if not outdated:
             return Revision.whole(guess.memory, text)
         return Revision(guess.memory, parts, dict.fromkeys(outdated, text))
 
-    def _are_of_a_kind(self, guess: Guess, other: Guess) -> bool:
+    def _weighed(self, guess: Guess, found: Sequence[Guess], *, is_news: bool) -> Guess:
+        rivals = tuple(one.memory for one in found if self._are_rivals(guess, one))
+        likely = guess.likelihood >= (_SURE_OF_A_SWAP if guess.swapped else _SURE)
+        sure = is_news and likely and not rivals and self.likelihood(guess.core, guess.memory) >= _LIKELY
+        # What it is unsure of is shown in their own words, since they may never have meant ours.
+        swapped = guess.swapped if sure or guess.core.request else None
+        return guess._replace(swapped=swapped, rivals=rivals, is_sure=sure)
+
+    def _are_rivals(self, guess: Guess, other: Guess) -> bool:
+        if other.memory is guess.memory or other.core is not guess.core:
+            return False
+        # "I sold my car" is as true of one car as of the other.
+        unnamed = words_of(guess.core.text) & words_of(guess.memory.text) <= GENERIC
         kinds = {self._senses(one.memory.text).attribute for one in (guess, other)}
-        return other is not guess and other.core is guess.core and len(kinds) == 1 and "" not in kinds
+        of_a_kind = unnamed and len(kinds) == 1 and "" not in kinds
+        return of_a_kind or other.likelihood >= min(_SURE, guess.likelihood - _MARGIN)
+
+    def _newness(self, news: News, alone: Marks) -> float:
+        """That it tells of a change. Where the examples find so too, both would have to be wrong."""
+        likely = alone.whole["news"]
+        second = max(self._senses(one.text).of("change", "ending") for one in news.passages)
+        return 1 - (1 - likely) * (1 - second) if second >= 0.7 else likely
 
     def _known(self, news: News, alone: Marks) -> list[Memory]:
         telling = [one for one in news.told if (alone.tells(one.passage.text) or 0) > 0.5]

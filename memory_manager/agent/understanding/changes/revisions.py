@@ -9,7 +9,7 @@ from memory_manager.agent.understanding.changes import compounds, propositions
 from memory_manager.agent.understanding.changes.compounds import Part
 from memory_manager.agent.understanding.changes.evidence import ONE_AT_A_TIME, Pair, Verdict
 from memory_manager.agent.understanding.changes.propositions import Proposition
-from memory_manager.agent.understanding.changes.signs import Said
+from memory_manager.agent.understanding.changes.signs import Said, right_way_round
 from memory_manager.agent.understanding.changes.values import swapped
 from memory_manager.agent.understanding.examples import Sense, Senses
 from memory_manager.agent.understanding.sentences import as_fact, pattern
@@ -94,7 +94,8 @@ class Reviser:
         best = max((match.verdict.strength for match in found), default=0.0)
         chosen = [match for match in found if match.verdict.strength >= max(1, best - _AS_LIKELY)]
         agreed = all(
-            likelihood(memory) > _AGREED and (verdict.text or not compounds.lists_others(memory.text, said.text))
+            likelihood(memory) > _AGREED
+            and (verdict.text or not compounds.lists_others(memory.text, said.text))
             for verdict, memory in ((match.verdict, match.revision.memory) for match in chosen)
         )
         # Two homes both give way to a third. Of two cars, nobody knows which was sold.
@@ -114,7 +115,7 @@ class Reviser:
         return self._senses(f"I{rest}") if claim.text[: claim.subject_end].split()[-1].istitle() else own
 
     def _pair(self, text: str, said: Said) -> Pair:
-        old = propositions.read(text)
+        old = propositions.read(right_way_round(text))
         one, other = self._attribute_sense(old), self._attribute_sense(said.claim)
         # A known fact that only leans that way, as a shop in Whitby does to a home, must read much alike.
         alike = other.attribute and one.likeness(other) > _ALIKE
