@@ -10,6 +10,7 @@ from benchmarks import chats, dialogues
 from benchmarks.bench import DATA, RememberingMiniLM
 from memory_manager import MemoryStore
 from memory_manager.agent import Archivist
+from memory_manager.agent.understanding.changes import guesses
 from memory_manager.agent.understanding.examples import Classifier
 from tests.agent.reading import reader
 
@@ -299,3 +300,18 @@ def test_an_account_of_their_week_replaces_no_earlier_event(after):
     known = "I volunteered at a book fair at the library"
     said = "It's been a busy month! I'm helping out as a reading mentor for the library. The kids are great."
     assert known in after(known, said)[0]
+
+
+@pytest.mark.parametrize("again", ["With my wife, I live in Ely", "I live with my wife in Ely"])
+def test_its_phrases_in_another_order_make_no_copy_and_do_not_undo_a_deletion(after, again):
+    assert after("I live in Ely with my wife", again) == (["I live in Ely with my wife"], 0)
+    assert after("Forget that I live in Ely", again) == ([], 0)
+
+
+def test_what_may_be_a_change_is_never_dropped_as_a_repeat(after, monkeypatch):
+    monkeypatch.setattr(guesses, "_SURE", 2)
+    told = ["My daughter is dairy-free", "My daughter can have dairy again"]
+    assert after(told[0], "Good news from the dietitian, my daughter can have dairy again.") == (
+        sorted(told),
+        1,
+    )

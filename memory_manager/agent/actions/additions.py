@@ -49,9 +49,10 @@ def refusal(scene: Scene, fact: Statement) -> Action:
     if not scene.backdrop.paused:
         with handles.reading(scene.memories, expecting=lambda step: _expect(step, scene)) as step:
             removed = _removed(step, scene)
-        words = keywords(fact.text)
+        words = sorted(keywords(fact.text))
         gone = (record for record in removed if record.state == "deleted" and not record.reason)
-        reworded = next((m for m in gone if keywords(m.text) == words and restates(fact.text, m.text)), None)
+        alike = (memory for memory in gone if sorted(keywords(memory.text)) == words)
+        reworded = next((memory for memory in alike if restates(fact.text, memory.text)), None)
 
     def act(write: Write) -> Outcome:
         if write.viewer.paused:
@@ -170,7 +171,9 @@ def _known(scene: Scene, fact: Statement) -> list[Memory]:
         m for m in found if _BREADTH.index(m.scope) >= _BREADTH.index(fact.scope) and m.expires_at is None
     ]
     since_changed = [memory for memory in scene.told if all(memory.text != now.text for now in found)]
-    return [memory for memory in (*since_changed, *wide) if restates(fact.text, memory.text)]
+    # "She can have dairy again" has no word that "She is dairy-free" lacks, and yet is no repeat of it.
+    disputed = {memory.id for memory in fact.disputes}
+    return [m for m in (*since_changed, *wide) if m.id not in disputed and restates(fact.text, m.text)]
 
 
 def _is_own_copy(memory: Memory, fact: Statement, scene: Scene) -> bool:

@@ -9,18 +9,29 @@ from memory_manager.search.words import fold, keywords
 
 _DENIAL = re.compile(r"\b(?:not|no|never|cannot|dont|cant)\b|n't\b")
 _SPEAKER = re.compile(r"^(?:the )?(?:visitor|user|person)(?:'s)?\b")
+_PHRASE = re.compile(r"(?i)(?:, | )(?=(?:in|at|on|with|near|every|since) )|, (?=(?:i|we)\b)")
+_SEVERAL_CLAUSES = re.compile(r"(?i)\b(?:and|but|or|not|who|which|that)\b|[.;] ")
 
 
 def denies(text: str) -> bool:
     return _DENIAL.search(fold(text)) is not None
 
 
+def _phrases(text: str) -> list[str]:
+    """In any order they say the same: "With my wife, I live in Ely". Who reports to whom stays fixed."""
+    if _SEVERAL_CLAUSES.search(text):
+        return [text]
+    return sorted(filter(None, map(canonical, _PHRASE.split(text))))
+
+
 def restates(text: str, known: str) -> bool:
-    """Whether a text adds nothing to a known one: its words come in the same order, with the same sense."""
+    """Whether a text adds nothing to a known one: it has its phrases, or its words in order and sense."""
     if canonical(text) == canonical(known):
         return True
     if max(len(text), len(known)) > LONGEST_TEXT:
         return False
+    if _phrases(text) == _phrases(known):
+        return True
     unspoken, folded = _SPEAKER.sub("", fold(text)), fold(known)
     words, theirs = keywords(unspoken), keywords(folded)
     remaining = iter(theirs)

@@ -39,6 +39,7 @@ _SPARES = pattern(
     r"(?:delet|remov|eras|wip|scrap|undo|chang|touch|los|forget)"
 )
 _REPORTED = pattern(r"(?!i\b).{1,40} (?:told|tells|asked|wants|said|says)(?: me| us)? to ")
+_ANY_IT = pattern(r"^\W*\w+ it\W*$")
 _OF_MEMORY = pattern(r"\b(?:forget|(?:you|u) have|the (?:thing|bit) about)\b")
 
 # These overlap, and all of them mean that something is not to be kept.
@@ -196,4 +197,4 @@ def undoes(text: str, likely: float, enough: float) -> bool:
     cued = cues(text)
     if cued & {"DELETE", "PRIVATE", "MEMORY", "KEEP"} or {"NOT", "SAY"} <= cued:
         return likely >= enough
-    return "NOT" not in cued and "SAY" in cued and likely >= 0.95
+    return "NOT" not in cued and likely >= 0.95 and ("SAY" in cued or not _ANY_IT.search(text))
