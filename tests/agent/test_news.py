@@ -315,3 +315,8 @@ def test_what_may_be_a_change_is_never_dropped_as_a_repeat(after, monkeypatch):
         sorted(told),
         1,
     )
+
+
+@pytest.mark.parametrize("opening", ["As you know", "As you may remember", "Like I said before"])
+def test_a_reminder_makes_no_second_copy(after, opening):
+    assert after("I live in Ghent", f"{opening}, I live in Ghent. Any tips?") == (["I live in Ghent"], 0)

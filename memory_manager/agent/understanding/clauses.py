@@ -27,6 +27,8 @@ _MOST_TRIES = 4
 
 _LEAD_IN = pattern(
     rf"(?:(?:{FILLERS}|nope|nah|no(?= it| wait| sorry)|just(?= (?:remember|forget)))[,!.]?\s+"
+    r"|(?:as|like) (?:you (?:\w+ )?(?:know|recall|remember)"
+    r"|i(?:['’]ve)? (?:said|mentioned|told you)(?: \w+)?),\s+"
     rf"|(?:{ASIDES})[,!]\s+|[-*•]\s+|\d\d?[.)]\s+)*"
 )
 _SIGN_OFF = pattern(
