@@ -31,13 +31,14 @@ def demo(
 
     With --embedder, its store is first moved to that one.
     """
-    from memory_manager.agent.understanding.close_reading.reader import fetch_for
+    from memory_manager.agent.understanding.close_reading.reader import CloseReader
     from memory_manager.demo.launch import run_demo
+    from memory_manager.service.runtime.handles import model_supply
 
     with open_memories(db, user, workspace, embedder, create=True) as memories:
         if embedder and memories.store.status().reason == "embedder_mismatch":
             reembed(memories.store)
-        fetch_for(memories.store)
+        CloseReader(model_supply(memories.store)).fetch()
     run_demo(db=db, user=user, workspace=workspace, port=port, embedder=embedder)
 
 

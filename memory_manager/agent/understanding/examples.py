@@ -71,11 +71,6 @@ class Sense(NamedTuple):
     def of(self, *kinds: Kind) -> float:
         return sum(self.kinds[kind] for kind in kinds)
 
-    def odds(self, *kinds: Kind) -> float:
-        """Their logarithm, from about -1 to 1, which still tells the sure from the very sure."""
-        likely = self.of(*kinds)
-        return math.log((likely + 0.002) / (1.002 - likely)) / 5
-
     @property
     def kind(self) -> str:
         return max(self.kinds, key=self.kinds.__getitem__)

@@ -1,6 +1,6 @@
 """A message's passages to statements and changes, taken in turn, since each may lean on those before it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
@@ -43,6 +43,10 @@ _CAPACITY = pattern(r"^as (?=an? [^,]+$)(?!.* (?:i|we)\b)")
 class _Found(NamedTuple):
     intent: Intent
     passage: Passage | None = None
+
+
+def _mention(texts: Iterable[str], name: str) -> bool:
+    return any(words_of(name) <= words_of(text) for text in texts)
 
 
 class Reader:
@@ -123,11 +127,11 @@ class Reader:
             for name, text in references.introductions(passage.text[:LONGEST]):
                 found = (one.text for one, _ in self._found if isinstance(one, Statement))
                 revised = (revision.text for revision in self._reviser.revisions.values())
-                known = (memory.text for memory in self._setting.related(text))
-                if not any(words_of(name) <= words_of(other) for other in chain(found, revised, known)):
-                    self._keep(
-                        statements.statement(text, Passage(text), self._senses, self._setting.now), passage
-                    )
+                if _mention(chain(found, revised), name):
+                    continue
+                if not _mention((memory.text for memory in self._setting.related(text)), name):
+                    fact = statements.statement(text, Passage(text), self._senses, self._setting.now)
+                    self._keep(fact, passage)
 
     @property
     def _before(self) -> list[str]:

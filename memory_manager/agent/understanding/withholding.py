@@ -85,8 +85,10 @@ def _has_substance(clause: Clause, senses: Senses) -> bool:
         of_saving = {"KEEP", "THIS", "YOU"} <= cues(clause.text) and not words_of(named_in(clause.text))
         return clause.role == "request" and not of_saving
     sense = senses(clause.text)
-    marks = senses.closely(clause.whole[:LONGEST])
-    if not sense.english or (marks and (marks.tells(clause.text) or 0) > 0.5 and sense.lasting > CONCEIVABLE):
+    if not sense.english:
+        return True
+    marks = senses.closely(clause.whole[:LONGEST]) if sense.lasting > CONCEIVABLE else None
+    if marks and (marks.tells(clause.text) or 0) > 0.5:
         return True
     cued = cues(clause.text)
     regrets = "THIS" in cued and sense.lasting < 0.3 and sense.of("take_back") > 0.2

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from memory_manager.agent.understanding.changes import answers, compounds, propositions
-from memory_manager.agent.understanding.changes.evidence import NAMING, has_happened
+from memory_manager.agent.understanding.changes.evidence import NAMING, is_an_event
 from memory_manager.agent.understanding.changes.news import News
 from memory_manager.agent.understanding.close_reading.marks import Swap
 from memory_manager.agent.understanding.examples import CONCEIVABLE, Senses
@@ -25,7 +25,7 @@ def _stays_so(memory: Memory, said: Sequence[str], senses: Senses) -> bool:
     """What once happened is not changed by later news, unless that ends what it began."""
     old, was = propositions.read(memory.text), senses(memory.text)
     ends = any(senses(text).of("change", "ending") > 0.5 for text in said)
-    return has_happened(old) and not (ends or was.attribute or was.of("change", "ending") > 0.3)
+    return is_an_event(old, was) and not (ends or was.attribute)
 
 
 def is_known_to_err(news: News, memory: Memory, swap: Swap | None, senses: Senses) -> bool:

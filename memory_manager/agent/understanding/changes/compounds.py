@@ -29,13 +29,9 @@ def parts(text: str, *, job: bool = False) -> list[Part]:
     if not _HAS_NO_OBJECT.match(text, main.verb_end):
         # In "I drink my coffee with sugar" the sugar is the coffee's.
         found = [cut for cut in found if cut[0] != " "]
-    if named := _NAMES_THEM.search(text, main.verb_end):
+    if named := _names_after_a_count(text, main.verb_end):
         # In "I have two cats, Salt and Pepper" neither name can go without the count.
-        found = [
-            cut
-            for cut in found
-            if not (named.start() <= cut.start() < named.end() and _counts(text[: named.start()]))
-        ]
+        found = [cut for cut in found if not named.start() <= cut.start() < named.end()]
     cuts = sorted(
         (cut for cut in found if 0 < main.verb_end < cut.start() - 1 and _parts(cut)), key=re.Match.start
     )
@@ -54,17 +50,16 @@ def parts(text: str, *, job: bool = False) -> list[Part]:
     return result
 
 
-def _counts(text: str) -> bool:
-    last = text.rpartition(" ")[2]
-    return last.islower() and (last.endswith("s") or last == "children")
+def _names_after_a_count(text: str, start: int = 0) -> re.Match[str] | None:
+    named = _NAMES_THEM.search(text, start)
+    last = text[: named.start()].rpartition(" ")[2] if named else ""
+    return named if last.islower() and (last.endswith("s") or last == "children") else None
 
 
 def lists_others(known: str, news: str) -> bool:
     """Whether the fact names several, of whom the news leaves some out."""
-    named = _NAMES_THEM.search(known)
-    names = (
-        re.findall(r"[A-Z]\w+", known[named.start() :]) if named and _counts(known[: named.start()]) else []
-    )
+    named = _names_after_a_count(known)
+    names = re.findall(r"[A-Z]\w+", known[named.start() :]) if named else []
     return 0 < sum(name.casefold() in news.casefold() for name in names) < len(names)
 
 

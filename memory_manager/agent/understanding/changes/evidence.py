@@ -127,9 +127,7 @@ class Pair:
     def _is_an_event(self) -> bool:
         """What once happened can be misreported, but no later news changes it."""
         gone = self.said.ends and self.old.verb in _ACQUIRED
-        return has_happened(self.old) and not (
-            self.attribute or gone or self.was.of("change", "ending") > 0.3
-        )
+        return is_an_event(self.old, self.was) and not (self.attribute or gone)
 
     def _is_a_birthday(self) -> bool:
         ages = [value.key for side in (self.old, self.new) for value in side.quantities]
@@ -141,9 +139,11 @@ class Pair:
         )
 
 
-def has_happened(fact: Proposition) -> bool:
+def is_an_event(fact: Proposition, sense: Sense) -> bool:
+    """It tells of something that happened, other than a change, which would hold until the next."""
     opening = fact.text[: fact.verb_end].lower()
-    return is_past(opening.rpartition(" ")[2]) and not re.search(r"\b(?:is|are|am|got)\b|['’][sm]\b", opening)
+    is_a_state = re.search(r"\b(?:is|are|am|got)\b|['’][sm]\b", opening)
+    return is_past(opening.rpartition(" ")[2]) and not is_a_state and sense.of("change", "ending") <= 0.3
 
 
 def _another_value(pair: Pair) -> Verdict | None:

@@ -16,7 +16,6 @@ from memory_manager.agent.understanding.close_reading.marks import Marks
 from memory_manager.domain import patience
 from memory_manager.search import model_files, onnx_models
 from memory_manager.search.model_files import ModelUnavailable, StillDownloading, Supply
-from memory_manager.service.runtime.handles import StoreBase, model_supply
 
 SUBFOLDER = "close-reading"
 
@@ -47,6 +46,12 @@ class CloseReader:
         """A script waits for a download, and a server's request does not."""
         return self._network() is not None
 
+    def fetch(self) -> None:
+        """Before a server starts, whose first messages would not wait. The server reports a failure."""
+        if not self._folder:
+            with suppress(ModelUnavailable):
+                model_files.from_hub(self._wait, layout.BASE)
+
     def read(self, message: str, known: str | None = None) -> Marks | None:
         if (network := self._network()) is None:
             return None
@@ -65,13 +70,6 @@ class CloseReader:
             self._retry_at = time.monotonic() + _RETRY_SECONDS
             logger.warning("Learning goes on without close reading, and will miss more. %s", error)
         return None
-
-
-def fetch_for(store: StoreBase) -> None:
-    """Before a server starts, whose first messages would not wait for it. The server reports a failure."""
-    if not (supply := model_supply(store)).folder:
-        with suppress(ModelUnavailable):
-            model_files.from_hub(supply.wait, layout.BASE)
 
 
 # By process, since a fork may find a lock held. What a parent loaded is never freed, for the same reason.
