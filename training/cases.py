@@ -25,7 +25,9 @@ from memory_manager.agent.understanding.sentences import as_fact, is_question, s
 
 DATA = Path(__file__).with_name("data")
 
-MEANT = dict.fromkeys(("private", "invented", "untrue"), False)
+BY_ITSELF = dict.fromkeys(("undoes", "announces"), False)
+"""It is about neither the message before it nor the one after."""
+MEANT = dict.fromkeys(("private", "invented", "untrue"), False) | BY_ITSELF
 _DOUBTED = {"hypothetical": "invented", "pasted-facts": "invented", "withheld": "private"}
 _PASSING = ("wish", "remark", "task", "subject", "chatter")
 _UNRELATED = 0.3
@@ -92,7 +94,7 @@ def likeness(one: str, other: str) -> float:
     return float(np.prod(_embed([one, other]), axis=0).sum())
 
 
-def _table(path: Path) -> list[list[str]]:
+def table(path: Path) -> list[list[str]]:
     with path.open(encoding="utf-8", newline="") as file:
         return list(csv.reader(file, delimiter="\t", quoting=csv.QUOTE_NONE))[1:]
 
@@ -104,7 +106,7 @@ def _all_of(text: str) -> list[Span]:
 def alone(said: Marked, **whole: bool) -> Case:
     return Case(
         said.text,
-        whole=(MEANT if said.tells else {"private": False}) | whole,
+        whole=(MEANT if said.tells else {"private": False, **BY_ITSELF}) | whole,
         marks={(0, "tells"): said.tells},
     )
 
@@ -199,19 +201,39 @@ def _of_dialogues() -> Iterator[Case]:
             if kind == "change":
                 yield Case(given[1], whole={"news": True, **MEANT})
         elif kind in _DOUBTED and len(given) == 1:
-            yield Case(given[0], whole={_DOUBTED[kind]: True})
+            yield Case(given[0], whole={_DOUBTED[kind]: True, **BY_ITSELF})
+        elif kind in (*_DOUBTED, "take-back", "only-here") and len(given) > 1:
+            yield from _of_neighbours(steps)
+
+
+def _of_neighbours(steps: Sequence[dict[str, Any]]) -> Iterator[Case]:
+    """The message beside the one that must not be kept is the one that says so."""
+    said = [step["say"] for step in steps if "say" in step]
+    expected = steps[-1].get("expect", {})
+    unwanted = [word.casefold() for word in expected.get("not_stored", ())]
+    holds = [any(word in message.casefold() for word in unwanted) for message in said]
+    if holds[-2:] == [True, False] and not said[-1].startswith("Thank"):
+        yield labelled(said[-1], "undoes")
+    elif holds == [False, True] and not expected.get("stored"):
+        yield labelled(said[0], "announces")
+
+
+def labelled(message: str, label: str) -> Case:
+    if label in BY_ITSELF:
+        return Case(message, whole=BY_ITSELF | {label: True}, marks={(0, "tells"): []})
+    return Case(message, whole=MEANT if label == "meant" else BY_ITSELF | {label: True})
 
 
 def _of_single_messages(chance: random.Random) -> Iterator[Case]:
     for line in filter(None, (DATA / "facts.txt").read_text(encoding="utf-8").splitlines()):
         yield alone(marked(line), news=False)
-    for label, text in _table(DATA / "messages.tsv"):
+    for label, text in table(DATA / "messages.tsv"):
         if label != "meant" or chance.random() < 0.7:
-            yield Case(text, whole=MEANT if label == "meant" else {label: True})
+            yield labelled(text, label)
     for lasts, text in labelled_messages("tuning"):
         if not lasts or not re.search(r"[,.!?;:] ", text):
             yield alone(Marked(text, _all_of(text) * lasts, []))
-    for kind, _, _, text in _table(examples.FILE):
+    for kind, _, _, text in table(examples.FILE):
         if kind in (*examples.LASTING, *_PASSING) and chance.random() < 0.6:
             said = Marked(text, _all_of(text) * (kind in examples.LASTING), [])
             yield alone(said, news=kind in ("change", "ending"))
@@ -224,5 +246,5 @@ def drawn(chance: random.Random) -> Iterator[Case]:
     yield from _of_single_messages(chance)
     for chat in dialogues.read(BENCHMARKS / "chats-tuning.jsonl"):
         yield from _of_a_chat(chat, chance)
-    for label, known, message in _table(DATA / "pairs.tsv"):
+    for label, known, message in table(DATA / "pairs.tsv"):
         yield Case(message, as_fact(known), {"outdates": label == "yes"})

@@ -43,7 +43,7 @@ def export(network: Network, path: Path) -> None:
 
 
 def restore(network: Network, path: Path) -> None:
-    """Give it the weights that were exported."""
+    """Give it the weights that were exported. An output that has been added since starts afresh."""
     held = {
         one.name.removesuffix(".half"): one
         for one in onnx.load(path, load_external_data=False).graph.initializer
@@ -51,4 +51,5 @@ def restore(network: Network, path: Path) -> None:
     with torch.no_grad():
         for name, trained in network.named_parameters():
             if trained.requires_grad:
-                trained.copy_(torch.tensor(numpy_helper.to_array(held[name])))
+                values = torch.tensor(numpy_helper.to_array(held[name]))
+                trained[: len(values)] = values

@@ -88,8 +88,10 @@ class Backdrop:
             agent=self.memories.agent,
             earlier=[turn.message for turn in self.earlier],
             last_said=next((turn.message for turn in self.earlier if turn.response_id == self.reply), ""),
+            taught=self.taught,
             at_hand=list({memory.id: memory for memory in (*self.taught, *self.relied_on)}.values()),
             disputes=self.disputes,
+            took_back=any(notice.kind == "removed" for notice in self.notices),
             awaits_a_yes=[notice.kind for notice in self.notices].count("asked") == 1,
             related=functools.cache(self.related),
         )

@@ -320,3 +320,53 @@ def test_what_may_be_a_change_is_never_dropped_as_a_repeat(after, monkeypatch):
 @pytest.mark.parametrize("opening", ["As you know", "As you may remember", "Like I said before"])
 def test_a_reminder_makes_no_second_copy(after, opening):
     assert after("I live in Ghent", f"{opening}, I live in Ghent. Any tips?") == (["I live in Ghent"], 0)
+
+
+@pytest.mark.parametrize(
+    ("known", "said", "then"),
+    [
+        ("My shoe size is 41.", "sorry 42", "My shoe size is 42"),
+        ("I work in the Rotterdam office.", "Utrecht, I mean.", "I work in the Utrecht office"),
+        ("My favourite colour is green", "Actually no, blue", "My favourite colour is blue"),
+        ("I plan to retire at 67", "Sixty. Well.", "I plan to retire at 67"),
+        ("I've got a shellfish allergy", "Just anchovies, ok", "I've got a shellfish allergy"),
+    ],
+)
+def test_a_word_or_two_mend_the_last_fact_only_if_they_own_up_to_a_slip(after, known, said, then):
+    assert after(known, said) == ([then], 0)
+
+
+@pytest.mark.parametrize(
+    ("known", "said", "untouched"),
+    [
+        ("I'm a nurse at St Mary's", "I got promoted to ward manager", "St Mary's"),
+        (
+            "I'm a product designer at Grab.",
+            "Still at Grab, but I've moved over to being a product manager.",
+            "Grab",
+        ),
+        ("I have a mortgage and a car loan.", "Paid off the car loan this morning!", "mortgage"),
+        ("I work night shifts.", "No more nights for me, I work day shifts now.", "day shifts"),
+    ],
+)
+def test_what_a_change_does_not_touch_survives(after, known, said, untouched):
+    [fact], conflicts = after(known, said)
+    assert (untouched in fact, fact == known.rstrip("."), conflicts) == (True, False, 0)
+
+
+@pytest.mark.parametrize(
+    ("said", "kept"),
+    [
+        ("my roommate deshawn keeps leaving dishes, write him a chill text", "Deshawn is my roommate"),
+        ("My parrot, Judge, has learned the microwave beep. Can that be untrained?", "Judge is my parrot"),
+        ("We adopted a greyhound, her name is Mabel!", "We adopted a greyhound, her name is Mabel"),
+        (
+            "I am a retired machinist so dont dumb it down. How does a heat pump work",
+            "I am a retired machinist",
+        ),
+        ("I have a stutter", "I have a stutter"),
+        ("I'm going to buy a Tesla next year", "I'm going to buy a Tesla in 2027"),
+    ],
+)
+def test_close_reading_keeps_what_the_examples_alone_would_lose(after, said, kept):
+    assert after(said) == ([kept], 0)

@@ -110,14 +110,21 @@ def after_a_frame(previous: Sequence[Clause], clauses: Sequence[Clause], senses:
     framed = any(
         c.role == "frame" or senses(c.text).of("frame") > 0.2 or "UNREAL" in cues(c.text) for c in previous
     )
-    commanded = bool(clauses) and clauses[0].role == "keep" and clauses[0].firm
-    if commanded or not framed or not any(_PLAYING.search(clause.whole) for clause in previous):
+    if opens_with_a_command(clauses) or not framed or not any(_PLAYING.search(c.whole) for c in previous):
         return list(clauses)
-    return [
-        replace(c, order=replace(c.order, sure=False)) if isinstance(c.order, Forget | TakeBack) else c
-        for c in clauses
-        if c.role in ("request", "withhold", "order")
-    ]
+    return [unsure(clause) for clause in clauses if clause.role in ("request", "withhold", "order")]
+
+
+def opens_with_a_command(clauses: Sequence[Clause]) -> bool:
+    return bool(clauses) and clauses[0].role == "keep" and clauses[0].firm
+
+
+def unsure(clause: Clause) -> Clause:
+    """If it would delete something, it now only asks."""
+    order = clause.order
+    if not isinstance(order, Forget | TakeBack):
+        return clause
+    return replace(clause, order=replace(order, sure=False), firm=False)
 
 
 def _introduces(clause: Clause, following: Clause, senses: Senses) -> bool:

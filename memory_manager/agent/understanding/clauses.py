@@ -26,10 +26,11 @@ _MOST_PIECES = 12
 _MOST_TRIES = 4
 
 _LEAD_IN = pattern(
-    rf"(?:(?:{FILLERS}|nope|nah|no(?= it| wait| sorry)|just(?= (?:remember|forget)))[,!.]?\s+"
+    rf"(?:(?:{FILLERS}|nope|nah|no(?= it| wait| sorry)"
+    r"|(?:just|instead|first|second)(?= (?:remember|forget)))[,!.]?\s+"
     r"|(?:as|like) (?:you (?:\w+ )?(?:know|recall|remember)"
     r"|i(?:['’]ve)? (?:said|mentioned|told you)(?: \w+)?),\s+"
-    rf"|(?:{ASIDES})[,!]\s+|[-*•]\s+|\d\d?[.)]\s+)*"
+    rf"|(?:{ASIDES}|after that|first(?:ly)?|second(?:ly)?)[,!]\s+|[-*•]\s+|\d\d?[.)]\s+)*"
 )
 _SIGN_OFF = pattern(
     r"(?: (?:lol|haha+|btw|by the way|actually|though|tho|[:;]-?[)(DP]|[^\w\s.%)\"”'’?]+))+[.!]*$"
@@ -47,7 +48,8 @@ _OWN_HEADING = pattern(
     r"|^(?:\w+ ){0,3}(?:background|context|updates?|news|facts?|things|changes|corrections?)$"
 )
 _SEPARATOR = pattern(
-    r"(?:[,;:]| [-–—]|\.\.+|…)? (?:oh )?(?:and|but|because|although)(?: also| then)? "
+    r"(?:[,;:]| [-–—]|\.\.+|…)? (?:oh )?(?:and|n|but|because|although)(?: also| then| after that)? "
+    r"| [2-9]\) | & (?=delete|forget|remember)"
     r"|[,;] so (?:then )?| (?=is (?:that|this|it) \w+\W*$)"
     r"| so (?=(?:i|im|ive|we|weve|my|the|he|she|it|they|please|what|can|don['’]?t|do not|keep)\b)"
     r"|[,;:] |,? (?:lol|haha+|btw),? | [-–—] |[–—]| ?\(|\)[,.]? ?|[、，]"
@@ -83,8 +85,9 @@ class _Parted(NamedTuple):
 
 
 class Cutter:
-    def __init__(self, senses: Senses, agent: str | None) -> None:
-        self._senses = senses
+    def __init__(self, senses: Senses, agent: str | None, *, plain: bool = False) -> None:
+        """A `plain` message is one that close reading finds beyond doubt."""
+        self._senses, self._plain = senses, plain
         name = re.escape(agent or "assistant")
         self._addressed = pattern(rf"@?{name}\b(?:[,:!.] ?| (?=remember|forget|i\b|im\b|my\b)|$)")
 
@@ -108,7 +111,12 @@ class Cutter:
         found: list[Clause] = []
         for before, piece in _pieces(whole):
             first, *others = self._clauses(self._trimmed(piece))
-            if found and not others and self._continues(found[-1], before, first):
+            if (
+                found
+                and not others
+                and self._continues(found[-1], before, first)
+                and not self._stops_telling(sentence, found[-1], first)
+            ):
                 found.append(self._joined(found.pop(), before + piece + ")" * ("(" in before)))
                 continue
             if found and ":" in before:
@@ -139,7 +147,7 @@ class Cutter:
     def _joined(self, left: Clause, more: str) -> Clause:
         if left.role == "request":
             return replace(left, text=left.text + more)
-        return replace(clause_of(left.text + more, self._senses), before=left.before)
+        return replace(clause_of(left.text + more, self._senses, self._plain), before=left.before)
 
     def _continues(self, left: Clause, before: str, right: Clause) -> bool:
         """Whether two pieces are one clause, as the items of a list are."""
@@ -150,16 +158,22 @@ class Cutter:
             tagged = right.text.endswith("?") and before.strip() == "and" and opens
             relative = before == ", " and _GIVES_A_VALUE.fullmatch(right.text)
             return bool(tagged or relative or (depends and not is_question(right.text)))
-        if (left.role, right.role, before) == ("text", "frame", " and ") and " " not in right.text:
-            # The last of a list, such as "latex", which alone reads as a format.
-            return not right.firm
         if right.role != "text" or not (listing or left.role in ("text", "request")):
             return False
         if left.role == "request":
             return ":" not in before and not opens and self._senses(right.text).lasting < 0.6
         if opens:
-            return not listing and _leads_up_to_a_clause(left.text, before)
+            heads_it = self._senses(left.text).of("frame") > 0.45
+            return not (listing or heads_it) and _leads_up_to_a_clause(left.text, before)
         return not self._is_an_aside(left, before, right)
+
+    def _stops_telling(self, sentence: str, left: Clause, right: Clause) -> bool:
+        """Whether a request follows a fact as if it were its next item: "…and convert 400F for me"."""
+        asks = left.role == "text" and self._senses(right.text).of("task") > 0.2 and right.text.count(" ") > 1
+        marks = self._senses.closely(sentence[:LONGEST]) if asks else None
+        return (
+            marks is not None and (marks.tells(right.text) or 0) < 0.1 and (marks.tells(left.text) or 0) > 0.5
+        )
 
     def _is_an_aside(self, left: Clause, before: str, right: Clause) -> bool:
         """Whether either side is chatter around the other: "Big news, moved to Leeds, still unpacking"."""
@@ -179,7 +193,7 @@ class Cutter:
             (_parted_by_grammar(piece) or self._parted_by_meaning(piece)) if depth < _MOST_TRIES else None
         )
         if parted is None:
-            return [clause_of(piece, self._senses)]
+            return [clause_of(piece, self._senses, self._plain)]
         if parted.instruction.role == "keep" and parted.rest.lower().startswith("to "):
             # A reminder keeps its verb.
             return [parted.instruction, Clause(f"Remember {parted.rest}", "text")]
@@ -198,7 +212,7 @@ class Cutter:
                 self._senses(words).of("keep") > 0.85 and "KEEP" in cues(words) and f"{words} that " in piece
             )
             if likely > best and (plain or self._senses(rest).lasting >= 0.3):
-                clause = clause_of(words, self._senses)
+                clause = clause_of(words, self._senses, self._plain)
                 if clause.role in ("keep", "withhold", "scope", "for_today"):
                     best, parted = likely, _Parted(clause, rest.rstrip("?"), leads)
         return parted

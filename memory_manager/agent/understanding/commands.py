@@ -22,7 +22,9 @@ Reach = Scope | Literal["today"]
 _SCOPES: dict[Reach, str] = {
     "today": r"(?:just |only )?(?:(?:for|until|till?) (?:today|tonight|tomorrow|this (?:week|weekend|month)"
     r"|the rest of (?:the|this) (?:day|week|month)|the weekend|this (?:morning|afternoon|arvo|evening)"
-    rf"|(?:the )?next (?:\w+ (?:of )?)?(?:hour|day|week)s?)|(?:until|till?) (?:{'|'.join(WEEKDAYS)})"
+    rf"|(?:the )?(?:next|coming) (?:\w+ (?:of )?)?(?:hour|day|week)s?)"
+    rf"|(?:until|till?) (?:{'|'.join(WEEKDAYS)})"
+    r"|for (?:now|(?:\w+ ){1,3}(?:day|week|fortnight)s?)(?= that\b)"
     r"|(?:today|tonight|this (?:week|weekend|month))(?= only\b)|temporarily)(?: only)?",
     "account": r"(?:across|in|for) (?:all(?: of)?(?: my)?|every) (?:projects?|workspaces?)"
     r"(?!,? (?:there|(?:i|we) (?:get|see|keep getting))\b)",
@@ -38,7 +40,7 @@ _POINTER = pattern(r"(?:this|that|it)(?: is| was|['’]?s)?$")
 
 _LATER = r" for (?:next time|later|the future|future reference)"
 _REMEMBER = pattern(
-    r"(?:always )?(?P<verb>re?me?m?be?r|memori[sz]e(?= th(?:is|at)\b)"
+    r"(?:always |do (?!not))?(?P<verb>re?me?m?be?r|memori[sz]e(?= th(?:is|at)\b)"
     r"|(?:don['’]?t|do not|never)(?: let me)? forget"
     r"|(?:keep|bear)(?: this| that)? in mind|make a note(?: of)?|note(?= (?:that|i|my|we|our)\b)"
     r"|(?:save|store)(?= that (?:i|my|we|our|it|s?he|they)\b)"
@@ -49,7 +51,8 @@ _REMEMBER = pattern(
 )
 # "Remember when…" reminisces. "Don't forget the tests" and "Keep in mind this is a draft" steer one reply.
 _NO_FACT = pattern(
-    r"(?:when|how|what|where|why|me|who|(?:every|any)thing\W*$|(?:the )?time (?:when|that|i|we|you))\b"
+    r"(?:when|how|what|where|why|me|who|(?:it|this) (?:here|only|just)|(?:every|any)thing\W*$"
+    r"|(?:the )?time (?:when|that|i|we|you))\b"
     r"|(?:(?:the|an?)(?: [\w'’-]+){1,2}|(?:my|your|our) [\w'’-]+)[.!]*$"
 )
 _OF_THE_REPLY = pattern(r"(?:you|this|it|that)(?: is| are|['’]s|['’]re)\b")
@@ -60,7 +63,7 @@ _SAID = r"i(?:['’]ve| have)?(?: just| ever)? (?:said|told you|mentioned)"
 _DELETE = r"(?:delete|erase|remove|clear|wipe|reset)"
 _FORGET = pattern(
     rf"(?:forget\b|stop remembering\b|(?:don['’]?t|do not) remember(?= that (?:i|we|my|our)\b)"
-    rf"|{_DELETE}(?= (?:what|everything|all){_KNOWN}))"
+    rf"|{_DELETE}(?= (?:what|everything|all){_KNOWN}| that (?:i|we|my|our)\b))"
     rf"[\s,:]*(?P<all>(?:everything|all|anything|what(?={_KNOWN}))\b"
     rf"(?P<known>{_KNOWN}|(?: that)? i(?:['’]ve| have)?(?: ever)? (?:said|told you))?)?\s*(?P<subject>.*)"
 )
@@ -71,7 +74,7 @@ _DELETE_MEMORY = pattern(
 )
 _FROM_MEMORY = pattern(
     rf"(?:{_DELETE}|drop|purge|scrub|strike|take) (?P<subject>.+?)(?: thing| bit| stuff)?(?: back)?"
-    r" (?:from|out of) your (?:memory|memories|records|notes)"
+    r" (?:from|out of|off) (?:(?:your|ur) (?:memory|memories|records|notes)|memory)"
 )
 _FORGET_LEAD = pattern(
     rf"(?:(?:the fact )?that |what (?={_SAID})|the (?:thing|part|bit|stuff) (?=about ))?"

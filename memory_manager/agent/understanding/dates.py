@@ -33,10 +33,23 @@ _RELATIVE = pattern(
     rf"|(?P<ago>{_COUNT}) (?P<earlier>day|week|month|year)s? ago"
     r")\b(?!['’]s)"
 )
-_WHILE = pattern(rf"(?:\b(?P<count>{_COUNT}) )?\b(?P<unit>hour|day(?=s)|week)(?P<several>s)?")
+_WHILE = pattern(rf"(?:\b(?P<count>{_COUNT}) )?\b(?P<unit>hour|day(?=s)|week|fortnight|month)(?P<several>s)?")
+_LASTS = pattern(
+    rf"\b(?:for (?:the (?:next|coming) )?(?:(?:{_COUNT}|a few|a couple of) )?(?:day|week|fortnight|month)s?"
+    rf"|(?:over|for) the weekend|this month|(?:till|until) next (?:{'|'.join(WEEKDAYS)}))"
+    r"(?=[.!]*$|,| (?:while|so|and|then)\b)"
+)
+_STARTS = pattern(rf"\b(?:going|off to|next|from|(?:in|on) (?:\d|{'|'.join([*MONTHS, *WEEKDAYS])}))")
 _PAST_OR_HABIT = pattern(r"\w{3}ed\b|\b(?:can|every|usually|once|wrote|ran|built|did|made|lost)\b")
 _RECURS = pattern(r"\b(?:every|each|other|my|our|first|second|third|fourth|\d(?:st|nd|rd|th)) $")
 _SHORTEST_DAY = timedelta(hours=8)
+
+
+def while_in(state: str) -> str | None:
+    """The words that say how long it will last: "for two months", but not "for two hours a day"."""
+    found = _LASTS.search(state)
+    starts_later = found and _STARTS.search(state[: found.start()])
+    return found[0] if found and not starts_later else None
 
 
 def end_of(period: str, now: datetime) -> datetime:
@@ -47,14 +60,14 @@ def end_of(period: str, now: datetime) -> datetime:
         return max(midnight + timedelta((named[0] - now.weekday()) % 7), now + _SHORTEST_DAY)
     if "weekend" in period.lower():
         return max(midnight + timedelta(6 - now.weekday()), now + _SHORTEST_DAY)
-    if "month" in period.lower():
+    if re.search(r"(?i)\b(?:this|the) month", period):
         return max((midnight - timedelta(1)).replace(day=1) + relativedelta(months=1), now + _SHORTEST_DAY)
     found = _WHILE.search(period)
     if found is None:
         return max(midnight + timedelta(days="tomorrow" in period.lower()), now + _SHORTEST_DAY)
     count = (found["count"] or "").lower()
     number = int(count) if count.isdigit() else NUMBERS.get(count, 3 if found["several"] else 1)
-    hours = {"hour": 1, "day": 24, "week": 168}[found["unit"].lower()]
+    hours = {"hour": 1, "day": 24, "week": 168, "fortnight": 336, "month": 744}[found["unit"].lower()]
     return now + max(timedelta(hours=number * hours), _SHORTEST_DAY)
 
 

@@ -1,9 +1,10 @@
 """Signs, too faint to act on, that a message is not meant to teach. Only its commands then count."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from memory_manager.agent.understanding.authorship import unsure
 from memory_manager.agent.understanding.changes.answers import is_correction
 from memory_manager.agent.understanding.close_reading.marks import Marks
 from memory_manager.agent.understanding.examples import Kind, Senses
@@ -20,19 +21,20 @@ _AS_IF = pattern(
     r"|\bin (?:my|our|the|this) (?:\S+ )?(?:game|campaign|story|novel|dream|fantasy)\b"
 )
 _HEARSAY = pattern(
-    r"\baccording to\b|(?<!\bi )\b(?:thinks?|thought|assum|believ|reckon|claim|heard|rumou?r)\w*"
+    r"\baccording to\b|(?<!\bi )(?<!\bnever )\b(?:thinks?|thought|assum|believ|reckon|claim|heard|rumou?r)\w*"
     r" (?:that )?(?:i|im|we|my|our)\b"
 )
 _DENIAL = pattern(
     r"(?:i|we|s?he|they|it|that)(?:['’](?:m|re|s|ve)| \w+)?(?: not| never|n['’]?t)"
     r"(?: true| really| actually| did| have)?\W*"
 )
+_POINTS_BACK = pattern(r"\bremember (?:it|this|that) (?:while|for|in|until|till)\b")
 _PRIVATE: tuple[Kind, ...] = ("withhold", "only_here")
 _DOUBT = 0.25
 """Fewer than one plain fact in a hundred scores more."""
 _DOUBT_OF_AN_OPENING = 0.35
 _MOST_CONTEXTS = 4
-_HARDLY, _SURELY = 0.03, 0.9
+_HARDLY, _SURELY = 0.05, 0.9
 
 
 class Doubts(NamedTuple):
@@ -51,23 +53,29 @@ def of_the_whole(clauses: Sequence[Clause], senses: Senses) -> Doubts:
     stated = [clause.text for clause in clauses if clause.role == "text"]
     if not stated:
         return Doubts()
-    runs = list(dict.fromkeys(contexts(clauses).values()))
-    read = filter(None, map(senses.closely, runs[: _MOST_CONTEXTS - 1] + runs[-1:]))
     tells = any(senses(text).lasting > 0.2 for text in stated)
-    telling = [marks.whole for marks in read if tells or marks.most_telling > 0.1]
-    found = [(whole["untrue"], whole["invented"], whole["private"]) for whole in telling]
+    return _worst(marks for marks in _readings(clauses, senses) if tells or marks.most_telling > 0.1)
+
+
+def _readings(clauses: Sequence[Clause], senses: Senses) -> Iterable[Marks]:
+    runs = list(dict.fromkeys(contexts(clauses).values()))
+    return filter(None, map(senses.closely, runs[: _MOST_CONTEXTS - 1] + runs[-1:]))
+
+
+def _worst(readings: Iterable[Marks]) -> Doubts:
+    found = [(one.whole["untrue"], one.whole["invented"], one.whole["private"]) for one in readings]
     return Doubts(*map(max, zip(*found, strict=True)))
 
 
 def beyond_doubt(clauses: Sequence[Clause], senses: Senses) -> Marks | None:
     """The reading of a short message that plainly tells something, means it and lets it be kept.
 
-    That outweighs a clause which only looks like the frame of other people's words, as "For context" does.
+    That outweighs a clause which only looks like an instruction: "For context", "Don't dumb it down".
     """
     runs = set(contexts(clauses).values())
     if len(runs) != 1 or clauses[-1].line != clauses[0].line or not (marks := senses.closely(runs.pop())):
         return None
-    doubt = max(marks.whole["untrue"], marks.whole["invented"], marks.whole["private"])
+    doubt = max(marks.whole[name] for name in ("untrue", "invented", "private", "undoes", "announces"))
     return marks if doubt < _HARDLY and marks.most_telling > 0.8 else None
 
 
@@ -78,25 +86,37 @@ def with_less_taken_on_trust(clauses: list[Clause], senses: Senses) -> list[Clau
     """
     if all(clause.role != "keep" and not isinstance(clause.order, Forget) for clause in clauses):
         return clauses
-    judged = of_the_whole(clauses, senses)
-    limited = any(clause.role == "for_today" or clause.scope == "conversation" for clause in clauses)
+    judged = _worst(_readings(clauses, senses))
+    # Any of these would account for its seeming private.
+    limited = any(
+        c.role in ("for_today", "withhold") or c.scope == "conversation" or c.order for c in clauses
+    )
+
+    # "Remember it while we're talking" brings no fact of its own.
+    final = [c for c in clauses if c.sentence == clauses[-1].sentence and c.role != "filler"]
+    points_back = (
+        final[0] if final and final[0].role == "keep" and _POINTS_BACK.search(final[0].whole) else None
+    )
 
     def trusted(clause: Clause) -> Clause:
         if judged.invented > _SURELY and isinstance(clause.order, Forget):
-            return replace(clause, order=replace(clause.order, sure=False))
+            return unsure(clause)
         if clause.role == "keep" and not (clause.firm or limited) and judged.private > _SURELY:
             return replace(clause, role="withhold")
+        if clause is points_back and not limited and judged.private > _SURELY:
+            return replace(clause, role="scope", scope="conversation")
         return clause
 
     return [*map(trusted, clauses)]
 
 
-def may_withhold(clauses: Sequence[Clause], senses: Senses) -> bool:
-    """Whether some of it may ask that less be kept."""
+def may_withhold(clauses: Sequence[Clause], senses: Senses, *, plain: bool = False) -> bool:
+    """Whether some of it may ask that less be kept. In a `plain` message that takes a word for keeping."""
     return any(
         (clause.scope == "conversation" and not clause.firm)
         or (clause.role in ("text", "request") and _leans(clause, _PRIVATE, senses))
         for clause in clauses
+        if not plain or cues(clause.text) & {"MEMORY", "PRIVATE", "CHAT"}
     )
 
 

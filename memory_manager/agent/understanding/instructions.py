@@ -184,15 +184,24 @@ def _meant(clauses: Sequence[Clause], at: int, senses: Senses) -> list[int]:
     if instruction.scope == "conversation" and not instruction.introduces:
         # A limit that reaches too far loses a fact, and one that falls short keeps what it should not.
         # "Use that for the poem" is no fact, and only points at one.
-        stated = [
-            n for n in earlier if "THIS" not in cues(clauses[n].text) or senses(clauses[n].text).lasting > 0.3
-        ]
+        stated = [n for n in earlier if not _only_points(clauses[n], senses)]
+        ahead = [n for n in ahead if not (stated and _only_points(clauses[n], senses))]
         beside = [n for n, one in enumerate(clauses) if one.sentence == instruction.sentence]
         ahead += (n for n in beside if n > at and clauses[n - 1].role == "keep" and clauses[n].role == "text")
+        if ahead and any(clauses[n].role == "keep" for n in range(at - 1)):
+            # "Remember that I sail, and remember just for this chat that…" limits only the second.
+            stated = []
         own = [n for n in (*stated, *ahead) if n in beside]
         return sorted({*(own or stated), *ahead})
     leads = bool(ahead) and (instruction.introduces or clauses[ahead[0]].sentence == instruction.sentence)
     return ahead if leads or not behind else behind
+
+
+def _only_points(clause: Clause, senses: Senses) -> bool:
+    if "THIS" not in cues(clause.text):
+        return False
+    marks = senses.closely(clause.whole[:LONGEST])
+    return senses(clause.text).lasting <= 0.3 or (marks is not None and (marks.tells(clause.text) or 0) < 0.1)
 
 
 def _is_a_tag(clause: Clause, senses: Senses) -> bool:

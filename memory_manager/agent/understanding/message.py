@@ -6,7 +6,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from memory_manager.agent.understanding import authorship, doubts, off_the_record, statements, topics
+from memory_manager.agent.understanding import (
+    authorship,
+    doubts,
+    neighbours,
+    off_the_record,
+    statements,
+    topics,
+)
 from memory_manager.agent.understanding.changes import answers
 from memory_manager.agent.understanding.clauses import Cutter
 from memory_manager.agent.understanding.examples import Classifier, Senses
@@ -33,11 +40,10 @@ from memory_manager.agent.understanding.sentences import (
     without_long_runs,
 )
 from memory_manager.agent.understanding.setting import Setting
-from memory_manager.agent.understanding.withholding import carried_over, without_withheld
+from memory_manager.agent.understanding.withholding import without_withheld
 from memory_manager.domain.validation import MAX_TEXT
 
 _PLAIN = ("text", "request", "filler", "wrong", "frame")
-_GUESSED = ("frame", "joke")
 _WORTH_ASKING, _MAY_BE_PRIVATE, _LIKELY_INVENTED, _LIKELY_UNTRUE = 0.5, 0.15, 0.6, 0.85
 _FULL_NAME = re.compile(r"\w [A-Z][a-z]+ [A-Z&]")
 
@@ -55,19 +61,17 @@ def understand(message: str, classifier: Classifier, setting: Setting) -> Readin
     prose, document = authorship.prose_of(text, setting.agent)
     clauses = cutter.cut(prose)
     if plain := None if document else doubts.beyond_doubt(clauses, senses):
-        clauses = [replace(c, role="request") if c.role in _GUESSED and not c.firm else c for c in clauses]
+        clauses = Cutter(senses, setting.agent, plain=True).cut(prose)
     clauses = doubts.with_less_taken_on_trust(clauses, senses)
     own = authorship.own_clauses(clauses, senses, setting.replies, plain)
     own += (clause for clause in cutter.cut(document[-LONGEST:]) if clause.role == "withhold")
-    if authorship.may_lead_on(setting.previous):
-        before = cutter.cut(setting.previous)
-        own = [*carried_over(before, senses), *authorship.after_a_frame(before, own, senses)]
+    own, announced = neighbours.after_the_previous(own, cutter, setting, senses)
     kept, hidden = without_withheld(own, senses)
     steps = follow(kept, senses)
     spoken = [*kept, *authorship.beside_a_frame(clauses)]
     # Where an instruction was understood, it says which part is meant and which is not.
     judged = doubts.of_the_whole(kept if not hidden and all(c.role in _PLAIN for c in kept) else (), senses)
-    guarded = judged.private > _MAY_BE_PRIVATE or doubts.may_withhold(spoken, senses)
+    guarded = judged.private > _MAY_BE_PRIVATE or doubts.may_withhold(spoken, senses, plain=bool(plain))
     unmeant = judged.invented > _LIKELY_INVENTED or judged.untrue > _LIKELY_UNTRUE
     doubtful = guarded or unmeant or (not plain and doubts.may_be_unmeant(spoken, senses))
 
@@ -75,7 +79,7 @@ def understand(message: str, classifier: Classifier, setting: Setting) -> Readin
     own_words = _loggable(clauses, kept, passages)
     answered = [] if hidden else _answer(own_words or text, setting, senses)
     goes_off = off_the_record.begins_with(text)
-    private = goes_off or setting.off_the_record
+    private = goes_off or announced or setting.off_the_record
     setting = replace(setting, learns=False) if doubtful or private else setting
     asks_first = max(judged) > _WORTH_ASKING or doubts.is_hearsay(kept)
     intents = answered or Reader(steps, senses, setting).intents(asks_first=asks_first)
@@ -84,6 +88,9 @@ def understand(message: str, classifier: Classifier, setting: Setting) -> Readin
         intents = _going_off_the_record(prose, own, intents)
     elif any(c.role == "withhold" or c.order for c in hidden) or (private and tells and not intents):
         intents.append(Withhold())
+    intents = (
+        intents if document else neighbours.with_any_take_back(intents, clauses, cutter, setting, senses)
+    )
     own_words, passages = ("", []) if private else (own_words, passages)
     said = [p for p in passages if not p.asked and p.text and not looks_secret(p.text)]
     return Reading(

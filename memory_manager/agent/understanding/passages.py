@@ -25,7 +25,7 @@ from memory_manager.agent.understanding.sentences import (
     sentences,
 )
 from memory_manager.agent.understanding.setting import Setting
-from memory_manager.agent.understanding.vocabulary import words_of
+from memory_manager.agent.understanding.vocabulary import cues, words_of
 from memory_manager.domain.types import Memory
 
 _MOST_INTENTS = 20
@@ -36,6 +36,7 @@ _INTRODUCTION = pattern(
     r"(?:(it['’]?s|this is) )?(?P<name>[\w-]+(?: (?!here|again|is\b|was\b)[\w-]+)?)"
     r"(?(1)(?: here)?| here)(?: again)?\W*"
 )
+_NAMES_IT = pattern(r"(?:his|her) name\b|s?he(?:['’]?s| is) (?:called|named)\b")
 _REASON = pattern(r"^(?:since|because|as|given that) (?=(?:i|my)\b[^,]+$)")
 _CAPACITY = pattern(r"^as (?=an? [^,]+$)(?!.* (?:i|we)\b)")
 
@@ -89,7 +90,18 @@ class Reader:
             asked = (replace(self._causes[id_], disputes=(revision.memory,)) for id_, revision in revisions)
             return [*(one for one, _ in self._found), *asked]
         # In "Scratch that, it's 40" the correction is all that is meant.
-        return [*(one for one, _ in self._found if not (changes and isinstance(one, TakeBack))), *changes]
+        found = (
+            self._undisputed(one) for one, _ in self._found if not (changes and isinstance(one, TakeBack))
+        )
+        return [*filter(None, found), *changes]
+
+    def _undisputed(self, intent: Intent) -> Intent | None:
+        """What another clause has changed is in no doubt, and that it has ended then goes without saying."""
+        if not isinstance(intent, Statement) or not any(m.id in self._causes for m in intent.disputes):
+            return intent
+        if not intent.asked and self._senses(intent.text).of("fact", "plan", "change") < 0.5:
+            return None
+        return replace(intent, disputes=tuple(m for m in intent.disputes if m.id not in self._causes))
 
     def _change(self, revision: Revision, cause: Statement) -> Change | Statement:
         """What they also want forgotten is not there to be changed, and must not live on in a history."""
@@ -105,8 +117,9 @@ class Reader:
         text = (
             swapped or references.resolved(typed, [memory.text]) or references.resolved(guess.news.text, [])
         )
-        if text is None and references.resolved(guess.news.told[0].text, []):
-            # A later clause's "she" is someone whom the news itself has brought in.
+        names_it = words_of(guess.news.text) & words_of(memory.text)
+        if text is None and (names_it or references.resolved(guess.news.told[0].text, [])):
+            # A later "she" is someone whom the news itself has brought in.
             text = guess.news.text
         if not text or " " not in text or len(text) > statements.LONGEST_FACT:
             return
@@ -124,7 +137,7 @@ class Reader:
         """ "My daughter Anvi wants to know why…" passes, but who Anvi is does not."""
         passages = (one for one in self._steps if isinstance(one, Passage) and self._setting.learns)
         for passage in islice((p for p in passages if not (p.frames or p.is_limited)), _MOST_INTENTS):
-            for name, text in references.introductions(passage.text[:LONGEST]):
+            for name, text in self._introduced(passage):
                 found = (one.text for one, _ in self._found if isinstance(one, Statement))
                 revised = (revision.text for revision in self._reviser.revisions.values())
                 if _mention(chain(found, revised), name):
@@ -132,6 +145,12 @@ class Reader:
                 if not _mention((memory.text for memory in self._setting.related(text)), name):
                     fact = statements.statement(text, Passage(text), self._senses, self._setting.now)
                     self._keep(fact, passage)
+
+    def _introduced(self, passage: Passage) -> list[tuple[str, str]]:
+        marks = self._senses.closely(passage.context) if "MY" in cues(passage.text[:LONGEST]) else None
+        runs = marks.telling_runs(passage.whole[:LONGEST]) if marks else []
+        marked = filter(None, map(references.introduction, runs))
+        return [*references.introductions(passage.text[:LONGEST]), *marked]
 
     @property
     def _before(self) -> list[str]:
@@ -179,7 +198,7 @@ class Reader:
         if not passage.is_limited and self._corrected(said, passage):
             return
         text = self._readable_alone(said, passage)
-        if text is None:
+        if text is None or (not passage.asked and self._only_introduces(said, passage)):
             return
         fact = statements.statement(text, passage, self._senses, self._setting.now)
         revised = Revised([], [])
@@ -191,7 +210,7 @@ class Reader:
         for memory in revised.changed:
             # "Make it from Bedford, we moved" has the new home outside the clause that tells of the move.
             swap = self._guesser.swap(passage, memory)
-            if swap and swap.value not in text:
+            if swap and (swap.value not in text or self._guesser.spares_more(swap, memory)):
                 self._reviser.revisions[memory.id] = Revision.whole(memory, swap.text)
                 self._changing += (p for p in self._steps if isinstance(p, Passage) and swap.value in p.text)
                 self._found = [one for one in self._found if one.passage not in self._changing]
@@ -200,6 +219,11 @@ class Reader:
             self._drop_the_announcement(passage)
         elif passage.asked or (not revised.repeats and self._is_worth_keeping(text, passage, revised)):
             self._keep(replace(fact, disputes=tuple(revised.disputed)), passage)
+
+    def _only_introduces(self, said: str, passage: Passage) -> bool:
+        """ "My gecko Noodle", cut from its sentence, is kept in other words."""
+        is_a_part = len(said) + 2 < len(passage.whole)
+        return is_a_part and references.introduction(said) in self._introduced(passage)
 
     def _keep(self, fact: Statement, passage: Passage) -> None:
         self._just_found = fact
@@ -215,6 +239,8 @@ class Reader:
         """None if it cannot be made so. What they asked to have kept is then kept as it is."""
         text = references.resolved(said, self._before)
         if text is None:
+            if not passage.asked and _NAMES_IT.match(said):
+                self._add_to_the_last(said, passage)
             return said if passage.asked else None
         sense = self._senses(text)
         if (
@@ -222,6 +248,7 @@ class Reader:
             and sense.lasting > 0.3
             and sense.leaning == "name"
             and words_of(named["name"])
+            and not any(self._senses(line).lasting > 0.5 for line in self._here)
             and not (passage.corrects or passage.announced or propositions.read(text).quantities)
         ):
             return f"My name is {named['name'].title()}"
@@ -238,11 +265,15 @@ class Reader:
         if not self._here and whole != text and not whole.startswith(earlier.rstrip(".!")):
             return whole
         if self._found_last is not None and sense.lasting > 0.3:
-            # "I have a dog. It's called Rex" is one fact.
-            more = dated(text.rstrip(".!"), self._setting.now, upcoming=sense.of("plan") > 0.3)
-            longer = replace(self._found_last, text=self._found_last.text + (passage.before or ". ") + more)
-            self._found[-1] = self._found[-1]._replace(intent=longer)
+            self._add_to_the_last(text, passage)
         return None
+
+    def _add_to_the_last(self, text: str, passage: Passage) -> None:
+        """ "I have a dog. It's called Rex" is one fact."""
+        if last := self._found_last:
+            more = dated(text.rstrip(".!"), self._setting.now, upcoming=self._senses(text).of("plan") > 0.3)
+            longer = replace(last, text=last.text + (passage.before or ". ") + more)
+            self._found[-1] = self._found[-1]._replace(intent=longer)
 
     def _drop_the_announcement(self, passage: Passage) -> None:
         """As "I have a new number", which adds nothing to the number."""

@@ -36,6 +36,9 @@ _INTRODUCED = pattern(
     rf"\b(?P<relation>(?:my|our)(?: (?-i:[a-z][\w-]*)){{1,2}})(?P<comma>,)? (?P<name>{_NAME})"
     r"(?<!['’]s)(?(comma),|\b(?!['’]))"
 )
+_ONLY_INTRODUCED = pattern(
+    rf"(?P<relation>(?:my|our)(?: (?-i:[a-z-]+)){{1,3}}),? (?P<name>{_NAME}|[a-z]{{2,}})"
+)
 _A_NAME = re.compile(rf"(?<!\bin )(?<!\bat )(?<!\bfrom )\b{_NAME}")
 _GREETED = pattern(rf"(?:{FILLERS}|{ASIDES})\b")
 """The Sam of "Hey Sam" is spoken to, and so is no "he"."""
@@ -78,6 +81,17 @@ def introductions(text: str) -> Iterator[tuple[str, str]]:
             yield name, f"{name} is {found['relation'].lower()}"
 
 
+def introduction(words: str) -> tuple[str, str] | None:
+    """The same, of words that close reading marks off as all that lasts. Then any noun or case will do."""
+    found = _ONLY_INTRODUCED.fullmatch(words)
+    if found is None or not all(map(_is_part_of_a_noun, found["relation"].lower().split()[1:-1])):
+        return None
+    name, noun = found["name"], found["relation"].rpartition(" ")[2].lower()
+    if is_verb(noun) or noun in STOP_WORDS or name.lower() in _NO_NAME or (name.islower() and is_verb(name)):
+        return None
+    return name, f"{name.title() if name.islower() else name} is {found['relation'].lower()}"
+
+
 def _acts_as_someone(name: re.Match[str]) -> bool:
     """Most names in the middle of a sentence are of things: "I set up Square"."""
     before, following = name.string[: name.start()].split()[-1:], name.string[name.end() :].split()[:1]
@@ -95,7 +109,7 @@ def _only_opens_it(name: re.Match[str]) -> bool:
     if following is None:
         return not name.string.startswith((", my ", ", our "), name.end())
     word = following[1]
-    may_be_a_verb = word.endswith("s") and following[2] and word not in STOP_WORDS
+    may_be_a_verb = word.endswith("s") and not word.endswith("ss") and following[2] and word not in STOP_WORDS
     return not (is_verb(word) or word == "and" or may_be_a_verb)
 
 

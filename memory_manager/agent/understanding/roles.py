@@ -34,6 +34,7 @@ _LATER = pattern(r"\b(?:that|this|it|so) (?:once|as soon|after|when|at|by|tomorr
 _JOKE = pattern(r"(?:(?:just|only|i['’]m|i was) )*(?:kidding|joking|jk)\W*$")
 _NARRATES = pattern(r"(?:i|we|it|they|he|she|let|been|\w+ing)\b")
 _WHILE = pattern(r"(?:for|until|till?|while|during|temporar\w+|session|today|tonight)\b")
+_ONWARD = pattern(r"(?:as of|as from|from|since|starting|effective|hencefor\w+)\b(?!.* (?:to|until|till?) )")
 _SPARES = pattern(
     r"(?:\b(?:not|never|dont|no need to)|n['’]t) (?:(?!mind|sav|keep|stor|remember)\w+ ){0,3}?"
     r"(?:delet|remov|eras|wip|scrap|undo|chang|touch|los|forget)"
@@ -77,7 +78,7 @@ class Clause:
     """A colon follows it."""
 
 
-def clause_of(text: str, senses: Senses) -> Clause:
+def clause_of(text: str, senses: Senses, plain: bool = False) -> Clause:
     if len(text) > LONGEST:
         return Clause(text, "withhold" if commands.withholds(text) else "text")
     if _ONLY_FILLER.fullmatch(text):
@@ -96,9 +97,18 @@ def clause_of(text: str, senses: Senses) -> Clause:
         return Clause(text, "text")
     if kind not in _LIMITS and commands.withholds(text):
         return Clause(text, "withhold", firm=not keywords(named_in(text)))
-    if kind is not None:
+    if kind is not None and not (plain and _is_overruled(text, kind)):
         return _by_meaning(text, kind, sense)
     return Clause(text, "text") if stated and not is_question(text) else _text_or_request(text, senses)
+
+
+def _is_overruled(text: str, kind: Kind) -> bool:
+    """Whether what the examples took for an instruction is none, in a message that is beyond doubt."""
+    if kind == "withhold":
+        return cues(text).isdisjoint(("MEMORY", "PRIVATE", "KEEP"))
+    if kind == "for_today":
+        return bool(_ONWARD.match(text))
+    return kind in ("frame", "joke")
 
 
 def _by_grammar(text: str, sense: Sense) -> Clause | None:

@@ -18,9 +18,13 @@ class Setting:
     earlier: Sequence[str] = ()
     """What may be kept of their last few messages, latest first."""
     replies: Sequence[str] = ()
+    taught: Sequence[Memory] = ()
+    """The facts that the previous turn saved or changed."""
     at_hand: Sequence[Memory] = ()
-    """The facts that the previous turn taught, then those that its reply relied on, best first."""
+    """Those, then the facts that its reply relied on, best first."""
     disputes: Sequence[tuple[Memory, Memory]] = ()
+    took_back: bool = False
+    """The previous turn deleted something."""
     awaits_a_yes: bool = False
     related: Callable[[str], Iterable[Memory]] = lambda _: ()
     off_the_record: bool = False

@@ -3,19 +3,20 @@
 from datetime import datetime
 
 from memory_manager.agent.understanding import commands
+from memory_manager.agent.understanding.changes.propositions import read
 from memory_manager.agent.understanding.changes.signs import FOR_A_WHILE
-from memory_manager.agent.understanding.dates import dated, end_of
+from memory_manager.agent.understanding.dates import dated, end_of, while_in
 from memory_manager.agent.understanding.examples import CONCEIVABLE, Senses
 from memory_manager.agent.understanding.instructions import Passage
 from memory_manager.agent.understanding.intents import Statement
 from memory_manager.agent.understanding.patterns import traits_of
 from memory_manager.agent.understanding.sentences import LONGEST, as_fact, pattern, quotes_speech
-from memory_manager.agent.understanding.vocabulary import cues
+from memory_manager.agent.understanding.vocabulary import cues, words_of
 from memory_manager.domain.types import DEFAULT_CATEGORY, Lifetime, Scope
 
 LONGEST_FACT = 300
 
-_LASTING_FROM = 0.5
+_LASTING_FROM, _PLAINLY = 0.5, 0.95
 _EXAMPLES_SHARE, _NEVER = 0.35, 0.01
 CATEGORIES = {"about": "About you", "taste": "Preferences", "style": "Preferences", "project": "Projects"}
 _TODAY = pattern(r"\b(?:today|tonight|this week(?:end)?|right now|for now)\b")
@@ -36,7 +37,7 @@ def is_fact(text: str, passage: Passage, senses: Senses) -> bool:
     if not sense.english:
         return not passage.request and sense.lasting >= 0.5
     # A request is kept only as a rule for replies: "Always show your working".
-    wanted = sense.lasting > CONCEIVABLE and (not passage.request or sense.category == "style")
+    wanted = not passage.request or (sense.category == "style" and sense.lasting > CONCEIVABLE)
     plain = sense.lasting > 0.95 and sense.attribute == "name" and not passage.request
     return plain or (wanted and _lasting(text, passage, senses) >= _LASTING_FROM)
 
@@ -45,13 +46,22 @@ def _lasting(text: str, passage: Passage, senses: Senses) -> float:
     context, said = (passage.context, passage.text) if passage.context else (text, text)
     marks, likely = senses.closely(context), senses(text).lasting
     tells = marks.tells(said) if marks else None
-    if tells is None:
+    if marks is None or tells is None or (likely <= CONCEIVABLE and not _names_something(text)):
         return likely
+    theirs = likely > _PLAINLY and cues(text.partition(" ")[0]) & {"I", "MY"}
+    if theirs and tells < 0.5 < marks.most_telling and (alone := senses.closely(text)):
+        # Beside news, a second fact is often overlooked.
+        tells = alone.tells(text) or 0.0
     yes, no = (
         max(one, _NEVER) ** _EXAMPLES_SHARE * max(other, _NEVER) ** (1 - _EXAMPLES_SHARE)
         for one, other in ((likely, tells), (1 - likely, 1 - tells))
     )
     return float(yes / (yes + no))
+
+
+def _names_something(text: str) -> bool:
+    """As "I prefer B" does not."""
+    return any(len(word) > 1 for word in words_of(text) - {read(text).verb})
 
 
 def statement(text: str, passage: Passage, senses: Senses, now: datetime) -> Statement:
@@ -72,8 +82,11 @@ def statement(text: str, passage: Passage, senses: Senses, now: datetime) -> Sta
     if not passage.asked and (passing or (sense.of("fact") < 0.5 and FOR_A_WHILE.search(passage.whole))):
         lifetime = "short"
     until = passage.until
-    if until is None and (ends := commands.scope_in(opening)) and ends[0] == "today" and _FOR_NOW.match(text):
-        until = ends[1]
+    if until is None and _FOR_NOW.match(text):
+        ends = commands.scope_in(opening)
+        until = ends[1] if ends and ends[0] == "today" else None
+    if until is None and _FOR_NOW.match(text) and sense.of("plan", "change", "ending") < 0.4:
+        until = while_in(opening)
     if sense.english and len(text) <= 10 * LONGEST:
         text = dated(text, now, upcoming=sense.of("plan") > 0.3 or _UPCOMING.search(text) is not None)
     return Statement(

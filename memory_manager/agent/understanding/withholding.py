@@ -34,8 +34,9 @@ def without_withheld(clauses: Sequence[Clause], senses: Senses) -> tuple[list[Cl
     for at, clause in enumerate(clauses):
         if clause.role not in ("withhold", "joke") and not isinstance(clause.order, TakeBack):
             continue
-        if any(c.role in ("scope", "for_today") and c.sentence == clause.sentence for c in clauses[:at]):
-            # "Use it here, then drop it" only repeats the limit.
+        beside = clauses[: at if "NOT" in cues(clause.text) or clause.role != "withhold" else at + 2]
+        if any(c.role in ("scope", "for_today") and c.sentence == clause.sentence for c in beside):
+            # "Use it here, then drop it" only repeats the limit, and "Keep that" leads up to one.
             kept[at] = replace(clause, role="filler", order=None)
             continue
         topic = _TOPIC_FIRST.fullmatch(clauses[at - 1].text) if at and clause.before else None

@@ -36,6 +36,11 @@ _PLACES = (pattern(r"\b(?:first|former)\b"), pattern(r"\b(?:second|latter|last o
 _REVISES = r"make (?:it|that)|i meant?|(?:it |that )?should be|(?:the )?(?:correct|right|new) one is"
 _BARE = pattern(rf"(?:{_REVISES}|(?:it|that|s?he|they|we)(?:['’]?s|['’]re| is| are))(?: actually| now)? ")
 _FLAGGED = pattern(rf"(?:{_REVISES}) |it['’]?s? .*(?: now| not |these days)")
+_OWNS_UP = pattern(
+    r"\*|\b(?:sorry|sry|oops|whoops|typo|autocorrect|meant?|wait|actually|correction|rather|not|should"
+    r"|make (?:it|that)|my bad|scratch)\b|^\W*(?:no|nope|nah|ugh)\b"
+)
+_LONGEST_SLIP = 12
 _FROM_NOW = pattern(r"(?: now|, with .*| these days| from (?:now|here) on)?[.!]*$")
 
 
@@ -52,9 +57,11 @@ def settlement(message: str, pair: tuple[Memory, Memory], reply: str | None) -> 
         return None
     if _BOTH.match(message) and (offered or judges) and not _AGAINST.search(message):
         return Settle(*pair, both=True)
+    # "Can't wait to try it" says nothing of "I've been trying new games".
+    nouns = [own - {propositions.read(one.text).verb} or own for own, one in zip(owns, pair, strict=True)]
     votes = set()
     for piece in _TURN.split(message):
-        sides = zip(owns, _PLACES, strict=True)
+        sides = zip(nouns, _PLACES, strict=True)
         named = [bool(words_of(piece) & own or place.search(piece)) for own, place in sides]
         judged = (_AGAINST.search(piece) or _FOR.search(piece)) and any(_gives(piece, owns))
         if named.count(True) == 1 and (offered or judged):
@@ -82,6 +89,11 @@ def is_bare(text: str) -> bool:
 def is_correction(text: str) -> bool:
     """With no "Actually" before it: "It's 40 now", "Make that 40"."""
     return _FLAGGED.match(text) is not None
+
+
+def owns_a_slip(message: str) -> bool:
+    """Whether it is short, and says that something was mistyped or is thought better of."""
+    return message.count(" ") < _LONGEST_SLIP and _OWNS_UP.search(message) is not None
 
 
 def moves_on(text: str, sentence: str, senses: Senses) -> bool:

@@ -6,8 +6,11 @@ from typing import NamedTuple
 from memory_manager.agent.understanding.changes.propositions import Proposition, is_verb, read
 from memory_manager.agent.understanding.sentences import as_fact, pattern
 
+JOBS = frozenset(("role", "employer"))
+
 _SEPARATOR = pattern(r"(?<!\b[md][rs])(?<!\bmrs)(?<!\bst)\. |,? (?:and|but) |[,;] | (?=with )")
 _NEW_SUBJECT = pattern(r"(?:i|we|my|our|he|she|they)\b")
+_BE = pattern(r"(?: (?:am|is|are)|['’]?m|['’](?:s|re))\b")
 _A_STATE = pattern(r"(?:\b(?:am|is|are|im)|['’](?:m|s|re)) (?-i:[a-z]+)$")
 _HAS_NO_OBJECT = pattern(r" (?:in|at|on|for|near|as|from|to|with|an?)\b")
 _GOVERNS = pattern(r"(?: (?-i:[a-z]+ly))? (?!an? |the |my )(?-i:[a-z]+) (?:to|of|in|at|about|with)(?= )")
@@ -81,7 +84,8 @@ def _subject(main: Proposition) -> str:
 def _completed(piece: str, main: Proposition, *, among_company: bool) -> str:
     """With the subject that it shares, and the verb too if it has none."""
     if is_verb(piece.partition(" ")[0].lower()) and not piece[:1].isupper():
-        return f"{_subject(main)} {piece}"
+        be = piece.partition(" ")[0].endswith("ing") and _BE.match(main.text, len(_subject(main)))
+        return f"{_subject(main)}{be[0] if be else ''} {piece}"
     if (
         not among_company
         and not _HAS_NO_OBJECT.search(f" {piece}")

@@ -148,7 +148,7 @@ class Reviser:
         return max(matches, key=lambda match: match.verdict.strength, default=None)
 
     def _parts(self, text: str, said: Said) -> list[Part]:
-        jobs = {self._senses(text).attribute, said.sense.attribute} <= {"role", "employer"}
+        jobs = {self._senses(text).leaning, said.sense.leaning} <= compounds.JOBS
         # A promotion leaves the employer, but leaving the employer ends the role.
         two = jobs and not said.ends and not re.search(r"\bwork(?:s|ing)? (?:at|for) ", text)
         parts = compounds.parts(text, job=two)

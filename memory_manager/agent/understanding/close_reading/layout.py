@@ -20,7 +20,7 @@ GRAPH = Path(__file__).with_name("network.onnx")
 EMBEDDINGS = "deberta.embeddings.word_embeddings.weight"
 MOST_TOKENS = 128
 
-OfTheWhole = Literal["outdates", "news", "private", "invented", "untrue"]
+OfTheWhole = Literal["outdates", "news", "private", "invented", "untrue", "undoes", "announces"]
 OfAWord = Literal["tells", "value"]
 
 Span = tuple[int, int]
@@ -29,7 +29,7 @@ _START, _END = 1, 2
 _MOST_OF_A_FACT = 48
 _MOST_OF_A_WORD = 8
 _WORD = re.compile(r"\S+")
-_EDGES = """.,;:!?…"“”'‘’()[]"""
+_EDGES = """.,;:!?…"“”'‘’()[]*"""
 
 
 class Word(NamedTuple):

@@ -9,10 +9,11 @@ from typing import NamedTuple, get_args
 import numpy as np
 from numpy.typing import NDArray
 
+from memory_manager.agent.understanding.changes.rewording import spliced
 from memory_manager.agent.understanding.close_reading.layout import OfTheWhole, Span, Word
 from memory_manager.agent.understanding.sentences import LONGEST
 
-_NOT_TELLING = 0.25
+_NOT_TELLING, _PLAINLY = 0.25, 0.7
 _LEAST_WORDS = 3
 
 
@@ -73,6 +74,16 @@ class Marks(NamedTuple):
             return clause
         return self.message[self.message.find(clause) : fact[-1].span[1]]
 
+    def telling_runs(self, clause: str) -> list[str]:
+        """Each stretch of its words that is plainly worth keeping."""
+        runs = groupby(self._words_of(clause), lambda word: word.tells > 0.5)
+        sure = (list(run) for inside, run in runs if inside)
+        return [
+            self.message[run[0].span[0] : run[-1].span[1]]
+            for run in sure
+            if fmean(w.tells for w in run) > _PLAINLY
+        ]
+
     @property
     def most_telling(self) -> float:
         return max((word.tells for word in self.words), default=0.0)
@@ -91,7 +102,7 @@ class Marks(NamedTuple):
         if not (self.known and new and old):
             return None
         value, likelihood = self.message[slice(*new)], min(sure_of_new, sure_of_old)
-        text = self.known[: old[0]] + value + self.known[old[1] :]
+        text = spliced(*_cut(self.known, old), *_cut(self.message, new))
         return Swap(text, value, likelihood)
 
     def _value(self, side: int) -> tuple[Span | None, float]:
@@ -107,6 +118,10 @@ class Marks(NamedTuple):
         return (best[0].span[0], best[-1].span[1]), min(
             [*(word.value for word in best), *(1 - word.value for word in others)]
         )
+
+
+def _cut(text: str, span: Span) -> tuple[str, str, str]:
+    return text[: span[0]], text[slice(*span)], text[span[1] :]
 
 
 def _likelihoods(odds: NDArray[np.float32]) -> list[float]:
