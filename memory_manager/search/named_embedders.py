@@ -108,7 +108,7 @@ class SentenceTransformerEmbedder(_Prefixed):
                 # In a forked worker, OpenMP would wait for the parent's threads. The setting is per thread.
                 sys.modules["torch"].set_num_threads(1)
             if (key := (self._source, self._device)) not in _models:
-                _models[key] = self._load()
+                _models[key] = _at_full_precision(self._load())
             encode = _models[key].encode_query if purpose == "query" else _models[key].encode_document
             vectors = encode(list(texts), prompt=self._prefixes[purpose], show_progress_bar=False)
         return np.asarray(vectors, np.float32)
@@ -203,6 +203,11 @@ def embedder_for(name: str | None, recorded: str | None) -> Embedder:
     if source != name or ":" not in name or os.path.isdir(name):
         return SentenceTransformerEmbedder(source, dim=dim if known == _LOCAL + _in_full(source) else None)
     return HostedEmbedder(name, dim=dim if known == name else None)
+
+
+def _at_full_precision(model: Any) -> Any:
+    """Some are published at 16 bits, which most CPUs compute several times more slowly."""
+    return model.float() if model.device.type == "cpu" else model
 
 
 def _in_full(model: str) -> str:
