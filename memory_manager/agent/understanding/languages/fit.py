@@ -45,9 +45,8 @@ def meaning_of(sense: Sense, text: str, classifier: Classifier) -> Meaning | Non
     if not fit or sense.vector is None:
         return None
     vectors, opinions, weights = fit
-    likeness = _kernel(
-        np.vecdot(vectors, sense.vector), np.vecdot(opinions, _opinion(sense)), _spelt_like(text)
-    )
+    cosines = _widened(np.vecdot(vectors, sense.vector), sense.spread)
+    likeness = _kernel(cosines, np.vecdot(opinions, _opinion(sense)), _spelt_like(text))
     shares = examples.softmax(np.einsum("e,el->l", likeness, weights) * _SHARPNESS)
     return Meaning(dict(zip(_KINDS, shares.tolist(), strict=True)), sense)
 
@@ -69,9 +68,15 @@ def _solve(classifier: Classifier) -> list[Matrix] | None:
     if senses is None:
         return None
     vectors, opinions = np.array([s.vector for s in senses]), np.array([_opinion(s) for s in senses])
-    kernel = _kernel(vectors @ vectors.T, opinions @ opinions.T, np.array([_spelt_like(t) for t in texts]))
+    cosines = _widened(vectors @ vectors.T, senses[0].spread)
+    kernel = _kernel(cosines, opinions @ opinions.T, np.array([_spelt_like(t) for t in texts]))
     targets = np.array([[s.kind == kind for kind in _KINDS] for s in samples.samples()], np.float32)
     return [vectors, opinions, examples.ridge(kernel, targets)[0]]
+
+
+def _widened(cosines: Matrix, spread: float) -> Matrix:
+    """On the default embedder's scale. With a narrow range of cosines, spelling would outweigh meaning."""
+    return 1 - (1 - cosines) / spread
 
 
 def _kernel(cosines: Matrix, opinions: Matrix, spellings: Matrix) -> Matrix:
