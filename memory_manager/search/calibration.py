@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from memory_manager.search.hints import Embed, Hints, Vectors
+from memory_manager.search.hints import Embed, Hints, Vectors, translations
 
 _FILE = Path(__file__).with_name("calibration.tsv")
 _BY_CHANCE = 0.95
@@ -15,6 +15,8 @@ _LEAST_SEPARATED = 0.7
 """An embedder that lifts fewer of the related pairs above chance has no scale to speak of."""
 _CLEARLY_MORE = 0.06
 _NEGLIGIBLE = 0.01
+_TRANSLATED = 0.65
+"""How alike a multilingual embedder finds a question and its translations, on the scale for facts."""
 
 
 class Scale(NamedTuple):
@@ -70,23 +72,35 @@ def _off_diagonal(square: Vectors) -> Vectors:
 
 
 def calibrate(embed_queries: Embed, embed: Embed) -> Calibration:
-    """Both give unit vectors. A centre and hints are kept only if they help with the examples."""
+    """Both give unit vectors. An English model gets a centre and hints only if they help with the examples."""
     asked, told = _examples()
     questions, facts = embed_queries(asked), embed(told)
     found, chosen = _landmarks(questions, facts), Calibration()
     if max(abs(found.chance - _DEFAULT_CHANCE), abs(found.related - _DEFAULT_RELATED)) < _NEGLIGIBLE:
         return Calibration()
+    between = float(np.median(_off_diagonal(np.vecdot(facts[:, None], facts))))
+    stretch = (1 - _DEFAULT_BETWEEN_FACTS) / max(1 - between, _NEGLIGIBLE)
+    for_facts = Scale(stretch, 1 - stretch)
     centred = _landmarks(questions - questions.mean(axis=0), facts)
     if centred.separated > found.separated + _CLEARLY_MORE:
         found, chosen = centred, Calibration(centre=questions.mean(axis=0))
     if found.separated < _LEAST_SEPARATED:
         return Calibration()
-    hinted = chosen._replace(hints=Hints.fit(embed_queries, embed))
+    if _is_multilingual(embed_queries, for_facts):
+        # The examples here are English, and cannot show what a centre and hints do for other languages.
+        hints = Hints.fit_multilingual(embed_queries, embed)
+        chosen = Calibration(centre=hints.questions.mean(axis=0))
+        found, chosen = _landmarks(chosen.aimed(questions), facts), chosen._replace(hints=hints)
+    else:
+        hinted = chosen._replace(hints=Hints.fit(embed_queries, embed))
+        if _landmarks(hinted.aimed(questions), facts).rank > found.rank + _NEGLIGIBLE:
+            chosen = hinted
     gain = (_DEFAULT_RELATED - _DEFAULT_CHANCE) / (found.related - found.chance)
-    if (helped := _landmarks(hinted.aimed(questions), facts)).rank > found.rank + _NEGLIGIBLE:
-        # They raise the scores of the topics that they have, and of no others. One floor must do for both.
-        found, chosen = found._replace(chance=(found.chance + helped.chance) / 2), hinted
-    between = float(np.median(_off_diagonal(np.vecdot(facts[:, None], facts))))
-    stretch = (1 - _DEFAULT_BETWEEN_FACTS) / max(1 - between, _NEGLIGIBLE)
-    queries = Scale(gain, _DEFAULT_CHANCE - gain * found.chance)
-    return chosen._replace(queries=queries, facts=Scale(stretch, 1 - stretch))
+    # Hints raise the scores of the topics that they have, and of no others. One floor must do for both.
+    chance = (found.chance + _landmarks(chosen.aimed(questions), facts).chance) / 2
+    return chosen._replace(queries=Scale(gain, _DEFAULT_CHANCE - gain * chance), facts=for_facts)
+
+
+def _is_multilingual(embed_queries: Embed, scale: Scale) -> bool:
+    vectors = embed_queries(translations())
+    return scale.of(float(np.median(np.vecdot(vectors[1:], vectors[0])))) > _TRANSLATED

@@ -44,12 +44,17 @@ BETWEEN_TOPICS = {
 """The same, for scripts without spaces."""
 
 _ONLY_THEIRS = frozenset[str]().union(*FUNCTION_WORDS.values()) - STOP_WORDS
+# It would match "my favourite band" to a question about a favourite dish.
+_FAVOURITE = re.compile(
+    r"\b(?:favorit[oa]s?|preferid[oa]s?|préférée?s?|любим(?:ый|ая|ое|ые|ую|ого|ой)|المفضلة?)\b|好きな|最喜欢的?",
+    re.IGNORECASE,
+)
 _HIRAGANA = re.compile("[\u3040-\u309f]")
 
 
 def query_keywords(query: str) -> list[str]:
     """Its keywords, less the function words of its language. Those of an English query all stay."""
-    return keywords(_without_function_words(query)) or keywords(query)
+    return keywords(_without_function_words(_FAVOURITE.sub(" ", query))) or keywords(query)
 
 
 def _without_function_words(query: str) -> str:

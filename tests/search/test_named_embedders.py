@@ -17,8 +17,10 @@ from memory_manager import (
     StoreUnavailable,
 )
 from memory_manager.cli.app import run
+from memory_manager.search import cache
 from memory_manager.search.calibration import Calibration, calibrate
 from memory_manager.search.function_words import query_keywords
+from memory_manager.search.hints import translations
 from memory_manager.search.named_embedders import embedder_for
 from memory_manager.search.words import keywords
 
@@ -137,6 +139,27 @@ def test_a_floor_that_a_host_tuned_on_its_own_cosines_holds(tmp_path):
     assert scores("common.db", calibrated=False) == []
 
 
+def test_only_a_multilingual_embedder_reads_the_other_languages_examples_and_only_once(tmp_path, monkeypatch):
+    monkeypatch.setenv("MEMORY_MANAGER_CACHE", str(tmp_path))
+
+    def in_a_new_process(understood):
+        monkeypatch.setattr(cache, "_loaded", {})
+        seen = []
+
+        def embed(texts):
+            seen.extend(texts)
+            vectors = Crowded().embed([understood.get(text, text) for text in texts])
+            return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+        found = calibrate(embed, embed)
+        return "Ich wohne in Kassel" in seen, found.aimed(embed(["What is my job?"]))
+
+    multilingual = dict.fromkeys(translations(), translations()[0])
+    (english, _), (first, fitted), (again, loaded) = map(in_a_new_process, ({}, multilingual, multilingual))
+    assert (english, first, again) == (False, True, False)
+    assert loaded == pytest.approx(fitted)
+
+
 def test_the_default_is_the_yardstick_and_noise_gets_no_scale():
     def noise(texts):
         return np.random.default_rng(len(texts[0])).normal(size=(len(texts), 8)).astype(np.float32)
@@ -153,6 +176,9 @@ def test_the_default_is_the_yardstick_and_noise_gets_no_scale():
         ("¿Tengo mascota?", "mascota"),
         ("Какая у меня машина?", "машина"),
         ("私の猫の名前は何ですか？", "猫 名前"),
+        ("Какая моя любимая книга?", "книга"),
+        ("好きな映画は何ですか？", "映画"),
+        ("my favourite film", "favourite film"),
         ("Wer bin ich?", "Wer bin ich"),
         ("son’s birthday", "son birthday"),
         ("41 y/o", "41 y o"),
