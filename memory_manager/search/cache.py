@@ -19,7 +19,7 @@ _making = threading.Lock()
 
 
 def cache_folder() -> Path:
-    """Where fitted examples, Bun and the built apps are kept. Deleting it loses nothing."""
+    """Where fitted examples and hints, Bun and the built apps are kept. Deleting it loses nothing."""
     chosen = os.environ.get("MEMORY_MANAGER_CACHE")
     return Path(chosen).absolute() if chosen else user_cache_path("reflex-memory-manager")
 

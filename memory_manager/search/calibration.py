@@ -8,9 +8,12 @@ import numpy as np
 from memory_manager.search.hints import Embed, Hints, Vectors, translations
 
 _FILE = Path(__file__).with_name("calibration.tsv")
+_OFF_TOPIC_FILE = Path(__file__).with_name("off_topic.txt")
 _BY_CHANCE = 0.95
 """The floor is there for the unrelated pairs that look most alike, so this quantile of them is matched."""
 _DEFAULT_CHANCE, _DEFAULT_RELATED, _DEFAULT_BETWEEN_FACTS = 0.195, 0.409, 0.061
+_DEFAULT_OFF_TOPIC = 0.24
+"""What one pair in a hundred reaches, of a question about the world and a fact."""
 _LEAST_SEPARATED = 0.7
 """An embedder that lifts fewer of the related pairs above chance has no scale to speak of."""
 _CLEARLY_MORE = 0.06
@@ -72,7 +75,7 @@ def _off_diagonal(square: Vectors) -> Vectors:
 
 
 def calibrate(embed_queries: Embed, embed: Embed) -> Calibration:
-    """Both give unit vectors. An English model gets a centre and hints only if they help with the examples."""
+    """Both give unit vectors. An English model gets a centre and hints only if they help the examples."""
     asked, told = _examples()
     questions, facts = embed_queries(asked), embed(told)
     found, chosen = _landmarks(questions, facts), Calibration()
@@ -86,7 +89,7 @@ def calibrate(embed_queries: Embed, embed: Embed) -> Calibration:
         found, chosen = centred, Calibration(centre=questions.mean(axis=0))
     if found.separated < _LEAST_SEPARATED:
         return Calibration()
-    if _is_multilingual(embed_queries, for_facts):
+    if multilingual := _is_multilingual(embed_queries, for_facts):
         # The examples here are English, and cannot show what a centre and hints do for other languages.
         hints = Hints.fit_multilingual(embed_queries, embed)
         chosen = Calibration(centre=hints.questions.mean(axis=0))
@@ -98,7 +101,16 @@ def calibrate(embed_queries: Embed, embed: Embed) -> Calibration:
     gain = (_DEFAULT_RELATED - _DEFAULT_CHANCE) / (found.related - found.chance)
     # Hints raise the scores of the topics that they have, and of no others. One floor must do for both.
     chance = (found.chance + _landmarks(chosen.aimed(questions), facts).chance) / 2
-    return chosen._replace(queries=Scale(gain, _DEFAULT_CHANCE - gain * chance), facts=for_facts)
+    chosen = chosen._replace(queries=Scale(gain, _DEFAULT_CHANCE - gain * chance), facts=for_facts)
+    return _lifted(chosen, embed_queries, facts) if multilingual else chosen
+
+
+def _lifted(found: Calibration, embed_queries: Embed, facts: Vectors) -> Calibration:
+    """Where off-topic questions score clearly lower than with the default, half the room goes to recall."""
+    asked = found.aimed(embed_queries(_OFF_TOPIC_FILE.read_text(encoding="utf-8").splitlines()))
+    room = _DEFAULT_OFF_TOPIC - found.queries.of(float(np.quantile(np.vecdot(asked[:, None], facts), 0.99)))
+    lifted = found.queries._replace(offset=found.queries.offset + room / 2)
+    return found._replace(queries=lifted) if room > _CLEARLY_MORE else found
 
 
 def _is_multilingual(embed_queries: Embed, scale: Scale) -> bool:

@@ -17,7 +17,7 @@ from memory_manager import (
     StoreUnavailable,
 )
 from memory_manager.cli.app import run
-from memory_manager.search import cache
+from memory_manager.search import cache, calibration
 from memory_manager.search.calibration import Calibration, calibrate
 from memory_manager.search.function_words import query_keywords
 from memory_manager.search.hints import translations
@@ -158,6 +158,17 @@ def test_only_a_multilingual_embedder_reads_the_other_languages_examples_and_onl
     (english, _), (first, fitted), (again, loaded) = map(in_a_new_process, ({}, multilingual, multilingual))
     assert (english, first, again) == (False, True, False)
     assert loaded == pytest.approx(fitted)
+
+
+def test_scores_are_lifted_only_where_off_topic_questions_leave_room():
+    facts = np.array([[1, 0]], np.float32)
+
+    def offset(likeness):
+        asked = np.array([likeness, (1 - likeness**2) ** 0.5], np.float32)
+        found = calibration._lifted(Calibration(), lambda texts: np.tile(asked, (len(texts), 1)), facts)
+        return found.queries.offset
+
+    assert [offset(likeness) for likeness in (0.04, 0.22, 0.5)] == pytest.approx([0.1, 0, 0])
 
 
 def test_the_default_is_the_yardstick_and_noise_gets_no_scale():
