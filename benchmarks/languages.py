@@ -10,7 +10,7 @@ from benchmarks.tables import Table, at_least, at_most
 from memory_manager import Memories, MemoryStore
 from memory_manager.agent import Archivist, Context
 
-EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+EMBEDDER = "sentence-transformers/paraphrase-multilingual-mpnet-base-v2"
 YES = {"en": "Yes", "de": "Ja", "es": "Sí", "fr": "Oui", "pt": "Sim"}
 YES |= {"ru": "Да", "ja": "はい", "zh": "是的", "ar": "نعم"}
 

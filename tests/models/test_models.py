@@ -22,6 +22,8 @@ pytestmark = [
     pytest.mark.skipif(not find_spec("sentence_transformers"), reason="run `make test-models`"),
 ]
 
+# The recommended model takes three times as long to fit, and `python -m benchmarks languages` measures it.
+SMALL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 # A fact, a question that it answers, and the commands to remember and to forget it.
 SAID = {
     "de": (
@@ -58,7 +60,7 @@ def db(tmp_path):
 @pytest.fixture(scope="module")
 def archivist(tmp_path_factory):
     """Shared, since each store takes seconds to calibrate."""
-    with MemoryStore(tmp_path_factory.mktemp("shared") / "memory.db", languages.EMBEDDER) as store:
+    with MemoryStore(tmp_path_factory.mktemp("shared") / "memory.db", SMALL) as store:
         yield Archivist(store, agent="Milky", past_conversations=True)
 
 
@@ -79,7 +81,7 @@ def test_it_remembers_answers_and_forgets_in_the_persons_language(chat, language
 
 
 def test_what_is_withheld_never_reaches_the_disk(db):
-    with MemoryStore(db, languages.EMBEDDER) as store:
+    with MemoryStore(db, SMALL) as store:
         archivist = Archivist(store, agent="Milky", past_conversations=True)
         for language in LANGUAGES:
             withhold_in(language, Chat(archivist, store.as_user(language)), db)
@@ -154,13 +156,13 @@ def test_a_secret_is_not_learned_and_a_review_writes_in_their_language(chat):
 def test_a_store_opens_with_the_model_that_it_was_moved_to(db, capsys):
     dana = ["--db", str(db), "--user", "dana"]
     assert run(["add", "Ich habe einen Hund", *dana]) == 0
-    assert run(["maintain", "--reembed", "--embedder", languages.EMBEDDER, "--db", str(db)]) == 0
+    assert run(["maintain", "--reembed", "--embedder", SMALL, "--db", str(db)]) == 0
     assert run(["recall", "ペットを飼っていますか？", *dana]) == 0
     assert "Ich habe einen Hund" in capsys.readouterr().out
 
 
 def test_a_forked_worker_can_embed():
-    embedder = SentenceTransformerEmbedder(languages.EMBEDDER)
+    embedder = SentenceTransformerEmbedder(SMALL)
     worker = multiprocessing.get_context("fork").Process(target=embedder.embed, args=[["A long text"] * 64])
     worker.start()
     worker.join(60)
@@ -184,17 +186,19 @@ def test_e5_gets_its_prefixes_and_a_floor_that_fits(db):
 
 def test_the_manuals_example_runs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    exec(program_in("docs/languages.md"), names := {})
+    program = program_in("docs/languages.md")
+    assert languages.EMBEDDER in program
+    exec(program.replace(languages.EMBEDDER, SMALL), names := {})
     with names["store"] as store:
         assert stored(store.as_user("dana")) == ["Ich wohne in Bremen"]
 
 
 def test_the_benchmark_meets_its_targets_for_learning_and_loses_no_recall(tmp_path):
-    """This model misses the two targets for recall, so those are held near what the manual reports."""
-    targets, commands = languages.run(Bench(tmp_path))
+    """This model misses a target for recall, so both are held near what the manual reports."""
+    targets, commands = languages.run(Bench(tmp_path, embedder=SMALL))
     report = f"{targets.markdown()}\n{commands.markdown()}"
     assert all(row[6].met and row[8].met for row in targets.rows), report
     first, silent = (int(cell.split()[0]) for cell in targets.rows[-1][1:4:2])
     withheld, remembered, _, forgotten, _, others = (int(cell.split()[0]) for cell in commands.rows[-1][1:])
-    assert (first >= 128, silent >= 148, forgotten >= 22) == (True, True, True), report
+    assert (first >= 128, silent >= 158, forgotten >= 22) == (True, True, True), report
     assert (withheld, remembered, others) == (27, 27, 0), report
