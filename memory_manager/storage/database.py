@@ -96,7 +96,7 @@ class Database:
             self._drop_read_only_connections()
         with (
             nullcontext(within.connection) if within else self._connect() as connection,
-            self._write(connection, locks.whole_store if alone else gather, briefly) as tx,
+            self._write(connection, locks.whole_store if alone else gather, briefly, within) as tx,
         ):
             if self.after_commit:
                 tx.changed = []
@@ -178,7 +178,11 @@ class Database:
 
     @contextmanager
     def _write(
-        self, connection: Connection, gather: locks.Attempt | None, briefly: bool = False
+        self,
+        connection: Connection,
+        gather: locks.Attempt | None,
+        briefly: bool = False,
+        after: Transaction | None = None,
     ) -> Iterator[Transaction]:
         if self._writer_lock:
             with (
@@ -189,10 +193,13 @@ class Database:
                 yield tx
             return
         seconds = patience.left(min(self._timeout, _BRIEF_SECONDS) if briefly else self._timeout)
-        begin = f"{engines.BEGIN_POSTGRESQL_WRITE}; {locks.wait_at_most(seconds)}"
-        with _transaction(connection, begin if gather else f"{begin}; SELECT {locks.SHARE_THE_STORE}") as tx:
+        with _transaction(connection, "BEGIN ISOLATION LEVEL READ COMMITTED", after=after) as tx:
+            tx.command(engines.POSTGRESQL_WRITE_SETTINGS)
+            locks.wait_at_most(tx, seconds)
             if gather:
                 locks.gather(tx, gather, seconds)
+            else:
+                locks.beside_others(tx)
             yield tx
 
     def _prepare(self, if_missing: Exception | None) -> None:
@@ -209,7 +216,8 @@ class Database:
                 with self._only_writer():
                     connection.exec_driver_sql("PRAGMA journal_mode=WAL")
             if version < migrations.latest_version():
-                with self._write(connection, locks.whole_store):
+                with self._write(connection, locks.whole_store) as tx:
+                    tx.flush()
                     migrations.upgrade(connection)
 
     @contextmanager
@@ -288,8 +296,10 @@ def _retire_pool(engine: Engine) -> None:
 
 
 @contextmanager
-def _transaction(connection: Connection, begin: str, *, commit: bool = True) -> Iterator[Transaction]:
-    tx, committed = Transaction(connection, writes=commit), False
+def _transaction(
+    connection: Connection, begin: str, *, commit: bool = True, after: Transaction | None = None
+) -> Iterator[Transaction]:
+    tx, committed = Transaction(connection, writes=commit, after=after), False
     driver = connection.connection.driver_connection
 
     def abandon() -> None:

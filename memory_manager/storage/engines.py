@@ -29,13 +29,12 @@ POSTGRESQL_THREADS = 10
 # By default a machine that vanishes is noticed after two hours, and its locks are held until then.
 _KEEPALIVES = {"keepalives_idle": 15, "keepalives_interval": 5, "keepalives_count": 3}
 # Settings last for one transaction, since a pooler gives the next to another server connection.
-BEGIN_POSTGRESQL_WRITE = "; ".join(
+POSTGRESQL_WRITE_SETTINGS = "SELECT " + ", ".join(
     [
-        "BEGIN ISOLATION LEVEL READ COMMITTED",
-        *(f"SET LOCAL tcp_{name} = {value}" for name, value in _KEEPALIVES.items()),
+        *(f"set_config('tcp_{name}', '{value}', true)" for name, value in _KEEPALIVES.items()),
         # With "off", the server acknowledges commits that a crash can still lose.
-        "SELECT set_config('synchronous_commit', 'local', true) "
-        "WHERE current_setting('synchronous_commit') = 'off'",
+        "CASE current_setting('synchronous_commit') WHEN 'off' "
+        "THEN set_config('synchronous_commit', 'local', true) END",
     ]
 )
 
@@ -134,7 +133,7 @@ def postgresql_engine(url: URL, timeout: float) -> Engine:
         "connect_timeout": max(2, round(timeout)),
         "client_encoding": "utf8",
         "tcp_user_timeout": 30_000,
-        # A prepared statement stays on one server connection, which a pooler does not promise.
+        # psycopg would prepare statements behind a pooler too, which `wire` does not.
         "prepare_threshold": None,
         **_KEEPALIVES,
     }

@@ -14,11 +14,11 @@ from memory_manager.domain.record import Record
 from memory_manager.storage import failures
 from memory_manager.storage.transaction import Transaction
 
-SHARE_THE_STORE = "pg_advisory_xact_lock_shared(hashtextextended('mm', 0))"
-_TAKE = "SELECT pg_advisory_xact_lock(hashtextextended(name, 0)) FROM unnest(%s::text[]) AS name"
+_SHARE_THE_STORE = "SELECT pg_advisory_xact_lock_shared(hashtextextended('mm', 0))"
+_TAKE = "SELECT pg_advisory_xact_lock(hashtextextended(name, 0)) FROM unnest($1::text[]) AS name"
 _TAKE_IF_MEMBER = (
     "SELECT pg_advisory_xact_lock(hashtextextended('mm/workspace/' || workspace, 0)) "
-    "FROM mm_member WHERE workspace = %s AND person = %s"
+    "FROM mm_member WHERE workspace = $1 AND person = $2"
 )
 _MOST = 1_000
 """A server with the default settings has room for 6,400 locks in all."""
@@ -75,7 +75,7 @@ def whole_store(tx: Transaction) -> bool:
 
 
 def beside_others(tx: Transaction) -> None:
-    tx.command(f"SELECT {SHARE_THE_STORE}")
+    tx.command(_SHARE_THE_STORE)
 
 
 def found_by(find: Callable[[Transaction], Locks]) -> Attempt:
@@ -92,8 +92,8 @@ def found_by(find: Callable[[Transaction], Locks]) -> Attempt:
     return attempt
 
 
-def wait_at_most(seconds: float) -> str:
-    return f"SET LOCAL lock_timeout = {max(1, round(seconds * 1000))}"
+def wait_at_most(tx: Transaction, seconds: float) -> None:
+    tx.command("SELECT set_config('lock_timeout', $1, true)", str(max(1, round(seconds * 1000))))
 
 
 def gather(tx: Transaction, attempt: Attempt, seconds: float) -> None:
@@ -106,7 +106,7 @@ def gather(tx: Transaction, attempt: Attempt, seconds: float) -> None:
     tx.command("SAVEPOINT gathering")
     while True:
         try:
-            tx.command(wait_at_most(pause))
+            wait_at_most(tx, pause)
             if attempt(tx):
                 tx.flush()
                 break
@@ -120,4 +120,5 @@ def gather(tx: Transaction, attempt: Attempt, seconds: float) -> None:
             raise failures.Locked
         time.sleep(pause)
         pause = min(2 * pause, longest)
-    tx.command(f"RELEASE gathering; {wait_at_most(seconds)}")
+    tx.command("RELEASE gathering")
+    wait_at_most(tx, seconds)

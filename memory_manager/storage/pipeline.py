@@ -1,101 +1,106 @@
-"""Statements that wait to go to PostgreSQL with the next one whose answer is needed, in one round trip.
-
-This works beneath SQLAlchemy, which still compiles each statement and explains each failure.
-"""
+"""Statements that wait to go to PostgreSQL with the next one whose answer is needed, in one round trip."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from functools import partial
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+from weakref import WeakSet
 
 from sqlalchemy import Connection, Engine, event
+from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
 from memory_manager.domain import interrupts
+from memory_manager.storage.prepared import is_listened_to
 
-_OPTION = "mm_line"
+if TYPE_CHECKING:
+    from memory_manager.storage.wire import Wire
+
+_ONLY_TELLING = "mm_only_telling"
+_NO_SUCH_STATEMENT = "26000"
+_forgetful: WeakSet[Engine] = WeakSet()
+"""Behind a pooler that passed for the server itself, and then lost a prepared statement."""
 
 Receive = Callable[[Sequence[Any]], None]
-
-
-class _Waiting(NamedTuple):
-    send: Callable[..., None]
-    arguments: tuple[Any, ...]
-    receive: Receive | None
 
 
 class Line:
     """What one connection has yet to send. It goes in order, and nothing runs after a failure."""
 
-    def __init__(self) -> None:
-        self.waiting: list[_Waiting] = []
-        self.used = False
+    def __init__(self, connection: Connection, *, used: bool) -> None:
+        self._connection = connection
+        self._heard = is_listened_to(connection)
+        self.waiting: list[tuple[str, Sequence[Any], Receive | None]] = []
+        self.used = used
         """Whether anything was sent since the connection left the pool."""
-        self._holding = False
-        self._receive: Receive | None = None
 
-    @staticmethod
-    def of(connection: Connection) -> "Line | None":
-        if connection.dialect.name != "postgresql":
-            return None
-        line: Line | None = connection.get_execution_options().get(_OPTION)
-        if line is None:
-            connection.execution_options(**{_OPTION: (line := Line())})
-        return line
+    def add(self, sql: str, rows: Sequence[Sequence[Any]], receive: Receive | None = None) -> None:
+        """To run once for each row of values. Once it is sent, `receive` gets what it found."""
+        if self._heard:
+            bound = list(map(tuple, rows)) if any(rows) else None
+            self._connection.exec_driver_sql(sql, bound, {_ONLY_TELLING: True})
+        self.waiting += [(sql, values, receive) for values in rows]
 
-    @contextmanager
-    def holding(self, receive: Receive | None = None) -> Iterator[None]:
-        """What is executed meanwhile only joins the line. Once it is sent, `receive` gets its rows."""
-        self._holding, self._receive = True, receive
+    def send(self) -> None:
+        """Fails as SQLAlchemy would have."""
+        from psycopg import Error, OperationalError
+
+        from memory_manager.storage import wire
+
+        waiting, self.waiting = self.waiting, []
+        queries = [wire.Query(sql, values, receive is not None) for sql, values, receive in waiting]
+        own, earlier = self._wire(), sys.exception()
         try:
-            yield
-        finally:
-            self._holding, self._receive = False, None
+            answers = own.exchange(queries)
+        except wire.Refusal as refusal:
+            if forgotten := refusal.error.sqlstate == _NO_SUCH_STATEMENT:
+                _forgetful.add(self._connection.engine)
+                self._hang_up()
+            raise self._wrapped(refusal.error, lost=forgotten) from None
+        except BaseException as error:
+            self._hang_up()
+            if interrupt := interrupts.beneath(error, earlier):
+                raise interrupt from None
+            if isinstance(error, Error):
+                raise self._wrapped(error, lost=isinstance(error, OperationalError)) from None
+            raise
+        for receive, rows in zip([one[2] for one in waiting if one[2]], answers, strict=True):
+            receive(rows)
 
-    def carry(self, send: Callable[..., None], cursor: Any, arguments: tuple[Any, ...]) -> None:
-        if self._holding:
-            self.waiting.append(_Waiting(send, arguments, self._receive))
-            return
-        waiting, self.waiting, self.used = self.waiting, [], True
-        if not waiting:
-            send(cursor, *arguments)
-            return
-        cursors = [cursor.connection.cursor() for _ in waiting]
-        _send_together([*waiting, _Waiting(send, arguments, None)], [*cursors, cursor])
-        for statement, own in zip(waiting, cursors, strict=True):
-            if statement.receive:
-                statement.receive(own.fetchall())
+    def _wire(self) -> "Wire":
+        pooled = self._connection.connection
+        if (own := pooled.info.get(Line)) is None:
+            from memory_manager.storage.wire import Wire
 
+            driver: Any = pooled.driver_connection
+            own = pooled.info[Line] = Wire(driver, may_prepare=self._connection.engine not in _forgetful)
+        found: Wire = own
+        return found
 
-def _send_together(statements: Sequence[_Waiting], cursors: Sequence[Any]) -> None:
-    from psycopg.errors import Error, PipelineAborted
+    def _hang_up(self) -> None:
+        connection = self._connection
+        driver: Any = connection.connection.driver_connection
+        lost = bool(driver.closed)
+        driver.close()
+        # Or SQLAlchemy would connect again unasked, and run the rest of a write outside its transaction.
+        if not connection.in_transaction():
+            connection.begin()
+        if lost:
+            # Finding that out for itself, SQLAlchemy retires the pool's other connections too.
+            with suppress(SQLAlchemyError):
+                connection.exec_driver_sql("SELECT 1")
+        connection.invalidate()
 
-    failures: list[BaseException] = []
-    earlier = sys.exception()
-    try:
-        with cursors[0].connection.pipeline():
-            # Caught in here, or psycopg would log the aborted statements that follow it.
-            try:
-                for statement, cursor in zip(statements, cursors, strict=True):
-                    statement.send(cursor, *statement.arguments)
-            except Error as error:
-                failures.append(error)
-    except PipelineAborted as error:
-        failures.append(error.__context__ if isinstance(error.__context__, Error) else error)
-    except Error as error:
-        failures.append(error)
-    if failures:
-        # Seeing the interrupt, SQLAlchemy drops the connection, which may still be in pipeline mode.
-        raise interrupts.beneath(failures[-1], earlier) or failures[0]
+    def _wrapped(self, error: Exception, *, lost: bool) -> Exception:
+        base = self._connection.dialect.loaded_dbapi.Error
+        return DBAPIError.instance(None, None, error, base, hide_parameters=True, connection_invalidated=lost)
 
 
 def install(engine: Engine) -> None:
-    def execute(way: str, cursor: Any, *arguments: Any) -> bool:
+    """Whoever listens to the engine hears of a statement as it joins a line, and SQLAlchemy sends nothing."""
+
+    def is_done(*arguments: Any) -> bool:
         context = arguments[-1]
-        line = context and context.execution_options.get(_OPTION)
-        if line:
-            line.carry(getattr(engine.dialect, way), cursor, arguments)
-        return bool(line)
+        return bool(context and context.execution_options.get(_ONLY_TELLING))
 
     for way in ("do_execute", "do_executemany", "do_execute_no_params"):
-        event.listen(engine, way, partial(execute, way))
+        event.listen(engine, way, is_done)

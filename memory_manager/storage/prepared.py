@@ -1,7 +1,7 @@
-"""Statements that run again and again, compiled once and sent straight to SQLite's driver.
+"""Statements that run again and again, compiled once so that they can go straight to the driver.
 
-A query by key takes SQLite a few microseconds, and SQLAlchemy ten times as long to dispatch. Anything out of
-the ordinary is left to SQLAlchemy, as is PostgreSQL, where the round trip costs more than either.
+A query by key takes the database a few microseconds, and SQLAlchemy ten times as long to dispatch. Anything
+out of the ordinary is left to SQLAlchemy.
 """
 
 import sqlite3
@@ -11,14 +11,25 @@ from functools import partial
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
-from sqlalchemy import Boolean, Connection, Executable, Float, Integer, LargeBinary, String
+from sqlalchemy import (
+    BindParameter,
+    Boolean,
+    Connection,
+    Executable,
+    Float,
+    Integer,
+    LargeBinary,
+    String,
+    TupleType,
+    bindparam,
+)
 from sqlalchemy.dialects import sqlite
+from sqlalchemy.dialects.postgresql import psycopg
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.types import NullType
 from sqlmodel import AutoString
 
-_DIALECT = sqlite.dialect()
-# The driver reads and writes these as they are, except that it gives booleans as numbers.
+# The drivers read and write these as they are, except that SQLite's gives booleans as numbers.
 _NATIVE = (Integer, String, AutoString, Float, LargeBinary, Boolean, NullType)
 _LONGEST_LIST = 64
 
@@ -27,29 +38,66 @@ Send = Callable[[str, Sequence[Sequence[Any]]], Sequence[Any]]
 """Runs SQL once for each row of values, and returns what it found."""
 
 
+class _Array(NullType):
+    pass
+
+
+class _WithArrays(psycopg.PGCompiler_psycopg):
+    """A list is one value, so that the SQL is the same whatever its length."""
+
+    def visit_in_op_binary(self, binary: Any, operator: Any, **options: Any) -> str:
+        return self._with_array(binary, "= ANY", options) or self._generate_generic_binary(
+            binary, " IN ", **options
+        )
+
+    def visit_not_in_op_binary(self, binary: Any, operator: Any, **options: Any) -> str:
+        usual: Callable[..., str] = super().visit_not_in_op_binary
+        return self._with_array(binary, "<> ALL", options) or usual(binary, operator, **options)
+
+    def _with_array(self, binary: Any, test: str, options: Mapping[str, Any]) -> str | None:
+        items = binary.right
+        if not isinstance(items, BindParameter) or isinstance(items.type, TupleType):
+            return None
+        array = bindparam(items.key, items.value, type_=_Array(), required=items.required)
+        return f"{self.process(binary.left, **options)} {test} ({self.process(array, **options)})"
+
+
+class _PostgreSQL(psycopg.PGDialect_psycopg):
+    statement_compiler = _WithArrays
+    supports_statement_cache = False
+
+
+_DIALECTS = {"sqlite": sqlite.dialect(), "postgresql": _PostgreSQL(paramstyle="numeric_dollar")}
+
+
 class _Form(NamedTuple):
     """The SQL for lists of given lengths, and where each value goes."""
 
     sql: str
     constants: list[Any]
     places: list[tuple[int | slice, str]]
+    arrays: list[int]
 
     def bind(self, values: Values) -> list[Any]:
         bound = self.constants.copy()
         for place, name in self.places:
             bound[place] = values[name]
+        for place in self.arrays:
+            bound[place] = list(bound[place])
         return bound
 
 
 class Prepared:
-    def __init__(self, statement: Any, names: Sequence[str]) -> None:
+    def __init__(self, statement: Any, names: Sequence[str], dialect: str) -> None:
         # A copy, because the cache must not keep its own key alive.
-        compiled = self._compiled = statement.execution_options().compile(dialect=_DIALECT, column_keys=names)
+        copy = statement.execution_options()
+        compiled = self._compiled = copy.compile(dialect=_DIALECTS[dialect], column_keys=names)
         binds = {name: bind for bind, name in compiled.bind_names.items()}
         self._constants = {
             name: bind.value for name, bind in binds.items() if name not in names and not bind.required
         }
         self.lists = [name for name, bind in binds.items() if bind.expanding]
+        self._arrays = {name for name, bind in binds.items() if isinstance(bind.type, _Array)}
         self._forms: dict[tuple[int, ...], _Form] = {}
         columns = statement.exported_columns
         self.make_row = row_maker(statement)
@@ -62,11 +110,11 @@ class Prepared:
     def takes(self, values: Values) -> bool:
         return max([len(values[name]) for name in self.lists]) <= _LONGEST_LIST
 
-    def run(self, send: Send, rows: Sequence[Values]) -> Sequence[Any]:
-        """Every row's lists must be as long as the first's."""
+    def bound(self, rows: Sequence[Values]) -> tuple[str, list[list[Any]]]:
+        """The SQL, and each row's values in its order. Every row's lists must be as long as the first's."""
         lengths = tuple([len(rows[0][name]) for name in self.lists]) if self.lists else ()
         form = self._forms.get(lengths) or self._expand(lengths, rows[0])
-        return send(form.sql, list(map(form.bind, rows)))
+        return form.sql, list(map(form.bind, rows))
 
     def _expand(self, lengths: tuple[int, ...], values: Values) -> _Form:
         state = self._compiled.construct_expanded_state(dict(values))
@@ -78,33 +126,38 @@ class Prepared:
                 places += [] if name in self._constants else [(place, name)]
             elif name == (members := state.parameter_expansion[lists[name]])[0]:
                 places.append((slice(place, place + len(members)), lists[name]))
-        self._forms[lengths] = _Form(state.statement, list(map(self._constants.get, order)), places)
+        arrays = [place for place, name in enumerate(order) if name in self._arrays]
+        self._forms[lengths] = _Form(state.statement, list(map(self._constants.get, order)), places, arrays)
         return self._forms[lengths]
 
 
 _known: WeakKeyDictionary[Executable, dict[tuple[str, ...], Prepared]] = WeakKeyDictionary()
 
 
-def prepared(statement: Executable, values: Values) -> Prepared | None:
-    """None at first sight, since a statement built for a single use is not worth compiling."""
+def prepared(
+    statement: Executable, values: Values, dialect: str = "sqlite", *, at_once: bool = False
+) -> Prepared | None:
+    """None at first sight unless `at_once`, since a statement built for one use is not worth compiling."""
     by_names = _known.get(statement)
     if by_names is None:
-        _known[statement] = {}
-        return None
-    names = tuple(values)
-    if (ready := by_names.get(names)) is None:
-        ready = by_names[names] = Prepared(statement, names)
+        if not hasattr(statement, "exported_columns"):
+            return None
+        by_names = _known[statement] = {}
+        if not at_once:
+            return None
+    key = (dialect, *values)
+    if (ready := by_names.get(key)) is None:
+        ready = by_names[key] = Prepared(statement, key[1:], dialect)
     return ready if ready.ordinary and (not ready.lists or ready.takes(values)) else None
 
 
-def sender(connection: Connection) -> Send:
+def is_listened_to(connection: Connection) -> bool:
+    return bool(connection.engine.dispatch.before_cursor_execute)
+
+
+def sqlite_sender(connection: Connection) -> Send:
     """Whoever listens to the engine still hears of every statement."""
-    dialect = connection.dialect
-    if (
-        dialect.name != "sqlite"
-        or connection.engine.dispatch.before_cursor_execute
-        or dialect.dispatch.do_execute
-    ):
+    if is_listened_to(connection) or connection.dialect.dispatch.do_execute:
         return partial(_through_sqlalchemy, connection)
     return partial(_directly, connection.connection.dbapi_connection)
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple, ParamSpec, TypeVar
@@ -15,7 +15,7 @@ from memory_manager.domain.policy import Content, Gate
 from memory_manager.domain.types import Action, Kind
 from memory_manager.storage import glance
 from memory_manager.storage.pipeline import Line
-from memory_manager.storage.prepared import Prepared, Values, prepared, row_maker, sender
+from memory_manager.storage.prepared import Prepared, Values, prepared, sqlite_sender
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -79,13 +79,10 @@ class _Answer:
     rows: Sequence[Any] | None = None
 
     def receive(self, rows: Sequence[Any]) -> None:
-        self.rows = list(map(_rows_of(self.statement), rows))
+        self.rows = rows
 
 
-_rows_of = lru_cache(maxsize=100)(row_maker)
-
-
-@lru_cache(maxsize=100)
+@lru_cache(maxsize=200)
 def _tables(statement: Executable) -> frozenset[str]:
     return frozenset(re.findall(r"\bmm_\w+", str(statement)))
 
@@ -99,23 +96,44 @@ class Transaction:
     """What the host is told after the commit. None if it does not listen."""
     actor: Actor | None = None
 
-    def __init__(self, connection: Connection, *, may_glance: bool = False, writes: bool = False) -> None:
+    def __init__(
+        self,
+        connection: Connection,
+        *,
+        may_glance: bool = False,
+        writes: bool = False,
+        after: "Transaction | None" = None,
+    ) -> None:
+        """`after` is a read that has the same connection."""
         self.connection = connection
-        self._send = sender(connection)
-        self._line = Line.of(connection)
+        self.dialect = connection.dialect.name
+        self._line: Line | None = None
+        if self.dialect == "sqlite":
+            self._send = sqlite_sender(connection)
+        else:
+            self._line = Line(connection, used=after is not None and after.has_sent)
         self._answers: list[_Answer] = glance.once(connection.engine, list) if may_glance else []
         self._may_glance = may_glance
         self._writes = writes
         self._looking_ahead = False
-        self.dialect = connection.dialect.name
         self.revisions: dict[str, int] = {}
 
     def refusal(self, content: Content) -> str | None:
         return self.gate.refusal(content) if self.gate else None
 
+    @property
+    def has_sent(self) -> bool:
+        return self._line is not None and self._line.used
+
     def execute(
         self, statement: Executable, values: Values | Sequence[Values] | None = None
     ) -> CursorResult[Any]:
+        """Through SQLAlchemy, and so in a round trip of its own."""
+        self._outdate_answers(statement)
+        self.flush()
+        return self._reconnecting(partial(self.connection.execute, statement, values))
+
+    def _outdate_answers(self, statement: Executable) -> None:
         if self._answers and not statement.is_select:
             written = getattr(statement, "table", None)
             self._answers[:] = [
@@ -123,13 +141,12 @@ class Transaction:
                 for one in self._answers
                 if written is not None and written.name not in _tables(one.statement)
             ]
-        return self._reconnecting(partial(self.connection.execute, statement, values))
 
     def _reconnecting(self, call: Callable[[], T]) -> T:
         """The first round trip does the work of a ping. It commits nothing, so it is safe to repeat."""
         if self._line is None or self._line.used:
             return call()
-        waiting = self._line.waiting
+        waiting, self._line.used = self._line.waiting, True
         try:
             return call()
         except DBAPIError as error:
@@ -140,21 +157,23 @@ class Transaction:
         return call()
 
     def command(self, sql: str, *values: object) -> None:
-        """Statements that return nothing, parted by "; ". On PostgreSQL they wait for the next query."""
+        """A statement that returns nothing. On PostgreSQL it waits for the next query."""
         self._answers.clear()
-        with self._line.holding() if self._line else nullcontext():
-            for statement in sql.split("; "):
-                self._send(statement, [values])
+        if self._line:
+            self._line.add(sql, [values])
+        else:
+            self._send(sql, [values])
 
     def flush(self) -> None:
         """Send what is waiting, and so take the locks that were asked for."""
         if self._line and self._line.waiting:
-            self._reconnecting(partial(self._send, "SELECT 1", [()]))
+            self._reconnecting(self._line.send)
 
     def commit(self) -> None:
-        if self._line and not self._line.used:
+        if not self.has_sent:
             self.flush()
-        self._send("COMMIT", [()])
+        self.command("COMMIT")
+        self.flush()
 
     def roll_back(self) -> None:
         if self._line:
@@ -176,19 +195,22 @@ class Transaction:
                 self._looking_ahead = was
 
     def rows(self, statement: Executable, **values: Any) -> Sequence[Any]:
-        if self._line:
-            return self._fetch(self._line, statement, values)
-        if ready := prepared(statement, values):
-            return list(map(ready.make_row, ready.run(self._send, [values])))
-        return self.connection.execute(statement, values).all()
+        if ready := self._for_reading(statement, values):
+            return list(map(ready.make_row, self._fetch(statement, ready, values)))
+        return self.execute(statement, values).all()
 
     def tuples(self, statement: Executable, **values: Any) -> Sequence[Any]:
         """Like `rows`, for reading by position alone. A boolean may come as a number."""
-        if self._line:
-            return self._fetch(self._line, statement, values)
-        if ready := prepared(statement, values):
-            return ready.run(self._send, [values])
-        return self.connection.execute(statement, values).all()
+        if ready := self._for_reading(statement, values):
+            return self._fetch(statement, ready, values)
+        return self.execute(statement, values).all()
+
+    def _for_reading(self, statement: Executable, values: Values) -> Prepared | None:
+        saves_a_trip = self._line is not None and (self._looking_ahead or bool(self._line.waiting))
+        ready = prepared(statement, values, self.dialect, at_once=saves_a_trip)
+        if ready is None and self._looking_ahead:
+            raise _Asked
+        return ready
 
     def glanced(self, statement: Executable, **values: str | tuple[str, ...] | None) -> Sequence[Any]:
         """Like `tuples`, but the reads of one glance share the answer."""
@@ -197,14 +219,15 @@ class Transaction:
         key = (self.connection.engine, statement, *values.values())
         return glance.once(key, partial(self.tuples, statement, **values))
 
-    def _fetch(self, line: Line, statement: Executable, values: Values) -> Sequence[Any]:
+    def _fetch(self, statement: Executable, ready: Prepared, values: Values) -> Sequence[Any]:
+        if self._line is None:
+            return self._send(*ready.bound([values]))
         asked = next((a for a in self._answers if a.statement is statement and a.values == values), None)
         if self._looking_ahead:
             if asked is None:
-                self._answers.append(answer := _Answer(statement, values))
-                with line.holding(answer.receive):
-                    self.connection.execute(statement, values)
-            if asked is None or asked.rows is None:
+                self._answers.append(asked := _Answer(statement, values))
+                self._line.add(*ready.bound([values]), asked.receive)
+            if asked.rows is None:
                 raise _Asked
             return asked.rows
         if asked:
@@ -214,28 +237,33 @@ class Transaction:
                 self.flush()
             if asked.rows is not None:
                 return asked.rows
-        return self.execute(statement, values).all()
+        self._outdate_answers(statement)
+        found: list[Any] = []
+        self._line.add(*ready.bound([values]), found.extend)
+        self.flush()
+        return found
 
     def run(self, statement: Executable, rows: Sequence[Values]) -> None:
         """Run a statement that returns nothing, once for each row of values."""
         if not rows:
             return
-        ready = self._prepared(statement, rows[0])
-        if ready and (len(rows) == 1 or not ready.lists):
-            ready.run(self._send, rows)
-            return
-        line = self._line
-        with line.holding() if line and len(line.waiting) + len(rows) <= _MOST_WAITING else nullcontext():
+        ready = prepared(statement, rows[0], self.dialect, at_once=self._line is not None)
+        if ready is None or (ready.lists and len(rows) > 1):
             self.execute(statement, rows)
+        elif self._line is None:
+            self._send(*ready.bound(rows))
+        else:
+            self._outdate_answers(statement)
+            self._line.add(*ready.bound(rows))
+            if len(self._line.waiting) > _MOST_WAITING:
+                self.flush()
 
     def returning(self, statement: Executable, rows: Sequence[Values]) -> Sequence[Any]:
         """What an insert returns for these rows of values, in any order, as `tuples` gives it."""
-        if ready := self._prepared(statement, rows[0]):
-            return [row for values in rows for row in ready.run(self._send, [values])]
+        ready = self._for_reading(statement, rows[0])
+        if ready and (self._line is None or len(rows) == 1):
+            return [row for values in rows for row in self._fetch(statement, ready, values)]
         return self.execute(statement, rows).all()
-
-    def _prepared(self, statement: Executable, values: Mapping[str, Any]) -> Prepared | None:
-        return prepared(statement, values) if self.dialect == "sqlite" else None
 
     def insert(self, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
         self._put(table, rows, "fail")
@@ -252,4 +280,4 @@ class Transaction:
     def lock(self, *name: str) -> None:
         """Wait for other writers that took this lock. SQLite has one writer anyway."""
         if self.dialect == "postgresql":
-            self.command("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", "/".join(("mm", *name)))
+            self.command("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", "/".join(("mm", *name)))

@@ -16,9 +16,9 @@ from memory_manager.service.facts import admission, corrections
 from memory_manager.service.facts.drafts import draft_all
 from memory_manager.service.facts.intake import intake
 from memory_manager.service.runtime.handles import writing
-from memory_manager.storage import prepared
+from memory_manager.storage import prepared, wire
 from tests.agent.chatting import Chat, visit
-from tests.durability.contents import all_rows, is_postgresql, put_back, texts
+from tests.durability.contents import all_rows, put_back, texts
 from tests.quotes import talking
 
 pytestmark = pytest.mark.long
@@ -150,7 +150,7 @@ def meaning(rows, *, settled=False):
 def failing_at(store, n):
     """Yields a list that holds the failed statement and its route, if the write got that far.
 
-    The failure comes from beneath both routes. An engine listener would turn the direct one off.
+    The failure comes from beneath every route. An engine listener would turn SQLite's direct one off.
     """
     dialect, failed, seen = store._core.database._engine.dialect, [], count(1)
 
@@ -167,17 +167,22 @@ def failing_at(store, n):
         methods = {name: failing("direct", getattr(driver, name), 0) for name in ("execute", "executemany")}
         return send(SimpleNamespace(**methods), *statement)
 
+    def on_the_wire(own, query, *others, put=wire.Wire._put):
+        if "pg_backend_pid" not in query.sql and next(seen) == n:
+            failed.append(("direct", query.sql))
+            query = wire.Query("DO $$ BEGIN RAISE 'injected failure'; END $$", ())
+        put(own, query, *others)
+
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(prepared, "_directly", directly)
+        patch.setattr(wire.Wire, "_put", on_the_wire)
         for hook in ("do_execute", "do_executemany", "do_execute_no_params"):
             patch.setattr(dialect, hook, failing("sqlalchemy", getattr(dialect, hook), 1))
         yield failed
 
 
 @pytest.mark.parametrize("name", WRITES | WITH_QUOTES)
-def test_a_write_happens_whole_or_not_at_all_and_the_same_store_carries_on(
-    database, store, scene, name, request
-):
+def test_a_write_happens_whole_or_not_at_all_and_the_same_store_carries_on(store, scene, name, request):
     if name in WITH_QUOTES:
         request.getfixturevalue("quoted")
     write, before, sent_directly = (WRITES | WITH_QUOTES)[name], all_rows(store), set()
@@ -215,7 +220,7 @@ def test_a_write_happens_whole_or_not_at_all_and_the_same_store_carries_on(
         texts(scene.dana)
 
     assert 4 < n < 499
-    assert is_postgresql(database) or {"BEGIN", "SELECT", "COMMIT"} <= sent_directly
+    assert {"BEGIN", "SELECT", "COMMIT"} <= sent_directly
 
 
 def _say(message):

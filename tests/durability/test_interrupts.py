@@ -11,12 +11,14 @@ import pytest
 from sqlalchemy.engine.default import DefaultDialect
 
 from memory_manager.domain.patience import in_background
+from memory_manager.storage import wire
 from tests.durability.contents import is_postgresql
 
 LOCKING = ("contextlib.py", "database.py", "writer_lock.py", "interrupts.py", "handles.py", "indexes.py")
+SENDING = ("pipeline.py", "wire.py")
 
 
-def interrupted(call, after):
+def interrupted(call, after, files=LOCKING):
     """The exception, whose traceback a REPL would keep alive with all that it refers to."""
     lines = count()
 
@@ -28,7 +30,7 @@ def interrupted(call, after):
         return on_line
 
     previous = sys.gettrace()
-    sys.settrace(lambda frame, *_: on_line if frame.f_code.co_filename.endswith(LOCKING) else None)
+    sys.settrace(lambda frame, *_: on_line if frame.f_code.co_filename.endswith(files) else None)
     try:
         call()
     except KeyboardInterrupt as error:
@@ -52,6 +54,19 @@ def test_no_lock_stays_held(store, open_store, database):
         for writer in (dana, other):
             in_background(partial(writer.discard_trail, f"r{line}")).result(30)
     assert (line > 200, dana.browse().items[0].uses) == (True, 1)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("database", ["postgresql"], indirect=True)
+def test_an_interrupt_in_a_round_trip_leaves_no_lock_and_no_stray_answer(store, open_store):
+    dana, other = (open_store(timeout=5).as_user("dana") for _ in range(2))
+    memory = dana.remember("Northfield Dental has 25 seats")
+    for line in count(0, 13):
+        if not interrupted(partial(dana.recall, "seats", response_id=f"r{line}"), line, SENDING):
+            break
+        assert dana.get(memory.id).text == memory.text, line
+        other.discard_trail(f"r{line}")
+    assert (line > 200, dana.get(memory.id).uses) == (True, 1)
 
 
 def test_other_threads_get_connections_after_an_interrupt_inside_the_pool(store, monkeypatch):
@@ -83,7 +98,7 @@ def test_an_interrupt_that_breaks_a_pipeline_is_still_an_interrupt(store, open_s
             raise psycopg.OperationalError("cannot exit pipeline mode while busy")
 
     with monkeypatch.context() as patch:
-        patch.setattr(psycopg.Pipeline, "__exit__", leave)
+        patch.setattr(wire.Wire, "_collect", leave)
         with pytest.raises(KeyboardInterrupt):
             store.as_user("dana").remember("Has a dog")
     open_store(timeout=5).as_user("dana").remember("Has a cat")
