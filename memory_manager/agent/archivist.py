@@ -222,7 +222,7 @@ class Archivist:
             learned = plan.run(write).saved if logged else []
             if exchange and quotes and (logged or exchange.again):
                 keeping.keep(write, quotes, exchange.epoch, again=exchange.again)
-        return [*learned, *self._learn(memories, wait)]
+        return [*learned, *self._learn(memories, wait, hurried=not wait)]
 
     @traced("end")
     def end(
@@ -337,11 +337,11 @@ class Archivist:
             exchange=Exchange.of(turn, opening.epoch, hits, outcome) if self.past_conversations else None,
         )
 
-    def _learn(self, memories: Memories, wait: bool) -> list[Memory]:
+    def _learn(self, memories: Memories, wait: bool, *, hurried: bool = False) -> list[Memory]:
         """Whatever calls a model runs in the background, unless the caller waits for it."""
         learner = self._learner
         if wait or not (learner.extractor or learner.reflector):
-            return learner.learn_and_reflect(memories)
+            return learner.learn_and_reflect(memories, hurried=hurried)
         learned = [] if learner.extractor else learner.learn(memories)
         # Threads do not survive a fork, and Reflex forks its workers after importing the app.
         workers = self._workers.setdefault(

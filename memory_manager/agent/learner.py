@@ -1,10 +1,13 @@
 """Working through the log: learning from turns, reviewing conversations, and reflecting."""
 
 import logging
+from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import Future, wait
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import partial
 from itertools import chain, zip_longest
 from typing import TYPE_CHECKING
 
@@ -35,6 +38,7 @@ from memory_manager.service.conversations.turn_log import Batch
 from memory_manager.service.memories import Memories
 from memory_manager.service.retrieval import trails
 from memory_manager.service.runtime import handles
+from memory_manager.service.runtime.core import Step
 from memory_manager.service.runtime.tracing import traced
 from memory_manager.service.store import MemoryStore
 
@@ -70,6 +74,8 @@ class Learner:
     _problems: dict[object, str] = field(default_factory=dict, init=False)
     """Why the extractor or the reflector is unusable. One that works says nothing about the other."""
     _fitting: list[Future[None]] = field(default_factory=list, init=False)
+    _unreviewed: deque[Memories] = field(default_factory=deque, init=False)
+    """Conversations that a reflection left for later turns to review. Maintenance finds them too."""
 
     @property
     def habits(self) -> Habits:
@@ -100,15 +106,34 @@ class Learner:
     def catch_up(self) -> None:
         self.learn_everywhere()
         for workspace in workspaces_with_log(self.store, self.agent):
-            self.reflect(workspace)
+            if Reflections(self.store, workspace, self.agent).seems_due() and self._reflect(workspace):
+                self.learn_everywhere()
 
-    def learn_and_reflect(self, memories: Memories) -> list[Memory]:
-        """Each look for work also finds out whether a reflection is due, which it seldom is."""
+    def learn_and_reflect(self, memories: Memories, *, hurried: bool = False) -> list[Memory]:
+        """A reflected turn stays only until it is reviewed, so a reflection is followed by the reviews.
+
+        `hurried` is for a turn that someone waits for. It reviews one conversation, and the next turns
+        the others.
+        """
         reflections, due = Reflections(self.store, memories.workspace, self.agent), list[bool]()
+        # Each look for work also finds out whether a reflection is due, which it seldom is.
         learned = self.learn(memories, besides=lambda tx: due.append(reflections.is_due(tx)))
-        if due[-1]:
-            self.reflect(memories.workspace)
+        if not (due[-1] and self._reflect(memories.workspace)):
+            self._review_the_next()
+        elif hurried:
+            self.learn(memories)
+            self._unreviewed.clear()
+            self._unreviewed.extend(self._waiting())
+        else:
+            self.learn_everywhere()
         return learned
+
+    def _review_the_next(self) -> None:
+        memories = None
+        with suppress(IndexError):
+            memories = self._unreviewed.popleft()
+        if memories:
+            self.learn(memories, briefly=True)
 
     @traced("learn")
     def learn(
@@ -133,15 +158,16 @@ class Learner:
                 turn_log.put_back(memories, batch)
                 break
             plan = Plan(scene, [intent for intent in intents if _still_wanted(intent, batch)])
-            with plan.writing() as write:
+            with plan.writing(partial(turn_log.expect_to_settle, batch)) as write:
                 learned += plan.run(write).saved if turn_log.settle(write, batch) else []
         return learned
 
-    def reflect(self, workspace: str) -> None:
+    def _reflect(self, workspace: str) -> bool:
+        """Says whether it did."""
         reflections = Reflections(self.store, workspace, self.agent)
         log = reflections.take(self.lease_for)
         if log is None:
-            return
+            return False
         text = ""
         enough = len(reflection.visitor_numbers(log.turns)) >= reflection.SEVERAL
         if self.reflector and enough and log.attempts <= _MODEL_ATTEMPTS:
@@ -153,17 +179,21 @@ class Learner:
             except Exception as error:
                 report("Reflection, which will be tried again,", error)
                 reflections.put_back(log)
-                return
-        if reflections.settle(
+                return False
+        return reflections.settle(
             log, text or reflection.extractive(log.turns), "model" if text else "extractive"
-        ):
-            # A reflected turn stays only until it is reviewed, so that is done now.
-            self.learn_everywhere()
+        )
 
     def learn_everywhere(self) -> None:
-        for key in turn_log.waiting(self.store, self.agent, self.patience):
-            memories = self.store.as_user(key.person, key.workspace, agent=self.agent, conversation=key.id)
+        self._unreviewed.clear()
+        for memories in self._waiting():
             self.learn(memories, briefly=True)
+
+    def _waiting(self) -> list[Memories]:
+        return [
+            self.store.as_user(key.person, key.workspace, agent=self.agent, conversation=key.id)
+            for key in turn_log.waiting(self.store, self.agent, self.patience)
+        ]
 
     def _find(self, scene: Scene, batch: Batch) -> list[Statement | Change]:
         messages = [turn.message for turn in batch.turns if turn.message]
@@ -224,10 +254,11 @@ class Learner:
 
 
 def _told_in(memories: Memories, response_ids: Sequence[str]) -> list[Memory]:
-    with handles.reading(memories) as step:
-        replies = (trails.reply_of(memories, response_id) for response_id in response_ids)
-        hits = [hit for reply in replies for hit in trails.memories_in(step, reply)]
-    return [hit.memory for hit in hits if hit.memory.kind == "fact"]
+    def expecting(step: Step) -> None:
+        step.tx.ahead(trails.ever_told, step, response_ids)
+
+    with handles.reading(memories, expecting=expecting) as step:
+        return [memory for memory in trails.ever_told(step, response_ids) if memory.kind == "fact"]
 
 
 def _material(scene: Scene, batch: Batch, messages: Sequence[str], now: datetime) -> Material:

@@ -26,6 +26,7 @@ def _this(workspace: object, agent: object) -> ColumnElement[bool]:
 
 
 _GET = select(LIVING).where(_this(bindparam("workspace"), bindparam("agent")))
+_CHANGE = update(LIVING).where(_this(bindparam("of_workspace"), bindparam("of_agent")))
 
 
 def get(tx: Transaction, workspace: str, agent: str) -> Any:
@@ -34,7 +35,7 @@ def get(tx: Transaction, workspace: str, agent: str) -> Any:
 
 def put(tx: Transaction, workspace: str, agent: str, **values: object) -> None:
     tx.insert_missing(LIVING, [{"workspace": workspace, "agent": agent, **BLANK}])
-    tx.execute(update(LIVING).where(_this(workspace, agent)).values(values))
+    tx.run(_CHANGE, [{"of_workspace": workspace, "of_agent": agent, **values}])
 
 
 def keep_for_trails(tx: Transaction, workspace: str, agent: str, text: str, now: int) -> None:

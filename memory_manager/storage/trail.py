@@ -221,21 +221,35 @@ def _count_uses(tx: Transaction, used: Sequence[Record], now: int) -> None:
 
 
 _AS_IT_WAS = VERSION.c[("owner", "audience", "team", *records.VERSION_FIELDS)]
-_IN_REPLY = (
+_AS_USED = (
     select(USAGE, *_AS_IT_WAS)
     .select_from(
         USAGE.join(
             VERSION, and_(VERSION.c.memory_no == USAGE.c.memory_no, VERSION.c.number == USAGE.c.version)
         )
     )
-    .where(_of_reply(USAGE))
     .order_by(USAGE.c.no)
+)
+_IN_REPLY = _AS_USED.where(_of_reply(USAGE))
+_IN_REPLIES = _AS_USED.where(
+    USAGE.c.person == bindparam("person"),
+    USAGE.c.workspace == bindparam("workspace"),
+    USAGE.c.response_id.in_(bindparam("response_ids", expanding=True)),
 )
 
 
 def memories_in(tx: Transaction, reply: Reply) -> Sequence[Any]:
     """Usage rows with the version that each saw."""
     return tx.rows(_IN_REPLY, **_bound(reply))
+
+
+def memories_in_any(tx: Transaction, viewer: Viewer, response_ids: Sequence[str]) -> list[Any]:
+    """`memories_in`, for several of one person's answers."""
+    return [
+        row
+        for some in batches(response_ids)
+        for row in tx.rows(_IN_REPLIES, person=viewer.user, workspace=viewer.workspace, response_ids=some)
+    ]
 
 
 def add_chunks(tx: Transaction, reply: Reply, chunks: Sequence[Mapping[str, Any]]) -> None:

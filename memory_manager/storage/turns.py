@@ -25,9 +25,8 @@ _ENDED = CONVERSATION.c.status != "active"
 _UNREVIEWED = TURN.c.stage < int(Stage.REVIEWED)
 
 
-def _where(tx: Transaction, *conditions: ColumnElement[bool]) -> list[Turn]:
-    found = select(*TURN.c[Turn._fields]).where(*conditions).order_by(TURN.c.no)
-    return [Turn._make(row) for row in tx.rows(found)]
+_TURNS = select(*TURN.c[Turn._fields]).order_by(TURN.c.no)
+_THESE = TURN.c.no.in_(bindparam("nos", expanding=True))
 
 
 def _in_log(workspace: object, agent: object) -> ColumnElement[bool]:
@@ -41,7 +40,7 @@ def add(tx: Transaction, key: Key, now: int, turn: Mapping[str, object]) -> None
 
 
 def of_person(tx: Transaction, person: str) -> list[Turn]:
-    return _where(tx, TURN.c.person == person)
+    return list(map(Turn._make, tx.rows(_TURNS.where(TURN.c.person == person))))
 
 
 def said_by(tx: Transaction, agent: str, moment: int) -> dict[int, str]:
@@ -61,7 +60,7 @@ def drop_replies(tx: Transaction, person: str, workspace: str, response_ids: Seq
 
 
 _HERE = and_(*(TURN.c[name] == bindparam(name) for name in ("person", "workspace", "conversation", "agent")))
-_PENDING = select(*TURN.c[Turn._fields]).where(_HERE, _UNREVIEWED).order_by(TURN.c.no)
+_PENDING = _TURNS.where(_HERE, _UNREVIEWED)
 _LATEST = select(*TURN.c[Turn._fields]).where(_HERE).order_by(TURN.c.no.desc()).limit(bindparam("most"))
 _WANTS_WORK = and_(_UNREVIEWED, or_(TURN.c.stage == int(Stage.NEW), TURN.c.reflected, _ENDED))
 _ANY_WORK = select(TURN.c.no).select_from(_WITH_CONVERSATION).where(_HERE, _WANTS_WORK).limit(1)
@@ -84,40 +83,50 @@ def any_work(tx: Transaction, key: Key, agent: str) -> bool:
     return bool(tx.tuples(_ANY_WORK, **_here(key, agent)))
 
 
+_DUE = (
+    select(TURN.c.person, TURN.c.workspace, TURN.c.conversation)
+    .select_from(_WITH_CONVERSATION)
+    .where(TURN.c.agent == bindparam("agent"), TURN.c.due_at <= bindparam("now"), _WANTS_WORK)
+    .distinct()
+)
+
+
 def conversations_due(tx: Transaction, agent: str, now: int) -> list[Key]:
     """Those with a turn to learn from, or to review because they ended or their log was reflected on."""
-    due = (
-        select(TURN.c.person, TURN.c.workspace, TURN.c.conversation)
-        .select_from(_WITH_CONVERSATION)
-        .where(TURN.c.agent == agent, TURN.c.due_at <= now, _WANTS_WORK)
-        .distinct()
-    )
-    return [Key._make(row) for row in tx.rows(due)]
+    return list(map(Key._make, tx.tuples(_DUE, agent=agent, now=now)))
+
+
+_CHANGE = update(TURN).where(_THESE)
+_DROP = delete(TURN).where(_THESE)
+_DROP_FINISHED = _DROP.where(TURN.c.reflected, ~_UNREVIEWED)
+_HOLD = select(TURN.c.no).where(_THESE).with_for_update()
+_LEASED = select(TURN.c.no).where(TURN.c.person == bindparam("person"), TURN.c.lease == bindparam("lease"))
+_UNREFLECTED = _TURNS.where(_in_log(bindparam("workspace"), bindparam("agent")))
 
 
 def change(tx: Transaction, nos: Sequence[int], **values: object) -> None:
     for some in batches(nos):
-        tx.execute(update(TURN).where(TURN.c.no.in_(some)).values(values))
-        tx.execute(delete(TURN).where(TURN.c.no.in_(some), TURN.c.reflected, ~_UNREVIEWED))
+        tx.run(_CHANGE, [{"nos": some, **values}])
+        tx.run(_DROP_FINISHED, [{"nos": some}])
 
 
 def hold(tx: Transaction, nos: Sequence[int]) -> None:
-    """Lock these rows until the commit."""
+    """Lock these rows, ahead of whatever is sent next, until the commit."""
     for some in batches(nos):
-        tx.execute(select(TURN.c.no).where(TURN.c.no.in_(some)).with_for_update())
+        tx.run(_HOLD, [{"nos": some}])
 
 
 def drop(tx: Transaction, nos: Sequence[int]) -> None:
     for some in batches(nos):
-        tx.execute(delete(TURN).where(TURN.c.no.in_(some)))
+        tx.run(_DROP, [{"nos": some}])
 
 
 def leased(tx: Transaction, person: str, lease: str) -> list[int]:
-    return [no for (no,) in tx.rows(select(TURN.c.no).where(TURN.c.person == person, TURN.c.lease == lease))]
+    return [no for (no,) in tx.tuples(_LEASED, person=person, lease=lease)]
 
 
 def unreflected(tx: Transaction, workspace: str, agent: str) -> list[Turn]:
-    return _where(tx, _in_log(workspace, agent))
+    return list(map(Turn._make, tx.rows(_UNREFLECTED, workspace=workspace, agent=agent)))
 
 
 def workspaces_with_log(tx: Transaction, agent: str) -> list[str]:
@@ -167,15 +176,19 @@ def requested(tx: Transaction, person: str) -> set[int]:
     return {no for (no,) in tx.tuples(_ASKED_FOR, person=person)}
 
 
+_LEARNED_HERE = select(ORIGIN.c.memory_no).where(
+    ORIGIN.c.person == bindparam("person"),
+    ORIGIN.c.workspace == bindparam("workspace"),
+    ORIGIN.c.conversation == bindparam("id"),
+)
+_WORDINGS = (
+    select(VERSION.c.text, and_(MEMORY.c.state == "live", VERSION.c.number >= MEMORY.c.text_version))
+    .select_from(VERSION.join(MEMORY, MEMORY.c.no == VERSION.c.memory_no))
+    .where(MEMORY.c.no.in_(_LEARNED_HERE), VERSION.c.owner == bindparam("person"))
+    .order_by(MEMORY.c.no, VERSION.c.number)
+)
+
+
 def ever_learned(tx: Transaction, key: Key) -> list[tuple[str, bool]]:
     """Every wording of every fact learned in a conversation, and whether the fact still says that."""
-    learned_here = select(ORIGIN.c.memory_no).where(
-        ORIGIN.c.person == key.person, ORIGIN.c.workspace == key.workspace, ORIGIN.c.conversation == key.id
-    )
-    wordings = (
-        select(VERSION.c.text, and_(MEMORY.c.state == "live", VERSION.c.number >= MEMORY.c.text_version))
-        .select_from(VERSION.join(MEMORY, MEMORY.c.no == VERSION.c.memory_no))
-        .where(MEMORY.c.no.in_(learned_here), VERSION.c.owner == key.person)
-        .order_by(MEMORY.c.no, VERSION.c.number)
-    )
-    return [(text, bool(stands)) for text, stands in tx.rows(wordings)]
+    return [(text, bool(stands)) for text, stands in tx.tuples(_WORDINGS, **key._asdict())]

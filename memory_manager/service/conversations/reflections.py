@@ -74,20 +74,23 @@ class Reflections:
         self._remember("")
         scrub.finish(self._core)
 
+    def seems_due(self) -> bool:
+        """Without a lock, so `take` may yet find that it is not."""
+        with self._core.database.reading() as tx:
+            return self.is_due(tx)
+
     def take(self, lease_for: int) -> Log | None:
         """The log, if a reflection is due and no other worker has begun it."""
-        with self._core.database.reading() as tx:
-            if not self.is_due(tx):
-                return None
         with self._core.database.writing() as tx:
             self._lock(tx)
+            self._expect(tx)
             if not self.is_due(tx):
                 return None
             row = living_memory.get(tx, self.workspace, self.agent)
             lease, attempts = secrets.token_hex(8), 1 + (row.attempts if row else 0)
-            until = self._core.now() + lease_for
+            until, logged = self._core.now() + lease_for, turns.unreflected(tx, self.workspace, self.agent)
             living_memory.put(tx, self.workspace, self.agent, lease=lease, attempts=attempts, due_at=until)
-            return Log(lease, attempts, turns.unreflected(tx, self.workspace, self.agent))
+            return Log(lease, attempts, logged)
 
     def put_back(self, log: Log) -> None:
         with self._core.database.writing() as tx:
@@ -102,6 +105,7 @@ class Reflections:
         A log that gave no text leaves the last one standing, or one person's long chat would wipe it.
         """
         with self._core.database.writing(gather=partial(self._lock_with, log)) as tx:
+            self._expect(tx)
             if not self._holds(tx, log):
                 return False
             now = {turn.no: turn.reply for turn in turns.unreflected(tx, self.workspace, self.agent)}
@@ -123,6 +127,10 @@ class Reflections:
 
     def _lock(self, tx: Transaction) -> None:
         tx.lock("living", self.workspace, self.agent)
+
+    def _expect(self, tx: Transaction) -> None:
+        tx.ahead(living_memory.get, tx, self.workspace, self.agent)
+        tx.ahead(turns.unreflected, tx, self.workspace, self.agent)
 
     def _lock_with(self, log: Log, tx: Transaction) -> bool:
         """The log's rows, and not their people, so that an erasure is waited for and an import is not."""

@@ -141,7 +141,13 @@ def take(
         if not turns.any_work(tx, key, handle.agent or ""):
             return None
     unless_busy = core_of(handle.store).database.unless_busy() if briefly else nullcontext()
-    with unless_busy, writing(handle, briefly=briefly) as step:
+
+    def expecting(step: Step) -> None:
+        sessions.expect(step)
+        step.tx.ahead(turns.unreviewed, step.tx, key, handle.agent or "")
+        step.tx.ahead(turns.ever_learned, step.tx, key)
+
+    with unless_busy, writing(handle, briefly=briefly, expecting=expecting) as step:
         pending = turns.unreviewed(step.tx, key, handle.agent or "")
         if not pending or any(turn.due_at > step.now for turn in pending):
             return None
@@ -181,6 +187,10 @@ def put_back(handle: Handle, batch: Batch) -> None:
         turns.change(step.tx, nos, lease=None, due_at=retry_at(step.now, attempts))
         pending = turns.unreviewed(step.tx, sessions.key_of(handle), handle.agent or "")
         turns.change(step.tx, [turn.no for turn in pending if turn.stage == Stage.NEW], attempts=attempts)
+
+
+def expect_to_settle(batch: Batch, step: Step) -> None:
+    step.tx.ahead(turns.leased, step.tx, step.viewer.user, batch.lease)
 
 
 def settle(step: Step, batch: Batch) -> bool:

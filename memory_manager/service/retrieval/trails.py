@@ -1,6 +1,8 @@
 """From an answer to its memories, and from a memory to its answers."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from itertools import zip_longest
 from typing import Any
 
 from memory_manager.domain import access, validation
@@ -111,6 +113,15 @@ def memories_in(
     seen = trail.memories_in(step.tx, reply)
     rows = [row for row in seen if via in (None, row.via) and (wanted is None or wanted(row.text))]
     return sorted(_memory_hits(step, rows), key=lambda hit: -hit.score)
+
+
+def ever_told(step: Step, response_ids: Sequence[str]) -> list[Memory]:
+    """Each version that any of these answers drew on, once, as it read then."""
+    versions: dict[int, dict[int, Any]] = defaultdict(dict)
+    for row in trail.memories_in_any(step.tx, step.viewer, response_ids):
+        versions[row.memory_no][row.version] = row
+    layers = zip_longest(*(rows.values() for rows in versions.values()))
+    return [hit.memory for layer in layers for hit in _memory_hits(step, list(filter(None, layer)))]
 
 
 def hits_in(handle: Handle, reply: trail.Reply) -> list[Hit]:
