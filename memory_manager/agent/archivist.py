@@ -11,12 +11,16 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import TYPE_CHECKING, Unpack
 
+from memory_manager.agent import channels
 from memory_manager.agent.actions.additions import said_back
+from memory_manager.agent.actions.outcomes import SIGNED_OUT, Outcome
 from memory_manager.agent.actions.plan import Plan
+from memory_manager.agent.actions.scene import Scene
+from memory_manager.agent.channels import Opening
 from memory_manager.agent.context import Context, Message, Prepared
 from memory_manager.agent.learner import Learner, report
 from memory_manager.agent.prompt import text
-from memory_manager.agent.prompt.briefing import Briefing
+from memory_manager.agent.prompt.briefing import Briefed, Briefing
 from memory_manager.agent.prompt.budget import DEFAULT_BUDGET
 from memory_manager.agent.prompt.overview import Loading
 from memory_manager.agent.prompt.plain_reply import plain_reply
@@ -29,7 +33,7 @@ from memory_manager.agent.understanding.examples import Classifier
 from memory_manager.agent.understanding.findings import CATEGORIES
 from memory_manager.agent.understanding.host_extractor import HostExtractor, HostFunction
 from memory_manager.agent.understanding.sentences import storable
-from memory_manager.domain import interrupts, validation
+from memory_manager.domain import interrupts, memo, validation
 from memory_manager.domain.conversations import LivingMemory
 from memory_manager.domain.errors import InvalidInput
 from memory_manager.domain.moments import to_datetime, to_span
@@ -184,6 +188,7 @@ class Archivist:
         return self._prepare(turn, found)
 
     @traced("observe")
+    @memo.keeping()
     def observe(
         self, context: Context, reply: str, *, answered: bool | None = None, wait: bool = False
     ) -> list[Memory]:
@@ -281,6 +286,7 @@ class Archivist:
         sessions.key_of(acting)
         return acting
 
+    @memo.keeping()
     def _read(self, memories: Memories | None, message: str, options: Options) -> Turn:
         request = Request.of(self._acting(memories, options.get("conversation")), message, options)
         now, learner = to_datetime(handles.now(self.store)), self._learner
@@ -294,6 +300,7 @@ class Archivist:
         found = self._search(query, turn.request.memories) if self._search and query else []
         return found if inspect.isawaitable(found) else validation.several(found, "The search's result")
 
+    @memo.keeping()
     def _prepare(self, turn: Turn, found: Iterable[Knowledge]) -> Context:
         knowledge = validation.several(found, "The search's result")
         if not all(isinstance(chunk, Knowledge) for chunk in knowledge):
@@ -302,22 +309,21 @@ class Archivist:
         if memories is not None:
             self._loading.save()
         scene = turn.scene(self._learner.agent_only)
-        opening, outcome = turn.apply(scene, self._idle_after)
         briefing = Briefing(
             turn=turn,
             label=request.label or (f"“{reading.label}”" if reading.label else None),
             excluded=request.excluded,
             budget=self._loading.budget,
+            everything=self._loading.load_all,
             unfiled=self._loading.unfiled,
             knowledge=knowledge,
             living=Knowledge(text=self._reflections(request.workspace).cached_text(), document=self.agent),
         )
-        if memories is None:
+        if scene is None:
+            opening, outcome = Opening(None, "anonymous"), SIGNED_OUT if turn.orders else Outcome()
             hits, doubted = briefing.unrecorded(handles.now(self.store)), frozenset[str]()
         else:
-            hits, doubted = briefing.recall(
-                memories, first_turn=opening.first_turn, everything=self._loading.load_all
-            )
+            opening, outcome, (hits, doubted) = self._apply_and_recall(turn, scene, briefing)
         return Prepared(
             response_id=request.response_id,
             prompt=text.build(hits, doubted, opening.familiarity, outcome, turn.now),
@@ -336,6 +342,25 @@ class Archivist:
             keeps_reply=bool(reading.own_words) and not reading.withheld,
             exchange=Exchange.of(turn, opening.epoch, hits, outcome) if self.past_conversations else None,
         )
+
+    def _apply_and_recall(
+        self, turn: Turn, scene: Scene, briefing: Briefing
+    ) -> tuple[Opening, Outcome, Briefed]:
+        """Most messages change nothing that recall looks at, so it goes first and shares their write."""
+        plan, memories = turn.plan(scene), scene.memories
+        found = None if turn.orders else briefing.find_early(memories)
+
+        def expecting(step: Step) -> None:
+            channels.expect(step)
+            if found:
+                briefing.expect(step, found)
+
+        with plan.writing(expecting) as write:
+            before = channels.Situation.of(write)
+            opening, outcome = turn.apply(write, scene, plan, self._idle_after)
+            if found and found.situation == before and write.viewer.channel == before.channel:
+                return opening, outcome, briefing.record(write, found)
+        return opening, outcome, briefing.recall(memories)
 
     def _learn(self, memories: Memories, wait: bool, *, hurried: bool = False) -> list[Memory]:
         """Whatever calls a model runs in the background, unless the caller waits for it."""

@@ -47,7 +47,7 @@ class Backdrop:
             paused = step.viewer.paused
             previous = trails.reply_of(memories, reply) if reply and not paused else None
             if previous:
-                step.tx.ahead(trails.memories_in, step, previous)
+                step.tx.ahead(trails.memories_in, step, previous, "match")
             told = notices.with_memories(step, reply) if reply else []
             waiting = [(notice, record) for notice, record in told if notice.state == "open"]
             records = [record for notice, record in waiting if record and notice.kind in ("saved", "updated")]

@@ -19,7 +19,18 @@ class Opening(NamedTuple):
 
     epoch: str | None
     familiarity: Familiarity
-    first_turn: bool
+
+
+class Situation(NamedTuple):
+    """What opening a turn can change, of all that decides which memories apply."""
+
+    channel: str
+    turns: int | None
+    """None if the session is over, and opening will begin another."""
+
+    @classmethod
+    def of(cls, step: Step) -> "Situation":
+        return cls(step.viewer.channel, sessions.turns_so_far(step))
 
 
 def expect(step: Step) -> None:
@@ -31,7 +42,7 @@ def expect(step: Step) -> None:
 def open_turn(step: Step, reading: Reading, idle_after: int, channel: str | None) -> Opening:
     """While memory is paused, not even the conversation is recorded."""
     if step.viewer.paused:
-        return Opening(None, "first-time", first_turn=False)
+        return Opening(None, "first-time")
     familiarity = _familiarity(sessions.count_others(step))
     row = sessions.carry_on(step, idle_after)
     if reading.topic and not row.topic:
@@ -45,7 +56,7 @@ def open_turn(step: Step, reading: Reading, idle_after: int, channel: str | None
         channels.move(step, row, _channel_for(step, reading.own_words))
     elif channel is not None:
         channels.move(step, row, channel, chosen=True)
-    return Opening(row.epoch, familiarity, first_turn=row.turns == 0)
+    return Opening(row.epoch, familiarity)
 
 
 def _familiarity(earlier_conversations: int) -> Familiarity:

@@ -22,6 +22,10 @@ _BARE_ANSWER = 6
 """The most words in an answer that is nothing but the thing asked for."""
 _MESSAGES_COMPARED = 200
 _QUOTES_COMPARED = 800
+_VERDICTS_KEPT = 50_000
+
+_harmless: set[tuple[str, int]] = set()
+"""The facts that hold no secret, by id and a hash of the text. The same ones stand in every prompt."""
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -92,7 +96,18 @@ def _forbids_keeping(intent: Intent) -> bool:
 
 
 def _is_unquotable(memory: Memory) -> bool:
-    return memory.kind == "fact" and (memory.scope == "conversation" or looks_secret(memory.text))
+    return memory.kind == "fact" and (memory.scope == "conversation" or _holds_a_secret(memory))
+
+
+def _holds_a_secret(fact: Memory) -> bool:
+    if (key := (fact.id, hash(fact.text))) in _harmless:
+        return False
+    if looks_secret(fact.text):
+        return True
+    if len(_harmless) >= _VERDICTS_KEPT:
+        _harmless.clear()
+    _harmless.add(key)
+    return False
 
 
 def _gives_a_secret(asked: str, answer: str) -> bool:

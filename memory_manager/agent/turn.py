@@ -27,6 +27,7 @@ from memory_manager.service.conversations import sessions
 from memory_manager.service.conversations.turn_log import Entry
 from memory_manager.service.memories import Memories
 from memory_manager.service.retrieval import trails
+from memory_manager.service.runtime.core import Write
 from memory_manager.service.runtime.handles import gate_for
 
 _REPLIES_COMPARED = 10
@@ -114,27 +115,26 @@ class Turn:
             language=self.reading.language,
         )
 
-    def apply(self, scene: Scene | None, idle_after: int) -> tuple[channels.Opening, Outcome]:
-        """Commands and changes come before the reply, so that it is written from what is now true."""
-        request, later = self.request, self.statements
-        orders = [
+    @property
+    def orders(self) -> list[Intent]:
+        """Commands and changes. They come before the reply, so that it is written from what is now true."""
+        return [
             i
             for i in self.reading.intents
             if not isinstance(i, Recall) and (_command_of(i) or not isinstance(i, Statement))
         ]
-        if scene is None:
-            return channels.Opening(None, "anonymous", False), outcomes.SIGNED_OUT if orders else Outcome()
-        plan = Plan(scene, [] if self.repeated else orders, foreseen=later)
-        with plan.writing(channels.expect) as write:
-            opening = channels.open_turn(write, self.reading, idle_after, request.channel)
-            outcome = outcomes.together(
-                [plan.run(write), *(scene.refuse(write, why) for why in self.unlearned)]
-            )
-            if not self.repeated:
-                sessions.set_last_reply(write, request.response_id)
-        if self.repeated and orders:
-            outcome = outcomes.REPEATED
-        return opening, outcome
+
+    def plan(self, scene: Scene) -> Plan:
+        return Plan(scene, [] if self.repeated else self.orders, foreseen=self.statements)
+
+    def apply(
+        self, write: Write, scene: Scene, plan: Plan, idle_after: int
+    ) -> tuple[channels.Opening, Outcome]:
+        opening = channels.open_turn(write, self.reading, idle_after, self.request.channel)
+        outcome = outcomes.together([plan.run(write), *(scene.refuse(write, why) for why in self.unlearned)])
+        if not self.repeated:
+            sessions.set_last_reply(write, self.request.response_id)
+        return opening, outcomes.REPEATED if self.repeated and self.orders else outcome
 
     def entry(self, epoch: str | None) -> Entry | None:
         if epoch is None or self.backdrop is None or self.repeated:

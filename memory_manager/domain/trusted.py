@@ -25,3 +25,8 @@ def builder(model: type[Model]) -> Callable[[dict[str, Any]], Model]:
         return made
 
     return build
+
+
+def defaults(model: type[BaseModel]) -> dict[str, Any]:
+    """Every field in order, to be overlaid with the required ones and with those that have a factory."""
+    return {name: field.default for name, field in model.model_fields.items()}

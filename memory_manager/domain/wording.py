@@ -1,5 +1,6 @@
 """When two texts are one fact in other words."""
 
+from memory_manager.domain import memo
 from memory_manager.domain.normal_forms import normal_form
 from memory_manager.domain.spelling import spell_out
 from memory_manager.domain.word_order import in_usual_order
@@ -15,6 +16,7 @@ def normalise(text: str) -> str:
     return normal_form("NFC", " ".join(words)).translate(_STRAIGHT_QUOTES)
 
 
+@memo.kept
 def canonical(text: str) -> str:
     """The form in which two texts count as the same fact.
 

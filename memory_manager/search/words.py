@@ -7,6 +7,8 @@ from collections.abc import Iterator, Sequence
 
 import Stemmer
 
+from memory_manager.domain import memo
+
 # Thai, Lao, Tibetan, Myanmar, Khmer, kana and Han: scripts that put no spaces between words.
 UNSPACED = (
     "\u0e00-\u109f\u1780-\u17ff\u3005-\u3007\u3040-\u30ff\u31f0-\u31ff"
@@ -164,8 +166,12 @@ def beginnings(word: str, stem: str) -> list[str]:
 
 def keywords(text: str) -> list[str]:
     """The distinct stems that carry a text's meaning, in order."""
-    words = [word for word in split_words(fold(text)) if word not in STOP_WORDS]
-    return list(dict.fromkeys(stems(words)))
+    return list(_keywords(text))
+
+
+@memo.kept
+def _keywords(text: str) -> dict[str, None]:
+    return dict.fromkeys(stems([word for word in split_words(fold(text)) if word not in STOP_WORDS]))
 
 
 _OTHER_FORMS: dict[str, list[str]] = {}

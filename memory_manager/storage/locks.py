@@ -116,6 +116,7 @@ def gather(tx: Transaction, attempt: Attempt, seconds: float) -> None:
         tx.command("ROLLBACK TO gathering")
         tx.flush()
         tx.revisions.clear()
+        tx.told.clear()
         if time.monotonic() + pause >= deadline:
             raise failures.Locked
         time.sleep(pause)

@@ -59,7 +59,8 @@ def bump_unseen(tx: Transaction, key: str) -> None:
 
 def tell_panels(tx: Transaction, workspace: str, person: str) -> None:
     """Make one person's open panels read again, after a change that is in no memory's row, and no index."""
-    if (key := person_partition(workspace, person)) not in tx.revisions:
+    if (key := person_partition(workspace, person)) not in tx.revisions and key not in tx.told:
+        tx.told.add(key)
         tx.run(_count_up(tx.dialect, "recalls"), [_new(key)])
 
 

@@ -231,6 +231,7 @@ _AS_USED = (
     .order_by(USAGE.c.no)
 )
 _IN_REPLY = _AS_USED.where(_of_reply(USAGE))
+_IN_REPLY_BY_WAY = _IN_REPLY.where(USAGE.c.via == bindparam("via"))
 _IN_REPLIES = _AS_USED.where(
     USAGE.c.person == bindparam("person"),
     USAGE.c.workspace == bindparam("workspace"),
@@ -238,8 +239,10 @@ _IN_REPLIES = _AS_USED.where(
 )
 
 
-def memories_in(tx: Transaction, reply: Reply) -> Sequence[Any]:
+def memories_in(tx: Transaction, reply: Reply, via: Via | None = None) -> Sequence[Any]:
     """Usage rows with the version that each saw."""
+    if via:
+        return tx.rows(_IN_REPLY_BY_WAY, **_bound(reply), via=via)
     return tx.rows(_IN_REPLY, **_bound(reply))
 
 

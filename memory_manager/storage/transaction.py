@@ -117,6 +117,8 @@ class Transaction:
         self._writes = writes
         self._looking_ahead = False
         self.revisions: dict[str, int] = {}
+        self.told: set[str] = set()
+        """The partitions whose panels will hear of this write."""
 
     def refusal(self, content: Content) -> str | None:
         return self.gate.refusal(content) if self.gate else None

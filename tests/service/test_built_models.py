@@ -8,6 +8,7 @@ import pytest
 from pydantic import BaseModel, ValidationError
 
 from memory_manager import Memory, Source
+from memory_manager.agent import Archivist
 
 
 def with_their_parts(model):
@@ -25,6 +26,11 @@ def results(store, dana, clock):
     dana.remember("Northfield calls on Friday", lifetime="short")
     dana.delete(dana.remember("Northfield is closed").id)
     dana.recall("Northfield seats", min_score=0, response_id="r1", label="renewal")
+    archivist = Archivist(store, agent="Milky", past_conversations=True)
+    dana.remember("Likes short answers", pinned=True)
+    archivist.observe(archivist.prepare(dana, "We sold a kayak in May.", conversation="c1"), "Good.")
+    briefed = archivist.prepare(dana, "When did we sell the kayak?", conversation="c2").hits
+    assert {"quote", "preloaded"} <= {hit.via for hit in briefed}
     found = [
         dana.edit(seats.id, "Northfield has 40 seats"),
         *dana.recall("Northfield seats", min_score=0),
@@ -32,6 +38,7 @@ def results(store, dana, clock):
         *dana.recently_deleted(),
         *dana.usages(seats.id),
         *dana.recalled_for("r1"),
+        *briefed,
     ]
     return [part for model in found for part in with_their_parts(model)]
 

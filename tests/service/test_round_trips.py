@@ -32,7 +32,7 @@ def test_round_trips_on_postgresql(postgres, member, samples, limits):
     assert {name: count for name, count in trips.items() if not 3 < count <= most[name]} == {}
 
 
-def test_a_turn_writes_twice_before_the_reply_and_once_after_it(store, dana):
+def test_a_turn_writes_once_before_the_reply_and_once_after_it_and_once_more_for_a_command(store, dana):
     dana.remember_many(["Acme has 25 seats", NewMemory(text="Likes short answers", category="Preferences")])
     archivist, commits = Archivist(store, agent="Milky", past_conversations=True), []
     archivist.observe(archivist.prepare(dana, "We sold seats to Acme in May.", conversation="c1"), "Good.")
@@ -42,9 +42,11 @@ def test_a_turn_writes_twice_before_the_reply_and_once_after_it(store, dana):
         commits.extend([statement] * (statement == "COMMIT"))
 
     context = archivist.prepare(dana, "How many seats has Acme?", conversation="c2")
-    assert ({hit.via for hit in context.hits}, len(commits)) == ({"match", "preloaded", "quote"}, 2)
+    assert ({hit.via for hit in context.hits}, len(commits)) == ({"match", "preloaded", "quote"}, 1)
     archivist.observe(context, "It has 25.")
-    assert len(commits) == 3
+    assert len(commits) == 2
+    archivist.prepare(dana, "Remember that Acme pays in euros", conversation="c2")
+    assert len(commits) == 4
 
 
 def test_recall_does_the_same_work_however_often_an_edited_fact_was_used(tmp_path):

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from memory_manager.agent.channels import Situation
 from memory_manager.agent.prompt import quotes, relevance
 from memory_manager.agent.prompt.budget import LONGEST_PART, Budget
 from memory_manager.agent.prompt.standing import CONSIDERED, EVERY, Standing, at_hand, newest, standing
@@ -14,6 +15,7 @@ from memory_manager.agent.understanding.periods import ANY_TIME, Period
 from memory_manager.domain.record import Record, chunk_id
 from memory_manager.domain.types import Audience, Hit, Knowledge, Memory, Via
 from memory_manager.service.conflicts.pairs import sides_involving
+from memory_manager.service.conversations import sessions
 from memory_manager.service.conversations.quotes import search
 from memory_manager.service.memories import Memories
 from memory_manager.service.retrieval import listing, trails
@@ -26,13 +28,25 @@ _MATCHES = 5
 _MATCHES_WHEN_ASKED = 20
 
 
-class _Found(NamedTuple):
+class Found(NamedTuple):
     """What may go into the prompt, before the write that chooses and records it."""
 
+    situation: Situation
+    reply: trails.Reply
     matches: Sequence[Hit]
     stands: Standing
     nearby: Sequence[Brief]
     quotes: Sequence[Hit]
+    """Those that fit."""
+    parts: Mapping[str, Hit | None]
+    """By id. A long quote gives its matching part."""
+
+
+class Briefed(NamedTuple):
+    hits: list[Hit]
+    """Facts, quotes and chunks."""
+    doubted: frozenset[str]
+    """The ids of the facts that are in doubt."""
 
 
 @dataclass(kw_only=True, repr=False)
@@ -43,34 +57,74 @@ class Briefing:
     label: str | None
     excluded: frozenset[str]
     budget: int
+    everything: bool
     unfiled: Unfiled
     knowledge: Sequence[Knowledge]
     living: Knowledge
 
-    def recall(
-        self, memories: Memories, *, first_turn: bool, everything: bool
-    ) -> tuple[list[Hit], frozenset[str]]:
-        """Facts, quotes and chunks, with the ids of the facts that are in doubt."""
-        response_id = self.turn.request.response_id
-        reply = trails.reply_of(memories, response_id)
+    def find_early(self, memories: Memories) -> Found | None:
+        """Before the turn is opened. None if that is sure to change what applies."""
+        with handles.glancing():
+            now = self._look_around(memories)
+            settled = now.turns is not None and self.turn.request.channel in (None, now.channel)
+            return self._find(memories, now) if settled else None
 
-        def expecting(step: Step) -> None:
-            step.tx.ahead(trails.removed_from, step, reply)
-            listing.expect(step)
-            search.expect(step, response_id, quotes.turns_skipped(self.turn))
+    def recall(self, memories: Memories) -> Briefed:
+        """After the turn is opened: find, and record in a write of its own."""
+        with handles.glancing():
+            found = self._find(memories, self._look_around(memories))
+        if not (found.matches or any(found.stands) or found.nearby or found.quotes or self._chunks()):
+            return Briefed([], frozenset())
+        with handles.writing(memories, expecting=lambda step: self.expect(step, found)) as step:
+            return self.record(step, found)
 
-        with handles.glancing(), handles.scoring_for(memories, self.turn.request.min_score):
-            with handles.reading(memories, expecting=expecting) as step:
-                self.excluded |= set(trails.removed_from(step, reply))
-                step.tx.flush()  # A member's partitions are known only now.
-            found = self._find(memories, first_turn, everything)
-        return self._record(memories, found, everything)
+    def expect(self, step: Step, found: Found) -> None:
+        """What `record` reads first, to go with the next round trip."""
+        step.tx.ahead(self._as_they_are, step, found)
+        step.tx.ahead(search.still_there, step, found.quotes)
+        step.tx.ahead(trails.removed_from, step, found.reply)
+
+    def record(self, step: Step, found: Found) -> Briefed:
+        """Checks again all that was found."""
+        hits, doubted = self._facts(step, found, self._as_they_are(step, found))
+        hits += _parts_of(search.record(step, found.reply, found.quotes), found.parts)
+        for via, some in self._chunks().items():
+            query = self.turn.inquiry.query if via == "knowledge" else ""
+            hits += trails.attach(step, found.reply, some, via, query)
+        return Briefed(hits, doubted)
 
     def unrecorded(self, now: int) -> list[Hit]:
         """For an anonymous visitor."""
         return [hit for via, chunks in self._chunks().items() for hit in trails.unrecorded(chunks, via, now)]
 
-    def _find(self, memories: Memories, first_turn: bool, everything: bool) -> _Found:
+    def _look_around(self, memories: Memories) -> Situation:
+        """In a glance, whose later reads share this round trip."""
+        response_id = self.turn.request.response_id
+        reply = trails.reply_of(memories, response_id)
+
+        def expecting(step: Step) -> None:
+            step.tx.ahead(trails.removed_from, step, reply)
+            sessions.expect(step)
+            listing.expect(step)
+            search.expect(step, response_id, quotes.turns_skipped(self.turn))
+
+        with handles.reading(memories, expecting=expecting) as step:
+            self.excluded |= set(trails.removed_from(step, reply))
+            step.tx.flush()  # A member's partitions are known only now.
+            return Situation.of(step)
+
+    def _find(self, memories: Memories, situation: Situation) -> Found:
+        with handles.scoring_for(memories, self.turn.request.min_score):
+            matches, said = self._search(memories)
+            stands = standing(memories, self.budget, self.unfiled.personal(memories))
+        nearby = at_hand(memories, first_turn=situation.turns == 0, everything=self.everything)
+        reply, room = trails.reply_of(memories, self.turn.request.response_id), Budget(self.budget)
+        query = self.turn.inquiry.query
+        parts = {hit.memory.id: room.fitted(hit, query, longest=LONGEST_PART) for hit in said}
+        return Found(situation, reply, matches, stands, nearby, _fitting(said, parts), parts)
+
+    def _search(self, memories: Memories) -> tuple[list[Hit], list[Hit]]:
+        """Facts, and quotes."""
         inquiry = self.turn.inquiry if self.turn.inquiry.chosen else self.turn.inquiry.unframed()
         past = quotes.QuoteSearch(memories, self.turn, self.excluded)
         found, said = self._matches(memories, inquiry), past.matches(inquiry)
@@ -78,32 +132,11 @@ class Briefing:
             found, said = self._matches(memories, wider), past.matches(wider)
         if inquiry.about_them and not (found or said):
             said = past.matches(Inquiry(last_time=True, speaker="user"))
-        stands = standing(memories, self.budget, self.unfiled.personal(memories))
-        return _Found(found, stands, at_hand(memories, first_turn=first_turn, everything=everything), said)
+        return found, said
 
-    def _record(
-        self, memories: Memories, found: _Found, everything: bool
-    ) -> tuple[list[Hit], frozenset[str]]:
-        """In one write, which checks again all that was found. A long quote gives its matching part."""
-        chunks, query = self._chunks(), self.turn.inquiry.query
-        if not (found.matches or any(found.stands) or found.nearby or found.quotes or chunks):
-            return [], frozenset()
-        reply, room = trails.reply_of(memories, self.turn.request.response_id), Budget(self.budget)
-        parts = {hit.memory.id: room.fitted(hit, query, longest=LONGEST_PART) for hit in found.quotes}
-        said = _fitting(found.quotes, parts)
+    def _as_they_are(self, step: Step, found: Found) -> dict[str, Record]:
         ids = [*(hit.memory.id for hit in found.matches), *self.excluded]
-
-        def expecting(step: Step) -> None:
-            step.tx.ahead(trails.records_for, step, reply, ids)
-            step.tx.ahead(search.still_there, step, said)
-            step.tx.ahead(trails.removed_from, step, reply)
-
-        with handles.writing(memories, expecting=expecting) as step:
-            hits, doubted = self._facts(step, reply, found, trails.records_for(step, reply, ids), everything)
-            hits += _parts_of(search.record(step, reply, said), parts)
-            for via, some in chunks.items():
-                hits += trails.attach(step, reply, some, via, query if via == "knowledge" else "")
-        return hits, doubted
+        return trails.records_for(step, found.reply, ids)
 
     def _chunks(self) -> dict[Via, list[Knowledge]]:
         offered: dict[Via, tuple[Sequence[Knowledge], Budget]] = {
@@ -120,18 +153,16 @@ class Briefing:
         }
         return {via: chunks for via, chunks in wanted.items() if chunks}
 
-    def _facts(
-        self, step: Step, reply: trails.Reply, found: _Found, now: Mapping[str, Record], everything: bool
-    ) -> tuple[list[Hit], frozenset[str]]:
+    def _facts(self, step: Step, found: Found, now: Mapping[str, Record]) -> Briefed:
         """Pinned facts, matches, and then the background.
 
         Only the matches count as uses. They have at least half of the budget, whatever is pinned.
         """
-        query = self.turn.inquiry.query
+        query, reply = self.turn.inquiry.query, found.reply
         excluded = {now[id_].no for id_ in self.excluded if id_ in now}
         always = {fact.no: fact for fact in found.stands.loaded if fact.no not in excluded}
         room = Budget(max(self.budget - sum(fact.length for fact in always.values()), self.budget // 2))
-        unbounded = always.keys() | {fact.no for fact in found.nearby if everything}
+        unbounded = always.keys() | {fact.no for fact in found.nearby if self.everything}
         whole = {id_ for id_, record in now.items() if record.no in unbounded}
         parts = {
             hit.memory.id: hit if hit.memory.id in whole else room.fitted(hit, query) for hit in found.matches
@@ -156,7 +187,7 @@ class Briefing:
         disputed = frozenset[str]().union(*pairs)
         pinned = [hit for hit in preloaded if hit.memory.pinned]
         hits = [*pinned, *matches, *(hit for hit in preloaded if not hit.memory.pinned)]
-        return (
+        return Briefed(
             [_marked(hit, disputed=hit.memory.id in disputed) for hit in hits],
             relevance.in_doubt(matches, pairs, query),
         )
@@ -169,7 +200,13 @@ class Briefing:
 
         if inquiry.query:
             usual = _MATCHES_WHEN_ASKED if inquiry.thorough else _MATCHES
-            return relevance.bearing(find, inquiry, usual if k is None else k, self.turn.request.min_score)
+            return relevance.bearing(
+                find,
+                lambda query, k, _: find(query, k, 0),
+                inquiry,
+                usual if k is None else k,
+                self.turn.request.min_score,
+            )
         wanted = inquiry.about_them or (inquiry.period and inquiry.speaker != "assistant")
         listed = self._listed(memories, period) if wanted else []
         return [Hit(memory=memory, score=0.0) for memory in listed[:k]]

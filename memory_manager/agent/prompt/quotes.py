@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
-from functools import cached_property
+from functools import cached_property, partial
 
 from memory_manager.agent.prompt import relevance
 from memory_manager.agent.prompt.plain_reply import is_plain_reply
@@ -49,7 +49,9 @@ class QuoteSearch:
             return self._find(inquiry, query, k, _FLOOR_WHEN_ASKED if asked_for else floor)
 
         if inquiry.query:
-            found = relevance.bearing(find, inquiry, k, request.min_score)
+            found = relevance.bearing(
+                find, partial(self._useful, inquiry, floor=0), inquiry, k, request.min_score
+            )
             if request.min_score is None and all(relevance.is_by_chance(h, inquiry.query) for h in found):
                 found = []
             found = sorted([*found, *self._told_around_then(inquiry, k)], key=lambda hit: -hit.score)
@@ -77,8 +79,17 @@ class QuoteSearch:
         return self._find(replace(inquiry, period=around), subject, k, self.turn.request.min_score)
 
     def _find(self, inquiry: Inquiry, query: str, k: int, floor: float | None) -> list[Hit]:
-        """Looks further while the best are of no use, as the last ten times that this was asked are."""
+        return search.marked(self._useful(inquiry, query, k, floor=floor), query)
+
+    def _useful(
+        self, inquiry: Inquiry, query: str, k: int, until: Collection[str] = (), *, floor: float | None
+    ) -> list[Hit]:
+        """Looks further while the best are of no use, as the last ten times that this was asked are.
+
+        It stops short of `k` once it has come across all the ids in `until`.
+        """
         request, wanted = self.turn.request, k + _SPARE
+        is_useful: dict[str, bool] = {}
         while True:
             found = search.find(
                 self.memories,
@@ -89,10 +100,21 @@ class QuoteSearch:
                 exclude=self.excluded,
                 skip_replies=[request.response_id],
                 skip_recent=turns_skipped(self.turn),
+                unmarked=True,
             )
-            useful = {hit.memory.text: hit for hit in reversed(found) if self._is_useful(hit.memory, query)}
-            if len(useful) >= k or len(found) < wanted or wanted >= _MOST_READ:
-                return [hit for hit in found if useful.get(hit.memory.text) is hit][:k]
+            useful, awaited = dict[str, Hit](), set(until)
+            for hit in found:
+                quote = hit.memory
+                if quote.text not in useful:
+                    if quote.id not in is_useful:
+                        is_useful[quote.id] = self._is_useful(quote, query)
+                    if is_useful[quote.id]:
+                        useful[quote.text] = hit
+                awaited.discard(quote.id)
+                if len(useful) >= k or (until and not awaited):
+                    return list(useful.values())[:k]
+            if len(found) < wanted or wanted >= _MOST_READ:
+                return list(useful.values())
             wanted *= 4
 
     @cached_property

@@ -1,6 +1,6 @@
 """Which of the things that a search finds really bear on a message."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 from memory_manager.agent.understanding.inquiry import Inquiry, subjects
 from memory_manager.domain.types import Hit
@@ -8,6 +8,8 @@ from memory_manager.search.words import keywords
 
 Search = Callable[[str, int, float | None], list[Hit]]
 """Takes a query, the most hits and the floor."""
+Compare = Callable[[str, int, Collection[str]], Iterable[Hit]]
+"""A search with no floor, for the scores of the given ids. It may stop once it has them."""
 
 _CLOSE = 0.35
 """A statement that shares no subject with a memory must score this much to be about it."""
@@ -19,12 +21,12 @@ _FOLLOWS = 0.6
 _NEAR_THE_BEST = 0.8
 
 
-def bearing(search: Search, inquiry: Inquiry, k: int, min_score: float | None) -> list[Hit]:
+def bearing(search: Search, compare: Compare, inquiry: Inquiry, k: int, min_score: float | None) -> list[Hit]:
     """A floor that the host gave is the only test of closeness."""
     if not inquiry.query or not k:
         return []
     if inquiry.second_reading:
-        return _by_both_readings(search, inquiry, k, min_score)
+        return _by_both_readings(search, compare, inquiry, k, min_score)
     found = search(inquiry.query, k, min_score)
     if min_score is not None or inquiry.thorough:
         return found
@@ -41,12 +43,15 @@ def is_by_chance(hit: Hit, query: str) -> bool:
     return bool(about) and about.isdisjoint(shared)
 
 
-def _by_both_readings(search: Search, inquiry: Inquiry, k: int, min_score: float | None) -> list[Hit]:
+def _by_both_readings(
+    search: Search, compare: Compare, inquiry: Inquiry, k: int, min_score: float | None
+) -> list[Hit]:
     """Scored with the earlier turns and without, so that "What about Acme?" moves on to Acme."""
     found = search(inquiry.query, 2 * k, min_score)
     if min_score is None:
         found = list(_contending(found, inquiry.query, _FOLLOWS))
-    others = search(inquiry.second_reading, max(k, _COMPARED), 0) if found else []
+    ids = {hit.memory.id for hit in found}
+    others = compare(inquiry.second_reading, max(k, _COMPARED), ids) if ids else []
     second = {hit.memory.id: hit.score for hit in others}
     found = [
         hit.model_copy(update={"score": (hit.score + second.get(hit.memory.id, 0)) / 2}) for hit in found

@@ -6,9 +6,9 @@ rival `quantities`, `names` or `choices`. The word lists are in `grammar`, `meas
 `places`.
 """
 
-from collections.abc import Callable
 from functools import cached_property
 
+from memory_manager.domain import memo
 from memory_manager.search.conflicts import grammar
 from memory_manager.search.conflicts.claims import Claim, read_claims
 from memory_manager.search.conflicts.denials import denial
@@ -16,7 +16,7 @@ from memory_manager.search.conflicts.meanings import ROLE_HINTS
 from memory_manager.search.conflicts.slots import rival_value
 from memory_manager.search.words import STOP_WORDS, fold, split_words
 
-__all__ = ["contradiction", "reading_each_once"]
+__all__ = ["contradiction"]
 
 LONGEST_TEXT = 600
 """Longer texts are notes or documents, where one differing word says little."""
@@ -39,18 +39,15 @@ class _Text:
         return read_claims(self.text)
 
 
+_read = memo.kept(_Text)
+
+
 def contradiction(first: str, second: str) -> str | None:
     """Why `second` contradicts the older `first`, or None.
 
     The reason is "number", "date", "currency", "place", "name", "value", "negation" or "change".
     """
-    return _compare(_Text(first), _Text(second))
-
-
-def reading_each_once() -> Callable[[str, str], str | None]:
-    """`contradiction` for a run of pairs that share texts. It holds those texts, so do not keep it."""
-    texts: dict[str, _Text] = {}
-    return lambda *pair: _compare(*(texts.setdefault(text, _Text(text)) for text in pair))
+    return _compare(_read(first), _read(second))
 
 
 def _compare(older: _Text, newer: _Text) -> str | None:

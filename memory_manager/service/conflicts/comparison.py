@@ -9,11 +9,11 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from memory_manager.domain import access
+from memory_manager.domain import access, memo
 from memory_manager.domain.errors import StoreUnavailable
 from memory_manager.domain.record import Record
 from memory_manager.domain.wording import canonical, normalise
-from memory_manager.search.conflicts import contradiction, reading_each_once
+from memory_manager.search.conflicts import contradiction
 from memory_manager.search.ranking import neighbours
 from memory_manager.service.runtime.core import Core, Step
 from memory_manager.service.runtime.embedder import Vector
@@ -61,7 +61,8 @@ def compare(
                 too_many = most_readers is not None and len(readers) > most_readers
                 try:
                     others = _candidates(core, tx, now, record, vector, readers[:1] if too_many else readers)
-                    pairs.update(_disagreements(core, record, others))
+                    with memo.keeping():
+                        pairs.update(_disagreements(core, record, others))
                 except _JudgeFailed as error:
                     _log.warning("The conflict judge raised %s. Maintenance will ask it again.", error)
                     continue
@@ -156,7 +157,6 @@ def _disagreements(
     core: Core, record: Record, others: Sequence[Record]
 ) -> Iterator[tuple[tuple[Record, Record], str]]:
     text = normalise(record.text)
-    judge = reading_each_once() if core.judge is contradiction else core.judge
     values = [other for other in others if record.key is not None and other.key == record.key]
     superseded, said = keyed.superseded([record, *values]), canonical(record.text) if values else ""
     for other in others:
@@ -168,7 +168,7 @@ def _disagreements(
         if normalise(other.text) == text:
             continue
         try:
-            verdict = judge(first.text, second.text)
+            verdict = core.judge(first.text, second.text)
         except Exception as error:
             raise _JudgeFailed(type(error).__name__) from None
         if verdict:

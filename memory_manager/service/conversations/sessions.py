@@ -92,6 +92,14 @@ def carry_on(step: Step, idle_after: int) -> Any:
     return conversations.get(tx, key)
 
 
+def turns_so_far(step: Step) -> int | None:
+    """In this session. None if that is over, so that `carry_on` would end or clear something."""
+    row = conversations.get(step.tx, key_of(step.viewer))
+    if row is None:
+        return 0
+    return row.turns if _status_of(row, step.now) == "active" else None
+
+
 def set_topic(step: Step, topic: str) -> None:
     conversations.change(step.tx, key_of(step.viewer), topic=topic)
 

@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from memory_manager.domain import access, trusted
+from memory_manager.domain import access
 from memory_manager.domain.errors import StoreUnavailable
 from memory_manager.domain.record import Facet, Record, facet_of
 from memory_manager.domain.types import Hit, Memory
@@ -27,8 +27,6 @@ from memory_manager.storage.trail import Annotated
 
 _BACKLOG_PER_RECALL = 64
 _MOST_PAIRS = 20
-_FRESH_MATCH = {"via": "match", "since": "unchanged", "current": None}
-_build_hit = trusted.builder(Hit)
 
 
 def recall(
@@ -137,6 +135,5 @@ def _hits(
     hits = []
     for item, memory, span in zip(found, results.present(step, found), spans, strict=True):
         no = item.record.no
-        fields = {"memory": memory, "score": scores[no], "disputed": no in disputed, "match": span}
-        hits.append((item.record, _build_hit(fields | _FRESH_MATCH)))
+        hits.append((item.record, results.hit(memory, scores[no], "match", span, disputed=no in disputed)))
     return hits

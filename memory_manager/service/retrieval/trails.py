@@ -73,7 +73,7 @@ def preload(step: Step, reply: trail.Reply, label: str | None, nos: Sequence[int
     if nos:
         step.tx.ahead(trail.so_far, step.tx, reply)
     found = results.fetch_readable(step, nos)
-    hits = (Hit(memory=memory, score=0.0, via="preloaded") for memory in results.present(step, found))
+    hits = (results.hit(memory, 0.0, "preloaded") for memory in results.present(step, found))
     return add(step, reply, label, "preloaded", list(zip((item.record for item in found), hits, strict=True)))
 
 
@@ -110,8 +110,7 @@ def memories_in(
     step: Step, reply: trail.Reply, via: Via | None = None, wanted: Callable[[str], bool] | None = None
 ) -> list[Hit]:
     """By score. `wanted` is asked about the text that the answer saw, so that the others are not fetched."""
-    seen = trail.memories_in(step.tx, reply)
-    rows = [row for row in seen if via in (None, row.via) and (wanted is None or wanted(row.text))]
+    rows = [row for row in trail.memories_in(step.tx, reply, via) if wanted is None or wanted(row.text)]
     return sorted(_memory_hits(step, rows), key=lambda hit: -hit.score)
 
 

@@ -1,12 +1,13 @@
 """From stored records to memories as one person sees them."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
 from typing import Any
 
 from memory_manager.domain import access, decay, metadata, trusted
 from memory_manager.domain.moments import DAY, to_datetime, to_optional_datetime
 from memory_manager.domain.record import Record, visible_until
-from memory_manager.domain.types import Memory, Source, Usage
+from memory_manager.domain.types import Hit, Memory, Source, Usage, Via
 from memory_manager.service.runtime.core import Step
 from memory_manager.storage import directory, trail
 from memory_manager.storage.trail import Annotated
@@ -17,6 +18,7 @@ _build_memory, _build_source, _build_usage = (
     trusted.builder(Source),
     trusted.builder(Usage),
 )
+_build_hit, _PLAIN_MEMORY = trusted.builder(Hit), trusted.defaults(Memory)
 
 
 def fetch(step: Step, nos: Sequence[int], *, disputes: bool = False) -> list[Annotated]:
@@ -59,6 +61,29 @@ def present(step: Step, items: Sequence[Annotated]) -> list[Memory]:
     names = directory.names(step.tx, step.viewer.workspace, owners) if owners else {}
     readers = directory.reader_counts(step.tx, step.viewer.workspace) if owners else {}
     return [_memory(step, item, names, readers) for item in items]
+
+
+def hit(
+    memory: Memory, score: float, via: Via, match: tuple[int, int] | None = None, *, disputed: bool = False
+) -> Hit:
+    """Of a memory as it is now."""
+    return _build_hit(
+        {
+            "memory": memory,
+            "score": score,
+            "disputed": disputed,
+            "match": match,
+            "via": via,
+            "since": "unchanged",
+            "current": None,
+        }
+    )
+
+
+def made_of(source_label: str, at: datetime, **fields: Any) -> Memory:
+    """A memory that has no record, such as a quote. What is not given has its default."""
+    source = _build_source({"label": source_label, "at": at, "url": None})
+    return _build_memory({**_PLAIN_MEMORY, "source": source, "created_at": at, "metadata": {}, **fields})
 
 
 def usage(row: Sequence[Any]) -> Usage:

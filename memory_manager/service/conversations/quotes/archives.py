@@ -9,12 +9,12 @@ from memory_manager.domain.errors import StoreUnavailable
 from memory_manager.domain.moments import NEVER, to_datetime, to_optional_datetime
 from memory_manager.domain.quotes import Quote, Silence, Tie
 from memory_manager.domain.record import quote_partition
-from memory_manager.domain.types import Memory, Source
+from memory_manager.domain.types import Memory
 from memory_manager.search.words import keywords
 from memory_manager.service.conversations.quotes import echoes, retention
 from memory_manager.service.conversations.quotes.index import QUOTES, QuoteIndex
 from memory_manager.service.conversations.quotes.verdicts import Wording
-from memory_manager.service.runtime import handles
+from memory_manager.service.runtime import handles, results
 from memory_manager.service.runtime.core import Step
 from memory_manager.service.runtime.handles import Expecting, Handle
 from memory_manager.storage import partitions, quote_ties, quotes
@@ -86,16 +86,15 @@ def present(step: Step, index: QuoteIndex, found: Iterable[Quote]) -> dict[int, 
 
 
 def as_memory(step: Step, quote: Quote, *, silenced: bool) -> Memory:
-    at = to_datetime(quote.at)
-    return Memory(
+    return results.made_of(
+        f"Chat with {quote.agent}",
+        to_datetime(quote.at),
         id=quote.id,
         version=1,
         text=quote.text,
         category="",
-        source=Source(label=f"Chat with {quote.agent}", at=at),
         owner=quote.person,
         owner_name=quote.person,
-        created_at=at,
         conversation=quote.conversation,
         kind="quote",
         agent=quote.agent,

@@ -49,7 +49,7 @@ def find(
         alike: The numbers of those whose meaning is near the reply's.
         facts: The facts in its prompt. A word that they or `asked` have need not have come from a quote.
     """
-    fresh = frozenset(keywords(reply)).difference(keywords(" ".join([asked, *facts])))
+    fresh = frozenset(keywords(reply)).difference(*map(keywords, [asked, *facts]))
     values = values_in(reply)
     subject, named = frozenset(keywords(asked)) - _EVERYDAY, values_in(asked)
     # A message with no subject of its own, such as "And then?", is about whatever it brought up.

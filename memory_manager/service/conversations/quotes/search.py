@@ -14,6 +14,7 @@ from memory_manager.search.highlights import matched_spans
 from memory_manager.search.ranking import rank
 from memory_manager.service.conversations.quotes import archives, backlog
 from memory_manager.service.conversations.quotes.index import QuoteIndex
+from memory_manager.service.runtime import results
 from memory_manager.service.runtime.core import Step
 from memory_manager.service.runtime.embedder import Vector
 from memory_manager.service.runtime.handles import Handle, core_of
@@ -35,6 +36,7 @@ def find(
     exclude: Collection[str] = (),
     skip_replies: Iterable[str] = (),
     skip_recent: int = 0,
+    unmarked: bool = False,
 ) -> list[Hit]:
     """One agent's best `k`, best first. With no query, the person's newest. Nothing is recorded.
 
@@ -47,6 +49,7 @@ def find(
         exclude: Ids of quotes, and of facts, which the quotes that taught them would bring back in.
         skip_replies: Response ids whose turns are left out.
         skip_recent: How many of this conversation's last turns are left out.
+        unmarked: Leave it to the caller to find the matching phrases, with `marked`.
     """
     if not k or not core_of(handle.store).quote_spans.get(handle.agent or ""):
         return []
@@ -64,12 +67,13 @@ def find(
             else:
                 scores = _newest(step, index, k, period, left_out)
             shown = archives.present(step, index, quotes.by_numbers(step.tx, list(scores)).values())
-    found = [(shown[no][0], score) for no, score in scores.items() if no in shown]
-    spans = matched_spans([memory.text for memory, _ in found], query)
-    return [
-        Hit(memory=memory, score=score, match=span, via="quote")
-        for (memory, score), span in zip(found, spans, strict=True)
-    ]
+    found = [results.hit(shown[no][0], score, "quote") for no, score in scores.items() if no in shown]
+    return found if unmarked else marked(found, query)
+
+
+def marked(hits: Sequence[Hit], query: str) -> list[Hit]:
+    spans = matched_spans([hit.memory.text for hit in hits], query)
+    return [results.hit(hit.memory, hit.score, "quote", span) for hit, span in zip(hits, spans, strict=True)]
 
 
 def answers_to(
