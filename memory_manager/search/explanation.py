@@ -67,7 +67,7 @@ def _best_of(
     fused = keyword
     if directions is not None:
         pieces = np.split(slots, range(_AT_ONCE, len(slots), _AT_ONCE))
-        meaning = np.concatenate([ranking.meaning_of(index, some, directions, levels) for some in pieces])
+        meaning = np.concatenate([ranking.meaning_of([(index, some)], directions, levels) for some in pieces])
         meaning *= part.embedded[slots]
         fused = np.where(part.embedded[slots], meaning + keyword * (1 - MEANING_WEIGHT), keyword)
     strength = index.strength(slots, now)

@@ -12,7 +12,6 @@ from memory_manager.search.postings import Postings
 from memory_manager.search.vectors import Vectors
 
 _VACANT = np.iinfo(np.int64).min
-_LOOKED_UP_SINGLY = 500
 _REPLACED_AT_ONCE = 500
 _BYTES_PER_ROW = 110
 _BYTES_PER_FACET = 400
@@ -67,6 +66,8 @@ class PartitionIndex:
         self._no_vector = bytes(4 * dim)
         self._slot_of: dict[int, int] = {}
         self._vacant: list[int] = []
+        self._last_sources: tuple[tuple[bytes, int], Mapping[str, int]] | None = None
+        """The last answer of `commonest_sources`, which each keystroke of a search asks for."""
 
     def __len__(self) -> int:
         return len(self._slot_of)
@@ -87,6 +88,7 @@ class PartitionIndex:
         """Add rows, replacing any with the same number."""
         if not set(map(len, filter(None, entries.vectors))) <= {len(self._no_vector)}:
             raise ValueError(f"This index takes vectors of {len(self._no_vector) // 4} float32 numbers.")
+        self._last_sources = None
         entries = entries._replace(dated=entries.dated or entries.touched)
         if self._vacant or not self._slot_of.keys().isdisjoint(entries.nos):
             slots = [self._reuse_slot(entries, row) for row in range(len(entries.nos))]
@@ -103,6 +105,7 @@ class PartitionIndex:
             slot = self._slot_of.pop(no, None)
             if slot is None:
                 continue
+            self._last_sources = None
             self._release(slot)
             self._set_words(slot, "", "")
             self._until[slot], self._half_life[slot], self.facet_ids[slot] = _VACANT, 0, 0
@@ -133,11 +136,18 @@ class PartitionIndex:
         nos: NDArray[np.int64] = self.nos[: self.size][other & (self._until[: self.size] != _VACANT)]
         return nos
 
-    def commonest_sources(self, allows: Callable[[Hashable], bool], now: int, most: int) -> dict[str, int]:
+    def commonest_sources(self, allows: Callable[[Hashable], bool], now: int, most: int) -> Mapping[str, int]:
         """With how many visible rows each has."""
         if self._sources.ids.keys() <= {""}:
             return {}
-        rows = np.bincount(self._source_ids[: self.size][self.visible(allows, now)])
+        visible = self.visible(allows, now)
+        asked = np.packbits(visible).tobytes(), most
+        if self._last_sources is None or self._last_sources[0] != asked:
+            self._last_sources = asked, self._count_sources(visible, most)
+        return self._last_sources[1]
+
+    def _count_sources(self, visible: NDArray[np.bool_], most: int) -> dict[str, int]:
+        rows = np.bincount(self._source_ids[: self.size][visible])
         held = rows.nonzero()[0]
         if len(held) > most:
             held = held[np.argpartition(rows[held], -most - 1)[-most - 1 :]]
@@ -146,11 +156,7 @@ class PartitionIndex:
         counts.pop("", None)
         return counts
 
-    def slots_of(self, nos: Collection[int]) -> Sequence[int] | NDArray[np.intp]:
-        if isinstance(nos, np.ndarray):
-            if len(nos) > _LOOKED_UP_SINGLY:
-                return np.isin(self.nos[: self.size], nos).nonzero()[0]
-            nos = nos.tolist()
+    def slots_of(self, nos: Iterable[int]) -> list[int]:
         return list(map(self._slot_of.__getitem__, filter(self._slot_of.__contains__, nos)))
 
     def strength(self, slots: NDArray[np.intp], now: int) -> NDArray[np.float64] | None:

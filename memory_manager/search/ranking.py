@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Collection, Sequence
+from itertools import accumulate, pairwise
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from memory_manager.search import vectors
 from memory_manager.search.calibration import AS_IT_IS, Scale
 from memory_manager.search.function_words import query_keywords
 from memory_manager.search.identifiers import Identifier, identifiers_in
@@ -28,6 +30,7 @@ IMAGINED_MEMORIES = 20
 _PERMUTED_SHARE = -1.0
 """Below that of a row with no keyword, since an embedder can hardly tell two orders of the parts apart."""
 _SHORTLIST = 48
+_LOOKED_UP_SINGLY = 500
 _SCORED_DIRECTLY = 256
 
 
@@ -38,6 +41,10 @@ class Rows(NamedTuple):
     visible: NDArray[np.bool_]
     embedded: NDArray[np.bool_]
     total: int
+
+
+_Chosen = list[tuple[PartitionIndex, NDArray[np.intp]]]
+"""Some slots of each partition."""
 
 
 class Levels(NamedTuple):
@@ -148,7 +155,8 @@ def keyword_shares(parts: list[Rows], text: str, uncounted: Sequence[Rows] = ())
     shares = [np.zeros(len(part.visible), np.float32) for part in (*parts, *uncounted)]
     for share, each in zip(shares, holders, strict=True):
         for slots, weight in zip(each, weights, strict=True):
-            np.add.at(share, slots, np.float32(weight / whole))
+            if len(slots):
+                np.add.at(share, slots, np.float32(weight / whole))
     if identifiers := identifiers_in(text):
         _demote_permutations(parts, identifiers, shares[: len(parts)])
     return shares
@@ -182,39 +190,49 @@ def _holding(part: Rows, identifier: Identifier) -> tuple[list[int], list[int]]:
 
 def _best(parts: list[Rows], text: str, query: _Query, exclude: Collection[int]) -> list[tuple[int, float]]:
     hits: list[tuple[float, int]] = []
-    for part, shares in zip(parts, keyword_shares(parts, text), strict=True):
-        if len(hits) >= query.k:
-            # What cannot beat the other partitions' best need not be looked for.
-            hits = sorted(hits, reverse=True)[: query.k]
-            query = query._replace(floor=hits[-1][0])
-        if len(exclude):
-            excluded = part.partition.slots_of(exclude)
-            part.visible[excluded] = part.embedded[excluded] = False
-        if query.directions is None:
-            hits += _by_keywords(part.partition, part.visible, shares, query)
-            continue
-        if np.count_nonzero(part.embedded) < part.total:
-            hits += _by_keywords(part.partition, part.visible & ~part.embedded, shares, query)
-        hits += _by_both(part, shares, query.directions, query)
+    shares = keyword_shares(parts, text)
+    unembedded = [query.directions is None or np.count_nonzero(part.embedded) < part.total for part in parts]
+    if len(exclude):
+        _leave_out(parts, exclude)
+    for part, share, by_keywords in zip(parts, shares, unembedded, strict=True):
+        if by_keywords:
+            among = part.visible if query.directions is None else part.visible & ~part.embedded
+            slots = (among & (share >= query.floor)).nonzero()[0]
+            hits += _top([(part.partition, slots)], share[slots], query)
+    if query.directions is not None:
+        hits += _by_both(parts, _joined(shares), query.directions, query)
     return [(no, score) for score, no in sorted(hits, reverse=True)[: query.k]]
 
 
-def _by_keywords(
-    index: PartitionIndex, among: NDArray[np.bool_], shares: NDArray[np.float32], query: _Query
-) -> list[tuple[float, int]]:
-    slots = (among & (shares >= query.floor)).nonzero()[0]
-    return _top(index, slots, shares[slots], query)
+def _leave_out(parts: list[Rows], nos: Collection[int]) -> None:
+    if isinstance(nos, np.ndarray) and len(nos) * len(parts) > _LOOKED_UP_SINGLY:
+        kept = np.isin(_joined([part.partition.nos[: len(part.visible)] for part in parts]), nos, invert=True)
+        for part, (first, end) in zip(parts, pairwise(_starts(parts)), strict=True):
+            for mask in (part.visible, part.embedded):
+                mask &= kept[first:end]
+        return
+    listed = nos.tolist() if isinstance(nos, np.ndarray) else nos
+    for part in parts:
+        if slots := part.partition.slots_of(listed):
+            part.visible[slots] = part.embedded[slots] = False
+
+
+def _starts(parts: list[Rows]) -> list[int]:
+    """Where each partition's slots begin if they are numbered through, and where the last one's end."""
+    return [0, *accumulate([len(part.visible) for part in parts])]
 
 
 def _by_both(
-    part: Rows, shares: NDArray[np.float32], directions: NDArray[np.float32], query: _Query
+    parts: list[Rows], shares: NDArray[np.float32], directions: NDArray[np.float32], query: _Query
 ) -> list[tuple[float, int]]:
     """The top of the fused score, without computing it for every row.
 
     FAISS gives the nearest rows, and so a ceiling on the meaning of all the others. Only rows whose keywords
-    could lift that ceiling past the k-th best score so far stay in the running, until none is left.
+    could lift that ceiling past the k-th best score so far stay in the running, until none is left. The
+    partitions' slots are numbered through, so that they share one shortlist.
     """
-    index, running = part.partition, part.embedded
+    running, tables = _joined([part.embedded for part in parts]), [part.partition.vectors for part in parts]
+    starts = _starts(parts)
     hits: list[tuple[float, int]] = []
     shortlist = max(_SHORTLIST, 2 * query.k)
     direct = shortlist
@@ -222,9 +240,10 @@ def _by_both(
         if left <= direct:
             slots, ceiling = running.nonzero()[0], None
         else:
-            slots, ceiling = index.vectors.nearest(directions[0], running, shortlist)
-        scores = meaning_of(index, slots, directions, query.levels) + shares[slots] * (1 - MEANING_WEIGHT)
-        hits = sorted(hits + _top(index, slots, scores, query), reverse=True)[: query.k]
+            slots, ceiling = vectors.nearest(tables, starts, directions[0], running, shortlist)
+        chosen = _by_partition(parts, starts, slots)
+        scores = meaning_of(chosen, directions, query.levels) + shares[slots] * (1 - MEANING_WEIGHT)
+        hits = sorted(hits + _top(chosen, scores, query), reverse=True)[: query.k]
         if ceiling is None:
             break
         running[slots] = False
@@ -235,11 +254,24 @@ def _by_both(
     return hits
 
 
-def meaning_of(
-    index: PartitionIndex, slots: NDArray[np.intp], directions: NDArray[np.float32], levels: Levels
-) -> NDArray[np.float32]:
+def _joined(pieces: Sequence[NDArray[Any]]) -> NDArray[Any]:
+    return pieces[0] if len(pieces) == 1 else np.concatenate(pieces)
+
+
+def _by_partition(parts: list[Rows], starts: Sequence[int], slots: NDArray[np.intp]) -> _Chosen:
+    """`slots` are in order."""
+    if len(parts) == 1:
+        return [(parts[0].partition, slots)]
+    return [
+        (parts[at].partition, slots[first:end] - starts[at])
+        for at, (first, end) in enumerate(pairwise(slots.searchsorted(starts).tolist()))
+        if first < end
+    ]
+
+
+def meaning_of(chosen: _Chosen, directions: NDArray[np.float32], levels: Levels) -> NDArray[np.float32]:
     """Already weighted."""
-    products = index.vectors.dot(slots, directions)
+    products = vectors.products([index.vectors.codes(slots) for index, slots in chosen], directions)
     meaning: NDArray[np.float32] = np.minimum(products[0] + levels.centred, products[-1] + levels.at_most)
     return meaning
 
@@ -248,14 +280,18 @@ def faded(scores: NDArray[np.floating], strength: NDArray[np.float64] | None) ->
     return scores if strength is None else scores - scores.clip(0) * (1 - FADED_WEIGHT) * (1 - strength)
 
 
-def _top(
-    index: PartitionIndex, slots: NDArray[np.intp], scores: NDArray[np.floating], query: _Query
-) -> list[tuple[float, int]]:
-    scores = faded(scores, None if query.fade_at is None else index.strength(slots, query.fade_at))
-    if len(slots) > max(query.k, _SCORED_DIRECTLY):
+def _top(chosen: _Chosen, scores: NDArray[np.floating], query: _Query) -> list[tuple[float, int]]:
+    if query.fade_at is not None:
+        each = [index.strength(slots, query.fade_at) for index, slots in chosen]
+        if any(some is not None for some in each):
+            whole = [
+                np.ones(len(s)) if some is None else some for some, (_, s) in zip(each, chosen, strict=True)
+            ]
+            scores = faded(scores, _joined(whole))
+    nos = _joined([index.nos[slots] for index, slots in chosen])
+    if len(nos) > max(query.k, _SCORED_DIRECTLY):
         contending = scores >= np.partition(scores, -query.k)[-query.k]
-        slots, scores = slots[contending], scores[contending]
-    nos = index.nos[slots]
+        nos, scores = nos[contending], scores[contending]
     order = np.lexsort((nos, scores))[-query.k :]
     best = zip(scores[order].tolist(), nos[order].tolist(), strict=True)
     return [(score, no) for score, no in best if score >= query.floor]

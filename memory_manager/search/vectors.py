@@ -8,6 +8,8 @@ The scan is by distance between unsigned bytes, which FAISS computes in whole nu
 a signed product. Among vectors of one length, the order is the same.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -15,6 +17,9 @@ _SCALE = 127 * 256
 # The middle of high byte 128, which stands for 0: dropping the low byte then rounds to the nearest.
 _ZERO = 128 * 256 + 128
 _ROWS_AT_ONCE = 2048
+
+Codes = tuple[NDArray[np.uint8], NDArray[np.uint8]]
+"""The high and the low bytes of some vectors."""
 
 
 class Vectors:
@@ -66,37 +71,23 @@ class Vectors:
 
     def dot(self, slots: NDArray[np.intp], queries: NDArray[np.float32]) -> NDArray[np.float32]:
         """One row for each query, holding its product with each slot's vector."""
-        rows = self._high.take(slots, axis=0).astype(np.float32)
-        rows *= 256
-        rows += self._low.take(slots, axis=0)
-        rows -= _ZERO
-        # Unlike `@`, vecdot never wakes BLAS's thread pool, and a row's result does not depend on its place.
-        products: NDArray[np.float32] = np.vecdot(rows, queries[:, None]) / np.float32(_SCALE)
-        return products
+        return products([self.codes(slots)], queries)
 
-    def nearest(
-        self, query: NDArray[np.float32], among: NDArray[np.bool_], count: int
-    ) -> tuple[NDArray[np.intp], float]:
-        """About the best `count` of more chosen slots than that, and a ceiling on the others' products."""
-        faiss = self._faiss
-        sizes = np.abs(query)
-        stretch = 127 / max(float(sizes[sizes.argmax()]), 1e-9)
-        whole_numbers = np.rint(query * stretch)
-        parameters = None
-        if np.count_nonzero(among) < len(among):
+    def codes(self, slots: NDArray[np.intp]) -> Codes:
+        return self._high.take(slots, axis=0), self._low.take(slots, axis=0)
+
+    def scan(
+        self, unsigned: NDArray[np.float32], among: NDArray[np.bool_], count: int
+    ) -> tuple[NDArray[np.float32], NDArray[np.intp]]:
+        """The distances and slots of the nearest `count`, or of all that are chosen if they are fewer."""
+        chosen, parameters = int(np.count_nonzero(among)), None
+        if not chosen:
+            return np.empty(0, np.float32), np.empty(0, np.intp)
+        if chosen < len(among):
             bitmap = np.packbits(among, bitorder="little")
-            parameters = faiss.SearchParameters(sel=faiss.IDSelectorBitmap(bitmap))
-        unsigned = whole_numbers + np.float32(128)
-        # One query gains nothing from OpenMP, whose pool hangs in a forked worker. The setting is per thread.
-        threads = faiss.omp_get_max_threads()
-        faiss.omp_set_num_threads(1)
-        try:
-            distances, slots = self._index.search(unsigned[None], count, params=parameters)
-        finally:
-            faiss.omp_set_num_threads(threads)
-        # A vector of zeros seems nearer than it is, which only raises the ceiling.
-        product = (float(np.vecdot(whole_numbers, whole_numbers)) + 127**2 - float(distances[0, -1])) / 2
-        return slots[0], product / (127 * stretch)
+            parameters = self._faiss.SearchParameters(sel=self._faiss.IDSelectorBitmap(bitmap))
+        distances, slots = self._index.search(unsigned, min(count, chosen), params=parameters)
+        return distances[0], slots[0]
 
     def _total(self, slots: NDArray[np.intp]) -> NDArray[np.int64]:
         total = np.full(self._dim, -_ZERO * len(slots), np.int64)
@@ -107,7 +98,58 @@ class Vectors:
         return total
 
 
-def _encode(vectors: NDArray[np.float32]) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
+def products(codes: Sequence[Codes], queries: NDArray[np.float32]) -> NDArray[np.float32]:
+    """One row for each query, holding its product with each of these vectors in turn."""
+    high, low = codes[0] if len(codes) == 1 else map(np.concatenate, zip(*codes, strict=True))
+    whole = high.astype(np.uint16)
+    whole <<= 8
+    whole |= low
+    # Wraps round to the signed number.
+    whole -= _ZERO
+    # Unlike `@`, vecdot never wakes BLAS's thread pool, and a row's result does not depend on its place.
+    found: NDArray[np.float32] = np.vecdot(whole.view(np.int16).astype(np.float32), queries[:, None])
+    return found / np.float32(_SCALE)
+
+
+def nearest(
+    tables: Sequence[Vectors],
+    starts: Sequence[int],
+    query: NDArray[np.float32],
+    among: NDArray[np.bool_],
+    count: int,
+) -> tuple[NDArray[np.intp], float]:
+    """About the best `count` of more chosen slots than that, in order, and a ceiling on the others' products.
+
+    The tables' slots are numbered through, each table's from its start to the next.
+    """
+    import faiss
+
+    sizes = np.abs(query)
+    stretch = 127 / max(float(sizes[sizes.argmax()]), 1e-9)
+    whole_numbers = np.rint(query * stretch)
+    unsigned = (whole_numbers + np.float32(128))[None]
+    # One query gains nothing from OpenMP, whose pool hangs in a forked worker. The setting is per thread.
+    threads = faiss.omp_get_max_threads()
+    faiss.omp_set_num_threads(1)
+    try:
+        found = [
+            table.scan(unsigned, among[starts[at] : starts[at + 1]], count) for at, table in enumerate(tables)
+        ]
+    finally:
+        faiss.omp_set_num_threads(threads)
+    distances, slots = found[0]
+    if len(found) > 1:
+        distances = np.concatenate([some for some, _ in found])
+        best = distances.argsort(kind="stable")[:count]
+        distances = distances[best]
+        slots = np.concatenate([some + starts[at] for at, (_, some) in enumerate(found)])[best]
+    slots.sort()
+    # A vector of zeros seems nearer than it is, which only raises the ceiling.
+    product = (float(np.vecdot(whole_numbers, whole_numbers)) + 127**2 - float(distances[-1])) / 2
+    return slots, product / (127 * stretch)
+
+
+def _encode(vectors: NDArray[np.float32]) -> Codes:
     scaled = np.maximum(np.minimum(vectors, 1), -1)
     scaled *= _SCALE
     scaled += _ZERO + 0.5

@@ -138,5 +138,7 @@ def _sources(views: Sequence[View], now: int) -> list[str]:
     counts: dict[str, int] = {}
     for index, allows in views:
         more = index.commonest_sources(allows, now, _MOST_SOURCES)
-        counts |= more | {name: counts[name] + more[name] for name in counts.keys() & more.keys()}
+        both = {name: counts[name] + more[name] for name in counts.keys() & more.keys()}
+        counts |= more
+        counts |= both
     return sorted(sorted(counts, key=counts.__getitem__, reverse=True)[:_MOST_SOURCES], key=str.casefold)

@@ -116,7 +116,7 @@ def _matching(step: Step, index: QuoteIndex, listed: NDArray[np.bool_], query: s
     for word in dict.fromkeys(fold(query).split()):
         holding = np.zeros(len(listed), np.bool_)
         for nos in match([index.view(Silence.REMOVED)], word, now=step.now).values():
-            holding[index.slots_of(nos)] = True
+            holding |= np.isin(index.nos[: len(listed)], nos)
         holding &= listed & np.isin(turn_of, turns)
         # The word may be in the question that it answered, which belongs to the turn before.
         cued = index.numbers(holding & index.details["cued"]).tolist()
