@@ -16,9 +16,10 @@ if TYPE_CHECKING:
     from memory_manager.storage.wire import Wire
 
 _ONLY_TELLING = "mm_only_telling"
-_NO_SUCH_STATEMENT = "26000"
+_STATEMENT_IS_LOST = ("26000", "0A000")
+"""There is no such prepared statement, or its table has changed beneath it."""
 _forgetful: WeakSet[Engine] = WeakSet()
-"""Behind a pooler that passed for the server itself, and then lost a prepared statement."""
+"""Those that lost one, as behind a pooler that passes for the server itself. They prepare no more."""
 
 Receive = Callable[[Sequence[Any]], None]
 
@@ -52,7 +53,7 @@ class Line:
         try:
             answers = own.exchange(queries)
         except wire.Refusal as refusal:
-            if forgotten := refusal.error.sqlstate == _NO_SUCH_STATEMENT:
+            if forgotten := refusal.error.sqlstate in _STATEMENT_IS_LOST:
                 _forgetful.add(self._connection.engine)
                 self._hang_up()
             raise self._wrapped(refusal.error, lost=forgotten) from None

@@ -44,6 +44,15 @@ def test_topics_get_channels_whose_memories_stay_in_them(chat, dana):
     assert {c.id for c in dana.conversations(channel="character arcs")} == {"c1", "c3"}
 
 
+@pytest.mark.parametrize("options", [{}, {"channel": "character arcs"}], ids=["by its topic", "by the host"])
+def test_the_turn_that_files_a_conversation_has_that_channels_memories(chat, store, options):
+    chat.say("Let's talk about character arcs")
+    here = store.as_user("dana", "acme", conversation="c1")
+    fact = here.remember("The villain is called Morwen", scope="channel")
+    context = chat.another("c2").prepare("What about character arcs?", **options)
+    assert [hit.memory.id for hit in context.hits] == [fact.id]
+
+
 @sqlite_only
 def test_a_topic_that_comes_up_twice_groups_both_conversations(chat, dana):
     chat.say("Do you offer European shipping?")

@@ -1,6 +1,8 @@
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
+import pytest
+
 from memory_manager.agent import Archivist
 from memory_manager.agent.living import reflection
 from memory_manager.domain.conversations import Turn
@@ -48,6 +50,32 @@ def test_it_reflects_at_ten_thousand_characters_even_in_an_open_conversation(cha
     living = archivist.living_memory("acme")
     assert (living.conversations, living.waiting_characters, living.text) == (1, 0, "")
     assert stored(dana) == ["Visitor asked about European shipping"]
+
+
+@pytest.mark.parametrize("by_maintenance", [False, True])
+def test_a_turn_that_sets_off_a_reflection_leaves_other_peoples_reviews_for_later(
+    chat, archivist, store, dana, by_maintenance
+):
+    visitors = [store.as_user(f"visitor{number}", "acme") for number in range(3)]
+    for visitor in visitors:
+        Chat(archivist, visitor).say(SHIPPING, "Yes.")
+
+    def reviewed():
+        return sum(stored(one) == ["Visitor asked about European shipping"] for one in (dana, *visitors))
+
+    chat.say(SHIPPING, "x" * 10_000, wait=False)
+    assert ("european shipping" in archivist.living_memory("acme").text, dana.count(), reviewed()) == (
+        True,
+        1,
+        1,
+    )
+    if by_maintenance:
+        store.maintain()
+    else:
+        for so_far in (2, 3, 4):
+            chat.say("Thanks.", "", wait=False)
+            assert reviewed() == so_far
+    assert (reviewed(), [row for row in all_rows(store)["mm_turn"] if row["reflected"]]) == (4, [])
 
 
 @sqlite_only

@@ -1,5 +1,7 @@
 """Browsing by source and by use, in each order, and in categories that differ only in case."""
 
+from datetime import timedelta
+
 import pytest
 
 from memory_manager import InvalidInput, NewMemory
@@ -38,6 +40,17 @@ def test_the_commonest_sources_are_listed(dana):
     dana.import_memories([NewMemory(text=f"w{n}", source=f"Call {min(n, 210)}") for n in range(213)])
     sources = dana.browse().sources
     assert (len(sources), "Call 210" in sources) == (200, True)
+
+
+def test_the_sources_follow_edits_deletions_and_time(dana, clock):
+    first = dana.remember("Likes tea", source="Call")
+    dana.remember("Is away", source="Email", expires_at=clock() + timedelta(days=1))
+    assert dana.browse().sources == dana.browse("tea").sources == ["Call", "Email"]
+    dana.delete(first.id)
+    dana.remember("Likes coffee", source="Chat")
+    assert dana.browse().sources == ["Chat", "Email"]
+    clock.advance(days=2)
+    assert dana.browse().sources == ["Chat"]
 
 
 def test_each_order_holds_across_pages(dana):

@@ -3,7 +3,8 @@
 import pytest
 from sqlalchemy import event
 
-from benchmarks import round_trips
+from benchmarks import facts, round_trips
+from benchmarks.chatter import AGENT, Chatter
 from memory_manager import HashedEmbedder, MemoryStore, NewMemory, StoreUnavailable
 from memory_manager.agent import Archivist
 from memory_manager.service.conversations import sessions
@@ -21,7 +22,7 @@ def on_postgresql(postgres):
 
 @pytest.mark.parametrize(
     ("member", "samples", "limits"),
-    [(False, 20, (7, 5, 17, 24, 29)), (True, 4, (8, 8, 23, 29, 30))],
+    [(False, 20, (7, 5, 15, 23, 27)), (True, 4, (8, 8, 21, 27, 28))],
     ids=["as the benchmark", "a member's first turns"],
 )
 def test_round_trips_on_postgresql(postgres, member, samples, limits):
@@ -30,6 +31,16 @@ def test_round_trips_on_postgresql(postgres, member, samples, limits):
     turns = (f"A turn: {kind}" for kind in ("small talk", "a question", "a new fact"))
     most = dict(zip(("`remember`", "`recall`, recording usage", *turns), limits, strict=True))
     assert {name: count for name, count in trips.items() if not 3 < count <= most[name]} == {}
+
+
+def test_no_turn_pays_for_all_the_reviews_that_follow_a_reflection(postgres):
+    texts = facts.facts(200)
+    with postgres.empty_database() as url, round_trips.relayed(url) as (store, relay):
+        store.as_user(facts.PERSON).remember_many(facts.memories(texts))
+        turn = Chatter(store).turn
+        trips = [relay.usual(turn, [question]) for question in facts.questions(texts, 60)]
+        assert Archivist(store, agent=AGENT).living_memory().reflected_at
+    assert max(trips) <= 40
 
 
 def test_a_turn_writes_once_before_the_reply_and_once_after_it_and_once_more_for_a_command(store, dana):

@@ -8,11 +8,12 @@ from functools import cached_property, partial
 from memory_manager.agent.prompt import relevance
 from memory_manager.agent.prompt.plain_reply import is_plain_reply
 from memory_manager.agent.turn import Turn
+from memory_manager.agent.understanding import inquiry as asking
 from memory_manager.agent.understanding.follow_ups import builds_on
-from memory_manager.agent.understanding.inquiry import Inquiry, asks_for_memories, only_asks, subjects
+from memory_manager.agent.understanding.inquiry import Inquiry
 from memory_manager.agent.understanding.periods import ANY_TIME, Period, period_in
 from memory_manager.agent.understanding.sentences import LONGEST
-from memory_manager.domain import validation
+from memory_manager.domain import memo, validation
 from memory_manager.domain.types import Hit, Memory
 from memory_manager.search.words import keywords
 from memory_manager.service.conversations.quotes import search, surroundings
@@ -26,6 +27,11 @@ _SPARE = 20
 _SEQUELS = 3
 _MOST_READ = 1_000
 _WHOLE_CONVERSATION = 1_000
+
+# Several of the steps below ask these of the same quote.
+asks_for_memories = memo.kept(asking.asks_for_memories)
+only_asks = memo.kept(asking.only_asks)
+subjects = memo.kept(asking.subjects)
 
 
 def turns_skipped(turn: Turn) -> int:
