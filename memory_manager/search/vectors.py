@@ -9,6 +9,7 @@ a signed product. Among vectors of one length, the order is the same.
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,7 +27,7 @@ class Vectors:
     def __init__(self, dim: int) -> None:
         import faiss
 
-        self._faiss = faiss
+        self._faiss: Any = faiss
         self._dim = dim
         self._index = faiss.IndexScalarQuantizer(dim, faiss.ScalarQuantizer.QT_8bit_direct, faiss.METRIC_L2)
         self._high: NDArray[np.uint8] = np.empty((0, dim), np.uint8)

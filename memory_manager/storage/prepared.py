@@ -67,7 +67,10 @@ class _PostgreSQL(psycopg.PGDialect_psycopg):
     supports_statement_cache = False
 
 
-_DIALECTS = {"sqlite": sqlite.dialect(), "postgresql": _PostgreSQL(paramstyle="numeric_dollar")}
+_DIALECTS = {
+    "sqlite": sqlite.dialect(),
+    "postgresql": _PostgreSQL(paramstyle="numeric_dollar"),  # type: ignore[no-untyped-call]
+}
 
 
 class _Form(NamedTuple):
