@@ -102,7 +102,8 @@ class Wire:
             sql = query.sql.encode(self._encoding)
             libpq.send_query_params(sql, dumped, types, result_format=Format.BINARY)
         else:
-            if query.answered and self._since_planning > _REPLAN_AFTER:
+            # Not before BEGIN or ROLLBACK, which have no values and must come first.
+            if values and self._since_planning > _REPLAN_AFTER:
                 self._since_planning = 0
                 libpq.send_query_params(b"DISCARD PLANS", None)
                 expected.append(Query("DISCARD PLANS", ()))
