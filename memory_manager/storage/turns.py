@@ -117,8 +117,9 @@ def hold(tx: Transaction, nos: Sequence[int]) -> None:
 
 
 def drop(tx: Transaction, nos: Sequence[int]) -> None:
+    """At once, so that a reflection on these turns waits for the outcome."""
     for some in batches(nos):
-        tx.run(_DROP, [{"nos": some}])
+        tx.execute(_DROP, {"nos": some})
 
 
 def leased(tx: Transaction, person: str, lease: str) -> list[int]:
