@@ -18,7 +18,7 @@ from memory_manager.service.facts.intake import intake
 from memory_manager.service.runtime.handles import writing
 from memory_manager.storage import prepared, wire
 from tests.agent.chatting import Chat, visit
-from tests.durability.contents import all_rows, put_back, texts
+from tests.durability.contents import all_rows, is_postgresql, put_back, texts
 from tests.quotes import talking
 
 pytestmark = pytest.mark.long
@@ -182,7 +182,9 @@ def failing_at(store, n):
 
 
 @pytest.mark.parametrize("name", WRITES | WITH_QUOTES)
-def test_a_write_happens_whole_or_not_at_all_and_the_same_store_carries_on(store, scene, name, request):
+def test_a_write_happens_whole_or_not_at_all_and_the_same_store_carries_on(
+    database, store, scene, name, request
+):
     if name in WITH_QUOTES:
         request.getfixturevalue("quoted")
     write, before, sent_directly = (WRITES | WITH_QUOTES)[name], all_rows(store), set()
@@ -220,7 +222,8 @@ def test_a_write_happens_whole_or_not_at_all_and_the_same_store_carries_on(store
         texts(scene.dana)
 
     assert 4 < n < 499
-    assert {"BEGIN", "SELECT", "COMMIT"} <= sent_directly
+    assert {"SELECT", "COMMIT"} <= sent_directly
+    assert is_postgresql(database) or "BEGIN" in sent_directly
 
 
 def _say(message):
