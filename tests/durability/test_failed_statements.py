@@ -16,7 +16,7 @@ from memory_manager.service.facts import admission, corrections
 from memory_manager.service.facts.drafts import draft_all
 from memory_manager.service.facts.intake import intake
 from memory_manager.service.runtime.handles import writing
-from memory_manager.storage import prepared
+from memory_manager.storage import prepared, wire
 from tests.agent.chatting import Chat, visit
 from tests.durability.contents import all_rows, is_postgresql, put_back, texts
 from tests.quotes import talking
@@ -150,7 +150,7 @@ def meaning(rows, *, settled=False):
 def failing_at(store, n):
     """Yields a list that holds the failed statement and its route, if the write got that far.
 
-    The failure comes from beneath both routes. An engine listener would turn the direct one off.
+    The failure comes from beneath every route. An engine listener would turn SQLite's direct one off.
     """
     dialect, failed, seen = store._core.database._engine.dialect, [], count(1)
 
@@ -167,8 +167,15 @@ def failing_at(store, n):
         methods = {name: failing("direct", getattr(driver, name), 0) for name in ("execute", "executemany")}
         return send(SimpleNamespace(**methods), *statement)
 
+    def on_the_wire(own, query, *others, put=wire.Wire._put):
+        if "pg_backend_pid" not in query.sql and next(seen) == n:
+            failed.append(("direct", query.sql))
+            query = wire.Query("DO $$ BEGIN RAISE 'injected failure'; END $$", ())
+        put(own, query, *others)
+
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(prepared, "_directly", directly)
+        patch.setattr(wire.Wire, "_put", on_the_wire)
         for hook in ("do_execute", "do_executemany", "do_execute_no_params"):
             patch.setattr(dialect, hook, failing("sqlalchemy", getattr(dialect, hook), 1))
         yield failed
@@ -215,7 +222,8 @@ def test_a_write_happens_whole_or_not_at_all_and_the_same_store_carries_on(
         texts(scene.dana)
 
     assert 4 < n < 499
-    assert is_postgresql(database) or {"BEGIN", "SELECT", "COMMIT"} <= sent_directly
+    assert {"SELECT", "COMMIT"} <= sent_directly
+    assert is_postgresql(database) or "BEGIN" in sent_directly
 
 
 def _say(message):

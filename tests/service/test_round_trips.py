@@ -3,7 +3,8 @@
 import pytest
 from sqlalchemy import event
 
-from benchmarks import round_trips
+from benchmarks import facts, round_trips
+from benchmarks.chatter import AGENT, Chatter
 from memory_manager import HashedEmbedder, MemoryStore, NewMemory, StoreUnavailable
 from memory_manager.agent import Archivist
 from memory_manager.service.conversations import sessions
@@ -21,7 +22,7 @@ def on_postgresql(postgres):
 
 @pytest.mark.parametrize(
     ("member", "samples", "limits"),
-    [(False, 20, (7, 5, 17, 24, 29)), (True, 4, (8, 8, 23, 29, 30))],
+    [(False, 20, (7, 5, 15, 23, 27)), (True, 4, (8, 8, 21, 27, 28))],
     ids=["as the benchmark", "a member's first turns"],
 )
 def test_round_trips_on_postgresql(postgres, member, samples, limits):
@@ -32,7 +33,17 @@ def test_round_trips_on_postgresql(postgres, member, samples, limits):
     assert {name: count for name, count in trips.items() if not 3 < count <= most[name]} == {}
 
 
-def test_a_turn_writes_twice_before_the_reply_and_once_after_it(store, dana):
+def test_no_turn_pays_for_all_the_reviews_that_follow_a_reflection(postgres):
+    texts = facts.facts(200)
+    with postgres.empty_database() as url, round_trips.relayed(url) as (store, relay):
+        store.as_user(facts.PERSON).remember_many(facts.memories(texts))
+        turn = Chatter(store).turn
+        trips = [relay.usual(turn, [question]) for question in facts.questions(texts, 60)]
+        assert Archivist(store, agent=AGENT).living_memory().reflected_at
+    assert max(trips) <= 40
+
+
+def test_a_turn_writes_once_before_the_reply_and_once_after_it_and_once_more_for_a_command(store, dana):
     dana.remember_many(["Acme has 25 seats", NewMemory(text="Likes short answers", category="Preferences")])
     archivist, commits = Archivist(store, agent="Milky", past_conversations=True), []
     archivist.observe(archivist.prepare(dana, "We sold seats to Acme in May.", conversation="c1"), "Good.")
@@ -42,9 +53,11 @@ def test_a_turn_writes_twice_before_the_reply_and_once_after_it(store, dana):
         commits.extend([statement] * (statement == "COMMIT"))
 
     context = archivist.prepare(dana, "How many seats has Acme?", conversation="c2")
-    assert ({hit.via for hit in context.hits}, len(commits)) == ({"match", "preloaded", "quote"}, 2)
+    assert ({hit.via for hit in context.hits}, len(commits)) == ({"match", "preloaded", "quote"}, 1)
     archivist.observe(context, "It has 25.")
-    assert len(commits) == 3
+    assert len(commits) == 2
+    archivist.prepare(dana, "Remember that Acme pays in euros", conversation="c2")
+    assert len(commits) == 4
 
 
 def test_recall_does_the_same_work_however_often_an_edited_fact_was_used(tmp_path):
