@@ -81,7 +81,7 @@ _FORGET_LEAD = pattern(
     rf"(?:{_SAID}(?: that)? )?(?:about )?"
 )
 _LATEST = pattern(
-    rf"(?:of )?th(?:at|is)|(?:that |the )last (?:thing|part|bit|message)|my last message"
+    rf"(?:of )?th(?:at|is)|(?:that |the )last(?: thing| part| bit| message| one)?|my last message"
     rf"|(?:what |that |the last thing )?{_SAID}(?: (?:that|this|it))?"
 )
 _TAKE_BACK = pattern(r"(?:delete|scratch) that")

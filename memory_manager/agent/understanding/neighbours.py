@@ -31,7 +31,8 @@ def after_the_previous(
     if authorship.may_lead_on(setting.previous):
         before = cutter.cut(setting.previous)
         carried = carried_over(before, senses)
-        if marks is None or max(marks.whole["announces"], marks.whole["invented"]) > _HARDLY:
+        plays = "UNREAL" in cues(setting.previous.replace("-", ""))
+        if plays or marks is None or max(marks.whole["announces"], marks.whole["invented"]) > _HARDLY:
             own = authorship.after_a_frame(before, own, senses)
     announced = not carried and marks is not None and _announces(marks, setting)
     if announced and not authorship.opens_with_a_command(own):
@@ -68,7 +69,7 @@ def _closely(said: str, clauses: Sequence[Clause], setting: Setting, senses: Sen
     # "Keep this out of your notes" may look either way, and there is something behind it.
     likely = marks.whole["undoes"]
     likely += marks.whole["announces"] if setting.taught and likely > _MAYBE else 0
-    agreed = cues(said) & {"DELETE", *_OF_MEMORY} or any(
+    agreed = cues(said) & {"DELETE", "CHAT", *_OF_MEMORY} or any(
         senses(clause.text).of("take_back", "withhold", "forget", "joke") > _MAYBE for clause in clauses
     )
     if likely < (_LIKELY if setting.taught and agreed else _SURE):

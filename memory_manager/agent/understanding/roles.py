@@ -105,7 +105,7 @@ def clause_of(text: str, senses: Senses, plain: bool = False) -> Clause:
 def _is_overruled(text: str, kind: Kind) -> bool:
     """Whether what the examples took for an instruction is none, in a message that is beyond doubt."""
     if kind == "withhold":
-        return cues(text).isdisjoint(("MEMORY", "PRIVATE", "KEEP"))
+        return cues(text).isdisjoint(("MEMORY", "PRIVATE", "KEEP", "SAY"))
     if kind == "for_today":
         return bool(_ONWARD.match(text))
     return kind in ("frame", "joke")

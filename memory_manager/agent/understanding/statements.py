@@ -85,8 +85,10 @@ def statement(text: str, passage: Passage, senses: Senses, now: datetime) -> Sta
     if until is None and _FOR_NOW.match(text):
         ends = commands.scope_in(opening)
         until = ends[1] if ends and ends[0] == "today" else None
-    if until is None and _FOR_NOW.match(text) and sense.of("plan", "change", "ending") < 0.4:
-        until = while_in(opening)
+    if until is None and _FOR_NOW.match(text) and sense.of("plan", "change") < 0.4:
+        # Close reading may have cut its last words off.
+        uncut = passage.whole[:LONGEST].partition(",")[0]
+        until = while_in(uncut if uncut.startswith(opening) and " and " not in uncut else opening)
     if sense.english and len(text) <= 10 * LONGEST:
         text = dated(text, now, upcoming=sense.of("plan") > 0.3 or _UPCOMING.search(text) is not None)
     return Statement(

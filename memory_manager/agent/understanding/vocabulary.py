@@ -26,7 +26,7 @@ CLASSES = pairs(
         probably > IF;
     suppose supposing imagine imaginary pretend pretending hypothetical hypothetically theoretically fictional
         roleplay scenario assume assuming > UNREAL;
-    said told mentioned saying telling mentioning say tell wrote sent says know > SAY;
+    said told mentioned saying telling mentioning say tell wrote sent says know knowing > SAY;
     chat chats convo conversation conversations session thread discussion here > CHAT;
     today tonight tomorrow day days week weeks hours hour morning afternoon evening midnight
         temporarily > DAY;
