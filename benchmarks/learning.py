@@ -87,10 +87,12 @@ def _dialogues(bench: Bench, names: tuple[str, ...], players: Iterator[Player]) 
 
 
 def _chats(bench: Bench, players: Iterator[Player]) -> Table:
-    cases = dialogues.read(DATA / "chats-held-out.jsonl")
-    cases = cases[: bench.scaled(len(cases), least=1)]
-    counts = sum(map(chats.play, cases, players), Counter[str]())
-    table = Table("Whole chats", ("Measure", "Result"))
+    totals = []
+    for name in ("chats-plain-held-out.jsonl", "chats-held-out.jsonl"):
+        cases = dialogues.read(DATA / name)
+        cases = cases[: bench.scaled(len(cases), least=1)]
+        totals.append(sum(map(chats.play, cases, players), Counter[str](chats=len(cases))))
+    table = Table("Whole chats", ("Measure", "Ordinary", "Changes only implied"))
     for measure, part, whole in (
         ("Unchanged facts kept", "kept", "facts"),
         ("Changes that updated the old fact", "updated", "changes"),
@@ -100,7 +102,7 @@ def _chats(bench: Bench, players: Iterator[Player]) -> Table:
         ("Messages that changed some other fact", "wrongly updated", "messages"),
         ("Messages that raised a needless conflict", "wrongly asked", "messages"),
         ("Messages with nothing lasting that left a memory", "junk", "idle"),
+        ("Chats with no fault and no conflict left", "right", "chats"),
     ):
-        table.add(measure, share(counts[part], counts[whole]))
-    table.add("Chats with no fault and no conflict left", share(counts["right"], len(cases)))
+        table.add(measure, *(share(counts[part], counts[whole]) for counts in totals))
     return table

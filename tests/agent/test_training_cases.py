@@ -8,7 +8,7 @@ from benchmarks import dialogues
 from benchmarks.bench import DATA
 from benchmarks.learning import labelled_messages
 from memory_manager.agent.understanding.close_reading.layout import laid_out
-from training import cases
+from training import cases, review
 
 
 def labelled(case, name):
@@ -28,11 +28,9 @@ def test_marks_stay_on_their_words_beside_another_message(seed):
 @pytest.mark.long
 def test_next_to_nothing_that_is_scored_is_trained_on():
     """Two writers may both think of "I'm allergic to peanuts"."""
-    trained = {case.message for case in cases.drawn(random.Random(0))}
-    chats = [
-        *dialogues.read(DATA / "chats-held-out.jsonl"),
-        *dialogues.read(DATA / "chats-development.jsonl"),
-    ]
+    trained = {case.message for case in (*cases.drawn(random.Random(0)), *review._new(random.Random(0)))}
+    apart = [path for path in DATA.glob("chats-*.jsonl") if "tuning" not in path.name]
+    chats = [chat for path in apart for chat in dialogues.read(path)]
     steps = [step for case in dialogues.read(DATA / "dialogues-held-out.jsonl") for step in case["steps"]]
     scored = {message for chat in chats for message in chat["messages"]}
     scored |= {step["say"] for step in steps if "say" in step} | dict.fromkeys(

@@ -21,7 +21,7 @@ _AS_IF = pattern(
     r"|\bin (?:my|our|the|this) (?:\S+ )?(?:game|campaign|story|novel|dream|fantasy)\b"
 )
 _HEARSAY = pattern(
-    r"\baccording to\b|(?<!\bi )(?<!\bnever )\b(?:thinks?|thought|assum|believ|reckon|claim|heard|rumou?r)\w*"
+    r"\baccording to\b|\b(?!i |we |never |second |further |just )\w+ (?:thinks?|thought|assum|believ|reckon|claim|heard|rumou?r)\w*"
     r" (?:that )?(?:i|im|we|my|our)\b"
 )
 _DENIAL = pattern(
@@ -84,7 +84,7 @@ def with_less_taken_on_trust(clauses: list[Clause], senses: Senses) -> list[Clau
 
     "If you keep a file on me, that stays out of it" opens like a request to keep something.
     """
-    if all(clause.role != "keep" and not isinstance(clause.order, Forget) for clause in clauses):
+    if all(clause.role not in ("keep", "joke") and not isinstance(clause.order, Forget) for clause in clauses):
         return clauses
     judged = _worst(_readings(clauses, senses))
     # Any of these would account for its seeming private.
@@ -92,18 +92,17 @@ def with_less_taken_on_trust(clauses: list[Clause], senses: Senses) -> list[Clau
         c.role in ("for_today", "withhold") or c.scope == "conversation" or c.order for c in clauses
     )
 
-    # "Remember it while we're talking" brings no fact of its own.
-    final = [c for c in clauses if c.sentence == clauses[-1].sentence and c.role != "filler"]
-    points_back = (
-        final[0] if final and final[0].role == "keep" and _POINTS_BACK.search(final[0].whole) else None
-    )
 
     def trusted(clause: Clause) -> Clause:
+        keeps = clause.role == "keep" and not limited and judged.private > _SURELY
         if judged.invented > _SURELY and isinstance(clause.order, Forget):
             return unsure(clause)
-        if clause.role == "keep" and not (clause.firm or limited) and judged.private > _SURELY:
+        if judged.invented > _SURELY and clause is clauses[0] and clause.role == "joke" and clause.introduces:
+            return replace(clause, role="frame")
+        if keeps and not clause.firm:
             return replace(clause, role="withhold")
-        if clause is points_back and not limited and judged.private > _SURELY:
+        if keeps and (clause.before or _POINTS_BACK.search(clause.whole[:LONGEST])):
+            # The limit is in words that were not understood: "Remember it while we're talking".
             return replace(clause, role="scope", scope="conversation")
         return clause
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from memory_manager.agent.understanding.changes.propositions import read
 from memory_manager.agent.understanding.examples import Senses
 from memory_manager.agent.understanding.intents import Forget, Recall, TakeBack
 from memory_manager.agent.understanding.roles import Clause
@@ -188,7 +189,7 @@ def _meant(clauses: Sequence[Clause], at: int, senses: Senses) -> list[int]:
         ahead = [n for n in ahead if not (stated and _only_points(clauses[n], senses))]
         beside = [n for n, one in enumerate(clauses) if one.sentence == instruction.sentence]
         ahead += (n for n in beside if n > at and clauses[n - 1].role == "keep" and clauses[n].role == "text")
-        if ahead and any(clauses[n].role == "keep" for n in range(at - 1)):
+        if ahead and [one.role == "keep" for one in clauses[:at]].count(True) > 1:
             # "Remember that I sail, and remember just for this chat that…" limits only the second.
             stated = []
         own = [n for n in (*stated, *ahead) if n in beside]
@@ -247,7 +248,7 @@ def _fits(clauses: Sequence[Clause], n: int, at: int, senses: Senses) -> bool:
 
 
 def _joined(steps: Sequence[Step], senses: Senses) -> list[Step]:
-    """A thing to remember runs on, until a clause starts again with "I" or "my". So does a fact's "who"."""
+    """A thing to remember runs on, until a clause starts again with "I" or "my". So do fragments."""
     joined: list[Step] = []
     for step in steps:
         last = joined[-1] if joined else None
@@ -258,8 +259,16 @@ def _joined(steps: Sequence[Step], senses: Senses) -> list[Step]:
     return joined
 
 
+def _is_a_fragment(passage: Passage, senses: Senses) -> bool:
+    """As "who has dementia" and "mostly Go" are."""
+    if _RELATIVE.match(passage.text):
+        return True
+    stands = passage.request or passage.frames or read(passage.text[:LONGEST]).subject_end
+    return not stands and senses(passage.text).of("change", "ending") < 0.3
+
+
 def _runs_on(last: Passage, passage: Passage, senses: Senses) -> bool:
-    if passage.before == ", " and _RELATIVE.match(passage.text) and not (last.request or last.frames):
+    if passage.before == ", " and not (last.request or last.frames) and _is_a_fragment(passage, senses):
         marks = senses.closely(passage.context)
         if marks and min(marks.tells(last.text) or 0, marks.tells(passage.text) or 0) > 0.5:
             return True

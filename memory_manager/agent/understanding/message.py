@@ -44,7 +44,8 @@ from memory_manager.agent.understanding.withholding import without_withheld
 from memory_manager.domain.validation import MAX_TEXT
 
 _PLAIN = ("text", "request", "filler", "wrong", "frame")
-_WORTH_ASKING, _MAY_BE_PRIVATE, _LIKELY_INVENTED, _LIKELY_UNTRUE = 0.5, 0.15, 0.6, 0.85
+_WORTH_ASKING, _MAY_BE_PRIVATE, _LIKELY_INVENTED, _LIKELY_UNTRUE = 0.5, 0.15, 0.6, 0.95
+_MAY_BE_UNTRUE = 0.75
 _FULL_NAME = re.compile(r"\w [A-Z][a-z]+ [A-Z&]")
 
 
@@ -81,8 +82,9 @@ def understand(message: str, classifier: Classifier, setting: Setting) -> Readin
     goes_off = off_the_record.begins_with(text)
     private = goes_off or announced or setting.off_the_record
     setting = replace(setting, learns=False) if doubtful or private else setting
-    asks_first = max(judged) > _WORTH_ASKING or doubts.is_hearsay(kept)
-    intents = answered or Reader(steps, senses, setting).intents(asks_first=asks_first)
+    wary = max(judged.private, judged.invented) > _WORTH_ASKING or judged.untrue > _MAY_BE_UNTRUE
+    asks_first = wary or doubts.is_hearsay(kept)
+    intents = answered or Reader(steps, senses, setting, asks_first=asks_first).intents()
     tells = any(p.text and not p.request and statements.is_fact(p.text, p, senses) for p in passages)
     if goes_off:
         intents = _going_off_the_record(prose, own, intents)
@@ -127,7 +129,8 @@ def _answer(text: str, setting: Setting, senses: Senses) -> list[Intent]:
     explained = setting.disputes and others and all(senses(other).lasting < 0.1 for other in others)
     reply = setting.replies[-1][:MAX_TEXT] if setting.replies else None
     for said in (text, first) if explained else (text,):
-        if settled := [one for pair in setting.disputes if (one := answers.settlement(said, pair, reply))]:
+        found = (answers.settlement(said, pair, reply, whole=said is text) for pair in setting.disputes)
+        if settled := [*filter(None, found)]:
             return [*settled]
     return []
 

@@ -14,11 +14,12 @@ from memory_manager.agent.understanding.setting import Setting
 from memory_manager.agent.understanding.vocabulary import cues, named_in, words_of
 from memory_manager.agent.understanding.withholding import carried_over
 
-_HARDLY, _MAYBE, _LIKELY, _SURE = 0.05, 0.3, 0.5, 0.85
+_HARDLY, _MAYBE, _LIKELY, _SURE, _CERTAIN = 0.05, 0.3, 0.5, 0.85, 0.995
 _OF_MEMORY = frozenset(("MEMORY", "KEEP", "PRIVATE", "SAY"))
 _THIS = pattern(r"\bthis\b")
+_OF_THE_LAST = pattern(r"\bmy (?:last|previous)\b")
 _OF_THEIR_WORDS = pattern(
-    r"\bforget\b|\bmy (?:last|previous)\b|\b(?:typed|overshar\w+|kidding|joking|jk|lied)\b"
+    rf"\bforget\b|{_OF_THE_LAST.pattern}|\b(?:typed|overshar\w+|kidding|joking|jk|lied)\b"
 )
 
 
@@ -72,6 +73,7 @@ def _closely(said: str, clauses: Sequence[Clause], setting: Setting, senses: Sen
     agreed = cues(said) & {"DELETE", "CHAT", *_OF_MEMORY} or any(
         senses(clause.text).of("take_back", "withhold", "forget", "joke") > _MAYBE for clause in clauses
     )
+    agreed = agreed or marks.whole["undoes"] > _CERTAIN
     if likely < (_LIKELY if setting.taught and agreed else _SURE):
         return None
     return TakeBack(sure=bool(setting.taught and agreed) and likely >= _SURE)
@@ -95,7 +97,7 @@ def _yields(intent: Intent) -> bool:
 def _names_another_fact(intents: Sequence[Intent], said: str, setting: Setting) -> bool:
     """As "Take out the Everton one" does, when that was not the last thing said."""
     taught = {memory.id for memory in setting.taught}
-    names = cues(said) & {"MY", "THE", "NAME"}
+    names = cues(said) & {"MY", "THE", "NAME"} and not _OF_THE_LAST.search(said)
     subjects = [intent.subject for intent in intents if isinstance(intent, Forget) and names]
     if any(next((m.id not in taught for m in setting.related(one)), False) for one in subjects if one):
         return True

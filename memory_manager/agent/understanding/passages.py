@@ -19,6 +19,7 @@ from memory_manager.agent.understanding.intents import Change, Forget, Intent, L
 from memory_manager.agent.understanding.secrets import looks_secret
 from memory_manager.agent.understanding.sentences import (
     LONGEST,
+    as_fact,
     is_question,
     pattern,
     quotes_speech,
@@ -30,6 +31,7 @@ from memory_manager.domain.types import Memory
 
 _MOST_INTENTS = 20
 _LOOKED_BACK = 6
+_WORTH_ADDING = 0.8
 _DANGLES = pattern(r"(?:it|its|they|that|thats|these(?! days)|those|their)\b(?!.* (?:my|our|me)\b)")
 _OBJECT_DANGLES = pattern(r"(?:i|we)(?:['’]ve| have)? \w+ed (?:it|them)\b")
 _INTRODUCTION = pattern(
@@ -50,9 +52,16 @@ def _mention(texts: Iterable[str], name: str) -> bool:
     return any(words_of(name) <= words_of(text) for text in texts)
 
 
+def _is_made_of(found: _Found, passages: Sequence[Passage]) -> bool:
+    """A statement may have had a later passage added to it."""
+    text = found.intent.text if isinstance(found.intent, Statement) and not found.intent.asked else ""
+    return found.passage in passages or any(text.endswith(f". {one.text.rstrip('.!')}") for one in passages)
+
+
 class Reader:
-    def __init__(self, steps: Sequence[Step], senses: Senses, setting: Setting) -> None:
-        self._steps, self._senses, self._setting = steps, senses, setting
+    def __init__(self, steps: Sequence[Step], senses: Senses, setting: Setting, *, asks_first: bool) -> None:
+        """With `asks_first`, what would have replaced a fact is put beside it as a conflict."""
+        self._steps, self._senses, self._setting, self._asks_first = steps, senses, setting, asks_first
         self._reviser = Reviser(senses, setting.related)
         self._found: list[_Found] = []
         self._causes: dict[str, Statement] = {}
@@ -68,8 +77,7 @@ class Reader:
         self._changing = self._guesser.repeated()
         """The passages that changed something, or would have if it had not been said before."""
 
-    def intents(self, *, asks_first: bool = False) -> list[Intent]:
-        """With `asks_first`, what would have replaced a fact is put beside it as a conflict."""
+    def intents(self) -> list[Intent]:
         for step in self._steps:
             if len(self._found) + len(self._causes) >= _MOST_INTENTS:
                 break
@@ -86,7 +94,7 @@ class Reader:
         self._meet_whoever_was_named()
         revisions = self._reviser.revisions.items()
         changes = [self._change(revision, self._causes[id_]) for id_, revision in revisions]
-        if asks_first:
+        if self._asks_first:
             asked = (replace(self._causes[id_], disputes=(revision.memory,)) for id_, revision in revisions)
             return [*(one for one, _ in self._found), *asked]
         # In "Scratch that, it's 40" the correction is all that is meant.
@@ -107,7 +115,8 @@ class Reader:
         """What they also want forgotten is not there to be changed, and must not live on in a history."""
         named = (words_of(step.subject) for step in self._steps if isinstance(step, Forget) and step.sure)
         forgotten = any(words and words <= words_of(revision.memory.text) for words in named)
-        return cause if forgotten else Change(revision.memory, revision.text, cause)
+        text = references.with_relation(revision.text, revision.memory.text)
+        return cause if forgotten else Change(revision.memory, text, cause)
 
     def _take(self, guess: Guess) -> None:
         """The news becomes one statement, in place of those that were made of its clauses."""
@@ -130,7 +139,7 @@ class Reader:
             self._causes[memory.id] = fact
         else:
             self._found.append(_Found(replace(fact, disputes=(memory, *guess.rivals))))
-        self._found = [one for one in self._found if one.passage not in used]
+        self._found = [one for one in self._found if not _is_made_of(one, used)]
         self._changing += used
 
     def _meet_whoever_was_named(self) -> None:
@@ -207,13 +216,13 @@ class Reader:
             stated = Said(text.rstrip(".!"), passage.whole, corrects, self._senses)
             revised = self._reviser.revise(stated, fact.text, partial(self._guesser.likelihood, passage))
         self._causes.update((memory.id, fact) for memory in revised.changed)
-        for memory in revised.changed:
+        for memory in () if self._asks_first else revised.changed:
             # "Make it from Bedford, we moved" has the new home outside the clause that tells of the move.
             swap = self._guesser.swap(passage, memory)
             if swap and (swap.value not in text or self._guesser.spares_more(swap, memory)):
                 self._reviser.revisions[memory.id] = Revision.whole(memory, swap.text)
                 self._changing += (p for p in self._steps if isinstance(p, Passage) and swap.value in p.text)
-                self._found = [one for one in self._found if one.passage not in self._changing]
+                self._found = [one for one in self._found if not _is_made_of(one, self._changing)]
         if revised.changed:
             self._changing.append(passage)
             self._drop_the_announcement(passage)
@@ -266,7 +275,22 @@ class Reader:
             return whole
         if self._found_last is not None and sense.lasting > 0.3:
             self._add_to_the_last(text, passage)
+        elif not self._here and sense.lasting > 0.5 and sense.of("change", "ending", "wrong") < 0.3:
+            self._add_to_what_was_taught(text, passage, earlier)
         return None
+
+    def _add_to_what_was_taught(self, text: str, passage: Passage, earlier: str) -> None:
+        """ "I own a narrowboat", and then "It's moored at Braunston"."""
+        known = next((m for m in self._setting.taught if earlier.rstrip(".!").endswith(m.text[1:])), None)
+        if known is None or passage.corrects or passage.is_limited or self._asks_first:
+            return
+        both = f"{known.text}. {as_fact(text)}"
+        marks = self._senses.closely(both) if len(both) <= statements.LONGEST_FACT else None
+        if marks and (marks.tells(as_fact(text)) or 0) > _WORTH_ADDING:
+            fact = statements.statement(both, passage, self._senses, self._setting.now)
+            self._reviser.revisions[known.id] = Revision.whole(known, fact.text)
+            self._causes[known.id] = fact
+            self._changing.append(passage)
 
     def _add_to_the_last(self, text: str, passage: Passage) -> None:
         """ "I have a dog. It's called Rex" is one fact."""

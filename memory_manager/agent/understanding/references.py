@@ -70,6 +70,13 @@ def _people(text: str) -> Iterator[str]:
             yield re.sub(r"['’]s$", "", name[0])
 
 
+def with_relation(text: str, known: str) -> str:
+    """With "My cat Miso" for an opening "Miso", if the known fact says who that is."""
+    name = re.match(rf"{_NAME}(?=['’ ])", text)
+    who = name and next((one for one in _people(known) if one.endswith(f" {name[0]}")), None)
+    return as_fact(who + text[name.end() :]) if name and who and who.startswith(("my ", "our ")) else text
+
+
 def introductions(text: str) -> Iterator[tuple[str, str]]:
     """A name and its fact, for each "my daughter Anvi" or "our dog, Pretzel," outside a quotation."""
     for found in _INTRODUCED.finditer(masked(text)):

@@ -21,6 +21,7 @@ _EXAMPLES_SHARE, _NEVER = 0.35, 0.01
 CATEGORIES = {"about": "About you", "taste": "Preferences", "style": "Preferences", "project": "Projects"}
 _TODAY = pattern(r"\b(?:today|tonight|this week(?:end)?|right now|for now)\b")
 _NOT_THEIRS = pattern(r"(?:if|unless|what if|i wish|you (?:said|say|told|mentioned|think))\b")
+_SOMEONE = pattern(r"(?:s?he|his|her)s?\b")
 _FOR_NOW = pattern(r"(?:i|we)(?:['’]?m|['’]re| am| are) ")
 _UPCOMING = pattern(r"\b(?:will|going to)\b|['’]ll\b")
 
@@ -44,6 +45,8 @@ def is_fact(text: str, passage: Passage, senses: Senses) -> bool:
 
 def _lasting(text: str, passage: Passage, senses: Senses) -> float:
     context, said = (passage.context, passage.text) if passage.context else (text, text)
+    if _SOMEONE.match(said) and not _SOMEONE.match(text):
+        context, said = context.replace(said, text), text
     marks, likely = senses.closely(context), senses(text).lasting
     tells = marks.tells(said) if marks else None
     if marks is None or tells is None or (likely <= CONCEIVABLE and not _names_something(text)):

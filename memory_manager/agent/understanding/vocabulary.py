@@ -35,7 +35,7 @@ CLASSES = pairs(
     """
 )
 FILLERS = (
-    r"hi+|hiya|hey+|hello+|ok|okay|oh|also|and|but|so+|then|well|actually|please|pls|plz|btw|by the way|fyi"
+    r"hi+|hiya|yo|howdy|alright(?: mate)?|hey+|hello+|ok|okay|oh|also|and|but|so+|then|well|actually|please|pls|plz|btw|by the way|fyi"
     r"|ps|kindly|ah|anyway|ugh|oops|hmm+|lol|haha+|wait|one more thing|silly me|my bad"
 )
 ASIDES = r"great|good|cool|thanks|thank you|cheers|yes|yeah|yep|no|nope|nah|right|sorry|now|just|bye"

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from memory_manager.agent.understanding.commands import withholds
 from memory_manager.agent.understanding.examples import CONCEIVABLE, Senses
 from memory_manager.agent.understanding.intents import Forget, TakeBack
 from memory_manager.agent.understanding.roles import Clause, undoes
@@ -133,8 +134,11 @@ def _alone(clause: Clause, senses: Senses) -> Clause:
         return clause
     likely = sense.of("joke") if clause.role == "joke" else sense.of("withhold", "take_back", "forget")
     sure = clause.firm or (sense.vector is not None and undoes(text, likely, _SURE))
+    marks = senses.closely(text)
+    # A name in it makes it look less like the examples.
+    plainly = clause.role == "withhold" and (withholds(text) or (marks and marks.whole["undoes"] > 0.9))
     named = [named_in(found) for found in _NAMED.findall(text) if words_of(named_in(found))]
     if clause.role == "withhold" and named:
         # "Don't remember that film" may be no request at all.
-        return replace(clause, role="order", order=Forget(named[0], sure=sure and bool(_TOLD.search(text))))
+        return replace(clause, role="order", order=Forget(named[0], sure=bool((sure or plainly) and _TOLD.search(text))))
     return replace(clause, role="order", order=TakeBack(sure))

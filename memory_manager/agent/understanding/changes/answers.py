@@ -44,8 +44,9 @@ _LONGEST_SLIP = 12
 _FROM_NOW = pattern(r"(?: now|, with .*| these days| from (?:now|here) on)?[.!]*$")
 
 
-def settlement(message: str, pair: tuple[Memory, Memory], reply: str | None) -> Settle | None:
-    """`pair` is in the order in which the `reply` had it. The message must be about little else.
+def settlement(message: str, pair: tuple[Memory, Memory], reply: str | None, *, whole: bool) -> Settle | None:
+    """`pair` is in the order in which the `reply` had it. The message must be about little else, and
+    about nothing else if it is not the `whole` of what they said.
 
     Merely to name a side is an answer only if the reply offered the choice, or is not known.
     """
@@ -53,15 +54,13 @@ def settlement(message: str, pair: tuple[Memory, Memory], reply: str | None) -> 
     owns = (first - second, second - first)
     offered = reply is None or _offers(reply, owns)
     judges = bool(_AGAINST.search(message) or _FOR.search(message))
-    if len(words_of(message) - first - second - _VERDICTS) > (judges and offered):
+    if len(words_of(message) - first - second - _VERDICTS) > (judges and offered and whole):
         return None
     if _BOTH.match(message) and (offered or judges) and not _AGAINST.search(message):
         return Settle(*pair, both=True)
-    # "Can't wait to try it" says nothing of "I've been trying new games".
-    nouns = [own - {propositions.read(one.text).verb} or own for own, one in zip(owns, pair, strict=True)]
     votes = set()
     for piece in _TURN.split(message):
-        sides = zip(nouns, _PLACES, strict=True)
+        sides = zip(owns, _PLACES, strict=True)
         named = [bool(words_of(piece) & own or place.search(piece)) for own, place in sides]
         judged = (_AGAINST.search(piece) or _FOR.search(piece)) and any(_gives(piece, owns))
         if named.count(True) == 1 and (offered or judged):

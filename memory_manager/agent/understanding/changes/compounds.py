@@ -45,12 +45,19 @@ def parts(text: str, *, job: bool = False) -> list[Part]:
         own = read(bare)
         if cut.re is _EMPLOYER:
             alone = f"{_subject(main) or 'I'} {'works' if main.subject else 'work'}{cut[0]}{bare}"
-        elif own.subject_end and own.verb_end and not bare.startswith("with "):
+        elif _is_a_clause(own) and not bare.startswith("with "):
             alone, main = bare, own
         else:
             alone = _completed(bare, main, among_company=" with " in result[-1].alone)
         result.append(Part(cut[0] + bare, as_fact(alone)))
     return result
+
+
+def _is_a_clause(piece: Proposition) -> bool:
+    """In "two guinea pigs" the last word only looks like a verb."""
+    is_last = not piece.text[piece.verb_end :].strip()
+    known = is_verb(piece.text.rpartition(" ")[2].lower())
+    return bool(piece.subject_end and piece.verb_end) and (known or not is_last)
 
 
 def _names_after_a_count(text: str, start: int = 0) -> re.Match[str] | None:

@@ -203,10 +203,11 @@ class Guesser:
         linked = words_of(passage.text) & words_of(f"{memory.text} {swap.value if swap else ''}")
         return not linked and self._senses(passage.text).of("fact") > 0.9
 
-    def _only_ends_it(self, passage: Passage, memory: Memory, swap: Swap) -> bool:
-        """As "I've left FitFirst" does, which goes without saying once the fact has another gym."""
-        names_it = words_of(passage.text) & (words_of(memory.text) - words_of(swap.text))
-        return bool(names_it) and not passage.asked and self._senses(passage.text).of("fact") < 0.5
+    def _only_ends_it(self, passage: Passage, memory: Memory, swap: Swap | None) -> bool:
+        """As "I've left FitFirst" does. It is part of the news, however little it adds."""
+        names_it = words_of(passage.text) & (words_of(memory.text) - words_of(swap.text if swap else ""))
+        is_plain = not (passage.asked or passage.request)
+        return bool(names_it - meanings.LIGHT) and is_plain and self._senses(passage.text).of("fact") < 0.5
 
     def _guess(self, news: News, memory: Memory) -> Guess | None:
         if cautions.needs_more_than(news, memory, self._senses):
@@ -221,7 +222,8 @@ class Guesser:
         if swap := self.swap(core, memory):
             core = next((one for one in (core, *news.passages) if swap.value in one.text), core)
         # The news may be in a command, a question or a quotation, and then the rest cannot stand for it.
-        is_all = core.text.rstrip(".!") == news.context.rstrip(".!")
+        alone = self._senses.closely(news.context)
+        is_all = alone and core.text.rstrip(".!") == news.context.rstrip(".!") and alone.most_telling > 0.5
         if not swap and ((max(likely) < 0.5 and not is_all) or core.request):
             return None
         bearing = [
@@ -229,7 +231,7 @@ class Guesser:
             for at, passage in enumerate(news.passages)
             if passage is core
             or (likely[at] >= 0.5 and not self._is_another_fact(passage, memory, swap))
-            or (swap and self._only_ends_it(passage, memory, swap))
+            or self._only_ends_it(passage, memory, swap)
         ]
         told = News(news.told[bearing[0] : bearing[-1] + 1])
         likelihood = marks.whole["outdates"]
