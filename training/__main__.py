@@ -1,4 +1,4 @@
-"""Trains the close reader on the labelled cases, and writes its graph. On two cores it takes an hour."""
+"""Trains the close reader on the labelled cases, and writes its graph. It takes over an hour."""
 
 import argparse
 import copy

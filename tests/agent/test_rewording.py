@@ -16,6 +16,7 @@ from tests.agent.reading import NOW
         ("We milk |twice| a day", "We go to |once a| day", "We milk once a day"),
         ("I am on a |J-1| visa", "I got an |H-1B|", "I am on an H-1B visa"),
         ("I drive an |Audi|", "Bought the |Skoda|", "I drive a Skoda"),
+        ("I aim for |under 4 hours|", "Make it |3:45|", "I aim for under 3:45"),
         ("I work |night shifts|", "It is |day| shifts now", "I work day shifts"),
     ],
 )

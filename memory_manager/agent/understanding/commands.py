@@ -12,7 +12,8 @@ from memory_manager.domain.types import Scope
 _REQUEST = pattern(
     r"(?:(?:can|could|would|will) (?:you|u)(?: be so \w+ as to)?"
     r"|i(?: want| need| would like|['’]d like) you to"
-    r"|you (?:can|should|must|need to)(?= remember that | stop remembering | forget (?:that|my|what|everything)\b))"
+    r"|you (?:can|should|must|need to)"
+    r"(?= remember that | stop remembering | forget (?:that|my|what|everything)\b))"
     r" (?:please |also |just )*"
 )
 _COURTESY = pattern(r"(?:,? (?:please|pls|thanks|thank you|too|as well)|, ok(?:ay)?)?[.!?]*$")
@@ -81,7 +82,8 @@ _FORGET_LEAD = pattern(
     rf"(?:{_SAID}(?: that)? )?(?:about )?"
 )
 _LATEST = pattern(
-    rf"(?:of )?th(?:at|is)|(?:that |the )last(?: thing| part| bit| message| one)?|my (?:last|previous) message"
+    rf"(?:of )?th(?:at|is)|(?:that |the )last(?: thing| part| bit| message| one)?"
+    r"|my (?:last|previous) message"
     rf"|(?:what |that |the last thing )?{_SAID}(?: (?:that|this|it))?"
 )
 _TAKE_BACK = pattern(r"(?:delete|scratch) that")

@@ -21,7 +21,8 @@ _AS_IF = pattern(
     r"|\bin (?:my|our|the|this) (?:\S+ )?(?:game|campaign|story|novel|dream|fantasy)\b"
 )
 _HEARSAY = pattern(
-    r"\baccording to\b|\b(?!i |we |never |second |further |just )\w+ (?:thinks?|thought|assum|believ|reckon|claim|heard|rumou?r)\w*"
+    r"\baccording to\b|\b(?!i |we |never |second |further |just )\w+ "
+    r"(?:thinks?|thought|assum|believ|reckon|claim|heard|rumou?r)\w*"
     r" (?:that )?(?:i|im|we|my|our)\b"
 )
 _DENIAL = pattern(
@@ -84,14 +85,15 @@ def with_less_taken_on_trust(clauses: list[Clause], senses: Senses) -> list[Clau
 
     "If you keep a file on me, that stays out of it" opens like a request to keep something.
     """
-    if all(clause.role not in ("keep", "joke") and not isinstance(clause.order, Forget) for clause in clauses):
+    if all(
+        clause.role not in ("keep", "joke") and not isinstance(clause.order, Forget) for clause in clauses
+    ):
         return clauses
     judged = _worst(_readings(clauses, senses))
     # Any of these would account for its seeming private.
     limited = any(
         c.role in ("for_today", "withhold") or c.scope == "conversation" or c.order for c in clauses
     )
-
 
     def trusted(clause: Clause) -> Clause:
         keeps = clause.role == "keep" and not limited and judged.private > _SURELY
@@ -115,7 +117,7 @@ def may_withhold(clauses: Sequence[Clause], senses: Senses, *, plain: bool = Fal
         (clause.scope == "conversation" and not clause.firm)
         or (clause.role in ("text", "request") and _leans(clause, _PRIVATE, senses))
         for clause in clauses
-        if not plain or cues(clause.text) & {"MEMORY", "PRIVATE", "CHAT"}
+        if not plain or cues(clause.text) & {"MEMORY", "PRIVATE", "CHAT", "KEEP"}
     )
 
 

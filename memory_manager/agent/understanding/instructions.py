@@ -16,6 +16,7 @@ _LONGEST_CONTEXT = 280
 _KEEPING = ("keep", "scope", "for_today")
 _OF_MEMORY = {"MEMORY", "KEEP", "SAY"}
 _RELATIVE = pattern(r"(?:who|which)\b(?!.*\?)")
+_LEANS_BACK = pattern(r"(?:i|we)(?: \w+){1,3} (?:it|them|those)\W*")
 _FIRST_PERSON = pattern(r"(?:i|im|my|we|our)\b")
 _OF_THE_REPLY = pattern(r"(?:you|this|it|that)(?: is| are|['’]s|['’]re)\b")
 _TO_THE_AGENT = pattern(r"you(?: are| said|['’]re)\b")
@@ -260,8 +261,8 @@ def _joined(steps: Sequence[Step], senses: Senses) -> list[Step]:
 
 
 def _is_a_fragment(passage: Passage, senses: Senses) -> bool:
-    """As "who has dementia" and "mostly Go" are."""
-    if _RELATIVE.match(passage.text):
+    """As "who has dementia", "mostly Go" and "I prefer them" are."""
+    if _RELATIVE.match(passage.text) or _LEANS_BACK.fullmatch(passage.text):
         return True
     stands = passage.request or passage.frames or read(passage.text[:LONGEST]).subject_end
     return not stands and senses(passage.text).of("change", "ending") < 0.3

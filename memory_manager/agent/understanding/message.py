@@ -45,7 +45,7 @@ from memory_manager.domain.validation import MAX_TEXT
 
 _PLAIN = ("text", "request", "filler", "wrong", "frame")
 _WORTH_ASKING, _MAY_BE_PRIVATE, _LIKELY_INVENTED, _LIKELY_UNTRUE = 0.5, 0.15, 0.6, 0.95
-_MAY_BE_UNTRUE = 0.75
+_MAY_BE_UNTRUE = 0.6
 _FULL_NAME = re.compile(r"\w [A-Z][a-z]+ [A-Z&]")
 
 

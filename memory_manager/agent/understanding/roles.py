@@ -39,6 +39,7 @@ _SPARES = pattern(
     r"(?:\b(?:not|never|dont|no need to)|n['’]t) (?:(?!mind|sav|keep|stor|remember)\w+ ){0,3}?"
     r"(?:delet|remov|eras|wip|scrap|undo|chang|touch|los|forget)"
 )
+_OWN_FORGETTING = pattern(r"(?:i|we) (?:always |keep |often |just )?forg[eo]t(?:ting)?\b")
 _REPORTED = pattern(r"(?!i\b).{1,40} (?:told|tells|asked|wants|said|says)(?: me| us)? to ")
 _ANY_IT = pattern(r"^\W*\w+ it\W*$")
 _OF_MEMORY = pattern(r"\b(?:forget|(?:you|u) have|the (?:thing|bit) about)\b")
@@ -162,6 +163,8 @@ def _instruction(text: str, sense: Sense) -> Kind | None:
         and not cued & {"ONLY", "THIS", "NOT", "KEEP", "DELETE"}
         and not _WHILE.match(text)
     ):
+        return None
+    if kind in _AGAINST and _OWN_FORGETTING.match(text):
         return None
     least, wanted = _INSTRUCTIONS[kind]
     plain = cued & wanted or (kind in _AGAINST and "NOT" in cued and cued & {"KEEP", "THIS", "YOU"})

@@ -45,7 +45,8 @@ def is_fact(text: str, passage: Passage, senses: Senses) -> bool:
 
 def _lasting(text: str, passage: Passage, senses: Senses) -> float:
     context, said = (passage.context, passage.text) if passage.context else (text, text)
-    if _SOMEONE.match(said) and not _SOMEONE.match(text):
+    if _SOMEONE.match(said) and not _SOMEONE.match(text) and senses(said).of("fact") > 0.8:
+        # Without the name, close reading takes it for talk of someone in a story or a draft.
         context, said = context.replace(said, text), text
     marks, likely = senses.closely(context), senses(text).lasting
     tells = marks.tells(said) if marks else None

@@ -20,7 +20,7 @@ CLASSES = pairs(
     memory memories records notes profile mind > MEMORY;
     forget delete erase remove wipe scrap scratch drop clear undo bin discard strike purge disregard ignore
         rid cancel > DELETE;
-    private privately confidential confidence secret between > PRIVATE;
+    private privately confidential confidence secret between quiet hush > PRIVATE;
     now nowadays anymore longer instead new > NOW; quit > ENDED;
     if might maybe could would wish hope hoping thinking considering perhaps almost nearly someday tempted
         probably > IF;
@@ -35,7 +35,8 @@ CLASSES = pairs(
     """
 )
 FILLERS = (
-    r"hi+|hiya|yo|howdy|alright(?: mate)?|hey+|hello+|ok|okay|oh|also|and|but|so+|then|well|actually|please|pls|plz|btw|by the way|fyi"
+    r"hi+|hiya|yo|howdy|alright(?: mate)?|hey+|hello+|ok|okay|oh|also|and|but|so+|then|well|actually"
+    r"|please|pls|plz|btw|by the way|fyi"
     r"|ps|kindly|ah|anyway|ugh|oops|hmm+|lol|haha+|wait|one more thing|silly me|my bad"
 )
 ASIDES = r"great|good|cool|thanks|thank you|cheers|yes|yeah|yep|no|nope|nah|right|sorry|now|just|bye"

@@ -140,5 +140,7 @@ def _alone(clause: Clause, senses: Senses) -> Clause:
     named = [named_in(found) for found in _NAMED.findall(text) if words_of(named_in(found))]
     if clause.role == "withhold" and named:
         # "Don't remember that film" may be no request at all.
-        return replace(clause, role="order", order=Forget(named[0], sure=bool((sure or plainly) and _TOLD.search(text))))
+        return replace(
+            clause, role="order", order=Forget(named[0], sure=bool((sure or plainly) and _TOLD.search(text)))
+        )
     return replace(clause, role="order", order=TakeBack(sure))

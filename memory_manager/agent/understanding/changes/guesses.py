@@ -78,6 +78,8 @@ class Guesser:
             swap = _renamed(memory.text, self._keepable) if marks else None
         if swap is None or canonical(swap.text) == canonical(memory.text):
             return None
+        if rewording.carries_too_much(memory.text, swap.text):
+            return None
         return swap if any(swap.value in text for text in self._keepable) else None
 
     def spares_more(self, swap: Swap, memory: Memory) -> bool:
@@ -190,6 +192,10 @@ class Guesser:
     def _newness(self, news: News, alone: Marks) -> float:
         """That it tells of a change. Where the examples find so too, both would have to be wrong."""
         likely = alone.whole["news"]
+        rules = (one.text for one in news.passages if self._senses(one.text).category == "style")
+        if any((alone.tells(text) or 0) > 0.5 for text in rules):
+            # A new rule for replies overrides an old one without saying so.
+            likely = max(likely, _FAINT_NEWS)
         second = max(self._senses(one.text).of("change", "ending") for one in news.passages)
         return 1 - (1 - likely) * (1 - second) if second >= 0.7 else likely
 

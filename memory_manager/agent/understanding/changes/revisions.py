@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from memory_manager.agent.understanding.changes import compounds, propositions
+from memory_manager.agent.understanding.changes import compounds, propositions, rewording
 from memory_manager.agent.understanding.changes.compounds import Part
 from memory_manager.agent.understanding.changes.evidence import ONE_AT_A_TIME, Pair, Verdict
 from memory_manager.agent.understanding.changes.propositions import Proposition
@@ -157,6 +157,8 @@ class Reviser:
     def _put(self, match: _Match, said: Said, text: str) -> None:
         verdict, revision, at = match
         memory = revision.memory
+        if verdict.text and rewording.carries_too_much(revision.parts[at].alone, verdict.text):
+            verdict = verdict._replace(text=None)
         if verdict.text and memory.id not in self.revisions and (whole := _in_place(match, said)):
             self.revisions[memory.id] = Revision.whole(memory, whole)
             return

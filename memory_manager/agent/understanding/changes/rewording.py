@@ -9,6 +9,8 @@ from memory_manager.agent.understanding.vocabulary import cues, words_of
 from memory_manager.search.conflicts.clauses import is_past
 
 _WEEKDAY = pattern(rf"({'|'.join(WEEKDAYS)})(s?)")
+_OF_AN_EMPLOYER = ("at", "for", "a", "an")
+_BOUND = pattern(r"(?:under|over|below|above|within|at (?:least|most)|up to) ")
 _ARTICLE = pattern(r"\ban? $")
 _POINTS_ELSEWHERE = pattern(r"\b(?:it|them|they|those|there|that|the (?:other|old|idea|plan|whole))\b")
 _COPULA = pattern(r"(?:(?:i|we)(?:['’]?m|['’]re| am| are)|(?!i |we )(?:[\w'’-]+ ){1,5}?(?:is|are))(?= )")
@@ -21,6 +23,8 @@ def spliced(before: str, old: str, after: str, lead_in: str, new: str, follows: 
         new += f" {noun}"
     if (was := _WEEKDAY.fullmatch(old)) and (now := _WEEKDAY.fullmatch(new)):
         new = now[1] + was[2]
+    if (bound := _BOUND.match(old)) and new[:1].isdigit():
+        new = bound[0] + new
     first, last = new.partition(" ")[0], new.rpartition(" ")[2]
     if f" {before}".casefold().endswith(f" {first} ".casefold()):
         before = before[: -len(first) - 1]
@@ -31,6 +35,15 @@ def spliced(before: str, old: str, after: str, lead_in: str, new: str, follows: 
         an = theirs[0].lower() == "an " if theirs else re.match(r"(?i)[aeio]|u[^nst]|un[^i]", new)
         before = f"{before[: article.start() + 1]}{'n' if an else ''} "
     return before + new + after
+
+
+def carries_too_much(known: str, swapped: str) -> bool:
+    """The nights and the warehouse of "I work nights at an Amazon warehouse" go with the employer."""
+    old = propositions.read(known)
+    gone = [name for name in old.names if name.text not in swapped and name.before in _OF_AN_EMPLOYER]
+    if old.verb != "work" or not gone or " as " in known:
+        return False
+    return bool({*known[old.verb_end :].replace(gone[0].text, "").split()} - {*_OF_AN_EMPLOYER})
 
 
 def leans_on_the_chat(news: str, known: str) -> bool:
