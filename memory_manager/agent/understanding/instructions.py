@@ -181,7 +181,11 @@ def _meant(clauses: Sequence[Clause], at: int, senses: Senses) -> list[int]:
     ahead = _ahead(clauses, at, senses)
     earlier = [n for n in range(at) if clauses[n].role == "text" and _fits(clauses, n, at, senses)]
     behind = [n for n in earlier if clauses[n].sentence == clauses[earlier[-1]].sentence]
-    if earlier and not instruction.introduces and all(_is_a_tag(clauses[n], senses) for n in ahead):
+    if (
+        not instruction.introduces
+        and all(_is_a_tag(clauses[n], senses) for n in ahead)
+        and (earlier or _looks_back(instruction, senses))
+    ):
         ahead = []
     if instruction.scope == "conversation" and not instruction.introduces:
         # A limit that reaches too far loses a fact, and one that falls short keeps what it should not.
@@ -197,6 +201,12 @@ def _meant(clauses: Sequence[Clause], at: int, senses: Senses) -> list[int]:
         return sorted({*(own or stated), *ahead})
     leads = bool(ahead) and (instruction.introduces or clauses[ahead[0]].sentence == instruction.sentence)
     return ahead if leads or not behind else behind
+
+
+def _looks_back(clause: Clause, senses: Senses) -> bool:
+    """To the previous message, as "That's for this thread and no further" does."""
+    marks = senses.closely(clause.whole[:LONGEST])
+    return marks is not None and marks.whole["undoes"] > 0.85
 
 
 def _only_points(clause: Clause, senses: Senses) -> bool:

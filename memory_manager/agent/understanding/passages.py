@@ -7,7 +7,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from memory_manager.agent.understanding import references, statements
-from memory_manager.agent.understanding.changes import answers, compounds, propositions
+from memory_manager.agent.understanding.changes import answers, compounds, propositions, rewording
 from memory_manager.agent.understanding.changes.guesses import Guess, Guesser
 from memory_manager.agent.understanding.changes.news import News, Told
 from memory_manager.agent.understanding.changes.revisions import Revised, Reviser, Revision
@@ -318,6 +318,9 @@ class Reader:
         if not facts and (not flagged or answers.moves_on(said, passage.whole, self._senses)):
             return False
         found = answers.corrections(said, facts or self._guesser.at_hand(passage), spoken_of)
+        found = [
+            (memory, text) for memory, text in found if not rewording.carries_too_much(memory.text, text)
+        ]
         if not found:
             return False
         self._drop_the_announcement(passage)

@@ -157,7 +157,7 @@ class Reviser:
     def _put(self, match: _Match, said: Said, text: str) -> None:
         verdict, revision, at = match
         memory = revision.memory
-        if verdict.text and rewording.carries_too_much(revision.parts[at].alone, verdict.text):
+        if verdict.text and rewording.carries_too_much(memory.text, verdict.text):
             verdict = verdict._replace(text=None)
         if verdict.text and memory.id not in self.revisions and (whole := _in_place(match, said)):
             self.revisions[memory.id] = Revision.whole(memory, whole)
