@@ -26,6 +26,7 @@ _TIME = re.compile(
 _LONGEST_TIME = 7
 _ONE_WORD_TIMES = _set("daily today tomorrow yesterday tonight")
 _TIME_STARTS = _set("on at in every each next last this") | _ONE_WORD_TIMES
+_OPENERS = _TIME_STARTS | {"with"}
 _TIME_ENDS = _ONE_WORD_TIMES.union(
     *(_set(f"{word} {word}s") for word in f"{_DAYS} {_PARTS} {_MONTHS} {_SEASONS}".split()),
     _set("day week month year am pm o'clock noon midday midnight"),
@@ -63,6 +64,8 @@ _RANKING = _set(
 
 def in_usual_order(words: list[str], pauses: Mapping[int, str]) -> list[str]:
     """`pauses` has, by position, the punctuation that stood before a word."""
+    if halves := _own_clauses(words, pauses):
+        return [*min(halves), "and", *max(halves)]
     start, places, times = _fronted(words, pauses)
     end = len(words)
     while len(times) <= len(_TIME.groupindex) and (found := _last_time(words, start, end)):
@@ -80,12 +83,22 @@ def in_usual_order(words: list[str], pauses: Mapping[int, str]) -> list[str]:
     return core + places + [word for _, phrase in sorted(times) for word in _days_sorted(phrase)]
 
 
+def _own_clauses(words: list[str], pauses: Mapping[int, str]) -> tuple[list[str], list[str]] | None:
+    """The two of "I can't swim and I have no passport"."""
+    if words[:1] != ["i"] or words.count("i") != 2 or not _BINDING.isdisjoint(words):
+        return None
+    at = words.index("i", 1) - 1
+    if words[at] != "and" or not 2 <= at < len(words) - 2 or pauses.keys() - {0, at, len(words)}:
+        return None
+    return in_usual_order(words[:at], {}), in_usual_order(words[at + 1 :], {})
+
+
 def _fronted(
     words: list[str], pauses: Mapping[int, str]
 ) -> tuple[int, list[str], list[tuple[str, list[str]]]]:
     """Where the subject starts, and the place and times before it, if they could as well come last."""
     start, places, times = 0, list[str](), list[tuple[str, list[str]]]()
-    while len(times) <= len(_TIME.groupindex) and start < len(words) and words[start] in _TIME_STARTS:
+    while len(times) <= len(_TIME.groupindex) and start < len(words) and words[start] in _OPENERS:
         if found := _first_time(words, start):
             times.append(found)
             start += len(found[1])
@@ -127,7 +140,7 @@ def _time(phrase: list[str]) -> tuple[str, list[str]] | None:
 
 
 def _first_place(words: list[str], start: int) -> list[str]:
-    if words[start] in ("in", "at"):
+    if words[start] in ("in", "at", "with"):
         for end in range(start + 2, min(len(words), start + 6)):
             if words[end] in _SUBJECTS or _first_time(words, end):
                 return words[start:end]

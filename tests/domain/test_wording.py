@@ -56,6 +56,8 @@ SAME = [
     ["Ann is Bo's manager", "Bo's manager is Ann"],
     ["Ann, Bo and Cy are my kids", "My kids are Cy, Ann and Bo"],
     ["I like tea and coffee", "I like coffee and tea"],
+    ["I can't swim and I don't own a passport.", "I do not own a passport, and I cannot swim"],
+    ["I live in Ely with my sister", "With my sister, I live in Ely"],
     ["Grows beans and peas", "Grows peas and beans"],
     ["I speak Welsh, French and Urdu", "I speak Urdu, Welsh, and French", "I speak French,Urdu and Welsh"],
     ["I'm allergic to nuts and eggs", "I am allergic to eggs and nuts"],
@@ -63,6 +65,8 @@ SAME = [
     ["我住在东京。", "我住在东京"],
 ]
 DISTINCT = [
+    ["I ate and then I ran", "I ran and then I ate"],
+    ["I sail and I don't swim", "I swim and I don't sail"],
     ["Ann reports to Bo", "Bo reports to Ann"],
     ["Ann is Bo's manager", "Bo is Ann's manager"],
     ["My boss is my sister's friend", "My sister's friend is my boss's"],

@@ -49,7 +49,7 @@ _OWN_HEADING = pattern(
 )
 _SEPARATOR = pattern(
     r"(?:[,;:]| [-–—]|\.\.+|…)? (?:oh )?(?:and|n|but|because|although)(?: also| then| after that)? "
-    r"| [2-9]\) | [&+] (?=delete|forget|remember|remind)"
+    r"| [2-9]\) | \+ (?=[a-z]{3})| (?:&|then) (?=delete|erase|forget|remember|remind)"
     r"|[,;] so (?:then )?| (?=is (?:that|this|it) \w+\W*$)"
     r"| so (?=(?:i|im|ive|we|weve|my|the|he|she|it|they|please|what|can|don['’]?t|do not|keep)\b)"
     r"|[,;:] |,? (?:lol|haha+|btw),? | [-–—] |[–—]| ?\(|\)[,.]? ?|[、，]"

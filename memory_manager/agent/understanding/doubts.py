@@ -8,9 +8,8 @@ from memory_manager.agent.understanding.authorship import unsure
 from memory_manager.agent.understanding.changes.answers import is_correction
 from memory_manager.agent.understanding.close_reading.marks import Marks
 from memory_manager.agent.understanding.examples import Kind, Senses
-from memory_manager.agent.understanding.instructions import contexts
 from memory_manager.agent.understanding.intents import Forget
-from memory_manager.agent.understanding.roles import Clause
+from memory_manager.agent.understanding.roles import Clause, contexts
 from memory_manager.agent.understanding.sentences import LONGEST, pattern
 from memory_manager.agent.understanding.vocabulary import cues
 

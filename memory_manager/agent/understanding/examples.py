@@ -306,7 +306,9 @@ def _is_english(text: str) -> bool:
         for word in plain
         if {word, word.removesuffix("s")} & places.keys() or word.endswith(("ed", "ing"))
     ]
-    return 3 * len(known) >= len(plain) or (len(plain) == 1 and text.isascii())
+    # "I restore antique clocks" is too short to have many.
+    is_short = len(plain) == 1 or (len(plain) < 6 and text.startswith(("I ", "My ")))
+    return 3 * len(known) >= len(plain) or (is_short and text.isascii())
 
 
 def _sense(scores: Matrix, vector: Matrix | None, english: bool) -> Sense:

@@ -6,13 +6,12 @@ from dataclasses import dataclass, replace
 from memory_manager.agent.understanding.changes.propositions import read
 from memory_manager.agent.understanding.examples import Senses
 from memory_manager.agent.understanding.intents import Forget, Recall, TakeBack
-from memory_manager.agent.understanding.roles import Clause
+from memory_manager.agent.understanding.roles import Clause, contexts
 from memory_manager.agent.understanding.sentences import LONGEST, is_question, pattern
 from memory_manager.agent.understanding.vocabulary import cues, words_of
 from memory_manager.agent.understanding.withholding import LOOKS_AHEAD
 from memory_manager.domain.types import Scope
 
-_LONGEST_CONTEXT = 280
 _KEEPING = ("keep", "scope", "for_today")
 _OF_MEMORY = {"MEMORY", "KEEP", "SAY"}
 _RELATIVE = pattern(r"(?:who|which)\b(?!.*\?)")
@@ -93,16 +92,6 @@ def _parted(step: Step, senses: Senses) -> list[Step]:
         return [step]
     rest = step.text[len(fact) :].lstrip(",.;: ")
     return [replace(step, text=fact, request=False), replace(step, text=rest, before=" ", request=True)]
-
-
-def contexts(clauses: Sequence[Clause]) -> dict[int, str]:
-    """For each sentence, the run of sentences that it is read in."""
-    runs: list[dict[int, str]] = []
-    for number, whole in {clause.sentence: clause.whole[:LONGEST] for clause in clauses}.items():
-        if not runs or sum(map(len, (whole, *runs[-1].values()))) > _LONGEST_CONTEXT:
-            runs.append({})
-        runs[-1][number] = whole
-    return {number: " ".join(run.values()) for run in runs for number in run}
 
 
 def _passage(clauses: Sequence[Clause], at: int, context: str, senses: Senses) -> Passage:

@@ -1,5 +1,6 @@
 """The part that one clause plays. The grammar knows the manual's commands, and meaning decides the rest."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, cast
 
@@ -57,6 +58,7 @@ _INSTRUCTIONS: dict[Kind, tuple[float, set[str]]] = {
     "joke": (0.5, {"THIS", "NOT", "I", "ONLY"}),
     "frame": (0.45, {"THIS", "SAY", "IF", "CHAT"}),
 }
+_LONGEST_CONTEXT = 280
 _WITHOUT_A_CUE = 0.6
 _LIMITS: tuple[Kind, ...] = ("only_here", "for_today")
 
@@ -77,6 +79,16 @@ class Clause:
     """What joined it to the clause before it in the sentence."""
     introduces: bool = False
     """A colon follows it."""
+
+
+def contexts(clauses: Sequence[Clause]) -> dict[int, str]:
+    """For each sentence, the run of sentences that it is read in."""
+    runs: list[dict[int, str]] = []
+    for number, whole in {clause.sentence: clause.whole[:LONGEST] for clause in clauses}.items():
+        if not runs or sum(map(len, (whole, *runs[-1].values()))) > _LONGEST_CONTEXT:
+            runs.append({})
+        runs[-1][number] = whole
+    return {number: " ".join(run.values()) for run in runs for number in run}
 
 
 def clause_of(text: str, senses: Senses, plain: bool = False) -> Clause:

@@ -23,7 +23,7 @@ _ASKING = re.compile(
     r"|(?:can|could|would|will|does|did|is|are|should|has) (?:s?he|they|anyone|my|our|your)\b|any (?!time)\w"
     r"|(?:does|did|is|are|should) (?:the|these|those|everyone)\b|(?:is|do|does) (?-i:[A-Z])"
     r"|is \S+ (?:enough|ok|okay|safe|normal|worth|too)\b"
-    r"|(?:please )?(?:tell me|explain|describe|show me)\b"
+    r"|(?:please |now )?(?:tell me|explain|describe|show me)\b"
     r"|(?:remind me|i forg[eo]t) (?:what|who|when|where|how|which|why)\b",
     re.IGNORECASE,
 )

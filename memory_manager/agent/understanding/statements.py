@@ -22,6 +22,7 @@ CATEGORIES = {"about": "About you", "taste": "Preferences", "style": "Preference
 _TODAY = pattern(r"\b(?:today|tonight|this week(?:end)?|right now|for now)\b")
 _NOT_THEIRS = pattern(r"(?:if|unless|what if|i wish|you (?:said|say|told|mentioned|think))\b")
 _SOMEONE = pattern(r"(?:s?he|his|her)s?\b")
+_ENDS_TODAY = pattern(r"\b(?:today|tonight)\W*$")
 _FOR_NOW = pattern(r"(?:i|we)(?:['’]?m|['’]re| am| are) ")
 _UPCOMING = pattern(r"\b(?:will|going to)\b|['’]ll\b")
 
@@ -90,9 +91,14 @@ def statement(text: str, passage: Passage, senses: Senses, now: datetime) -> Sta
         ends = commands.scope_in(opening)
         until = ends[1] if ends and ends[0] == "today" else None
     if until is None and _FOR_NOW.match(text) and sense.of("plan", "change") < 0.4:
+        today = passage.asked and not sense.attribute and _ENDS_TODAY.search(opening)
         # Close reading may have cut its last words off.
         uncut = passage.whole[:LONGEST].partition(",")[0]
-        until = while_in(uncut if uncut.startswith(opening) and " and " not in uncut else opening)
+        until = (
+            today[0]
+            if today
+            else while_in(uncut if uncut.startswith(opening) and " and " not in uncut else opening)
+        )
     if sense.english and len(text) <= 10 * LONGEST:
         text = dated(text, now, upcoming=sense.of("plan") > 0.3 or _UPCOMING.search(text) is not None)
     return Statement(

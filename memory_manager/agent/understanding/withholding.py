@@ -6,7 +6,7 @@ from dataclasses import replace
 from memory_manager.agent.understanding.commands import withholds
 from memory_manager.agent.understanding.examples import CONCEIVABLE, Senses
 from memory_manager.agent.understanding.intents import Forget, TakeBack
-from memory_manager.agent.understanding.roles import Clause, undoes
+from memory_manager.agent.understanding.roles import Clause, contexts, undoes
 from memory_manager.agent.understanding.sentences import LONGEST, pattern
 from memory_manager.agent.understanding.vocabulary import cues, named_in, words_of
 
@@ -119,12 +119,22 @@ def _reach(
     )
     has_its_own = stated and not reason and not _POINTS_BACK.search(request.text)
     opens_sentence = not earlier or clauses[earlier[-1]].sentence < request.sentence
+    if earlier and _may_be_what_is_meant(clauses, earlier[-1], senses):
+        has_its_own = False
     start = at if (has_its_own and opens_sentence) or (later and LOOKS_AHEAD.search(request.text)) else 0
     # What they asked to have remembered stays, unless it is all that the request can mean.
     asked_for = {n + step for n in range(at) if clauses[n].role == "keep" for step in (0, 1)}
     if earlier and earlier[-1] in asked_for and not has_its_own and not _NAMES_SOMETHING.search(request.text):
         asked_for = set()
     return [n for n in range(start, len(clauses)) if n not in asked_for and clauses[n].role != "order"]
+
+
+def _may_be_what_is_meant(clauses: Sequence[Clause], at: int, senses: Senses) -> bool:
+    """As the first half of "im gay. dont store that my parents use this laptop" is."""
+    if any(clause.role == "keep" for clause in clauses[: at + 2]):
+        return False
+    marks = senses.closely(contexts(clauses)[clauses[at].sentence])
+    return marks is not None and (marks.tells(clauses[at].text) or 0) < 0.5
 
 
 def _alone(clause: Clause, senses: Senses) -> Clause:
