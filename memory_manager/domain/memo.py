@@ -1,27 +1,46 @@
-"""What the parts of one call work out from the same text, worked out once.
+"""What the parts of one call work out, worked out once.
 
 Nothing outlives the call, since erasure could not reach it.
 """
 
 import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 
-_kept: ContextVar[dict[tuple[object, str], Any] | None] = ContextVar("memo", default=None)
+
+class Memo:
+    def __init__(self, name: str) -> None:
+        self._known: ContextVar[dict[Hashable, Any] | None] = ContextVar(name, default=None)
+
+    @contextmanager
+    def keeping(self) -> Iterator[None]:
+        """For this thread alone. It also serves as a decorator."""
+        token = self._known.set({})
+        try:
+            yield
+        finally:
+            self._known.reset(token)
+
+    def once(self, key: Hashable, work_out: Callable[..., T], *arguments: Any) -> T:
+        """Outside `keeping`, every time."""
+        if (known := self._known.get()) is None:
+            return work_out(*arguments)
+        if key not in known:
+            known[key] = work_out(*arguments)
+        found: T = known[key]
+        return found
+
+    def forget(self) -> None:
+        if known := self._known.get():
+            known.clear()
 
 
-@contextmanager
-def keeping() -> Iterator[None]:
-    """For this thread alone. It also serves as a decorator."""
-    token = _kept.set({})
-    try:
-        yield
-    finally:
-        _kept.reset(token)
+_of_texts = Memo("texts")
+keeping = _of_texts.keeping
 
 
 def kept(function: Callable[[str], T]) -> Callable[[str], T]:
@@ -29,11 +48,6 @@ def kept(function: Callable[[str], T]) -> Callable[[str], T]:
 
     @functools.wraps(function, updated=())
     def recalled(text: str) -> T:
-        if (known := _kept.get()) is None:
-            return function(text)
-        if (key := (function, text)) not in known:
-            known[key] = function(text)
-        found: T = known[key]
-        return found
+        return _of_texts.once((function, text), function, text)
 
     return recalled

@@ -201,8 +201,10 @@ def _looks_back(clause: Clause, senses: Senses) -> bool:
 def _only_points(clause: Clause, senses: Senses) -> bool:
     if "THIS" not in cues(clause.text):
         return False
+    if senses(clause.text).lasting <= 0.3:
+        return True
     marks = senses.closely(clause.whole[:LONGEST])
-    return senses(clause.text).lasting <= 0.3 or (marks is not None and (marks.tells(clause.text) or 0) < 0.1)
+    return marks is not None and (marks.tells(clause.text) or 0) < 0.1
 
 
 def _is_a_tag(clause: Clause, senses: Senses) -> bool:

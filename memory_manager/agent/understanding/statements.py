@@ -6,12 +6,12 @@ from memory_manager.agent.understanding import commands
 from memory_manager.agent.understanding.changes.propositions import read
 from memory_manager.agent.understanding.changes.signs import FOR_A_WHILE
 from memory_manager.agent.understanding.dates import dated, end_of, while_in
-from memory_manager.agent.understanding.examples import CONCEIVABLE, Senses
+from memory_manager.agent.understanding.examples import CONCEIVABLE, Sense, Senses
 from memory_manager.agent.understanding.instructions import Passage
 from memory_manager.agent.understanding.intents import Statement
 from memory_manager.agent.understanding.patterns import traits_of
 from memory_manager.agent.understanding.sentences import LONGEST, as_fact, pattern, quotes_speech
-from memory_manager.agent.understanding.vocabulary import cues, words_of
+from memory_manager.agent.understanding.vocabulary import opens_with_the_speaker, words_of
 from memory_manager.domain.types import DEFAULT_CATEGORY, Lifetime, Scope
 
 LONGEST_FACT = 300
@@ -53,7 +53,7 @@ def _lasting(text: str, passage: Passage, senses: Senses) -> float:
     tells = marks.tells(said) if marks else None
     if marks is None or tells is None or (likely <= CONCEIVABLE and not _names_something(text)):
         return likely
-    theirs = likely > _PLAINLY and cues(text.partition(" ")[0]) & {"I", "MY"}
+    theirs = likely > _PLAINLY and opens_with_the_speaker(text)
     if theirs and tells < 0.5 < marks.most_telling and (alone := senses.closely(text)):
         # Beside news, a second fact is often overlooked.
         tells = alone.tells(text) or 0.0
@@ -74,7 +74,7 @@ def statement(text: str, passage: Passage, senses: Senses, now: datetime) -> Sta
     traits = traits_of(opening.rstrip(".!")) or {}
     category = CATEGORIES.get(sense.category, DEFAULT_CATEGORY)
     if sense.vector is None:
-        personal = passage.asked and cues(opening.partition(" ")[0]) & {"I", "MY"}
+        personal = passage.asked and opens_with_the_speaker(opening)
         category = traits.get("category", "About you" if personal else DEFAULT_CATEGORY)
     scope: Scope = "workspace"
     lifetime: Lifetime = "long"
@@ -86,19 +86,7 @@ def statement(text: str, passage: Passage, senses: Senses, now: datetime) -> Sta
     passing = _TODAY.search(text) and sense.of("change", "ending") < 0.3
     if not passage.asked and (passing or (sense.of("fact") < 0.5 and FOR_A_WHILE.search(passage.whole))):
         lifetime = "short"
-    until = passage.until
-    if until is None and _FOR_NOW.match(text):
-        ends = commands.scope_in(opening)
-        until = ends[1] if ends and ends[0] == "today" else None
-    if until is None and _FOR_NOW.match(text) and sense.of("plan", "change") < 0.4:
-        today = passage.asked and not sense.attribute and _ENDS_TODAY.search(opening)
-        # Close reading may have cut its last words off.
-        uncut = passage.whole[:LONGEST].partition(",")[0]
-        until = (
-            today[0]
-            if today
-            else while_in(uncut if uncut.startswith(opening) and " and " not in uncut else opening)
-        )
+    until = _until(opening, passage, sense)
     if sense.english and len(text) <= 10 * LONGEST:
         text = dated(text, now, upcoming=sense.of("plan") > 0.3 or _UPCOMING.search(text) is not None)
     return Statement(
@@ -109,3 +97,18 @@ def statement(text: str, passage: Passage, senses: Senses, now: datetime) -> Sta
         expires_at=None if until is None else end_of(until, now),
         asked=passage.asked,
     )
+
+
+def _until(text: str, passage: Passage, sense: Sense) -> str | None:
+    """The words that limit it: an instruction's, or those of a state that says how long it lasts."""
+    if passage.until is not None or not _FOR_NOW.match(text):
+        return passage.until
+    if (ends := commands.scope_in(text)) and ends[0] == "today":
+        return ends[1]
+    if sense.of("plan", "change") >= 0.4:
+        return None
+    if passage.asked and not sense.attribute and (today := _ENDS_TODAY.search(text)):
+        return today[0]
+    # Close reading may have cut its last words off.
+    uncut = passage.whole[:LONGEST].partition(",")[0]
+    return while_in(uncut if uncut.startswith(text) and " and " not in uncut else text)

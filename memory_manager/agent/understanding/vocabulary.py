@@ -96,6 +96,10 @@ def cues(text: str) -> frozenset[str]:
     return frozenset(map(class_of, _words(text)))
 
 
+def opens_with_the_speaker(text: str) -> bool:
+    return not cues(text.partition(" ")[0]).isdisjoint(("I", "MY"))
+
+
 def features(text: str) -> tuple[set[str], set[str]]:
     """Its words and their neighbours, and its classes with those that follow closely."""
     said = ["START", *_words(text)]

@@ -144,13 +144,14 @@ def _alone(clause: Clause, senses: Senses) -> Clause:
         return clause
     likely = sense.of("joke") if clause.role == "joke" else sense.of("withhold", "take_back", "forget")
     sure = clause.firm or (sense.vector is not None and undoes(text, likely, _SURE))
-    marks = senses.closely(text)
-    # A name in it makes it look less like the examples.
-    plainly = clause.role == "withhold" and (withholds(text) or (marks and marks.whole["undoes"] > 0.9))
     named = [named_in(found) for found in _NAMED.findall(text) if words_of(named_in(found))]
     if clause.role == "withhold" and named:
         # "Don't remember that film" may be no request at all.
-        return replace(
-            clause, role="order", order=Forget(named[0], sure=bool((sure or plainly) and _TOLD.search(text)))
-        )
+        sure = bool(_TOLD.search(text)) and (sure or _plainly_withholds(text, senses))
+        return replace(clause, role="order", order=Forget(named[0], sure=sure))
     return replace(clause, role="order", order=TakeBack(sure))
+
+
+def _plainly_withholds(text: str, senses: Senses) -> bool:
+    """A name in it makes it look less like the examples."""
+    return withholds(text) or ((marks := senses.closely(text)) is not None and marks.whole["undoes"] > 0.9)

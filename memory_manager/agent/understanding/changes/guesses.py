@@ -20,7 +20,7 @@ from memory_manager.agent.understanding.references import is_a_person
 from memory_manager.agent.understanding.secrets import looks_secret
 from memory_manager.agent.understanding.sentences import LONGEST, pattern
 from memory_manager.agent.understanding.setting import Setting
-from memory_manager.agent.understanding.vocabulary import ASIDES, FILLERS, cues, words_of
+from memory_manager.agent.understanding.vocabulary import ASIDES, FILLERS, opens_with_the_speaker, words_of
 from memory_manager.domain.conversations import TOPICS
 from memory_manager.domain.types import Memory
 from memory_manager.domain.wording import canonical
@@ -247,8 +247,7 @@ class Guesser:
 
 
 def _states(text: str, known: str) -> bool:
-    opens_with_them = cues(text.partition(" ")[0]) & {"I", "MY"}
-    return bool(opens_with_them or (read(text).subject or set()) & read(known).named_subject)
+    return opens_with_the_speaker(text) or bool((read(text).subject or set()) & read(known).named_subject)
 
 
 def _names(news: News, memory: Memory) -> bool:
